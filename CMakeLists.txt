@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.21)
+project(stance VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "State machines, animation and crowds for game characters")
+
+option(STANCE_BUILD_TOOLS "Build the stance program and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(STANCE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(STANCE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(STANCE_WERROR "Treat warnings as errors" OFF)
+set(STANCE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(cmake/Targets.cmake)
+
+if(STANCE_BUILD_TESTS)
+  enable_testing()
+endif()
+
+add_subdirectory(src)
+if(STANCE_BUILD_TOOLS)
+  stance_add_folders(tools)
+endif()
+if(STANCE_BUILD_EXAMPLES AND EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
+  add_subdirectory(examples)
+endif()
+if(STANCE_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

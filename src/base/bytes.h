@@ -1,0 +1,61 @@
+/* Byte streams that are the same on every platform. A failure sticks, so check once at the end. */
+#ifndef STN_BYTES_H
+#define STN_BYTES_H
+
+#include <stance/base.h>
+
+/* Set `allocator` and it gathers the bytes. Set `hash_only` instead and it keeps only a running
+ * hash of the values, never allocating: one routine then serves for both saving and hashing. */
+typedef struct {
+    const stance_allocator *allocator;
+    bool hash_only, failed;
+    uint64_t hash;
+    uint8_t *bytes;
+    size_t size, capacity;
+} stn_writer;
+
+void stn_write_bytes(stn_writer *writer, const void *bytes, size_t size);
+void stn_write_u32(stn_writer *writer, uint32_t value); /* four bytes, low first */
+void stn_write_u64(stn_writer *writer, uint64_t value);
+void stn_write_uint(stn_writer *writer, uint64_t value); /* LEB128 */
+void stn_write_int(stn_writer *writer, int64_t value);   /* zigzag, then LEB128 */
+/* Every NaN is written as the same one. */
+void stn_write_float(stn_writer *writer, float value);
+void stn_write_double(stn_writer *writer, double value);
+/* The size, then the bytes. Text also has its zero byte, so that it is read in place. */
+void stn_write_block(stn_writer *writer, const void *bytes, size_t size);
+void stn_write_text(stn_writer *writer, const char *text);
+void stn_writer_release(stn_writer *writer);
+
+/* After a failure every read gives zero, "" or NULL. */
+typedef struct {
+    const uint8_t *bytes;
+    size_t size, at;
+    bool failed;
+} stn_reader;
+
+const void *stn_read_bytes(stn_reader *reader, size_t size);
+uint32_t stn_read_u32(stn_reader *reader);
+uint64_t stn_read_u64(stn_reader *reader);
+uint64_t stn_read_uint(stn_reader *reader);
+int64_t stn_read_int(stn_reader *reader);
+/* An unsigned number that fails the reader when it is above `most`. */
+uint32_t stn_read_up_to(stn_reader *reader, uint32_t most);
+/* A number of items to follow, which fails when it exceeds the bytes that are left. */
+uint32_t stn_read_count(stn_reader *reader);
+float stn_read_float(stn_reader *reader);
+double stn_read_double(stn_reader *reader);
+const void *stn_read_block(stn_reader *reader, size_t *size);
+const char *stn_read_text(stn_reader *reader); /* checked to be UTF-8 */
+
+/* Not cryptographic. Saves and random streams depend on these exact functions. */
+static inline uint64_t stn_hash_mix(uint64_t hash, uint64_t value) {
+    uint64_t mixed = (hash ^ value) + 0x9e3779b97f4a7c15U + (hash << 6);
+    mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9U;
+    mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111ebU;
+    return mixed ^ mixed >> 31;
+}
+
+uint64_t stn_hash_bytes(uint64_t hash, const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,31 @@
+/* Hints that only some compilers take. */
+#ifndef STN_COMPILER_H
+#define STN_COMPILER_H
+
+#if defined(__GNUC__)
+#define STN_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define STN_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define STN_INLINE static inline __attribute__((always_inline))
+#define STN_NOINLINE __attribute__((noinline))
+#define STN_PREFETCH(address) __builtin_prefetch(address)
+#define STN_THREAD_LOCAL _Thread_local
+#else
+#define STN_LIKELY(condition) (condition)
+#define STN_UNLIKELY(condition) (condition)
+#define STN_INLINE static __forceinline
+#define STN_NOINLINE __declspec(noinline)
+#define STN_PREFETCH(address) ((void)(address))
+#define STN_THREAD_LOCAL __declspec(thread)
+#endif
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define STN_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#elif defined(__GNUC__)
+#define STN_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#else
+#define STN_PRINTF(text, first)
+#endif
+
+#define STN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif
