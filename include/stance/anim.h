@@ -1,0 +1,8 @@
+/* Animation: rigs with their clips, the animators that play them, and poses. */
+#ifndef STANCE_ANIM_H
+#define STANCE_ANIM_H
+
+#include <stance/animator.h>
+#include <stance/rig.h>
+
+#endif
