@@ -1,0 +1,61 @@
+/* Every public call that changes a machine, as data, so that a stage can defer and record them and
+ * a mailbox can carry them. Its arguments have already been checked. */
+#ifndef STN_CALL_H
+#define STN_CALL_H
+
+#include "machine/store.h"
+
+/* Recordings store these numbers. */
+typedef enum {
+    STN_CALL_CHANGE, /* `state`, `force`, `reenter`, payload */
+    STN_CALL_PUSH,
+    STN_CALL_POP,
+    STN_CALL_BACK,
+    STN_CALL_START,
+    STN_CALL_STOP,
+    STN_CALL_QUEUE, /* as a change, and `duration` */
+    STN_CALL_TRY_QUEUE,
+    STN_CALL_CLEAR_QUEUE,
+    STN_CALL_SEND, /* `name`, `other`, payload */
+    STN_CALL_POST, /* as a send, and `duration`, `state`, `flag` */
+    STN_CALL_LOCK, /* `state`, `name` */
+    STN_CALL_UNLOCK,
+    STN_CALL_CLEAR_LOCKS,  /* `state` or 0 */
+    STN_CALL_ENABLE_GUARD, /* `state`, `name`, `number` as the gate, `flag` */
+    STN_CALL_SET,          /* `variable`, `number` */
+    STN_CALL_SET_PHASE,    /* `number` */
+    STN_CALL_SET_SCALE,    /* `number` */
+    STN_CALL_SET_PAUSED,   /* `flag` */
+    STN_CALL_RANDOM,       /* writes `*drawn` if that is set */
+    STN_CALL_KINDS
+} stn_call_kind;
+
+/* A post with a `state` belongs to that state's present visit, and is dropped when it exits. With
+ * `flag` too, only that state's rules and the any-state rules beside it hear it. */
+struct stn_call {
+    stn_call_kind kind;
+    stance_state_id state;
+    stance_variable_id variable;
+    int32_t other;
+    bool force, reenter, flag;
+    const char *name;
+    double number;
+    stn_duration duration;
+    const void *payload;
+    size_t payload_size;
+    double *drawn;
+};
+
+/* Offers the call to the host, and performs it unless the host took it. */
+stance_result stn_machine_call(stance_machine *machine, const stn_call *call);
+stance_result stn_machine_perform(stance_machine *machine, const stn_call *call);
+
+/* By names. What is read is checked, and points into the reader's bytes. */
+void stn_call_write(const stn_call *call, const stance_chart *chart, stn_writer *writer);
+stance_result stn_call_read(stn_call *call, const stance_chart *chart, stn_reader *reader);
+
+/* Reports a fault to the handler and to the machine's observers, with the last error as its text.
+ */
+stance_result stn_machine_report(stance_machine *machine, stance_status status);
+
+#endif
