@@ -1,0 +1,127 @@
+#include "support/command.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char *bytes;
+static size_t size;
+
+TEST(what_is_written_reads_back_with_a_zero_after_it) {
+    const char *path = test_scratch_path("héros 勇者.sav");
+    assert_ok(stn_file_write(NULL, path, "a\0b\r\n", 5));
+    assert_memory_equal(test_read_file(path, &size), "a\0b\r\n", 6);
+    assert_int_equal(size, 5);
+    assert_ok(stn_file_write(NULL, path, NULL, 0));
+    assert_string_equal(test_read_file(path, &size), "");
+    assert_int_equal(size, 0);
+}
+
+TEST(a_refusal_names_the_path_and_the_cause) {
+    const char *missing = test_format("%s/file", test_scratch_path("missing"));
+    assert_status(stn_file_read(NULL, missing, 10, &bytes, &size), STANCE_IO_ERROR);
+    assert_contains(stance_last_error(), "missing/file: cannot read: no such file");
+    assert_null(bytes);
+    assert_status(stn_file_write(NULL, missing, "x", 1), STANCE_IO_ERROR);
+    assert_contains(stance_last_error(), "missing/file: cannot write: no such file");
+    assert_status(stn_file_write(NULL, "", "x", 1), STANCE_IO_ERROR);
+    assert_status(stn_file_write(NULL, test_format("%05000d", 0), "x", 1), STANCE_IO_ERROR);
+    const char *folder = test_scratch_path("folder/");
+    assert_status(stn_file_read(NULL, folder, 10, &bytes, &size), STANCE_IO_ERROR);
+    assert_contains(stance_last_error(), "it is a folder");
+    assert_status(stn_file_write(NULL, folder, "x", 1), STANCE_IO_ERROR);
+    assert_contains(stance_last_error(), "it is a folder");
+}
+
+TEST(a_file_may_reach_the_limit_but_not_pass_it) {
+    const char *path = test_scratch_text("five", "12345");
+    assert_status(stn_file_read(NULL, path, 4, &bytes, &size), STANCE_TOO_LARGE);
+    assert_contains(stance_last_error(), "limit of 4 bytes");
+    assert_ok(stn_file_read(NULL, path, 5, &bytes, &size));
+    assert_string_equal(bytes, "12345");
+    free(bytes);
+}
+
+static stance_result read_through_pipe(const char *text, size_t limit, test_memory *memory) {
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], text, strlen(text)), strlen(text));
+    close(ends[1]);
+    stance_allocator allocator = test_allocator(memory);
+    stance_result result =
+        stn_file_read(&allocator, test_format("/dev/fd/%d", ends[0]), limit, &bytes, &size);
+    close(ends[0]);
+    if (result.ok)
+        assert_string_equal(bytes, text);
+    stn_release(&allocator, bytes);
+    assert_int_equal(memory->live_blocks, 0);
+    return result;
+}
+
+TEST(a_pipe_is_read_to_its_end) {
+    const char *text = test_format("%012000d", 7);
+    test_memory memory = {0};
+    assert_ok(read_through_pipe(text, 12000, &memory));
+    assert_status(read_through_pipe(text, 11999, &(test_memory){0}), STANCE_TOO_LARGE);
+    for (size_t failing = 1; failing <= memory.allocations; failing++)
+        assert_status(read_through_pipe(text, 12000, &(test_memory){.fail_at = failing}),
+                      STANCE_OUT_OF_MEMORY);
+}
+
+TEST(a_pipe_is_written_and_not_replaced) {
+    const char *path = test_scratch_path("fifo");
+    assert_int_equal(mkfifo(path, 0600), 0);
+    int reader = open(path, O_RDONLY | O_NONBLOCK);
+    assert_ok(stn_file_write(NULL, path, "hello", 6));
+    char text[8];
+    assert_int_equal(read(reader, text, sizeof text), 6);
+    assert_string_equal(text, "hello");
+    close(reader);
+}
+
+TEST(a_failed_write_leaves_the_old_file_and_nothing_else) {
+    const char *path = test_scratch_text("saves/game", "old");
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    assert_true(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, usual.rlim_max});
+    stance_result result = stn_file_write(NULL, path, "much too long", 13);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_status(result, STANCE_IO_ERROR);
+    stance_allocator failing = test_allocator(&(test_memory){.fail_at = 1});
+    assert_status(stn_file_write(&failing, path, "new", 3), STANCE_OUT_OF_MEMORY);
+    assert_string_equal(test_read_file(path, NULL), "old");
+    assert_string_equal(test_run("ls", "-A", test_scratch_path("saves")).out, "game\n");
+}
+
+TEST(writing_keeps_links_permissions_and_neighbours) {
+    const char *target = test_scratch_text("target", "old");
+    const char *neighbour = test_scratch_text(test_format("target.%d-0.tmp", getpid()), "mine");
+    const char *link = test_scratch_path("link");
+    assert_int_equal(chmod(target, 0640), 0);
+    assert_int_equal(symlink(target, link), 0);
+    assert_ok(stn_file_write(NULL, link, "new", 3));
+    assert_string_equal(test_read_file(target, NULL), "new");
+    assert_string_equal(test_read_file(neighbour, NULL), "mine");
+    struct stat status;
+    assert_int_equal(stat(target, &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0640);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_is_written_reads_back_with_a_zero_after_it),
+        cmocka_unit_test(a_refusal_names_the_path_and_the_cause),
+        cmocka_unit_test(a_file_may_reach_the_limit_but_not_pass_it),
+        cmocka_unit_test(a_pipe_is_read_to_its_end),
+        cmocka_unit_test(a_pipe_is_written_and_not_replaced),
+        cmocka_unit_test(a_failed_write_leaves_the_old_file_and_nothing_else),
+        cmocka_unit_test(writing_keeps_links_permissions_and_neighbours),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
