@@ -1,0 +1,7 @@
+if(TARGET stance_program)
+  stance_add_tests()
+  get_directory_property(programs BUILDSYSTEM_TARGETS)
+  foreach(program IN LISTS programs)
+    add_dependencies(${program} stance_program)
+  endforeach()
+endif()

@@ -1,0 +1,52 @@
+/* What the commands of the stance program share: their table, options and messages. */
+#ifndef STANCE_CLI_H
+#define STANCE_CLI_H
+
+#include "base/compiler.h"
+
+#include <stance/base.h>
+
+enum { CLI_OK = 0, CLI_FAILED = 1, CLI_WRONG_CALL = 2 };
+
+typedef struct cli_call cli_call;
+
+typedef struct {
+    const char *name;
+    const char *operand; /* what the one file is called in the usage, such as "MODEL" */
+    const char *summary; /* one line, for the list of commands */
+    const char *details; /* whole lines, shown after the options by --help */
+    int (*run)(const cli_call *call);
+} cli_command;
+
+struct cli_call {
+    const cli_command *command;
+    char **arguments; /* those after the command's name, ending with NULL */
+};
+
+/* Set one of `flag`, `text`, `whole` and `number`. What it points to holds the default. */
+typedef struct {
+    const char *name;  /* without the dashes */
+    const char *value; /* as in the usage: "FILE", or the only choices, "svg|dot" */
+    const char *help;
+    bool *flag;
+    const char **text;
+    uint64_t *whole;
+    double *number; /* finite, and never negative */
+    bool positive;  /* zero is refused too */
+    uint64_t most;  /* 0 for no limit */
+    bool required;
+    bool *given; /* optional: set when the option is on the command line */
+} cli_option;
+
+/* Reads the options and returns the operand. It ends the program after --help or a wrong call, so
+ * call it before anything that must be released. */
+const char *cli_parse(const cli_call *call, const cli_option *options, size_t count);
+
+/* These print one message to stderr and return the exit status. */
+int cli_wrong_call(const cli_call *call, const char *format, ...) STN_PRINTF(2, 3);
+int cli_fail(const char *format, ...) STN_PRINTF(1, 2);
+
+/* Prints a name from a file, with tabs, line ends and other control characters as escapes. */
+void cli_print_name(const char *name);
+
+#endif

@@ -1,0 +1,16 @@
+/* One line for each command, in the order that --help lists them. NAME.c defines cli_NAME_command.
+ */
+#ifndef STANCE_COMMANDS_H
+#define STANCE_COMMANDS_H
+
+#include "cli.h"
+
+/* clang-format off */
+#define CLI_COMMANDS(COMMAND) \
+    /* end */
+/* clang-format on */
+
+#define CLI_DECLARE_COMMAND(name) extern const cli_command cli_##name##_command;
+CLI_COMMANDS(CLI_DECLARE_COMMAND)
+
+#endif
