@@ -1,0 +1,69 @@
+/* AntBASIC: a script's text to ordinary charts, one for each top-level STATE block. */
+#ifndef STANCE_BASIC_H
+#define STANCE_BASIC_H
+
+#include <stance/machine.h>
+#include <stance/rig.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    STANCE_MAX_SCRIPT_SIZE = 32 << 20, /* bytes */
+    STANCE_MAX_SCRIPT_LINE = 65536,    /* bytes of UTF-8 */
+    STANCE_MAX_SCRIPT_ERRORS = 1000    /* reported by one load; the rest are counted */
+};
+
+typedef struct stance_script stance_script;
+
+/* Something that a script may CALL, or use in an expression. */
+typedef struct {
+    const char *name;
+    stance_function_fn *function;
+    void *data;
+} stance_script_function;
+
+/* Makes a new rig, or returns NULL with the cause in the last error. The script adds its markers
+ * and blend spaces to that rig and destroys it, so each block that needs a model asks for its own.
+ * A MODEL line's path comes joined to the script's folder. */
+typedef stance_rig *stance_model_fn(const char *path, void *data);
+
+typedef struct {
+    const char *file; /* names the text in messages, and gives the folder for MODEL lines */
+    const stance_script_function *functions;
+    size_t function_count;
+    bool accept_unknown_functions; /* for tools that run without the game: such a call gives 0 */
+    stance_model_fn *load_model;   /* without it, a MODEL line is an error */
+    void *model_data;
+    const char *model; /* a path for `load_model` that every block uses, whatever its MODEL line */
+    /* Gets one write for each error, in the order of the lines: `file:line:column: message`, the
+     * line and a caret, each ended by a newline. A file that cannot be read gives a single line. */
+    stance_sink errors;
+    stance_allocator allocator;
+    stance_fault_fn *on_fault; /* for the charts too */
+    void *fault_data;
+} stance_script_desc;
+
+/* The text is UTF-8 or UTF-16, with any line ends. NULL when refused: the last error then holds as
+ * many of the errors as fit, in the form that `errors` gets them. */
+STANCE_API stance_script *stance_script_load(const void *text, size_t size,
+                                             const stance_script_desc *desc);
+/* The same from a file, whose path is the default for `file`. */
+STANCE_API stance_script *stance_script_load_file(const char *path, const stance_script_desc *desc);
+/* Destroys its charts and their rigs. While a machine or target uses one of them, that is a fault
+ * and the whole script lives on. Null is harmless. */
+STANCE_API void stance_script_destroy(stance_script *script);
+
+/* The charts belong to the script, and are named after their blocks. There is at least one. They
+ * are indexed from 0 in the order written, and an index past the end gives NULL. */
+STANCE_API size_t stance_script_chart_count(const stance_script *script);
+STANCE_API stance_chart *stance_script_chart(const stance_script *script, size_t index);
+/* NULL, with the last error set, when there is no such block. */
+STANCE_API stance_chart *stance_script_find_chart(const stance_script *script, const char *name);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
