@@ -33,8 +33,11 @@ typedef struct {
     const char *file; /* names the text in messages, and gives the folder for MODEL lines */
     const stance_script_function *functions;
     size_t function_count;
-    bool accept_unknown_functions; /* for tools that run without the game: such a call gives 0 */
-    stance_model_fn *load_model;   /* without it, a MODEL line is an error */
+    /* Asked about any other function, which is an error unless this returns true. It gets the name,
+     * good during the call, and may fill in the rest; left empty, the function gives 0. */
+    bool (*find_function)(stance_script_function *function, void *data);
+    void *function_data;
+    stance_model_fn *load_model; /* without it, a MODEL line is an error */
     void *model_data;
     const char *model; /* a path for `load_model` that every block uses, whatever its MODEL line */
     /* Gets one write for each error, in the order of the lines: `file:line:column: message`, the
@@ -61,6 +64,13 @@ STANCE_API size_t stance_script_chart_count(const stance_script *script);
 STANCE_API stance_chart *stance_script_chart(const stance_script *script, size_t index);
 /* NULL, with the last error set, when there is no such block. */
 STANCE_API stance_chart *stance_script_find_chart(const stance_script *script, const char *name);
+
+/* A block that names another, as in `SEND hit TO Goblin`, has an integer variable of that name for
+ * the target meant. This sets those variables among one machine of each block, given in the order
+ * of the charts with the target that each stands for. A null machine is passed over. */
+STANCE_API stance_result stance_script_link(const stance_script *script,
+                                            stance_machine *const *machines,
+                                            const int32_t *targets);
 
 #ifdef __cplusplus
 }
