@@ -1,0 +1,262 @@
+/* A stage as it is stored. The targets of one chart are a group: a store of machines, and beside it
+ * only those columns that some target of the group has needed. */
+#ifndef STN_STAGE_H
+#define STN_STAGE_H
+
+#include "anim/animator.h"
+#include "machine/call.h"
+#include "stage/cue.h"
+
+#include <string.h>
+
+enum { STN_ROW_UNSTARTED = STN_ROW_HOST_FIRST };
+
+/* A missing column reads as all zero, and so does a free row. */
+typedef enum {
+    STN_COLUMN_PLACE,  /* stn_placing */
+    STN_COLUMN_BODY,   /* stn_body */
+    STN_COLUMN_INPUT,  /* stn_actions: those held otherwise than the stage's `held` says */
+    STN_COLUMN_TRACKS, /* stn_track_list */
+    STN_COLUMN_PLAYER, /* stn_player, and then a stn_anim_state */
+    STN_COLUMN_NAME,
+    STN_COLUMN_DATA,
+    STN_COLUMNS
+} stn_column;
+
+/* A bit for each row. */
+typedef enum {
+    STN_MARK_UNSTARTED,
+    STN_MARK_PLAYING, /* it has an animator or a running cue */
+    STN_MARKS
+} stn_mark;
+
+typedef struct {
+    double at[4];    /* by STN_AXIS_... */
+    float before[4]; /* only drawing reads these two */
+    uint64_t moved;  /* the stage's `ticks` after the tick for which `before` holds */
+} stn_placing;
+
+typedef struct {
+    float radius;
+    stance_vec3 size, offset;
+    uint16_t tag; /* in the stage's `tags`; 0 for the chart's */
+    uint8_t own_shape, passive;
+} stn_body;
+
+typedef struct {
+    uint64_t bits[STANCE_MAX_ACTIONS / 64];
+} stn_actions;
+
+typedef struct {
+    uint32_t first;  /* in the group's `tracks` */
+    uint32_t serial; /* of the newest */
+} stn_track_list;
+
+typedef struct {
+    double speed;
+    uint32_t cast;     /* 0 for no animator, 1 for the chart's rig, and then the stage's `rigs` */
+    uint32_t reported; /* the gait that observers last heard of, plus 1 */
+} stn_player;
+
+/* A cue's names as one rig numbers them. */
+typedef struct {
+    uint16_t clip, layer;
+    stn_gait_set gaits;
+} stn_binding;
+
+/* A chart together with a rig. */
+typedef struct {
+    stn_anim_setup *setup;
+    stn_binding *bindings; /* by cue id - 1 */
+    uint32_t binding_count, binding_capacity;
+} stn_cast;
+
+enum { STN_TURN_EVENTS = 3 };
+
+/* What the passes of one tick hand each other for a row. */
+typedef struct {
+    double seconds, speed;
+    stn_anim_event events[STN_TURN_EVENTS];
+    uint8_t event_count;
+    bool overflowed, has_news;
+} stn_turn;
+
+/* What a group's targets have besides their machines. */
+typedef struct {
+    uint8_t *columns[STN_COLUMNS];
+    uint32_t sizes[STN_COLUMNS];
+    uint64_t *marks[STN_MARKS];
+    uint32_t marked[STN_MARKS];
+    uint32_t capacity; /* of the columns and marks; a multiple of 64 */
+    stn_pool tracks;
+    /* These two are not simulation. They come with the player and the tracks columns. */
+    stance_animator *animators;
+    stn_turn *turns;
+} stn_parts;
+
+/* The events that a chart can hear. */
+typedef struct {
+    stn_names names;
+    const char **spellings;
+    uint32_t count, capacity;
+    uint32_t revision;
+    bool known, all;
+} stn_ears;
+
+typedef struct stn_group {
+    stance_stage *stage;
+    stance_chart *chart;
+    stn_store *store;
+    uint32_t index;
+    stn_parts parts;
+    uint64_t roster; /* a hash of every spawn and removal, so that a restore can tell none was */
+    bool enlisted;   /* it is in the stage's `order` */
+    bool asks_held;  /* a rule has asked, so input has to wake its targets */
+    stn_cast *casts; /* by a player's `cast` - 1; those with no setup are yet to be made */
+    uint32_t cast_capacity;
+    stn_ears ears;
+} stn_group;
+
+/* Where a target is. */
+typedef struct {
+    stn_group *group;
+    uint32_t row;
+} stn_seat;
+
+/* Finds a target at `id & mask`. Ids rise, passing over those whose place is taken. */
+typedef struct {
+    uint32_t *entries; /* 0, or the group's index + 1 above STN_ROW_BITS of row */
+    uint32_t mask, capacity;
+    uint32_t count;
+    int32_t last_id;
+} stn_roster;
+
+enum { STN_ROW_BITS = 22, STN_ROW_AWAITED = (1 << STN_ROW_BITS) - 1 };
+
+/* Short names, numbered from 1. */
+typedef struct {
+    char text[STANCE_MAX_TAG + 2];
+} stn_word;
+
+typedef struct {
+    stn_word *items;
+    uint32_t count, capacity;
+} stn_words;
+
+typedef struct {
+    stance_target low, high;
+    uint16_t low_tag, high_tag;
+} stn_contact;
+
+/* In rising order of `low` and then `high`. */
+typedef struct {
+    stn_contact *items;
+    uint32_t count, capacity;
+} stn_contacts;
+
+/* The simulation that belongs to no one group. */
+typedef struct {
+    uint64_t ticks, seed;
+    double rate;
+    stn_roster roster;
+    uint32_t *order; /* the groups' indices, in the order of their first spawns */
+    uint32_t order_count, order_capacity;
+    stn_words actions, tags;
+    stn_actions held;
+    stn_contacts overlaps, touches; /* from shapes, and from the game */
+    stn_writer inputs, signals;     /* orders for the next tick */
+} stn_world;
+
+typedef struct {
+    const stance_rig *rig;
+    char *name;
+} stn_known_rig;
+
+typedef struct {
+    stance_report_fn *report;
+    void *data;
+} stn_listener;
+
+struct stance_stage {
+    stn_world world;
+    stn_group **groups;
+    uint32_t group_count, group_capacity;
+    stn_known_rig *rigs;
+    uint32_t rig_count, rig_capacity;
+    stance_chart *no_chart; /* for targets that have none */
+
+    uint32_t depth; /* of calls under way that may run the game's code */
+    bool ticking;
+    bool frozen; /* observers are hearing of a restore, load or reload */
+    bool closing;
+    bool bereaved;    /* some contacts may be with targets that have gone */
+    stn_writer later; /* orders for the end of the tick or the outer call */
+    stn_writer spare; /* takes a list's place while that list is carried out */
+
+    stn_listener *listeners;
+    uint32_t listener_count, listener_capacity;
+    /* For the trace. It hears every report but the machines' notices, which it gets by observing
+     * the stores. `close_tap` is called when the stage is destroyed, before any target goes. */
+    stn_listener tap;
+    void (*close_tap)(void *data);
+
+    struct stn_recorder *recorder;
+    struct stn_grid *grid;
+    stn_anim_event *anim_events; /* for one animator at a time */
+    void *scratch;
+    uint32_t scratch_capacity;
+    double unspent; /* ticks' worth of frame time */
+    stance_stage_desc desc;
+    stn_faults faults;
+};
+
+static inline const stance_allocator *stn_stage_allocator(const stance_stage *stage) {
+    return &stage->desc.allocator;
+}
+
+static inline double stn_stage_step(const stance_stage *stage) {
+    return 1 / stage->world.rate;
+}
+
+static inline stn_group *stn_stage_group_at(const stance_stage *stage, uint32_t rank) {
+    return stage->groups[stage->world.order[rank]];
+}
+
+/* 0 for a free row. */
+static inline stance_target stn_group_target(const stn_group *group, uint32_t row) {
+    const stn_row *found = stn_store_row(group->store, row);
+    return found->flags & STN_ROW_FREE ? 0 : found->id;
+}
+
+static inline stance_target stn_seat_target(stn_seat seat) {
+    return stn_store_row(seat.group->store, seat.row)->id;
+}
+
+static inline stance_machine *stn_seat_machine(stn_seat seat) {
+    return stn_store_machine(seat.group->store, seat.row);
+}
+
+static inline stn_seat stn_machine_seat(const stance_machine *machine) {
+    return (stn_seat){stn_machine_store(machine)->host_data, stn_machine_row(machine)};
+}
+
+/* NULL where the group has no such column. */
+static inline void *stn_seat_part(stn_seat seat, stn_column column) {
+    const stn_parts *parts = &seat.group->parts;
+    if (!parts->columns[column])
+        return NULL;
+    return parts->columns[column] + (size_t)seat.row * parts->sizes[column];
+}
+
+/* Its `group` is NULL for a stale target, and for one whose spawn has yet to take effect. */
+static inline stn_seat stn_stage_seat(const stance_stage *stage, stance_target target) {
+    const stn_roster *roster = &stage->world.roster;
+    uint32_t entry = roster->entries[(uint32_t)target & roster->mask];
+    uint32_t row = entry & STN_ROW_AWAITED;
+    if (entry == 0 || row == STN_ROW_AWAITED)
+        return (stn_seat){0};
+    stn_seat seat = {stage->groups[(entry >> STN_ROW_BITS) - 1], row};
+    return stn_seat_target(seat) == target ? seat : (stn_seat){0};
+}
+
+#endif
