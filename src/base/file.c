@@ -154,6 +154,24 @@ stance_result stn_file_read(const stance_allocator *allocator, const char *path,
     return result;
 }
 
+stance_result stn_file_check_inside(const char *folder, const char *path) {
+    path_kind kind = examine_path(path).kind;
+    if (kind == PATH_STREAM)
+        return stn_refuse(STANCE_IO_ERROR, "%s: cannot read: it is not an ordinary file", path);
+#if !defined(_WIN32)
+    char folder_room[FILE_PATH_ROOM];
+    char path_room[FILE_PATH_ROOM];
+    const char *real_folder = follow_links(folder[0] ? folder : ".", folder_room);
+    const char *real_path = follow_links(path, path_room);
+    size_t length = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
+    if (kind == PATH_FILE &&
+        (strncmp(real_path, real_folder, length) != 0 || real_path[length] != '/'))
+        return stn_refuse(STANCE_UNSUPPORTED, "%s: a link leads outside the folder", path);
+#endif
+    (void)folder;
+    return stn_ok();
+}
+
 /* Returns 0, or the cause of the failure. */
 static int write_and_close(FILE *file, const void *bytes, size_t size, const path_facts *old) {
     errno = EIO;

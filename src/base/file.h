@@ -4,10 +4,20 @@
 
 #include <stance/base.h>
 
+#if defined(_WIN32)
+#define STN_PATH_SEPARATORS "/\\"
+#else
+#define STN_PATH_SEPARATORS "/"
+#endif
+
 /* Release `*bytes` through the same allocator. A zero byte follows them. A file of more than
  * `limit` bytes is refused as STANCE_TOO_LARGE. */
 stance_result stn_file_read(const stance_allocator *allocator, const char *path, size_t limit,
                             char **bytes, size_t *size);
+
+/* For a path that came out of someone else's file: refuses a pipe or device, and a file that a
+ * symbolic link puts outside `folder` ("" for the current one). Windows links are not followed. */
+stance_result stn_file_check_inside(const char *folder, const char *path);
 
 /* Writes under a temporary name and then renames, so that a failure leaves the old file. */
 stance_result stn_file_write(const stance_allocator *allocator, const char *path, const void *bytes,
