@@ -9,9 +9,11 @@
 #include "base/bytes.h"
 #include "base/error.h"
 
+#include <float.h>
+
 typedef struct {
     const char *name;
-    const float *mask; /* by lane of the rig; NULL for the base */
+    const float *mask; /* by joint, padded to whole vectors; NULL for the base */
     bool additive, reference_is_rest;
     uint16_t reference; /* 0 for the playing clip's own first frame */
 } stn_layer_setup;
@@ -72,6 +74,22 @@ static inline void stn_animator_use_gaits(const stance_animator *animator,
  * is `state->generations`. */
 stance_result stn_animator_force_play(stance_animator *animator, int clip,
                                       const stance_action *action);
+
+/* The faults for a null animator and for a strict queue that is too full. */
+#define stn_animator_missing() stn_fault(NULL, STANCE_BAD_ARGUMENT, "the animator is NULL")
+stance_result stn_animator_overflow(const stance_animator *animator);
+
+/* Finite and not negative. */
+static inline bool stn_is_amount(double value) {
+    return value >= 0 && value <= DBL_MAX;
+}
+
+/* What a fade option comes to, or -1 if it is not an amount or is set along with `no_fade`. */
+static inline float stn_fade_option(double fade, bool no_fade) {
+    if (!stn_is_amount(fade) || (no_fade && fade > 0))
+        return -1;
+    return no_fade ? 0 : fade == 0 ? 0.15F : fade < 1e30 ? (float)fade : 1e30F;
+}
 
 /* The state, and the queue if there is one, with clips, layers and markers by name. */
 void stn_animator_write(const stance_animator *animator, stn_writer *writer);

@@ -9,9 +9,9 @@ enum { STN_MOST_FADING = 7 };
 
 enum {
     STN_PLAYBACK_LOOPS = 1,
-    STN_PLAYBACK_LAPPED = 2,  /* has wrapped, so the time before zero is the lap before */
-    STN_PLAYBACK_FRESH = 4,   /* the markers at its starting time have yet to fire */
-    STN_PLAYBACK_STRIDES = 8, /* a walk or run that keeps in phase with the others */
+    STN_PLAYBACK_LAPPED = 2, /* has wrapped, so the time before zero is the lap before */
+    STN_PLAYBACK_FRESH = 4,  /* the markers at its starting time have yet to fire */
+    STN_PLAYBACK_WALKS = 8,
     STN_PLAYBACK_RUNS = 16,
     STN_PLAYBACK_GAIT = 32, /* a gait, or the rest pose in place of one */
     STN_PLAYBACK_ALL = 63

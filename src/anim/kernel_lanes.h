@@ -1,0 +1,330 @@
+/* The vector kernels, written once. A kernel's file defines what is listed below and includes this,
+ * which undefines it all again.
+ *
+ *   LANES(name)   the name with that kernel's prefix
+ *   LANES_TARGET  the attribute for its instructions
+ *   LANES_WIDTH   floats in a vector, 4 or 8
+ *
+ * It also supplies, with its prefix, the type `vector` and these functions: splat,
+ * load, store, add, sub, mul, div, sqrt, equal, select, sign_from, widen_shorts, widen_bytes,
+ * transpose (each 4x4 block), sum_quads (each quad's sum, in all four places), load_quads and
+ * store_quads (one quad of each half), and product (of two matrices). */
+
+#define LANES_INLINE STN_INLINE LANES_TARGET
+#define LANES_KERNEL static LANES_TARGET
+#define LANES_QUADS (LANES_WIDTH / 4)
+#define Vector LANES(vector)
+#define Four LANES(four)
+#define Splat LANES(splat)
+#define Add LANES(add)
+#define Sub LANES(sub)
+#define Mul LANES(mul)
+
+/* A quad in each lane. */
+typedef struct {
+    Vector x, y, z, w;
+} Four;
+
+/* ---- Between quads in memory and lanes. Lane i is the quad at `first + i * stride` floats. ----
+ */
+
+LANES_INLINE Four LANES(gather)(const float *first, size_t stride) {
+    const float *high = first + 4 * stride * (LANES_QUADS - 1);
+    Four four = {LANES(load_quads)(first, high), LANES(load_quads)(first + stride, high + stride),
+                 LANES(load_quads)(first + 2 * stride, high + 2 * stride),
+                 LANES(load_quads)(first + 3 * stride, high + 3 * stride)};
+    LANES(transpose)(&four.x, &four.y, &four.z, &four.w);
+    return four;
+}
+
+LANES_INLINE void LANES(scatter)(Four four, float *first, size_t stride) {
+    float *high = first + 4 * stride * (LANES_QUADS - 1);
+    LANES(transpose)(&four.x, &four.y, &four.z, &four.w);
+    LANES(store_quads)(first, high, four.x);
+    LANES(store_quads)(first + stride, high + stride, four.y);
+    LANES(store_quads)(first + 2 * stride, high + 2 * stride, four.z);
+    LANES(store_quads)(first + 3 * stride, high + 3 * stride, four.w);
+}
+
+LANES_INLINE void LANES(scatter_to_joints)(Four four, stn_quad *out, const uint8_t *joints) {
+    const uint8_t *high = joints + LANES_WIDTH - 4;
+    LANES(transpose)(&four.x, &four.y, &four.z, &four.w);
+    LANES(store_quads)(out[joints[0]].v, out[high[0]].v, four.x);
+    LANES(store_quads)(out[joints[1]].v, out[high[1]].v, four.y);
+    LANES(store_quads)(out[joints[2]].v, out[high[2]].v, four.z);
+    LANES(store_quads)(out[joints[3]].v, out[high[3]].v, four.w);
+}
+
+/* ---- Quaternions ---- */
+
+LANES_INLINE Vector LANES(sum_products)(Vector a, Vector b, Vector c, Vector d) {
+    return Add(Mul(a, b), Mul(c, d));
+}
+
+LANES_INLINE Vector LANES(dot)(Four a, Four b) {
+    return Add(LANES(sum_products)(a.x, b.x, a.y, b.y), LANES(sum_products)(a.z, b.z, a.w, b.w));
+}
+
+LANES_INLINE Four LANES(weigh)(Four a, Vector a_weight, Four b, Vector b_weight) {
+    return (Four){LANES(sum_products)(a.x, a_weight, b.x, b_weight),
+                  LANES(sum_products)(a.y, a_weight, b.y, b_weight),
+                  LANES(sum_products)(a.z, a_weight, b.z, b_weight),
+                  LANES(sum_products)(a.w, a_weight, b.w, b_weight)};
+}
+
+LANES_INLINE Four LANES(normalise)(Four q) {
+    Vector factor = LANES(div)(Splat(1), LANES(sqrt)(LANES(dot)(q, q)));
+    return (Four){Mul(q.x, factor), Mul(q.y, factor), Mul(q.z, factor), Mul(q.w, factor)};
+}
+
+LANES_INLINE Four LANES(turn)(Four p, Four q) {
+    return (Four){Add(LANES(sum_products)(p.w, q.x, p.x, q.w), Sub(Mul(p.y, q.z), Mul(p.z, q.y))),
+                  Add(LANES(sum_products)(p.w, q.y, p.y, q.w), Sub(Mul(p.z, q.x), Mul(p.x, q.z))),
+                  Add(LANES(sum_products)(p.w, q.z, p.z, q.w), Sub(Mul(p.x, q.y), Mul(p.y, q.x))),
+                  Sub(Sub(Mul(p.w, q.w), Mul(p.x, q.x)), LANES(sum_products)(p.y, q.y, p.z, q.z))};
+}
+
+/* ---- Sampling ---- */
+
+LANES_INLINE Vector LANES(slerp_weight)(const stn_slerp *slerp, int side, Vector gap) {
+    Vector weight = Splat(slerp->terms[4][side]);
+    weight = Add(Mul(weight, gap), Splat(slerp->terms[3][side]));
+    weight = Add(Mul(weight, gap), Splat(slerp->terms[2][side]));
+    weight = Add(Mul(weight, gap), Splat(slerp->terms[1][side]));
+    return Add(Mul(weight, gap), Splat(slerp->terms[0][side]));
+}
+
+LANES_INLINE Four LANES(slerp)(const stn_slerp *slerp, Four from, Four to) {
+    Vector gap = Sub(Splat(1), LANES(dot)(from, to));
+    return LANES(weigh)(from, LANES(slerp_weight)(slerp, 0, gap), to,
+                        LANES(slerp_weight)(slerp, 1, gap));
+}
+
+LANES_INLINE Four LANES(unpack)(const int16_t *column, size_t stride) {
+    Vector scale = Splat(1.0F / STN_PACKED_ONE);
+    Vector x = Mul(LANES(widen_shorts)(column), scale);
+    Vector y = Mul(LANES(widen_shorts)(column + stride), scale);
+    Vector z = Mul(LANES(widen_shorts)(column + 2 * stride), scale);
+    Vector squared = Sub(Sub(Splat(1), Mul(x, x)), LANES(sum_products)(y, y, z, z));
+    return (Four){x, y, z, LANES(sqrt)(squared)};
+}
+
+LANES_INLINE Four LANES(unswap)(Four q, const uint8_t *dropped) {
+    Vector which = LANES(widen_bytes)(dropped);
+    Vector is_x = LANES(equal)(which, Splat(0));
+    Vector is_y = LANES(equal)(which, Splat(1));
+    Vector is_z = LANES(equal)(which, Splat(2));
+    return (Four){
+        LANES(select)(is_x, q.w, q.x), LANES(select)(is_y, q.w, q.y), LANES(select)(is_z, q.w, q.z),
+        LANES(select)(is_x, q.x, LANES(select)(is_y, q.y, LANES(select)(is_z, q.z, q.w)))};
+}
+
+LANES_KERNEL void LANES(sample_packed)(const stn_rotation_rows *rows, const stn_slerp *slerp,
+                                       stn_quad *out) {
+    stn_rotation_rows all = *rows;
+    size_t stride = (size_t)all.count;
+    const int16_t *from = (const int16_t *)all.keys + (size_t)slerp->key * 3 * stride;
+    const int16_t *to = (const int16_t *)all.keys + (size_t)slerp->next * 3 * stride;
+    for (int at = 0; at < all.count; at += LANES_WIDTH) {
+        Four q =
+            LANES(slerp)(slerp, LANES(unpack)(from + at, stride), LANES(unpack)(to + at, stride));
+        if (at < all.swapped)
+            q = LANES(unswap)(q, all.dropped + at);
+        LANES(scatter_to_joints)(q, out, all.joints + at);
+    }
+}
+
+LANES_INLINE Four LANES(load_rows)(const float *column, size_t stride) {
+    return (Four){LANES(load)(column), LANES(load)(column + stride),
+                  LANES(load)(column + 2 * stride), LANES(load)(column + 3 * stride)};
+}
+
+LANES_KERNEL void LANES(sample_precise)(const stn_rotation_rows *rows, const stn_slerp *slerp,
+                                        stn_quad *out) {
+    size_t stride = (size_t)rows->count;
+    const float *from = (const float *)rows->keys + (size_t)slerp->key * 4 * stride;
+    const float *to = (const float *)rows->keys + (size_t)slerp->next * 4 * stride;
+    for (int at = 0; at < rows->count; at += LANES_WIDTH)
+        LANES(scatter_to_joints)
+        (LANES(slerp)(slerp, LANES(load_rows)(from + at, stride),
+                      LANES(load_rows)(to + at, stride)),
+         out, rows->joints + at);
+}
+
+/* ---- Mixing ---- */
+
+LANES_KERNEL void LANES(copy)(stn_quad *to, const stn_quad *from, int count) {
+    for (int at = 0; at < count; at += 4 * LANES_QUADS) {
+        const float *source = from[at].v;
+        float *target = to[at].v;
+        Four four = LANES(load_rows)(source, LANES_WIDTH);
+        LANES(store)(target, four.x);
+        LANES(store)(target + LANES_WIDTH, four.y);
+        LANES(store)(target + 2 * (size_t)LANES_WIDTH, four.z);
+        LANES(store)(target + 3 * (size_t)LANES_WIDTH, four.w);
+    }
+}
+
+LANES_KERNEL void LANES(mix_rotations)(stn_quad *to, float to_weight, const stn_quad *from,
+                                       float from_weight, int count) {
+    for (int at = 0; at < count; at += LANES_QUADS) {
+        Vector a = LANES(load)(to[at].v);
+        Vector b = LANES(load)(from[at].v);
+        Vector weight = LANES(sign_from)(Splat(from_weight), LANES(sum_quads)(Mul(a, b)));
+        LANES(store)(to[at].v, LANES(sum_products)(a, Splat(to_weight), b, weight));
+    }
+}
+
+LANES_KERNEL void LANES(mix_vectors)(stn_quad *to, const stn_quad *from, float amount, int count) {
+    for (int at = 0; at < count; at += LANES_QUADS) {
+        Vector a = LANES(load)(to[at].v);
+        LANES(store)(to[at].v, Add(a, Mul(Sub(LANES(load)(from[at].v), a), Splat(amount))));
+    }
+}
+
+LANES_KERNEL void LANES(overlay_rotations)(stn_quad *to, const stn_overlay *overlay, int count) {
+    for (int at = 0; at < count; at += LANES_WIDTH) {
+        Four was = LANES(gather)(to[at].v, 4);
+        Four beneath = LANES(normalise)(was);
+        Four over = LANES(gather)(overlay->rotations[at].v, 4);
+        if (overlay->reference) {
+            Four q = LANES(gather)(overlay->reference[at].v, 4);
+            Four inverse = {Mul(q.x, Splat(-1)), Mul(q.y, Splat(-1)), Mul(q.z, Splat(-1)), q.w};
+            over = LANES(turn)(beneath, LANES(turn)(inverse, over));
+        }
+        over = LANES(normalise)(over);
+        Vector amount = Mul(LANES(load)(overlay->mask + at), Splat(overlay->weight));
+        Four mixed = LANES(weigh)(beneath, Sub(Splat(1), amount), over,
+                                  LANES(sign_from)(amount, LANES(dot)(beneath, over)));
+        Vector untouched = LANES(equal)(amount, Splat(0));
+        LANES(scatter)
+        ((Four){LANES(select)(untouched, was.x, mixed.x), LANES(select)(untouched, was.y, mixed.y),
+                LANES(select)(untouched, was.z, mixed.z), LANES(select)(untouched, was.w, mixed.w)},
+         to[at].v, 4);
+    }
+}
+
+/* ---- Matrices. A matrix in each lane is three Fours, one for each row. ---- */
+
+LANES_INLINE void LANES(compose)(Four t, Four q, Four rows[3]) {
+    Vector one = Splat(1);
+    Vector twice = LANES(div)(Splat(2), LANES(dot)(q, q));
+    Vector x = Mul(q.x, twice), y = Mul(q.y, twice), z = Mul(q.z, twice);
+    Vector xx = Mul(q.x, x), yy = Mul(q.y, y), zz = Mul(q.z, z);
+    Vector xy = Mul(q.x, y), xz = Mul(q.x, z), yz = Mul(q.y, z);
+    Vector wx = Mul(q.w, x), wy = Mul(q.w, y), wz = Mul(q.w, z);
+    rows[0] = (Four){Sub(Sub(one, yy), zz), Sub(xy, wz), Add(xz, wy), t.x};
+    rows[1] = (Four){Add(xy, wz), Sub(Sub(one, xx), zz), Sub(yz, wx), t.y};
+    rows[2] = (Four){Sub(xz, wy), Add(yz, wx), Sub(Sub(one, xx), yy), t.z};
+}
+
+LANES_INLINE void LANES(scale_rows)(Four rows[3], Four s) {
+    rows[0] = (Four){Mul(rows[0].x, s.x), Mul(rows[0].y, s.y), Mul(rows[0].z, s.z), rows[0].w};
+    rows[1] = (Four){Mul(rows[1].x, s.x), Mul(rows[1].y, s.y), Mul(rows[1].z, s.z), rows[1].w};
+    rows[2] = (Four){Mul(rows[2].x, s.x), Mul(rows[2].y, s.y), Mul(rows[2].z, s.z), rows[2].w};
+}
+
+LANES_KERNEL void LANES(local_matrices)(const stn_part_pose *pose, int count, stance_matrix *out) {
+    stance_matrix tail[LANES_WIDTH];
+    for (int next = 0; next < count; next += LANES_WIDTH) {
+        /* The last vector overlaps the one before, so as not to write past the caller's buffer. */
+        int at = next + LANES_WIDTH <= count || next == 0 ? next : count - LANES_WIDTH;
+        Four rows[3];
+        LANES(compose)
+        (LANES(gather)(pose->channels[STANCE_TRACK_TRANSLATION][at].v, 4),
+         LANES(gather)(pose->channels[STANCE_TRACK_ROTATION][at].v, 4), rows);
+        if (pose->scaled)
+            LANES(scale_rows)(rows, LANES(gather)(pose->channels[STANCE_TRACK_SCALE][at].v, 4));
+        float *first = (float *)(count < LANES_WIDTH ? tail : out + at);
+        LANES(scatter)(rows[0], first, 12);
+        LANES(scatter)(rows[1], first + 4, 12);
+        LANES(scatter)(rows[2], first + 8, 12);
+    }
+    if (count < LANES_WIDTH)
+        memcpy(out, tail, (size_t)count * sizeof *out);
+}
+
+LANES_KERNEL void LANES(descend)(const stance_rig *rig, stance_matrix *matrices) {
+    const stn_link *end = rig->links + rig->link_count;
+    for (const stn_link *link = rig->links; link < end; link++)
+        LANES(product)(&matrices[link->parent], &matrices[link->joint], &matrices[link->joint]);
+}
+
+LANES_KERNEL void LANES(skin)(const stance_skin_desc *skin, const stance_matrix *model,
+                              stance_matrix *out) {
+    stance_skin_desc all = *skin;
+    for (int i = 0; i < all.joint_count; i++)
+        LANES(product)(&model[all.joints[i]], &all.inverse_binds[i], &out[i]);
+}
+
+LANES_INLINE Four LANES(row_times)(Four p, const Four m[3]) {
+    return (Four){Add(LANES(sum_products)(p.x, m[0].x, p.y, m[1].x), Mul(p.z, m[2].x)),
+                  Add(LANES(sum_products)(p.x, m[0].y, p.y, m[1].y), Mul(p.z, m[2].y)),
+                  Add(LANES(sum_products)(p.x, m[0].z, p.y, m[1].z), Mul(p.z, m[2].z)),
+                  Add(LANES(sum_products)(p.x, m[0].w, p.y, m[1].w), Add(Mul(p.z, m[2].w), p.w))};
+}
+
+LANES_INLINE void LANES(finish_row)(Four (*slots)[3], stn_walk_step step, const Four local[3],
+                                    int row, float *out, size_t stride) {
+    Four model = step.parent_slot == STN_WALK_SLOTS
+                     ? local[row]
+                     : LANES(row_times)(slots[step.parent_slot][row], local);
+    if (step.has_children)
+        slots[step.slot][row] = model;
+    LANES(scatter)(model, out + 4 * (size_t)row, stride);
+}
+
+LANES_KERNEL void LANES(descend_abreast)(const stance_rig *rig, const stn_part_pose *poses,
+                                         const bool *shifts, stance_matrix *out) {
+    const size_t between_poses = sizeof *poses / sizeof(float);
+    const size_t between_outs = (size_t)rig->joint_count * 12;
+    const stn_quad *rest = rig->rest[STANCE_TRACK_TRANSLATION];
+    const stn_walk_step *end = rig->walk + rig->joint_count;
+    bool scaled = poses->scaled;
+    Four slots[STN_WALK_SLOTS][3];
+    for (const stn_walk_step *next = rig->walk; next < end; next++) {
+        stn_walk_step step = *next;
+        const float *still = rest[step.joint].v;
+        Four t = shifts && !shifts[step.joint]
+                     ? (Four){Splat(still[0]), Splat(still[1]), Splat(still[2]), Splat(0)}
+                     : LANES(gather)(poses->channels[STANCE_TRACK_TRANSLATION][step.joint].v,
+                                     between_poses);
+        Four local[3];
+        LANES(compose)
+        (t, LANES(gather)(poses->channels[STANCE_TRACK_ROTATION][step.joint].v, between_poses),
+         local);
+        if (scaled)
+            LANES(scale_rows)
+            (local,
+             LANES(gather)(poses->channels[STANCE_TRACK_SCALE][step.joint].v, between_poses));
+        float *first = (float *)&out[step.joint];
+        LANES(finish_row)(slots, step, local, 0, first, between_outs);
+        LANES(finish_row)(slots, step, local, 1, first, between_outs);
+        LANES(finish_row)(slots, step, local, 2, first, between_outs);
+    }
+}
+
+static const stn_pose_kernel LANES(kernel) = {.copy = LANES(copy),
+                                              .sample_packed = LANES(sample_packed),
+                                              .sample_precise = LANES(sample_precise),
+                                              .mix_rotations = LANES(mix_rotations),
+                                              .mix_vectors = LANES(mix_vectors),
+                                              .overlay_rotations = LANES(overlay_rotations),
+                                              .local_matrices = LANES(local_matrices),
+                                              .descend = LANES(descend),
+                                              .skin = LANES(skin),
+                                              .width = LANES_WIDTH,
+                                              .descend_abreast = LANES(descend_abreast)};
+
+#undef LANES
+#undef LANES_TARGET
+#undef LANES_WIDTH
+#undef LANES_INLINE
+#undef LANES_KERNEL
+#undef LANES_QUADS
+#undef Vector
+#undef Four
+#undef Splat
+#undef Add
+#undef Sub
+#undef Mul

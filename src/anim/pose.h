@@ -1,0 +1,26 @@
+/* From what is playing to local transforms and morph weights. */
+#ifndef STN_POSE_H
+#define STN_POSE_H
+
+#include "anim/animator.h"
+#include "anim/kernel.h"
+#include "anim/mix.h"
+
+/* All that a pose depends on. */
+typedef struct {
+    const stn_pose_kernel *kernel;
+    const stance_rig *rig;
+    const stn_anim_setup *setup; /* NULL for a clip alone */
+    int layer_count;
+    stn_mix layers[1 + STANCE_MAX_LAYERS];
+} stn_recipe;
+
+void stn_recipe_pose(const stn_recipe *recipe, int part, stn_part_pose *pose);
+void stn_recipe_morphs(const stn_recipe *recipe, float *weights);
+
+/* The clip whose first frame an additive layer measures `clip` from. */
+static inline int stn_layer_reference(const stn_layer_setup *layer, int clip) {
+    return layer->reference_is_rest ? 0 : layer->reference ? layer->reference : clip;
+}
+
+#endif
