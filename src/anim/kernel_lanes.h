@@ -146,9 +146,8 @@ LANES_KERNEL void LANES(sample_precise)(const stn_rotation_rows *rows, const stn
     const float *to = (const float *)rows->keys + (size_t)slerp->next * 4 * stride;
     for (int at = 0; at < rows->count; at += LANES_WIDTH)
         LANES(scatter_to_joints)
-        (LANES(slerp)(slerp, LANES(load_rows)(from + at, stride),
-                      LANES(load_rows)(to + at, stride)),
-         out, rows->joints + at);
+    (LANES(slerp)(slerp, LANES(load_rows)(from + at, stride), LANES(load_rows)(to + at, stride)),
+     out, rows->joints + at);
 }
 
 /* ---- Mixing ---- */
@@ -295,8 +294,7 @@ LANES_KERNEL void LANES(descend_abreast)(const stance_rig *rig, const stn_part_p
          local);
         if (scaled)
             LANES(scale_rows)
-            (local,
-             LANES(gather)(poses->channels[STANCE_TRACK_SCALE][step.joint].v, between_poses));
+        (local, LANES(gather)(poses->channels[STANCE_TRACK_SCALE][step.joint].v, between_poses));
         float *first = (float *)&out[step.joint];
         LANES(finish_row)(slots, step, local, 0, first, between_outs);
         LANES(finish_row)(slots, step, local, 1, first, between_outs);

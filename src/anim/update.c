@@ -1,5 +1,6 @@
 /* One update: pick the gait, start what was asked for, and advance. */
 #include "anim/playback.h"
+#include "anim/state_check.h"
 #include "base/number.h"
 
 #include <string.h>
@@ -171,15 +172,15 @@ static void update_every_layer(stance_animator *animator, double speed, double s
 /* Whether the events fit is known only afterwards, so the state is put back if they did not. */
 static STN_NOINLINE stance_result update_or_put_back(stance_animator *animator, double speed,
                                                      double seconds) {
-    char before[sizeof(stn_anim_state) + (1 + STANCE_MAX_LAYERS) * sizeof(stn_layer_state)];
+    stn_anim_state_room before;
     stn_anim_queue *queue = animator->events;
     uint32_t waiting = queue->count;
-    memcpy(before, animator->state, stn_anim_state_size(animator->setup));
+    memcpy(&before, animator->state, stn_anim_state_size(animator->setup));
     queue->overflowed = false;
     update_every_layer(animator, speed, seconds);
     if (!queue->overflowed)
         return stn_ok();
-    memcpy(animator->state, before, stn_anim_state_size(animator->setup));
+    memcpy(animator->state, &before, stn_anim_state_size(animator->setup));
     queue->count = waiting;
     return stn_animator_overflow(animator);
 }
