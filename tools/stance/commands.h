@@ -7,6 +7,8 @@
 
 /* clang-format off */
 #define CLI_COMMANDS(COMMAND) \
+    COMMAND(info) \
+    COMMAND(pose) \
     /* end */
 /* clang-format on */
 

@@ -1,0 +1,20 @@
+#include "model.h"
+
+#include "base/error.h"
+
+#include <stance/figure.h>
+#include <stance/gltf.h>
+#include <string.h>
+#include <sys/stat.h>
+
+stance_rig *cli_load_model(const char *path) {
+    struct stat status;
+    if (strcmp(path, "figure") == 0 && (stat(path, &status) != 0 || S_ISDIR(status.st_mode)))
+        return stance_figure_create(NULL);
+#ifdef STANCE_HAS_GLTF
+    return stance_gltf_load(path, NULL);
+#else
+    stn_set_error("%s: this program was built without Jansson, so it cannot read glTF", path);
+    return NULL;
+#endif
+}
