@@ -207,9 +207,11 @@ STANCE_API stance_result stance_animator_sample_batch(const stance_animator *con
 
 /* ---- Snapshots, with the events not yet taken ---- */
 
-/* Sets `*size` to the bytes needed. A smaller buffer is refused as STANCE_TOO_LARGE. */
+/* A snapshot is a plain copy for rollback, good for this build and this rig. The size grows with
+ * the events that are waiting, and a smaller buffer is refused as STANCE_TOO_LARGE. */
+STANCE_API size_t stance_animator_snapshot_size(const stance_animator *animator);
 STANCE_API stance_result stance_animator_snapshot(const stance_animator *animator, void *buffer,
-                                                  size_t capacity, size_t *size);
+                                                  size_t capacity);
 /* Refuses a snapshot of another rig or other layers (STANCE_MISMATCH) or a damaged one
  * (STANCE_BAD_FILE), and then changes nothing. */
 STANCE_API stance_result stance_animator_restore(stance_animator *animator, const void *buffer,

@@ -44,8 +44,14 @@ static uint64_t anim_snapshot_fit(const stn_anim_setup *setup, const anim_snapsh
     return writer.hash;
 }
 
+size_t stance_animator_snapshot_size(const stance_animator *animator) {
+    return animator ? anim_snapshot_size((uint32_t)animator->setup->layer_count,
+                                         animator->events ? animator->events->count : 0)
+                    : 0;
+}
+
 stance_result stance_animator_snapshot(const stance_animator *animator, void *buffer,
-                                       size_t capacity, size_t *size) {
+                                       size_t capacity) {
     stn_clear_error();
     if (!animator)
         return stn_animator_missing();
@@ -57,8 +63,6 @@ stance_result stance_animator_snapshot(const stance_animator *animator, void *bu
                                    .layer_count = (uint32_t)setup->layer_count,
                                    .event_count = queue ? queue->count : 0};
     size_t needed = anim_snapshot_size(header.layer_count, header.event_count);
-    if (size)
-        *size = needed;
     if (!buffer || capacity < needed)
         return stn_refuse(STANCE_TOO_LARGE, "the snapshot needs %zu bytes, and has room for %zu",
                           needed, buffer ? capacity : 0);
