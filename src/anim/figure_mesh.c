@@ -35,7 +35,7 @@ typedef struct {
 /* clang-format off */
 static const figure_ring figure_trunk[] = {
     {0, 850, 0, 70, 60, FIGURE_HIPS, 0, PAINT_TROUSERS},
-    {0, 925, -5, 170, 108, FIGURE_HIPS, 0, PAINT_TROUSERS},
+    {0, 925, -4, 166, 102, FIGURE_HIPS, 0, PAINT_TROUSERS},
     {0, 1005, -2, 160, 106, FIGURE_HIPS, 0, PAINT_TROUSERS},
     {0, 1045, 0, 155, 104, FIGURE_SPINE, 80, PAINT_LEATHER},
     {0, 1130, 2, 150, 100, FIGURE_SPINE, 15, PAINT_SHIRT},
@@ -65,8 +65,8 @@ static const figure_ring figure_nose[] = {
     {0, 1684, 100, 8, 8, FIGURE_HEAD, 0, PAINT_SKIN}};
 
 static const figure_ring figure_eye[] = {
-    {36, 1682, 95, 11, 13, FIGURE_HEAD, 0, PAINT_EYE},
-    {36, 1682, 108, 10, 12, FIGURE_HEAD, 0, PAINT_EYE}};
+    {34, 1682, 95, 11, 13, FIGURE_HEAD, 0, PAINT_EYE},
+    {34, 1682, 106, 10, 12, FIGURE_HEAD, 0, PAINT_EYE}};
 
 static const figure_ring figure_whole_arm[] = {
     {238, 775, 6, 26, 36, FIGURE_HAND, 0, PAINT_SKIN},
@@ -77,9 +77,9 @@ static const figure_ring figure_whole_arm[] = {
     {235, 1140, 0, 42, 48, FIGURE_FOREARM, 50, PAINT_SKIN},
     {230, 1225, 0, 47, 52, FIGURE_UPPER_ARM, 0, PAINT_SKIN},
     {230, 1225, 0, 55, 60, FIGURE_UPPER_ARM, 0, PAINT_SHIRT},
-    {218, 1400, 0, 64, 68, FIGURE_UPPER_ARM, 0, PAINT_SHIRT},
-    {208, 1452, 0, 52, 58, FIGURE_UPPER_ARM, 15, PAINT_SHIRT},
-    {192, 1472, 0, 26, 36, FIGURE_UPPER_ARM, 40, PAINT_SHIRT}};
+    {216, 1385, 0, 61, 67, FIGURE_UPPER_ARM, 0, PAINT_SHIRT},
+    {204, 1440, 0, 52, 60, FIGURE_UPPER_ARM, 15, PAINT_SHIRT},
+    {184, 1460, 0, 28, 42, FIGURE_UPPER_ARM, 40, PAINT_SHIRT}};
 
 static const figure_ring figure_whole_leg[] = {
     {95, 70, -6, 42, 50, FIGURE_FOOT, 0, PAINT_LEATHER},

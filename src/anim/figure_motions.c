@@ -7,7 +7,7 @@
 static const figure_gait figure_walk = {
     .speed = STANCE_FIGURE_WALK_SPEED, .planted = 0.6, .reach = 0.33,
     .lift = 0.035, .kick = 0.03, .strike = -18, .push = 52, .trail = 8,
-    .crouch = 0.036, .bounce = 0.024, .lowest_at = 0.02, .sway = 0.02,
+    .crouch = 0.027, .bounce = 0.021, .lowest_at = 0.02, .sway = 0.02,
     .lean = 3, .twist = 7, .arm_swing = 22, .arm_back = 3, .elbow = 20, .elbow_swing = 12};
 
 static const figure_gait figure_run = {
@@ -19,7 +19,7 @@ static const figure_gait figure_run = {
 /* Actions start and end as the idle stands, and keep its footing where they can. */
 #define FIGURE_RESTING_ARMS {{0, 4, 15, 12}, {0, 4, 15, 12}}
 #define FIGURE_RESTING_FEET {{{0.025, 0, 0}, 0, 8}, {{-0.025, 0, 0}, 0, -8}}
-#define FIGURE_RESTING {.move = {0, -0.006, 0}, .arms = FIGURE_RESTING_ARMS, .feet = FIGURE_RESTING_FEET}
+#define FIGURE_RESTING {.move = {0, -0.003, 0}, .arms = FIGURE_RESTING_ARMS, .feet = FIGURE_RESTING_FEET}
 
 /* A step in with the left foot, and a right cross. */
 static const figure_key figure_punch[] = {
@@ -67,10 +67,10 @@ static const figure_key figure_death[] = {
            .feet = {{{0.08, 0.12, 0.24}, -55, 14}, {{-0.07, 0.05, 0.14}, -35, -12}}}},
     {1.04, {.move = {0, -0.86, -0.57}, .hips = {-87, 0, 0}, .back = {5, 0, 0}, .head = {10, 18, 0},
             .arms = {{-4, 62, -55, 30}, {-6, 42, 30, 18}},
-            .feet = {{{0.1, 0, 0.29}, -66, 16}, {{-0.08, 0, 0.17}, -40, -12}}}},
+            .feet = {{{0.1, 0, 0.33}, -70, 16}, {{-0.08, 0, 0.17}, -40, -12}}}},
     {1.4, {.move = {0, -0.87, -0.57}, .hips = {-90, 0, 0}, .back = {2, 0, 0}, .head = {-4, 42, 0},
            .arms = {{-11, 66, -80, 38}, {-11, 40, 80, 16}},
-           .feet = {{{0.11, 0, 0.33}, -72, 16}, {{-0.09, 0, 0.24}, -52, -12}}}}};
+           .feet = {{{0.11, 0, 0.365}, -78, 16}, {{-0.09, 0, 0.3}, -60, -12}}}}};
 
 #define FIGURE_FALLING(flail) {.hips = {2, 0, 0}, .back = {4, (flail) / 2.0, 0}, .head = {10, 0, 0}, \
     .arms = {{20 + (flail), 68, -35, 40}, {20 - (flail), 68, -35, 40}}, \

@@ -63,9 +63,9 @@ static figure_posture idle_posture(double phase) {
     double breath = (1 - figure_wave(phase)) / 2;
     double shift = figure_wave(phase - 0.25);
     figure_posture posture = stn_figure_resting();
-    posture.move.x = 0.012 * shift;
-    posture.move.y -= 0.006 * breath;
-    posture.hips.roll = 1.2 * shift;
+    posture.move.x = 0.01 * shift;
+    posture.move.y -= 0.002 * breath;
+    posture.hips.roll = 0.6 * shift;
     posture.back = (figure_angles){-2.5 * breath, 2 * shift, -2 * shift};
     posture.head = (figure_angles){3 * breath, 4 * shift, 0.8 * shift};
     for (int side = 0; side < 2; side++) {
