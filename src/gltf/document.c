@@ -72,7 +72,8 @@ static bool check_text(gltf_model *model, gltf_bytes text) {
     while (first + 1 < text.size && text.bytes[first] <= ' ')
         first++;
     if (text.bytes[first] != '{')
-        return gltf_damaged(model, NULL, "this is not a glTF file (.gltf or .glb)");
+        return gltf_damaged(model, NULL,
+                            "this is not a glTF file, which would start with \"{\" or \"glTF\"");
     if (count_json_values(text) > GLTF_MOST_JSON_VALUES)
         return stn_gltf_refuse(model, STANCE_TOO_LARGE, NULL, "the JSON has more than %d values",
                                GLTF_MOST_JSON_VALUES);

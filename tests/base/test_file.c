@@ -99,6 +99,17 @@ TEST(a_failed_write_leaves_the_old_file_and_nothing_else) {
     assert_string_equal(test_run("ls", "-A", test_scratch_path("saves")).out, "game\n");
 }
 
+TEST(a_path_is_inside_a_folder_only_if_its_links_stay_there) {
+    const char *folder = test_scratch_path("mod/");
+    const char *inner = test_scratch_text("mod/data/a", "");
+    const char *beside = test_scratch_text("modern/a", "");
+    assert_int_equal(symlink(inner, test_scratch_path("mod/near")), 0);
+    assert_int_equal(symlink(beside, test_scratch_path("mod/far")), 0);
+    assert_ok(stn_file_check_inside(folder, test_scratch_path("mod/near")));
+    assert_ok(stn_file_check_inside("/", beside));
+    assert_status(stn_file_check_inside(folder, test_scratch_path("mod/far")), STANCE_UNSUPPORTED);
+}
+
 TEST(writing_keeps_links_permissions_and_neighbours) {
     const char *target = test_scratch_text("target", "old");
     const char *neighbour = test_scratch_text(test_format("target.%d-0.tmp", getpid()), "mine");
@@ -121,6 +132,7 @@ int main(void) {
         cmocka_unit_test(a_pipe_is_read_to_its_end),
         cmocka_unit_test(a_pipe_is_written_and_not_replaced),
         cmocka_unit_test(a_failed_write_leaves_the_old_file_and_nothing_else),
+        cmocka_unit_test(a_path_is_inside_a_folder_only_if_its_links_stay_there),
         cmocka_unit_test(writing_keeps_links_permissions_and_neighbours),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -35,6 +35,19 @@ TEST(json_may_have_four_million_values_and_nest_2048_deep) {
     assert_int_equal(try_many("extras", nested + 1, 1), STANCE_OK);
 }
 
+TEST(a_model_may_have_a_million_morph_weights) {
+    sample model = sample_empty();
+    for (int i = 0; i < 1024; i++) {
+        sample_set(&model, "meshes/0/weights/+", "0");
+        sample_set(&model, "nodes/+", "{'mesh': 0}");
+    }
+    assert_int_equal(sample_try(&model, false), STANCE_OK);
+    sample_set(&model, "nodes/+", "{'mesh': 0}");
+    assert_int_equal(sample_try(&model, false), STANCE_TOO_LARGE);
+    assert_contains(stance_last_error(), "nodes: they have more than 1048576 morph weights");
+    sample_release(&model);
+}
+
 TEST(a_file_over_a_gibibyte_is_refused_unread) {
     const char *path = test_scratch_text("huge.glb", "glTF");
     assert_false(truncate(path, (1L << 30) + 1));
@@ -68,6 +81,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nodes_and_clips_may_number_65535),
         cmocka_unit_test(json_may_have_four_million_values_and_nest_2048_deep),
+        cmocka_unit_test(a_model_may_have_a_million_morph_weights),
         cmocka_unit_test(a_file_over_a_gibibyte_is_refused_unread),
         cmocka_unit_test(a_small_file_cannot_unpack_to_fill_memory),
     };

@@ -104,17 +104,19 @@ TEST(every_model_has_triangles_to_draw) {
 
 static const char *pack_fox(const char *name, const char *option) {
     const char *packed = test_scratch_path(name);
-    test_output output = test_run("gltfpack", "-i", model_path("Fox.glb"), "-o", packed, option);
+    test_output output =
+        test_run("gltfpack", "-i", model_path("Fox.glb"), "-o", packed, "-af", "96", option);
     if (output.status == 127)
         skip();
     assert_exit(output, 0);
     return packed;
 }
 
-/* gltfpack resamples at 30 Hz and keeps 12 bits of a rotation, so its poses really differ. */
+/* gltfpack resamples the keys. At four times the Fox's 24 a second, the poses stay the same. */
 TEST(the_fox_still_plays_when_quantised) {
     const char *const packed[] = {pack_fox("fox.glb", "-kn"), pack_fox("fallback.gltf", "-cf")};
-    check_poses(packed[0], "Fox", true, 0.15);
+    check_poses(packed[0], "Fox", true, 0.001);
+    assert_contains(test_read_file(packed[1], NULL), "KHR_mesh_quantization");
     for (size_t i = 0; i < STN_COUNT(packed); i++) {
         stance_rig *rig = stance_gltf_load(packed[i], NULL);
         assert_near(stance_rig_clip(rig, stance_rig_find_clip(rig, "Walk")).length, 0.708, 0.034);
