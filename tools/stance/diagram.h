@@ -6,6 +6,9 @@
 #include <stance/chart.h>
 #include <stdio.h>
 
+/* Past these, Graphviz takes minutes, so SVG is refused. */
+enum { DIAGRAM_MAX_STATES = 1000, DIAGRAM_MAX_ARROWS = 3000 };
+
 typedef struct {
     const char *name;
     uint32_t parent; /* the number of an earlier state, or 0 for the top level */
