@@ -172,6 +172,11 @@ stance_result stn_file_check_inside(const char *folder, const char *path) {
     return stn_ok();
 }
 
+stance_result stn_file_create(const char *path, FILE **file) {
+    *file = open_path(path, "wb");
+    return *file ? stn_ok() : refuse_path("write", path, errno);
+}
+
 /* Returns 0, or the cause of the failure. */
 static int write_and_close(FILE *file, const void *bytes, size_t size, const path_facts *old) {
     errno = EIO;

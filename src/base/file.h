@@ -3,6 +3,7 @@
 #define STN_FILE_H
 
 #include <stance/base.h>
+#include <stdio.h>
 
 #if defined(_WIN32)
 #define STN_PATH_SEPARATORS "/\\"
@@ -18,6 +19,9 @@ stance_result stn_file_read(const stance_allocator *allocator, const char *path,
 /* For a path that came out of someone else's file: refuses a pipe or device, and a file that a
  * symbolic link puts outside `folder` ("" for the current one). Windows links are not followed. */
 stance_result stn_file_check_inside(const char *folder, const char *path);
+
+/* Empties or makes a file that others read while it grows. The caller closes it. */
+stance_result stn_file_create(const char *path, FILE **file);
 
 /* Writes under a temporary name and then renames, so that a failure leaves the old file. */
 stance_result stn_file_write(const stance_allocator *allocator, const char *path, const void *bytes,

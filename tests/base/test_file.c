@@ -110,6 +110,17 @@ TEST(a_path_is_inside_a_folder_only_if_its_links_stay_there) {
     assert_status(stn_file_check_inside(folder, test_scratch_path("mod/far")), STANCE_UNSUPPORTED);
 }
 
+TEST(a_created_file_starts_empty_and_grows_in_place) {
+    const char *path = test_scratch_text("log", "older text");
+    FILE *file;
+    assert_ok(stn_file_create(path, &file));
+    assert_true(fputs("new", file) >= 0 && fflush(file) == 0);
+    assert_string_equal(test_read_file(path, NULL), "new");
+    assert_int_equal(fclose(file), 0);
+    assert_status(stn_file_create(test_scratch_path("folder/"), &file), STANCE_IO_ERROR);
+    assert_contains(stance_last_error(), "cannot write: it is a folder");
+}
+
 TEST(writing_keeps_links_permissions_and_neighbours) {
     const char *target = test_scratch_text("target", "old");
     const char *neighbour = test_scratch_text(test_format("target.%d-0.tmp", getpid()), "mine");
@@ -133,6 +144,7 @@ int main(void) {
         cmocka_unit_test(a_pipe_is_written_and_not_replaced),
         cmocka_unit_test(a_failed_write_leaves_the_old_file_and_nothing_else),
         cmocka_unit_test(a_path_is_inside_a_folder_only_if_its_links_stay_there),
+        cmocka_unit_test(a_created_file_starts_empty_and_grows_in_place),
         cmocka_unit_test(writing_keeps_links_permissions_and_neighbours),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
