@@ -46,7 +46,8 @@ struct stance_chart_desc {
     stance_allocator allocator;
     stance_fault_fn *on_fault;
     void *fault_data;
-    const char *file; /* the script that places refer to, for messages and traces */
+    const char *file;   /* the script that places refer to, for messages and traces */
+    const char *source; /* its text, which a trace then carries */
 };
 
 /* NULL when refused. */
@@ -195,7 +196,7 @@ STANCE_API stance_result stance_chart_add_statement(stance_chart *chart, const c
 typedef bool stance_condition_fn(const stance_machine *machine, void *data);
 
 /* A rule has at most one trigger: an event, a time, or an interval. With none, its condition alone
- * decides. It needs a target, an action, or both. Lists end with NULL. */
+ * decides. With no target it only runs its action, and uses its event up. Lists end with NULL. */
 typedef struct {
     const char *from; /* NULL or "*" for any state; a path ending in "*" for any child */
     const char *to;

@@ -9,6 +9,7 @@
 #define STN_NOINLINE __attribute__((noinline))
 #define STN_PREFETCH(address) __builtin_prefetch(address)
 #define STN_THREAD_LOCAL _Thread_local
+#define STN_UNROLL _Pragma("GCC unroll 8")
 #else
 #define STN_LIKELY(condition) (condition)
 #define STN_UNLIKELY(condition) (condition)
@@ -16,6 +17,7 @@
 #define STN_NOINLINE __declspec(noinline)
 #define STN_PREFETCH(address) ((void)(address))
 #define STN_THREAD_LOCAL __declspec(thread)
+#define STN_UNROLL
 #endif
 
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -27,5 +29,17 @@
 #endif
 
 #define STN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* The position of the lowest set bit. `bits` is not zero. */
+static inline unsigned stn_lowest_bit(unsigned long long bits) {
+#if defined(__GNUC__)
+    return (unsigned)__builtin_ctzll(bits);
+#else
+    unsigned position = 0;
+    while (!(bits >> position & 1))
+        position++;
+    return position;
+#endif
+}
 
 #endif

@@ -48,6 +48,14 @@ void stn_report_fault(const stn_faults *faults, stance_status status);
 #define stn_fault(faults, status, ...)                                                             \
     (stn_set_error(__VA_ARGS__), stn_report_fault(faults, status), stn_failure(status))
 
+/* Returns the result of `call` from the calling function unless it is ok. */
+#define STN_TRY(call)                                                                              \
+    do {                                                                                           \
+        stance_result stn_tried = (call);                                                          \
+        if (!stn_tried.ok)                                                                         \
+            return stn_tried;                                                                      \
+    } while (0)
+
 static inline stance_result stn_out_of_memory(void) {
     return stn_refuse(STANCE_OUT_OF_MEMORY, "out of memory");
 }

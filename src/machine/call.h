@@ -56,6 +56,10 @@ stance_result stn_call_read(stn_call *call, const stance_chart *chart, stn_reade
 
 /* Reports a fault to the handler and to the machine's observers, with the last error as its text.
  */
+/* During a callback, the outer call also returns the status once it is done. */
 stance_result stn_machine_report(stance_machine *machine, stance_status status);
+
+/* What a print statement does with its text. */
+void stn_machine_print(stance_machine *machine, const char *text);
 
 #endif

@@ -14,6 +14,7 @@
 /* Timers allow this much, so that rounding in the steps never costs a tick. */
 #define STN_TIME_SLACK 1e-6
 #define STN_DEFAULT_LOCK "default"
+#define STN_DONE_PREFIX "done.state."
 
 /* Zero in both means none. With both, whichever ends first counts. */
 typedef struct {
@@ -78,7 +79,7 @@ typedef struct {
 } stn_rule_list;
 
 typedef struct stn_guard {
-    struct stn_guard *next;
+    struct stn_guard *next, *next_spare;
     const char *name;
     uint32_t id; /* never used again in this chart */
     const stn_expression *when;
@@ -115,6 +116,7 @@ typedef struct stn_state {
     const char *name;
     const char *path; /* `path - 1` is the same with a leading '/' */
     uint64_t path_hash;
+    uint32_t random_serial;   /* counts `rnd` in its conditions, so that each gets its own number */
     stance_state_id namesake; /* the next state with the same bare name */
     bool has_key;
     int key;
@@ -153,7 +155,8 @@ enum {
     STN_HAS_IMMEDIATE_RULES = 1 << 5,
     STN_HAS_UPDATES = 1 << 6,
     STN_HAS_BATCHES = 1 << 7,
-    STN_HAS_GUARDS = 1 << 8
+    STN_HAS_GUARDS = 1 << 8,
+    STN_HAS_BEATS = 1 << 9
 };
 
 struct stance_chart {
@@ -170,9 +173,10 @@ struct stance_chart {
     const char **releases; /* the events that free scoped locks, by id - 1 */
     uint32_t release_count, release_capacity;
     uint32_t guard_serial;
+    stn_guard *spare_guards;
     uint64_t fingerprint; /* of the states, variables and rules, for snapshots */
 
-    const char *name, *file;
+    const char *name, *file, *source;
     size_t payload_size;
     uint32_t event_capacity, stack_depth, recent_states;
     bool ignore_case;
@@ -182,6 +186,8 @@ struct stance_chart {
     stn_arena arena;
     stn_names names;
     struct stn_cleanup *cleanups;
+    /* Set by a script binding whose payloads may refer to values that a snapshot cannot hold. */
+    bool (*payload_is_local)(const void *payload, size_t size);
     void *stage_data; /* the stage's own notes on this chart, in the arena */
 
     stn_mutex users_lock; /* machines may be made and destroyed on any thread */
@@ -204,6 +210,43 @@ static inline stn_state *stn_chart_root(const stance_chart *chart) {
 
 static inline bool stn_chart_has_state(const stance_chart *chart, stance_state_id state) {
     return state - 1 < chart->state_count;
+}
+
+/* The slots of a state's descendants run from the first of these up to the second. */
+static inline uint32_t stn_inner_slot(const stn_state *state) {
+    return state->depth > 0 ? state->slot + 1U : 0;
+}
+
+static inline uint32_t stn_end_slot(const stn_state *state) {
+    return (uint32_t)state->slot + state->width;
+}
+
+static inline bool stn_duration_is_set(stn_duration duration) {
+    return duration.seconds > 0 || duration.updates > 0;
+}
+
+static inline bool stn_time_reached(double seconds, double limit) {
+    return seconds + STN_TIME_SLACK >= limit;
+}
+
+static inline bool stn_rule_changes_state(const stn_rule *rule) {
+    return rule->target_count > 0 || rule->pop;
+}
+
+static inline const char *stn_gate_word(stance_gate gate) {
+    return gate == STANCE_GATE_EXIT ? "exit" : "enter";
+}
+
+/* The fault for a null chart, or else for the null argument `what`. */
+static inline stance_result stn_null_argument(const stance_chart *chart, const char *what) {
+    return stn_fault(chart ? &chart->faults : NULL, STANCE_BAD_ARGUMENT, "%s is null",
+                     chart ? what : "the chart");
+}
+
+static inline bool stn_chart_given(const stance_chart *chart) {
+    if (!chart)
+        (void)stn_null_argument(chart, "");
+    return chart != NULL;
 }
 
 /* True for the state itself too. */
@@ -233,10 +276,15 @@ stance_result stn_chart_resolve_near(const stance_chart *chart, stance_state_id 
                                      const char *name, size_t size, stn_state **state);
 /* The same without a word: NULL when there is no one such state. */
 stn_state *stn_chart_lookup(const stance_chart *chart, const char *name);
+/* The state whose whole path is exactly this, or NULL. */
+stn_state *stn_chart_at_path(const stance_chart *chart, const char *path);
 
 const stn_symbol *stn_chart_find_symbol(const stance_chart *chart, const char *name, size_t size);
 stance_result stn_chart_resolve_variable(const stance_chart *chart, const char *name,
                                          stance_variable_id *variable);
+stance_result stn_chart_resolve_guard(const stance_chart *chart, const char *state_name,
+                                      stance_gate gate, const char *name, stn_state **state,
+                                      stn_guard **guard);
 stn_guard *stn_state_find_guard(const stn_state *state, stance_gate gate, const char *name);
 
 /* Refuses a lock or event name that is empty, too long or not UTF-8. `what` is "lock" or "event".
@@ -244,8 +292,8 @@ stn_guard *stn_state_find_guard(const stn_state *state, stance_gate gate, const 
 stance_result stn_check_short_name(const stn_faults *faults, const char *what, const char *name);
 /* A fault unless the seconds are finite and not negative. */
 stance_result stn_check_seconds(const stn_faults *faults, const char *what, double seconds);
-stance_result stn_check_payload(const stance_chart *chart, const stn_faults *faults,
-                                const void *payload, size_t size);
+stance_result stn_check_payload(size_t limit, const stn_faults *faults, const void *payload,
+                                size_t size);
 
 /* Whether a rule on `pattern` hears the event. */
 bool stn_event_matches(const char *pattern, const char *event);

@@ -97,6 +97,7 @@ typedef void stn_problem_fn(size_t offset, size_t size, const char *message, voi
 typedef struct {
     stance_state_id scope; /* `in(Name)` looks in it, beside it, outward, and then anywhere */
     bool print;            /* the text is a print's, with expressions in braces */
+    bool draws;            /* it is a statement's, whose random numbers come from the stream */
     stance_place place;
     stn_problem_fn *on_problem;
     void *problem_data;
@@ -124,8 +125,9 @@ static inline bool stn_is_true(double value) {
     return value < 0 || value > 0;
 }
 
-/* The value in `machine`, with `time` read from the active `state`. It changes nothing: random
- * numbers are a function of the tick, and the game's functions are only asked. */
+/* The value in `machine`, with `time` read from the active `state`. Outside a cue statement it
+ * changes nothing: random numbers are a function of the tick, and the game's functions are only
+ * asked. Only on the machine's own thread. */
 double stn_machine_evaluate(stance_machine *machine, stance_state_id state,
                             const stn_expression *expression);
 

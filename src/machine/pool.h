@@ -28,6 +28,10 @@ bool stn_pool_reserve(stn_pool *pool, const stance_allocator *allocator, uint32_
 uint32_t stn_pool_take(stn_pool *pool, const stance_allocator *allocator);
 void stn_pool_give(stn_pool *pool, uint32_t index);
 
+static inline size_t stn_pool_spare_bytes(const stn_pool *pool) {
+    return (((size_t)pool->page_count << pool->page_shift) - pool->used) * pool->item_size;
+}
+
 /* Each returns the end of the bytes that it wrote or read. Preparing makes room and changes
  * nothing else, so that restoring cannot fail. It gives NULL when it runs out of bytes or memory.
  */

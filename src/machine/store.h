@@ -103,6 +103,14 @@ typedef enum {
 typedef void stn_verdict_fn(const stance_machine *machine, const stn_rule *rule,
                             stance_state_id source, stn_verdict verdict, void *data);
 
+/* What a lone machine tells a trace, in place of a stage's ticks. */
+typedef enum {
+    STN_PULSE_UPDATED, /* an update has ended; the store's `step` is its seconds */
+    STN_PULSE_SETTLED, /* any other outermost call has ended */
+    STN_PULSE_RESTORED,
+    STN_PULSE_DESTROYED /* after the last exit */
+} stn_pulse;
+
 #define STN_EVERY_ROW UINT32_MAX
 
 typedef struct {
@@ -110,6 +118,7 @@ typedef struct {
     stance_observer_fn *notice;
     stn_verdict_fn *verdict; /* optional; it keeps its rows out of the fast scan */
     void *data;
+    void (*pulse)(stance_machine *machine, stn_pulse pulse, void *data); /* optional */
 } stn_observer;
 
 /* What lets the scan skip a row: it has nothing to do until tick `wake`, as long as each watched
@@ -152,6 +161,9 @@ typedef struct stn_store {
     stn_handles **handles;
     uint32_t handle_pages, handle_capacity;
     void **users; /* NULL until a row has one */
+    uint32_t user_capacity;
+    void (*on_destroy)(void *data); /* for a script's handle on a lone machine */
+    void *on_destroy_data;
     uint32_t *batch_rows, batch_capacity;
     stance_allocator allocator;
     stn_faults faults;
@@ -174,6 +186,11 @@ void stn_store_destroy(stn_store *store);
  * rows moves the columns. A hosted store's capacity is a multiple of 64. */
 bool stn_store_reserve(stn_store *store, uint32_t rows);
 bool stn_store_reserve_parts(stn_store *store, uint32_t parts);
+
+/* For a private chart that gains a region: more slots, and then the active states moved to where
+ * the new layout has them. */
+bool stn_store_widen(stn_store *store, uint32_t width);
+void stn_store_reseat(stn_store *store);
 
 /* Adds a stopped machine, in the row freed last or else a new one. Rows never move. */
 stance_result stn_store_add(stn_store *store, int32_t id, void *user, uint32_t *row);
@@ -229,14 +246,50 @@ static inline void stn_store_wake(stn_store *store, uint32_t row) {
         store->watches.awake[row / 64] |= (uint64_t)1 << (row % 64);
 }
 
+/* The count of ticks whose time has risen for this row. */
+static inline uint32_t stn_store_now(const stn_store *store, uint32_t row) {
+    return (uint32_t)store->ticks + (row < store->risen);
+}
+
+static inline stn_clock *stn_store_clocks(const stn_store *store, uint32_t row) {
+    return store->clocks + (size_t)row * store->width;
+}
+
+/* Makes the column of clocks if there is none. */
+bool stn_store_need_clocks(stn_store *store);
+
 /* The time and update count of the state in a slot. */
-double stn_store_seconds(const stn_store *store, uint32_t row, uint32_t slot);
-uint32_t stn_store_updates(const stn_store *store, uint32_t row, uint32_t slot);
+static inline uint32_t stn_store_updates(const stn_store *store, uint32_t row, uint32_t slot) {
+    const stn_row *record = stn_store_row(store, row);
+    if (!record->slots[slot].state)
+        return 0;
+    return record->flags & STN_ROW_OWN_CLOCK
+               ? stn_store_clocks(store, row)[slot].updates
+               : stn_store_now(store, row) - record->slots[slot].entered;
+}
+
+static inline double stn_store_seconds(const stn_store *store, uint32_t row, uint32_t slot) {
+    const stn_row *record = stn_store_row(store, row);
+    return (record->flags & STN_ROW_OWN_CLOCK) && record->slots[slot].state
+               ? stn_store_clocks(store, row)[slot].seconds
+               : stn_store_updates(store, row, slot) * store->step;
+}
+
 /* The row's time scale. It ignores a pause. */
 double stn_store_scale(const stn_store *store, uint32_t row);
 
 /* Whether one of the row's own callbacks, guards or statements is running. */
 bool stn_store_is_busy(const stn_store *store, uint32_t row);
+
+/* The state whose callback, statement or rule is running in the row, or 0. */
+stance_state_id stn_store_running_state(const stn_store *store, uint32_t row);
+
+/* Visits every payload that waits, or that a call under way has copied. */
+void stn_store_visit_payloads(const stn_store *store,
+                              void (*visit)(const void *payload, size_t size, void *data),
+                              void *data);
+/* Refuses when one of them is, by the chart's `payload_is_local`, not fit for a snapshot. */
+stance_result stn_store_check_payloads(const stn_store *store);
 
 bool stn_store_add_observer(stn_store *store, const stn_observer *observer);
 void stn_store_remove_observer(stn_store *store, const stn_observer *observer);

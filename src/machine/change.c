@@ -1,0 +1,418 @@
+/* The one routine that changes state. Everything that leads here has already passed the gates. */
+#include "machine/plan.h"
+
+#include <stdio.h>
+
+static STN_NOINLINE void end_visit(stn_frame *frame, const stn_state *state) {
+    stn_store *store = frame->store;
+    for (stn_note *lock = stn_note_first(store, frame->row, STN_NOTE_LOCK); lock;)
+        lock = lock->state == state->id && (lock->flags & STN_NOTE_SCOPED)
+                   ? stn_unlock(frame, lock)
+                   : stn_note_next(store, lock);
+    for (stn_note *event = stn_note_first(store, frame->row, STN_NOTE_EVENT); event;)
+        event = event->state == state->id ? stn_note_remove(store, frame->row, event)
+                                          : stn_note_next(store, event);
+    for (stn_note *beat = stn_note_first(store, frame->row, STN_NOTE_BEAT); beat;)
+        beat = beat->source == state->id ? stn_note_remove(store, frame->row, beat)
+                                         : stn_note_next(store, beat);
+    if ((stn_frame_row(frame)->flags & STN_ROW_CUED) && store->host)
+        store->host->left(store->host_data, frame->machine, state->id);
+}
+
+STN_INLINE void leave_state(stn_frame *frame, const stn_state *state) {
+    frame->running = state;
+    stn_notify(frame, STANCE_NOTICE_EXIT, state->id, "");
+    if (state->statements[STANCE_ON_EXIT])
+        stn_run_statements(frame, state, state->statements[STANCE_ON_EXIT]);
+    if (state->exit)
+        state->exit(frame->machine, state->data);
+    stn_row *row = stn_frame_row(frame);
+    row->slots[state->slot].state = 0;
+    if (frame->is.held_state == state->id)
+        frame->is.held_is_gone = true;
+    if (row->flags &
+        (1U << STN_NOTE_LOCK | 1U << STN_NOTE_EVENT | 1U << STN_NOTE_BEAT | STN_ROW_CUED))
+        end_visit(frame, state);
+}
+
+static bool has_finished(const stn_frame *frame, const stn_state *state) {
+    if (!state->parallel) {
+        const stn_row *row = stn_frame_row(frame);
+        return stn_row_is_active(row, state) && state->first_child &&
+               frame->store->chart->states[row->slots[stn_inner_slot(state)].state]->final;
+    }
+    for (const stn_state *region = state->first_child; region; region = region->next_sibling)
+        if (!has_finished(frame, region))
+            return false;
+    return true;
+}
+
+static void raise_done(stn_frame *frame, const stn_state *state) {
+    char name[STANCE_MAX_NAME + 1];
+    if (snprintf(name, sizeof name, STN_DONE_PREFIX "%s", state->name) <= STANCE_MAX_NAME)
+        stn_raise(frame, &(stn_call){.kind = STN_CALL_SEND, .name = name, .state = state->id});
+}
+
+static STN_NOINLINE void announce_finish(stn_frame *frame, const stn_state *parent) {
+    raise_done(frame, parent);
+    if (parent->parent->parallel && has_finished(frame, parent->parent))
+        raise_done(frame, parent->parent);
+}
+
+STN_INLINE void enter_state(stn_frame *frame, const stn_state *state) {
+    stn_store *store = frame->store;
+    stn_row *row = stn_frame_row(frame);
+    row->slots[state->slot] = (stn_slot){state->id, stn_store_now(store, frame->row)};
+    if (row->flags & STN_ROW_OWN_CLOCK)
+        stn_store_clocks(store, frame->row)[state->slot] = (stn_clock){0};
+    frame->running = state;
+    if (STN_UNLIKELY(store->chart->features & STN_HAS_BEATS))
+        stn_start_beats(frame, state);
+    stn_notify(frame, STANCE_NOTICE_ENTER, state->id, "");
+    if (state->statements[STANCE_ON_ENTER])
+        stn_run_statements(frame, state, state->statements[STANCE_ON_ENTER]);
+    if (state->enter)
+        state->enter(frame->machine, state->data);
+}
+
+STN_INLINE void run_action(stn_frame *frame, const stn_rule *rule, const stn_state *source) {
+    frame->running = source;
+    if (rule->statements)
+        stn_run_statements(frame, source, rule->statements);
+    if (rule->action)
+        rule->action(frame->machine, rule->data);
+}
+
+static STN_NOINLINE void fault_endless_chain(stn_frame *frame, const stn_state *wanted) {
+    stn_set_error("more than %d changes in one call, so \"%s\" was not entered; it went through",
+                  STANCE_MAX_CHANGES, wanted->path);
+    for (uint32_t i = 0; i < STANCE_MAX_CHANGES; i++)
+        stn_append_error("%s %s", i > 0 ? " ->" : "",
+                         frame->store->chart->states[frame->trail[i]]->name);
+    stn_append_error(" -> %s", wanted->name);
+    frame->is.halted = true;
+    stn_frame_fail(frame, STANCE_CHAIN_TOO_LONG);
+}
+
+STN_INLINE bool spend_budget(stn_frame *frame, const stn_state *target) {
+    if (STN_UNLIKELY(frame->is.halted))
+        return false;
+    if (STN_UNLIKELY(frame->is.budget == STANCE_MAX_CHANGES)) {
+        fault_endless_chain(frame, target);
+        return false;
+    }
+    frame->trail[frame->is.budget++] = target->id;
+    return true;
+}
+
+STN_INLINE void finish_change(stn_frame *frame) {
+    frame->is.phase = STN_PHASE_SETTLED;
+    frame->is.moves++;
+    frame->is.unsettled = true;
+    frame->request = NULL;
+    frame->running = NULL;
+}
+
+/* Empties the slot after the exits. True if it held somewhere else to go, which is then `own`. */
+static bool take_redirect(stn_frame *frame, stn_request *own) {
+    stn_request taken = frame->slot;
+    frame->slot.kind = STN_REQUEST_NONE;
+    if (taken.kind == STN_REQUEST_NONE || taken.kind == STN_REQUEST_STAY)
+        return false;
+    stn_letter_free(frame->store, own->letter);
+    *own = taken;
+    frame->request = own;
+    frame->trail[frame->is.budget - 1] = own->target->id;
+    return true;
+}
+
+STN_INLINE void enter_flat(stn_frame *frame, const stn_state *target) {
+    if (STN_UNLIKELY(stn_row_has(stn_frame_row(frame), STN_NOTE_QUEUE)))
+        stn_dequeue(frame, "overtaken");
+    frame->is.phase = STN_PHASE_ENTERING;
+    enter_state(frame, target);
+    finish_change(frame);
+}
+
+static STN_NOINLINE void redirect_flat(stn_frame *frame, const stn_request *request) {
+    stn_request own = {0};
+    if (take_redirect(frame, &own))
+        request = &own;
+    if (request->kind == STN_REQUEST_STOP) {
+        stn_stop(frame, STN_PHASE_STOPPING);
+        return;
+    }
+    if (request == &own && own.kind != STN_REQUEST_CHANGE)
+        stn_recall_departure(frame, &own, &frame->leaving->id, 1);
+    enter_flat(frame, request->target);
+    stn_letter_free(frame->store, own.letter);
+}
+
+/* The short path: one state leaves, one enters, and there is nothing to plan. */
+STN_INLINE void change_flat(stn_frame *frame, const stn_request *request) {
+    const stance_chart *chart = frame->store->chart;
+    const stn_state *from = chart->states[stn_frame_row(frame)->slots[0].state];
+    frame->request = request;
+    frame->leaving = from;
+    frame->plan = NULL;
+    frame->is.phase = STN_PHASE_EXITING;
+    if (STN_UNLIKELY(request->kind != STN_REQUEST_CHANGE || chart->recent_states > 0))
+        stn_recall_departure(frame, request, &from->id, from->id != 0);
+    if (from->id)
+        leave_state(frame, from);
+    if (request->rule)
+        run_action(frame, request->rule, request->source);
+    if (STN_UNLIKELY(frame->slot.kind != STN_REQUEST_NONE))
+        redirect_flat(frame, request);
+    else
+        enter_flat(frame, request->target);
+}
+
+/* A change of any shape: the rules chosen in one step, or one request, and any redirect of them. */
+typedef struct {
+    stn_frame *frame;
+    const stn_choice *choices;
+    stn_request own, chosen;
+    const stn_state *own_source;
+    stn_plan plan;
+} nested_change;
+
+static const stn_request *chosen_request(nested_change *change, uint32_t index) {
+    const stance_chart *chart = change->frame->store->chart;
+    const stn_choice *choice = &change->choices[index];
+    change->chosen = stn_rule_request(change->frame, chart->rules[choice->rule - 1],
+                                      chart->states[choice->source]);
+    return &change->chosen;
+}
+
+/* Sets what callbacks read as the transition. */
+static void speak_for(nested_change *change, uint8_t reason) {
+    stn_frame *frame = change->frame;
+    if (reason == STN_PLAN_OWN_REQUEST) {
+        frame->request = &change->own;
+        frame->leaving = change->own_source;
+    } else {
+        frame->request = chosen_request(change, reason);
+        frame->leaving =
+            frame->store->chart->states[change->plan.before[change->choices[reason].first_slot]];
+    }
+}
+
+static void plan_request(nested_change *change, const stn_request *request, uint8_t reason,
+                         bool redirect) {
+    stn_store *store = change->frame->store;
+    const stn_state *domain = stn_plan_add(&change->plan, request, reason);
+    if (request->kind == STN_REQUEST_CHANGE && (redirect || store->chart->recent_states == 0))
+        return;
+    stance_state_id left[STANCE_MAX_ACTIVE];
+    uint32_t count = 0;
+    for (uint32_t slot = stn_inner_slot(domain); slot < stn_end_slot(domain); slot++)
+        if (change->plan.before[slot] &&
+            !store->chart->states[change->plan.before[slot]]->first_child)
+            left[count++] = change->plan.before[slot];
+    stn_recall_departure(change->frame, request, left, count);
+}
+
+static void run_exits(nested_change *change) {
+    stn_frame *frame = change->frame;
+    stn_plan *plan = &change->plan;
+    stn_state *const *states = frame->store->chart->states;
+    for (uint32_t slot = 0; slot < frame->store->width; slot++) {
+        const stn_state *state = states[plan->before[slot]];
+        if (state->records &&
+            (plan->flags[slot] & (STN_PLAN_LEAVES | STN_PLAN_RECORDED)) == STN_PLAN_LEAVES) {
+            plan->flags[slot] |= STN_PLAN_RECORDED;
+            stn_record_history(frame, state, plan->before);
+        }
+    }
+    for (uint32_t slot = frame->store->width; slot-- > 0;) {
+        if ((plan->flags[slot] & STN_PLAN_LEAVES) && stn_frame_row(frame)->slots[slot].state) {
+            speak_for(change, plan->reason[slot]);
+            leave_state(frame, frame->store->chart->states[plan->before[slot]]);
+        }
+    }
+}
+
+static void run_enters(nested_change *change) {
+    stn_frame *frame = change->frame;
+    const stn_plan *plan = &change->plan;
+    const stance_chart *chart = frame->store->chart;
+    for (uint32_t slot = 0; slot < frame->store->width; slot++)
+        if ((plan->flags[slot] & STN_PLAN_ENTERS) &&
+            stn_row_has(stn_frame_row(frame), STN_NOTE_QUEUE))
+            stn_overtake_queue(frame, chart->states[plan->after[slot]]);
+    frame->is.phase = STN_PHASE_ENTERING;
+    for (uint32_t slot = 0; slot < frame->store->width; slot++) {
+        if (!(plan->flags[slot] & STN_PLAN_ENTERS))
+            continue;
+        const stn_state *state = chart->states[plan->after[slot]];
+        speak_for(change, plan->reason[slot]);
+        enter_state(frame, state);
+        if (plan->flags[slot] & STN_PLAN_DEFAULT)
+            run_action(frame, state->default_rule, state);
+        if (plan->empty_history[slot])
+            run_action(frame, chart->states[plan->empty_history[slot]]->default_rule, state);
+        if (state->final && state->depth > 1 && !state->parent->parallel)
+            announce_finish(frame, state->parent);
+    }
+}
+
+static void start_nested(nested_change *change, stn_frame *frame, const stn_choice *choices) {
+    change->frame = frame;
+    change->choices = choices;
+    change->own.letter = 0;
+    stn_plan_start(&change->plan, frame->store, frame->row, NULL);
+    frame->plan = &change->plan;
+    frame->is.phase = STN_PHASE_EXITING;
+}
+
+/* Takes over after the first exits and the actions. */
+static void complete_nested(nested_change *change) {
+    stn_frame *frame = change->frame;
+    while (take_redirect(frame, &change->own)) {
+        if (change->own.kind == STN_REQUEST_STOP) {
+            stn_stop(frame, STN_PHASE_STOPPING);
+            return;
+        }
+        change->own_source = frame->leaving;
+        plan_request(change, &change->own, STN_PLAN_OWN_REQUEST, true);
+        run_exits(change);
+    }
+    run_enters(change);
+    stn_letter_free(frame->store, change->own.letter);
+    finish_change(frame);
+}
+
+static STN_NOINLINE void change_nested(stn_frame *frame, const stn_request *request) {
+    nested_change change;
+    change.own_source = stn_innermost_left(frame, request);
+    start_nested(&change, frame, NULL);
+    change.own = *request;
+    change.own.letter = 0;
+    speak_for(&change, STN_PLAN_OWN_REQUEST);
+    plan_request(&change, request, STN_PLAN_OWN_REQUEST, false);
+    run_exits(&change);
+    if (request->rule)
+        run_action(frame, request->rule, request->source);
+    complete_nested(&change);
+}
+
+void stn_change(stn_frame *frame, const stn_request *request) {
+    if (!spend_budget(frame, request->target))
+        return;
+    if (frame->store->chart->features & STN_HAS_NESTING)
+        change_nested(frame, request);
+    else
+        change_flat(frame, request);
+}
+
+static STN_NOINLINE void fire_together(stn_frame *frame, const stn_choice *choices,
+                                       uint32_t count) {
+    nested_change change;
+    start_nested(&change, frame, choices);
+    for (uint32_t i = 0; i < count; i++) {
+        const stn_request *request = chosen_request(&change, i);
+        if (stn_rule_changes_state(request->rule))
+            plan_request(&change, request, (uint8_t)i, false);
+    }
+    run_exits(&change);
+    for (uint32_t i = 0; i < count; i++) {
+        speak_for(&change, (uint8_t)i);
+        run_action(frame, change.chosen.rule, change.chosen.source);
+    }
+    complete_nested(&change);
+}
+
+void stn_fire(stn_frame *frame, const stn_choice *choices, uint32_t count) {
+    const stance_chart *chart = frame->store->chart;
+    for (uint32_t i = 0; i < count; i++) {
+        const stn_rule *rule = chart->rules[choices[i].rule - 1];
+        if (!stn_rule_changes_state(rule))
+            continue;
+        stn_request request = stn_rule_request(frame, rule, chart->states[choices[i].source]);
+        if (count == 1)
+            stn_change(frame, &request);
+        else if (spend_budget(frame, request.target))
+            fire_together(frame, choices, count);
+        return;
+    }
+    if (chart->rules[choices[0].rule - 1]->immediate &&
+        !spend_budget(frame, chart->states[choices[0].source]))
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        run_action(frame, chart->rules[choices[i].rule - 1], chart->states[choices[i].source]);
+    frame->running = NULL;
+    frame->is.unsettled = true;
+}
+
+void stn_stop(stn_frame *frame, stn_phase phase) {
+    stn_store *store = frame->store;
+    const stn_state *root = stn_chart_root(store->chart);
+    nested_change change;
+    change.own =
+        (stn_request){.kind = STN_REQUEST_STOP, .cause = STANCE_CAUSE_STOP, .target = root};
+    change.own_source = stn_innermost_left(frame, &change.own);
+    bool redirected = frame->is.phase == STN_PHASE_EXITING;
+    const stn_plan *interrupted = redirected ? frame->plan : NULL;
+    start_nested(&change, frame, NULL);
+    /* History is that of the states as they were before any of them exited. */
+    if (interrupted)
+        stn_plan_copy(&change.plan, interrupted);
+    frame->is.phase = (uint8_t)phase;
+    if (redirected || phase == STN_PHASE_DESTROYING)
+        stn_plan_add(&change.plan, &change.own, STN_PLAN_OWN_REQUEST);
+    else
+        plan_request(&change, &change.own, STN_PLAN_OWN_REQUEST, false);
+    run_exits(&change);
+    if (stn_row_has(stn_frame_row(frame), STN_NOTE_QUEUE))
+        stn_dequeue(frame, "cleared");
+    stn_note_remove_all(store, frame->row, STN_NOTE_STACK);
+    stn_note_remove_all(store, frame->row, STN_NOTE_EVENT);
+    stn_note_remove_all(store, frame->row, STN_NOTE_RAISED);
+    frame->is.held_is_gone = true;
+    finish_change(frame);
+}
+
+void stn_apply_slot(stn_frame *frame) {
+    while (frame->slot.kind != STN_REQUEST_NONE) {
+        stn_request request = frame->slot;
+        frame->slot.kind = STN_REQUEST_NONE;
+        if (request.kind == STN_REQUEST_STOP)
+            stn_stop(frame, STN_PHASE_STOPPING);
+        else if (request.kind != STN_REQUEST_STAY)
+            stn_change(frame, &request);
+        stn_letter_free(frame->store, request.letter);
+    }
+}
+
+void stn_settle_fully(stn_frame *frame) {
+    const stance_event *event = frame->event;
+    frame->event = NULL;
+    for (;;) {
+        stn_apply_slot(frame);
+        if (frame->is.halted)
+            stn_note_remove_all(frame->store, frame->row, STN_NOTE_RAISED);
+        if (frame->is.halted || stn_frame_is_paused(frame))
+            break;
+        bool unsettled = frame->is.unsettled;
+        frame->is.unsettled = false;
+        if (unsettled && (frame->store->chart->features & STN_HAS_IMMEDIATE_RULES) &&
+            stn_poll_rules(frame, STN_POLL_IMMEDIATE, 0))
+            continue;
+        if (!stn_row_has(stn_frame_row(frame), STN_NOTE_RAISED))
+            break;
+        stn_deliver_raised(frame);
+    }
+    frame->event = event;
+}
+
+stance_result stn_change_ungated(stn_store *store, stance_machine *machine,
+                                 const stn_state *target) {
+    stn_frame frame;
+    stn_request request = {.kind = STN_REQUEST_CHANGE, .target = target};
+    stn_frame_open(&frame, store, 0, machine);
+    spend_budget(&frame, target);
+    change_flat(&frame, &request);
+    stn_settle(&frame);
+    return stn_frame_close(&frame, stn_ok());
+}

@@ -1,0 +1,90 @@
+/* State time. A row on the stage's clock keeps only its tick of entry. A lone, paused or scaled one
+ * sums its own steps exactly, so both read the same to the bit. */
+#include "machine/frame.h"
+
+double stn_store_scale(const stn_store *store, uint32_t row) {
+    const stn_note *note = stn_note_first(store, row, STN_NOTE_SCALE);
+    return note ? note->time : 1;
+}
+
+bool stn_store_need_clocks(stn_store *store) {
+    if (!store->clocks)
+        store->clocks = stn_allocate(&store->allocator, (size_t)store->capacity * store->width,
+                                     sizeof *store->clocks);
+    return store->clocks != NULL;
+}
+
+static bool take_own_clock(stn_store *store, uint32_t row) {
+    stn_row *record = stn_store_row(store, row);
+    if (record->flags & STN_ROW_OWN_CLOCK)
+        return true;
+    if (!stn_store_need_clocks(store))
+        return false;
+    for (uint32_t slot = 0; slot < store->width; slot++) {
+        uint32_t updates = stn_store_updates(store, row, slot);
+        stn_store_clocks(store, row)[slot] =
+            (stn_clock){.seconds = updates * store->step, .updates = updates};
+    }
+    record->flags |= STN_ROW_OWN_CLOCK;
+    return true;
+}
+
+/* Lets the row back into the fast scan once its time is a whole number of ticks again. */
+static void rejoin_stage_clock(stn_store *store, uint32_t row) {
+    stn_row *record = stn_store_row(store, row);
+    const stn_clock *clocks = stn_store_clocks(store, row);
+    if (stn_row_has(record, STN_NOTE_SCALE) || (record->flags & STN_ROW_PAUSED))
+        return;
+    for (uint32_t slot = 0; slot < store->width; slot++) {
+        double error = clocks[slot].seconds - clocks[slot].updates * store->step;
+        if (record->slots[slot].state && (error > 1e-9 || error < -1e-9))
+            return;
+    }
+    for (uint32_t slot = 0; slot < store->width; slot++)
+        record->slots[slot].entered = stn_store_now(store, row) - clocks[slot].updates;
+    record->flags &= ~(uint32_t)STN_ROW_OWN_CLOCK;
+}
+
+static void add_exactly(stn_clock *clock, double seconds) {
+    double sum = clock->seconds + seconds;
+    double added = sum - clock->seconds;
+    double lost = (clock->seconds - (sum - added)) + (seconds - added) + clock->drift;
+    clock->seconds = sum + lost;
+    clock->drift = lost - (clock->seconds - sum);
+}
+
+void stn_advance_clocks(stn_store *store, uint32_t row, double seconds) {
+    const stn_row *record = stn_store_row(store, row);
+    stn_clock *clocks = stn_store_clocks(store, row);
+    for (uint32_t slot = 0; slot < store->width; slot++) {
+        if (record->slots[slot].state) {
+            add_exactly(&clocks[slot], seconds);
+            clocks[slot].updates += clocks[slot].updates < UINT32_MAX;
+        }
+    }
+    if (store->host)
+        rejoin_stage_clock(store, row);
+}
+
+stance_result stn_set_time_scale(stn_frame *frame, double scale) {
+    stn_store *store = frame->store;
+    stn_note *note = stn_note_first(store, frame->row, STN_NOTE_SCALE);
+    if (scale == 1) {
+        stn_note_remove_all(store, frame->row, STN_NOTE_SCALE);
+        return stn_ok();
+    }
+    if (!note && take_own_clock(store, frame->row))
+        note = stn_note_add(store, frame->row, &(stn_note){.kind = STN_NOTE_SCALE});
+    if (!note)
+        return stn_out_of_memory();
+    note->time = scale + 0; /* makes a negative zero plain */
+    return stn_ok();
+}
+
+stance_result stn_set_paused(stn_frame *frame, bool paused) {
+    if (paused && !take_own_clock(frame->store, frame->row))
+        return stn_out_of_memory();
+    stn_row *row = stn_frame_row(frame);
+    row->flags = (row->flags & ~(uint32_t)STN_ROW_PAUSED) | (paused ? STN_ROW_PAUSED : 0U);
+    return stn_ok();
+}

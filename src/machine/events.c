@@ -1,0 +1,198 @@
+/* Sent, posted and raised events, from the call to the rules and callbacks. */
+#include "machine/frame.h"
+
+#include <string.h>
+
+bool stn_hears(const char *pattern, const stn_state *listener, const stn_note *note,
+               const char *name) {
+    if (!stn_event_matches(pattern, name))
+        return false;
+    if (note->flags & STN_NOTE_PRIVATE)
+        return listener->id == note->state;
+    /* A rule on plain "done" waits for its own state, not for any nested machine that ends. */
+    if (strcmp(pattern, "done") != 0 ||
+        strncmp(name, STN_DONE_PREFIX, strlen(STN_DONE_PREFIX)) != 0)
+        return true;
+    return note->state ? listener->id == note->state
+                       : strcmp(listener->name, name + strlen(STN_DONE_PREFIX)) == 0;
+}
+
+static stn_note event_note(const stn_call *call, stn_note_kind kind) {
+    return (stn_note){.kind = (uint16_t)kind,
+                      .flags = call->flag ? STN_NOTE_PRIVATE : 0,
+                      .state = call->state,
+                      .key = (uint32_t)call->other};
+}
+
+stance_result stn_keep_event(stn_frame *frame, const stn_call *call) {
+    stn_store *store = frame->store;
+    if (frame->is.phase >= STN_PHASE_STOPPING)
+        return stn_refuse(STANCE_SHUTTING_DOWN, "the event \"%s\" came as the machine was stopping",
+                          call->name);
+    if (call->state && !stn_row_is_active(stn_frame_row(frame), store->chart->states[call->state]))
+        return stn_ok();
+    if (stn_waiting_events(store, frame->row) >= store->chart->event_capacity)
+        return stn_refuse(STANCE_FULL,
+                          "no room for the event \"%s\": %u are waiting, which is the chart's "
+                          "event_capacity",
+                          call->name, (unsigned)store->chart->event_capacity);
+    bool posted = call->kind == STN_CALL_POST;
+    stn_note note =
+        event_note(call, posted || stn_frame_is_paused(frame) ? STN_NOTE_EVENT : STN_NOTE_RAISED);
+    if (posted)
+        stn_note_set_countdown(&note, call->duration);
+    if (!stn_note_add_letter(store, frame->row, note, call->name, call->payload,
+                             call->payload_size))
+        return stn_out_of_memory();
+    if (!posted || !stn_duration_is_set(call->duration))
+        stn_release_locks_on(frame, &note, call->name);
+    return stn_accept(posted ? STANCE_OK : STANCE_DEFERRED);
+}
+
+void stn_raise(stn_frame *frame, const stn_call *call) {
+    if (frame->is.phase >= STN_PHASE_STOPPING)
+        return;
+    stance_result result = stn_keep_event(frame, call);
+    if (!result.ok)
+        stn_frame_fail(frame, result.status);
+}
+
+const stn_state *stn_row_next_outward(const stance_chart *chart, const stn_row *row,
+                                      const stn_state *state) {
+    if (!state)
+        state = stn_row_innermost(chart, row, stn_chart_root(chart));
+    else if (state->parent->parallel && state->next_sibling)
+        state = stn_row_innermost(chart, row, state->next_sibling);
+    else
+        state = state->parent;
+    return state->depth > 0 ? state : NULL;
+}
+
+bool stn_call_event_callbacks(stn_frame *frame) {
+    const stance_chart *chart = frame->store->chart;
+    stance_state_id listeners[STANCE_MAX_ACTIVE];
+    uint32_t count = 0;
+    for (const stn_state *state = NULL;
+         (state = stn_row_next_outward(chart, stn_frame_row(frame), state)) != NULL;)
+        if (state->event)
+            listeners[count++] = state->id;
+
+    bool handled = false;
+    const stn_state *taker = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const stn_state *state = chart->states[listeners[i]];
+        if (!stn_row_is_active(stn_frame_row(frame), state) ||
+            (taker && stn_state_is_within(taker, state)))
+            continue;
+        uint8_t moves = frame->is.moves;
+        const stn_state *was_running = frame->running;
+        frame->running = state;
+        bool took = state->event(frame->machine, frame->event, state->data);
+        frame->running = was_running;
+        if (!frame->is.asking)
+            stn_apply_slot(frame);
+        if (took || frame->is.moves != moves)
+            taker = state;
+        handled |= took;
+    }
+    return handled;
+}
+
+static stn_offer offer_letter(stn_frame *frame, const stn_note *note, stn_race *race) {
+    const stn_letter *letter = stn_letter_at(frame->store, note->letter);
+    stance_event event = {letter->name, stn_letter_payload(letter), letter->payload_size,
+                          (int32_t)note->key};
+    const stance_event *outer = frame->event;
+    frame->event = &event;
+    stn_offer offer = stn_offer_event(frame, note, race);
+    if (offer == STN_OFFER_PASSED && stn_call_event_callbacks(frame))
+        offer = STN_OFFER_TAKEN;
+    frame->event = outer;
+    return offer;
+}
+
+static bool deliver_once(stn_frame *frame, const stn_note *note) {
+    stn_notify(frame, STANCE_NOTICE_EVENT, 0, stn_note_name(frame->store, note));
+    bool taken = offer_letter(frame, note, NULL) == STN_OFFER_TAKEN;
+    stn_letter_free(frame->store, note->letter);
+    return taken;
+}
+
+stance_result stn_send(stn_frame *frame, const stn_call *call) {
+    if (stn_frame_is_paused(frame))
+        return stn_keep_event(frame, call);
+    stn_note note = event_note(call, STN_NOTE_RAISED);
+    note.letter = stn_letter_make(frame->store, call->name, call->payload, call->payload_size);
+    if (!note.letter)
+        return stn_out_of_memory();
+    stn_release_locks_on(frame, &note, call->name);
+    if (deliver_once(frame, &note))
+        return stn_ok();
+    return stn_refuse(STANCE_UNHANDLED, "no rule or callback took the event \"%s\"", call->name);
+}
+
+void stn_deliver_raised(stn_frame *frame) {
+    stn_store *store = frame->store;
+    const stn_note *first = stn_note_first(store, frame->row, STN_NOTE_RAISED);
+    if (frame->is.raised++ == STANCE_MAX_RAISED) {
+        stn_set_error("more than %d events raised each other in one call; the next was \"%s\"",
+                      STANCE_MAX_RAISED, stn_note_name(store, first));
+        frame->is.halted = true;
+        stn_frame_fail(frame, STANCE_CHAIN_TOO_LONG);
+        return;
+    }
+    stn_note note = stn_note_take(store, frame->row, first);
+    deliver_once(frame, &note);
+}
+
+void stn_mark_due_events(stn_frame *frame) {
+    STN_EACH_NOTE(note, frame->store, frame->row, STN_NOTE_EVENT) {
+        bool delayed = note->flags & (STN_NOTE_TIMED | STN_NOTE_COUNTED);
+        if (delayed && !stn_note_has_run_out(note))
+            continue;
+        note->flags =
+            (uint16_t)((note->flags & (STN_NOTE_PRIVATE | STN_NOTE_HEARD)) | STN_NOTE_CURRENT);
+        if (delayed)
+            stn_release_locks_on(frame, note, stn_note_name(frame->store, note));
+    }
+}
+
+/* Puts an event back, for the late rules or for an update that is able to deliver it. */
+static void keep_for_later(stn_frame *frame, stn_note note, unsigned flags) {
+    note.flags = (uint16_t)((note.flags & STN_NOTE_PRIVATE) | STN_NOTE_HEARD | flags);
+    if (!stn_note_add(frame->store, frame->row, &note))
+        stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
+}
+
+static bool can_deliver(const stn_frame *frame) {
+    return !frame->is.halted && !stn_frame_is_paused(frame) && stn_frame_is_running(frame);
+}
+
+static void deliver_one_posted(stn_frame *frame, stn_note note, stn_race *race) {
+    if (!(note.flags & STN_NOTE_HEARD))
+        stn_notify(frame, STANCE_NOTICE_EVENT, 0, stn_note_name(frame->store, &note));
+    frame->is.held_state = note.state;
+    frame->is.held_is_gone = false;
+    stn_offer offer;
+    do {
+        offer = offer_letter(frame, &note, race);
+        stn_settle(frame);
+    } while (offer == STN_OFFER_LOST && !frame->is.held_is_gone && can_deliver(frame));
+    frame->is.held_state = 0;
+    if (!frame->is.held_is_gone && (offer == STN_OFFER_LOST || offer == STN_OFFER_LATE))
+        keep_for_later(frame, note, offer == STN_OFFER_LATE ? STN_NOTE_LATE : 0);
+    else
+        stn_letter_free(frame->store, note.letter);
+}
+
+void stn_deliver_posted(stn_frame *frame, unsigned flag, stn_race *race) {
+    stn_store *store = frame->store;
+    while (can_deliver(frame)) {
+        stn_note *note = stn_note_first(store, frame->row, STN_NOTE_EVENT);
+        while (note && !(note->flags & flag))
+            note = stn_note_next(store, note);
+        if (!note)
+            return;
+        deliver_one_posted(frame, stn_note_take(store, frame->row, note), race);
+    }
+}

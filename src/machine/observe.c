@@ -1,0 +1,187 @@
+#include "machine/frame.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+
+static bool observes_row(const stn_observer *observer, uint32_t row) {
+    return observer->row == row || observer->row == STN_EVERY_ROW;
+}
+
+/* A removed observer leaves a gap while callbacks run, so that a loop over them skips none. */
+static void close_observer_gaps(stn_store *store) {
+    if (store->frames)
+        return;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < store->observer_count; i++) {
+        const stn_observer *observer = &store->observers[i];
+        if (observer->notice || observer->verdict || observer->pulse)
+            store->observers[kept++] = *observer;
+    }
+    store->observer_count = kept;
+}
+
+static void wake_if_explained(stn_store *store, const stn_observer *observer) {
+    if (!observer->verdict)
+        return;
+    if (observer->row < store->count)
+        stn_store_wake(store, observer->row);
+    for (uint32_t row = 0; observer->row == STN_EVERY_ROW && row < store->count; row++)
+        stn_store_wake(store, row);
+}
+
+bool stn_store_add_observer(stn_store *store, const stn_observer *observer) {
+    close_observer_gaps(store);
+    if (!stn_reserve(&store->allocator, &store->observers, &store->observer_capacity,
+                     (size_t)store->observer_count + 1, sizeof *observer))
+        return false;
+    store->observers[store->observer_count++] = *observer;
+    wake_if_explained(store, observer);
+    return true;
+}
+
+void stn_store_wake_explained(stn_store *store) {
+    for (uint32_t i = 0; i < store->observer_count; i++)
+        wake_if_explained(store, &store->observers[i]);
+}
+
+void stn_store_remove_observer(stn_store *store, const stn_observer *observer) {
+    for (uint32_t i = 0; i < store->observer_count; i++) {
+        stn_observer *other = &store->observers[i];
+        if (other->row == observer->row && other->notice == observer->notice &&
+            other->data == observer->data) {
+            *other = (stn_observer){0};
+            break;
+        }
+    }
+    close_observer_gaps(store);
+}
+
+void stn_store_drop_observers(stn_store *store, uint32_t row) {
+    for (uint32_t i = 0; i < store->observer_count; i++)
+        if (store->observers[i].row == row)
+            store->observers[i] = (stn_observer){0};
+    close_observer_gaps(store);
+}
+
+bool stn_store_wants_verdicts(const stn_store *store, uint32_t row) {
+    for (uint32_t i = 0; i < store->observer_count; i++)
+        if (store->observers[i].verdict && observes_row(&store->observers[i], row))
+            return true;
+    return false;
+}
+
+static stance_transition describe_transition(const stn_frame *frame) {
+    const stn_request *request = frame->request;
+    return (stance_transition){
+        .source = frame->leaving->name,
+        .target = request->target->name,
+        .cause = (stance_cause)request->cause,
+        .force = request->force,
+        .payload = request->payload_size > 0 ? request->payload : NULL,
+        .payload_size = request->payload_size,
+        .source_id = frame->leaving->id,
+        .target_id = request->target->id,
+        .rule = request->rule ? request->rule->id : 0,
+    };
+}
+
+const stance_transition *stn_frame_transition(stn_frame *frame) {
+    if (!frame->request)
+        return NULL;
+    frame->transition = describe_transition(frame);
+    return &frame->transition;
+}
+
+void stn_notify_observers(stn_frame *frame, stance_notice notice) {
+    stn_store *store = frame->store;
+    stance_transition transition;
+    if (frame->request && notice.kind <= STANCE_NOTICE_REFUSED && notice.state) {
+        transition = describe_transition(frame);
+        notice.transition = &transition;
+        notice.rule = transition.rule;
+    }
+    frame->is.asking++;
+    for (uint32_t i = 0; i < store->observer_count; i++) {
+        const stn_observer *observer = &store->observers[i];
+        if (observer->notice && observes_row(observer, frame->row))
+            observer->notice(frame->machine, &notice, observer->data);
+    }
+    frame->is.asking--;
+}
+
+void stn_announce_verdict(stn_frame *frame, const stn_rule *rule, const stn_state *source,
+                          stn_verdict verdict) {
+    stn_store *store = frame->store;
+    frame->is.asking++;
+    for (uint32_t i = 0; i < store->observer_count; i++) {
+        const stn_observer *observer = &store->observers[i];
+        if (observer->verdict && observes_row(observer, frame->row))
+            observer->verdict(frame->machine, rule, source->id, verdict, observer->data);
+    }
+    frame->is.asking--;
+}
+
+void stn_store_pulse(stn_store *store, stn_pulse pulse) {
+    for (uint32_t i = 0; !store->host && i < store->observer_count; i++)
+        if (store->observers[i].pulse)
+            store->observers[i].pulse(stn_store_machine(store, 0), pulse, store->observers[i].data);
+}
+
+static STN_NOINLINE void notify_of_fault(stn_frame *frame, stance_status status) {
+    /* An observer may call the library, which would change the last error under it. */
+    char text[STN_ERROR_SIZE];
+    stn_text_copy(text, sizeof text, stn_error_text);
+    stn_notify_observers(
+        frame, (stance_notice){.kind = STANCE_NOTICE_FAULT, .status = status, .text = text});
+    stn_text_copy(stn_error_text, STN_ERROR_SIZE, text);
+}
+
+void stn_frame_report(stn_frame *frame, stance_status status) {
+    /* An observer or handler that faults in its turn must not hear of that without end. */
+    if (frame->is.reporting)
+        return;
+    frame->is.reporting = true;
+    if (frame->store->observer_count > 0)
+        notify_of_fault(frame, status);
+    frame->is.asking++;
+    stn_report_fault(&frame->store->faults, status);
+    frame->is.asking--;
+    frame->is.reporting = false;
+}
+
+void stn_frame_fail(stn_frame *frame, stance_status status) {
+    if (!frame->is.failure)
+        frame->is.failure = (uint8_t)status;
+    stn_frame_report(frame, status);
+}
+
+stance_result stn_machine_report(stance_machine *machine, stance_status status) {
+    stn_frame spare;
+    stn_frame *frame = stn_frame_join(machine, &spare);
+    stn_frame_fail(frame, status);
+    stn_frame_leave(frame, &spare);
+    return stn_failure(status);
+}
+
+void stn_machine_report_call(const stance_machine *machine, stance_status status) {
+    stn_frame spare;
+    stn_frame *frame = stn_frame_join(
+        stn_store_machine(stn_machine_store(machine), stn_machine_row(machine)), &spare);
+    stn_frame_report(frame, status);
+    stn_frame_leave(frame, &spare);
+}
+
+void stn_machine_print(stance_machine *machine, const char *text) {
+    stn_frame spare;
+    stn_frame *frame = stn_frame_join(machine, &spare);
+    bool heard = false;
+    for (uint32_t i = 0; i < frame->store->observer_count; i++) {
+        const stn_observer *observer = &frame->store->observers[i];
+        heard |= observer->notice && !observer->verdict && observes_row(observer, frame->row);
+    }
+    stn_notify(frame, STANCE_NOTICE_PRINT, frame->running ? frame->running->id : 0, text);
+    if (!heard)
+        (void)puts(text);
+    stn_frame_leave(frame, &spare);
+}

@@ -1,0 +1,244 @@
+/* Trying rules: those that are polled in an update, and those that an event is offered to. */
+#include "machine/rule_walk.h"
+#include "machine/selection.h"
+
+static STN_NOINLINE const stn_state *state_to_pop_to(const stn_frame *frame) {
+    stance_state_id top[STANCE_MAX_ACTIVE];
+    return frame->store->chart->states[stn_stack_top(frame->store, frame->row, top) ? top[0] : 0];
+}
+
+stn_request stn_rule_request(const stn_frame *frame, const stn_rule *rule,
+                             const stn_state *source) {
+    stn_request request = {
+        .kind = rule->pop    ? STN_REQUEST_POP
+                : rule->push ? STN_REQUEST_PUSH
+                             : STN_REQUEST_CHANGE,
+        .cause = STANCE_CAUSE_RULE,
+        .force = rule->force,
+        .reenter = rule->reenter,
+        .target = rule->target_count > 0 ? frame->store->chart->states[rule->targets[0]]
+                  : rule->pop            ? state_to_pop_to(frame)
+                                         : source,
+        .rule = rule,
+        .source = source,
+        .payload = rule->payload,
+        .payload_size = rule->payload_size,
+    };
+    if (frame->event && rule->trigger == STN_TRIGGER_EVENT && !rule->payload) {
+        request.payload = frame->event->payload;
+        request.payload_size = frame->event->payload_size;
+    }
+    return request;
+}
+
+STN_INLINE bool give_verdict(stn_frame *frame, const stn_rule *rule, const stn_state *source,
+                             stn_verdict verdict) {
+    if (STN_UNLIKELY(frame->store->observer_count > 0))
+        stn_announce_verdict(frame, rule, source, verdict);
+    return false;
+}
+
+static bool ask_condition(stn_frame *frame, const stn_rule *rule) {
+    frame->is.asking++;
+    bool holds = rule->condition(frame->machine, rule->data);
+    frame->is.asking--;
+    return holds;
+}
+
+/* Everything but the trigger and the gates. */
+STN_INLINE bool rule_holds(stn_frame *frame, const stn_rule *rule, const stn_state *source) {
+    if (stn_rule_is_off(rule, source))
+        return give_verdict(frame, rule, source, STN_VERDICT_OFF);
+    if (stn_rule_is_passed_over(frame->store->chart, stn_frame_row(frame), rule))
+        return give_verdict(frame, rule, source, STN_VERDICT_ACTIVE);
+    if ((rule->when && !stn_holds(frame, source, rule->when)) ||
+        (rule->condition && !ask_condition(frame, rule)))
+        return give_verdict(frame, rule, source, STN_VERDICT_FALSE);
+    return true;
+}
+
+static STN_NOINLINE bool ask_rule_gates(stn_frame *frame, const stn_rule *rule,
+                                        const stn_state *source) {
+    stn_request request = stn_rule_request(frame, rule, source);
+    if (stn_admit(frame, &request, STN_TELL_OBSERVERS).ok)
+        return true;
+    give_verdict(frame, rule, source, STN_VERDICT_BLOCKED);
+    if (rule->buffer && !frame->is.buffered && request.target->id) {
+        frame->is.buffered = true;
+        if (!stn_enqueue(frame, &request, rule->lifetime, true).ok)
+            stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
+    }
+    return false;
+}
+
+/* A blocked rule that has `buffer` goes into the queue. */
+STN_INLINE bool passes_gates(stn_frame *frame, const stn_rule *rule, const stn_state *source) {
+    bool simple = !rule->push && !rule->pop && !stn_may_have_gates(frame->store, frame->row);
+    return simple || !stn_rule_changes_state(rule) || ask_rule_gates(frame, rule, source);
+}
+
+STN_INLINE bool is_polled_as(const stn_rule *rule, stn_poll_kind kind) {
+    return rule->trigger != STN_TRIGGER_EVENT &&
+           (kind == STN_POLL_IMMEDIATE ? rule->immediate : rule->late == (kind == STN_POLL_LATE));
+}
+
+/* How many times the trigger has come. */
+STN_INLINE uint32_t times_triggered(stn_frame *frame, const stn_rule *rule,
+                                    const stn_state *source) {
+    if (rule->trigger == STN_TRIGGER_CONDITION)
+        return 1;
+    if (rule->trigger == STN_TRIGGER_EVERY)
+        return stn_take_beats(frame, rule, source);
+    return stn_timer_is_due(frame->store, frame->row, rule, source);
+}
+
+static bool mark_timer_spent(stn_frame *frame, const stn_rule *rule, const stn_state *source) {
+    stn_note spent = {.kind = STN_NOTE_BEAT, .key = rule->id, .source = source->id, .time = 1};
+    if (stn_note_add(frame->store, frame->row, &spent))
+        return true;
+    stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
+    return false;
+}
+
+/* Runs a rule that has no target, as a callback of its own. True if that changed the state. */
+static STN_NOINLINE bool run_targetless(stn_frame *frame, const stn_rule *rule,
+                                        const stn_state *source, uint32_t times) {
+    uint8_t moves = frame->is.moves;
+    stn_choice choice = {rule->id, source->id, source->slot};
+    do {
+        if (rule->trigger == STN_TRIGGER_AFTER && !mark_timer_spent(frame, rule, source))
+            return false;
+        give_verdict(frame, rule, source, STN_VERDICT_FIRED);
+        stn_fire(frame, &choice, 1);
+        stn_settle(frame);
+    } while (--times > 0 && frame->is.moves == moves && rule_holds(frame, rule, source));
+    return frame->is.moves != moves;
+}
+
+/* Once a rule is chosen, the search goes past `last` for the other regions. */
+static bool poll_between(stn_frame *frame, stn_poll_kind kind, uint32_t tried, uint32_t last) {
+    stn_selection selection;
+    bool chosen = false;
+    stn_rule_walk walk = stn_rule_walk_start(frame);
+    for (const stn_rule *rule; (rule = stn_rule_walk_next(&walk)) != NULL;) {
+        const stn_state *source = walk.source;
+        if (walk.position > last && !chosen)
+            break;
+        if (walk.position <= tried || !is_polled_as(rule, kind) ||
+            (chosen && !stn_selection_is_open(&selection, frame, source)))
+            continue;
+        uint32_t times = times_triggered(frame, rule, source);
+        if (times == 0) {
+            give_verdict(frame, rule, source, STN_VERDICT_WAITING);
+            continue;
+        }
+        if (!rule_holds(frame, rule, source) || !passes_gates(frame, rule, source))
+            continue;
+        bool targetless = !stn_rule_changes_state(rule);
+        if (targetless && kind != STN_POLL_IMMEDIATE) {
+            if (run_targetless(frame, rule, source, times))
+                return true;
+            if (frame->is.halted || stn_frame_is_paused(frame))
+                return false;
+            continue;
+        }
+        if (targetless && rule->trigger == STN_TRIGGER_AFTER &&
+            !mark_timer_spent(frame, rule, source))
+            continue;
+        if (!targetless && !(frame->store->chart->features & STN_HAS_REGIONS)) {
+            stn_request request = stn_rule_request(frame, rule, source);
+            give_verdict(frame, rule, source, STN_VERDICT_FIRED);
+            stn_change(frame, &request);
+            return true;
+        }
+        if (!chosen)
+            stn_selection_start(&selection, frame);
+        chosen = true;
+        stn_selection_choose(&selection, frame, rule, source);
+        if (selection.closed)
+            break;
+    }
+    if (chosen)
+        stn_selection_fire(&selection, frame);
+    return chosen;
+}
+
+bool stn_poll_rules(stn_frame *frame, stn_poll_kind kind, uint32_t tried) {
+    return poll_between(frame, kind, tried, UINT32_MAX);
+}
+
+static bool rule_hears(const stn_rule *rule, const stn_state *source, const stn_note *note,
+                       const char *name) {
+    for (uint32_t i = 0; i < rule->event_count; i++)
+        if (stn_hears(rule->events[i], source, note, name))
+            return true;
+    return false;
+}
+
+static bool race_is_on(const stn_frame *frame, const stn_race *race) {
+    return race && race->moves == frame->is.moves && race->tried != UINT32_MAX &&
+           (frame->store->chart->features & STN_HAS_EARLY_RULES);
+}
+
+/* Lets the early rules up to `position` go first. True if the event must then be offered anew. */
+static bool loses_race(stn_frame *frame, stn_race *race, uint32_t position) {
+    if (position <= race->tried)
+        return false;
+    const stance_event *event = frame->event;
+    uint32_t tried = race->tried;
+    race->tried = position;
+    frame->event = NULL;
+    bool changed = poll_between(frame, STN_POLL_EARLY, tried, position);
+    frame->event = event;
+    return changed || frame->is.halted || stn_frame_is_paused(frame);
+}
+
+/* An event that no rule wants must not make a later one lose to a rule that it would beat. */
+static uint32_t first_rule_for_later_events(const stn_frame *frame) {
+    if (!stn_row_has(stn_frame_row(frame), STN_NOTE_EVENT))
+        return UINT32_MAX;
+    stn_rule_walk walk = stn_rule_walk_start(frame);
+    for (const stn_rule *rule; (rule = stn_rule_walk_next(&walk)) != NULL;) {
+        if (rule->trigger != STN_TRIGGER_EVENT || rule->late)
+            continue;
+        STN_EACH_NOTE(note, frame->store, frame->row, STN_NOTE_EVENT)
+            if ((note->flags & STN_NOTE_CURRENT) &&
+                rule_hears(rule, walk.source, note, stn_note_name(frame->store, note)))
+                return walk.position;
+    }
+    return UINT32_MAX;
+}
+
+stn_offer stn_offer_event(stn_frame *frame, const stn_note *note, stn_race *race) {
+    stn_selection selection;
+    stn_selection_start(&selection, frame);
+    bool taken = false;
+    bool wanted_late = false;
+    stn_rule_walk walk = stn_rule_walk_start(frame);
+    for (const stn_rule *rule; !selection.closed && (rule = stn_rule_walk_next(&walk)) != NULL;) {
+        const stn_state *source = walk.source;
+        if (!rule_hears(rule, source, note, frame->event->name) ||
+            (taken && !stn_selection_is_open(&selection, frame, source)))
+            continue;
+        if (race ? rule->late : (note->flags & STN_NOTE_LATE) && !rule->late) {
+            wanted_late |= rule->late;
+            continue;
+        }
+        if (!taken && race_is_on(frame, race) && loses_race(frame, race, walk.position))
+            return STN_OFFER_LOST;
+        if (!rule_holds(frame, rule, source))
+            continue;
+        bool passes = passes_gates(frame, rule, source);
+        if (passes || rule->buffer) {
+            taken = true;
+            stn_selection_choose(&selection, frame, passes ? rule : NULL, source);
+        }
+    }
+    if (selection.count > 0)
+        stn_selection_fire(&selection, frame);
+    if (taken)
+        return STN_OFFER_TAKEN;
+    if (race_is_on(frame, race) && loses_race(frame, race, first_rule_for_later_events(frame)))
+        return STN_OFFER_LOST;
+    return wanted_late ? STN_OFFER_LATE : STN_OFFER_PASSED;
+}

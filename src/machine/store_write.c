@@ -1,0 +1,108 @@
+#include "machine/store_format.h"
+
+/* A hash takes the path, so that it does not depend on the order of the chart. */
+static void write_state(const stn_store *store, stn_writer *writer, stance_state_id state) {
+    stn_write_uint(writer, writer->hash_only ? store->chart->states[state]->path_hash : state);
+}
+
+static void write_rule(const stn_store *store, stn_writer *writer, const stn_note *note) {
+    const stn_rule *rule = store->chart->rules[note->key - 1];
+    uint32_t namesakes = 0;
+    for (const stn_link *link = stn_rules_for(store->chart->states[note->source], !rule->any);
+         link && link->rule != rule; link = link->next)
+        namesakes += link->rule->key == rule->key;
+    stn_write_u32(writer, rule->key);
+    stn_write_uint(writer, namesakes);
+}
+
+/* NULL if it has been removed from the chart. */
+static const stn_guard *noted_guard(const stn_store *store, const stn_note *note, unsigned *gate) {
+    for (*gate = STANCE_GATE_EXIT; *gate <= STANCE_GATE_ENTER; ++*gate)
+        for (const stn_guard *guard = store->chart->states[note->state]->guards[*gate]; guard;
+             guard = guard->next)
+            if (guard->id == note->key)
+                return guard;
+    return NULL;
+}
+
+static void write_note(const stn_store *store, stn_writer *writer, const stn_note *note) {
+    unsigned gate = 0;
+    const stn_guard *guard =
+        note->kind == STN_NOTE_GUARD_OFF ? noted_guard(store, note, &gate) : NULL;
+    if (note->kind == STN_NOTE_GUARD_OFF && !guard)
+        return;
+    stn_write_uint(writer, note->kind + 1U);
+    stn_write_uint(writer, note->flags);
+    write_state(store, writer, note->state);
+    write_state(store, writer, note->source);
+    stn_write_uint(writer, guard ? gate : note->count);
+    stn_write_double(writer, note->time);
+    if (note->kind == STN_NOTE_LOCK)
+        stn_write_text(writer, note->key ? store->chart->releases[note->key - 1] : "");
+    else if (guard)
+        stn_write_text(writer, guard->name);
+    else if (note->kind != STN_NOTE_QUEUE && note->kind != STN_NOTE_BEAT)
+        stn_write_uint(writer, note->key);
+    else if (note->source)
+        write_rule(store, writer, note);
+    const stn_letter *letter = note->letter ? stn_letter_at(store, note->letter) : NULL;
+    stn_write_text(writer, letter ? letter->name : "");
+    stn_write_block(writer, letter ? stn_letter_payload(letter) : NULL,
+                    letter ? letter->payload_size : 0);
+}
+
+static void write_row(const stn_store *store, stn_writer *writer, uint32_t row) {
+    const stn_row *record = stn_store_row(store, row);
+    stn_write_uint(writer, record->flags & STN_SAVED_ROW_FLAGS);
+    stn_write_int(writer, record->id);
+    for (uint32_t slot = 0; slot < store->width; slot++) {
+        if (!record->slots[slot].state)
+            continue;
+        write_state(store, writer, record->slots[slot].state);
+        stn_write_uint(writer, stn_store_updates(store, row, slot));
+        if (record->flags & STN_ROW_OWN_CLOCK) {
+            stn_write_double(writer, stn_store_clocks(store, row)[slot].seconds);
+            stn_write_double(writer, stn_store_clocks(store, row)[slot].drift);
+        }
+    }
+    stn_write_uint(writer, 0);
+    for (uint32_t variable = 1; variable <= store->chart->variable_count; variable++) {
+        stn_value value = stn_store_column(store, variable)[row];
+        if (store->chart->variables[variable - 1].integer)
+            stn_write_int(writer, value.integer);
+        else
+            stn_write_float(writer, value.real);
+    }
+    for (const stn_note *note = stn_note_at(store, record->notes); note;
+         note = stn_note_at(store, note->next))
+        write_note(store, writer, note);
+    stn_write_uint(writer, 0);
+}
+
+void stn_store_write(const stn_store *store, stn_writer *writer) {
+    const stance_chart *chart = store->chart;
+    if (!writer->hash_only) {
+        stn_write_uint(writer, chart->state_count);
+        for (uint32_t state = 1; state <= chart->state_count; state++)
+            stn_write_text(writer, chart->states[state]->path);
+        stn_write_uint(writer, chart->variable_count);
+        for (uint32_t i = 0; i < chart->variable_count; i++) {
+            stn_write_text(writer, chart->variables[i].name);
+            stn_write_uint(writer, chart->variables[i].integer);
+        }
+    }
+    stn_write_uint(writer, store->count);
+    for (uint32_t next = store->free_row; next; next = stn_store_row(store, next - 1)->notes)
+        stn_write_uint(writer, next);
+    stn_write_uint(writer, 0);
+    for (uint32_t row = 0; row < store->count; row++)
+        if (!(stn_store_row(store, row)->flags & STN_ROW_FREE))
+            write_row(store, writer, row);
+}
+
+uint64_t stn_store_hash_row(const stn_store *store, uint32_t row) {
+    stn_writer writer = {.hash_only = true};
+    if (!(stn_store_row(store, row)->flags & STN_ROW_FREE))
+        write_row(store, &writer, row);
+    return writer.hash;
+}

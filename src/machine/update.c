@@ -1,0 +1,189 @@
+/* The order of one update, which is the same for a lone machine and for one in a crowd. */
+#include "machine/frame.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+static double scaled_step(const stn_frame *frame) {
+    return frame->store->step * stn_store_scale(frame->store, frame->row);
+}
+
+static void try_queue_in(stn_frame *frame, stance_queue_phase phase) {
+    const stn_row *row = stn_frame_row(frame);
+    if (stn_row_has(row, STN_NOTE_QUEUE) && stn_row_queue_phase(row) == phase &&
+        !stn_frame_is_paused(frame) && !frame->is.halted) {
+        stn_try_queue(frame);
+        stn_settle(frame);
+    }
+}
+
+static void poll_and_settle(stn_frame *frame, stn_poll_kind kind, uint32_t tried) {
+    if (!frame->is.halted && !stn_frame_is_paused(frame) && stn_poll_rules(frame, kind, tried))
+        stn_settle(frame);
+}
+
+/* The queue and the posted events. Returns how far the early rules have got among them. */
+static STN_NOINLINE uint32_t take_what_waits(stn_frame *frame) {
+    stn_note *queued = stn_note_first(frame->store, frame->row, STN_NOTE_QUEUE);
+    if (queued)
+        queued->flags |= STN_NOTE_CURRENT;
+    stn_mark_due_events(frame);
+    stn_settle(frame);
+    try_queue_in(frame, STANCE_QUEUE_BEFORE_UPDATE);
+    stn_race race = {.moves = frame->is.moves};
+    stn_deliver_posted(frame, STN_NOTE_CURRENT, &race);
+    return frame->is.moves == race.moves ? race.tried : UINT32_MAX;
+}
+
+static STN_NOINLINE void age_parts(stn_frame *frame) {
+    double seconds = scaled_step(frame);
+    if (stn_frame_row(frame)->flags & STN_ROW_OWN_CLOCK)
+        stn_advance_clocks(frame->store, frame->row, seconds);
+    STN_EACH_NOTE(event, frame->store, frame->row, STN_NOTE_EVENT)
+        stn_note_count_down(event, seconds);
+    if (stn_row_has(stn_frame_row(frame), STN_NOTE_LOCK))
+        stn_release_timed_locks(frame);
+}
+
+void stn_update_early(stn_frame *frame) {
+    stn_store *store = frame->store;
+    uint32_t flags = stn_frame_row(frame)->flags;
+    if (flags & STN_ROW_PAUSED)
+        return;
+    uint32_t tried = 0;
+    if (flags & (1U << STN_NOTE_QUEUE | 1U << STN_NOTE_EVENT | 1U << STN_NOTE_RAISED))
+        tried = take_what_waits(frame);
+    if ((store->chart->features & STN_HAS_EARLY_RULES) && tried != UINT32_MAX)
+        poll_and_settle(frame, STN_POLL_EARLY, tried);
+    store->risen = frame->row + 1;
+    if (stn_frame_row(frame)->flags &
+        (STN_ROW_OWN_CLOCK | 1U << STN_NOTE_EVENT | 1U << STN_NOTE_LOCK))
+        age_parts(frame);
+}
+
+/* A state entered since the time rose has had no update yet, and waits for the next. */
+static const stn_state *state_due_an_update(const stn_frame *frame, uint32_t slot) {
+    stance_state_id state = stn_frame_row(frame)->slots[slot].state;
+    bool due = state && stn_store_updates(frame->store, frame->row, slot) > 0 &&
+               !stn_frame_is_paused(frame);
+    return due ? frame->store->chart->states[state] : NULL;
+}
+
+static void run_update_callbacks(stn_frame *frame) {
+    double seconds = scaled_step(frame);
+    for (uint32_t slot = 0; slot < frame->store->width; slot++) {
+        const stn_state *state = state_due_an_update(frame, slot);
+        if (!state)
+            continue;
+        frame->running = state;
+        if (state->statements[STANCE_ON_UPDATE])
+            stn_run_statements(frame, state, state->statements[STANCE_ON_UPDATE]);
+        if (state->update)
+            state->update(frame->machine, seconds, state->data);
+        frame->running = NULL;
+        stn_settle(frame);
+    }
+}
+
+static void age_queue(stn_frame *frame) {
+    stn_note *queued = stn_note_first(frame->store, frame->row, STN_NOTE_QUEUE);
+    if (!queued || !(queued->flags & STN_NOTE_CURRENT))
+        return;
+    queued->flags &= (uint16_t)~STN_NOTE_CURRENT;
+    stn_note_count_down(queued, scaled_step(frame));
+    if (stn_note_has_run_out(queued))
+        stn_dequeue(frame, "expired");
+}
+
+void stn_update_late(stn_frame *frame) {
+    const stance_chart *chart = frame->store->chart;
+    if (stn_frame_is_paused(frame))
+        return;
+    uint8_t moves = frame->is.moves;
+    if (chart->features & STN_HAS_UPDATES)
+        run_update_callbacks(frame);
+    try_queue_in(frame, STANCE_QUEUE_AFTER_UPDATE);
+    if ((chart->features & STN_HAS_LATE_RULES) && frame->is.moves == moves) {
+        stn_deliver_posted(frame, STN_NOTE_LATE, NULL);
+        if (frame->is.moves == moves)
+            poll_and_settle(frame, STN_POLL_LATE, 0);
+    }
+    age_queue(frame);
+}
+
+static void run_batches_of_one(stn_frame *frame) {
+    stance_batch batch = {&frame->row, 1, scaled_step(frame), frame->store};
+    for (uint32_t slot = 0; slot < frame->store->width; slot++) {
+        const stn_state *state = state_due_an_update(frame, slot);
+        if (state && state->batch_update) {
+            state->batch_update(&batch, state->data);
+            stn_settle(frame);
+        }
+    }
+}
+
+static stance_result check_update(stance_machine *machine, double seconds) {
+    stn_store *store = stn_machine_store(machine);
+    if (stn_store_is_busy(store, stn_machine_row(machine)))
+        return stn_machine_fault(machine, STANCE_REENTRANT,
+                                 "a machine cannot be updated from one of its own callbacks");
+    if (store->host)
+        return stn_machine_fault(machine, STANCE_BAD_ARGUMENT,
+                                 "a target's machine is updated by its stage alone");
+    if (!(seconds >= 0) || !isfinite(seconds))
+        return stn_machine_fault(machine, STANCE_BAD_ARGUMENT,
+                                 "the time step must be finite and not negative, but is %s",
+                                 stn_number_text(seconds).text);
+    if (!isfinite(stn_store_seconds(store, 0, 0) + seconds * stn_store_scale(store, 0)))
+        return stn_machine_fault(machine, STANCE_BAD_ARGUMENT,
+                                 "a time step of %s would overflow the state time",
+                                 stn_number_text(seconds).text);
+    return stn_ok();
+}
+
+stance_result stance_machine_update(stance_machine *machine, double seconds) {
+    if (!machine)
+        return stn_null_machine();
+    STN_TRY(check_update(machine, seconds));
+    stn_store *store = stn_machine_store(machine);
+    if (store->mailbox_count > 0)
+        stn_store_deliver_mail(store);
+    stn_frame frame;
+    stn_frame_open(&frame, store, 0, machine);
+    store->step = seconds;
+    stn_update_early(&frame);
+    store->risen = 0;
+    store->ticks++;
+    if (store->chart->features & STN_HAS_BATCHES)
+        run_batches_of_one(&frame);
+    stn_update_late(&frame);
+    stance_result result = stn_frame_close(&frame, stn_ok());
+    if (store->observer_count > 0)
+        stn_store_pulse(store, STN_PULSE_UPDATED);
+    return result;
+}
+
+static stn_value *batch_column(const stance_batch *batch, stance_variable_id variable,
+                               bool integer) {
+    const stn_store *store = batch ? batch->internal : NULL;
+    if (store && variable - 1 < store->chart->variable_count &&
+        store->chart->variables[variable - 1].integer == integer)
+        return stn_store_column(store, variable);
+    stn_set_error("the batch has no %s variable number %u", integer ? "integer" : "float",
+                  (unsigned)variable);
+    return NULL;
+}
+
+float *stance_batch_floats(const stance_batch *batch, stance_variable_id variable) {
+    return (float *)batch_column(batch, variable, false);
+}
+
+int32_t *stance_batch_integers(const stance_batch *batch, stance_variable_id variable) {
+    return (int32_t *)batch_column(batch, variable, true);
+}
+
+stance_machine *stance_batch_machine(const stance_batch *batch, size_t index) {
+    return batch && index < batch->count ? stn_store_machine(batch->internal, batch->rows[index])
+                                         : NULL;
+}

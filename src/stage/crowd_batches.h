@@ -1,0 +1,9 @@
+#ifndef STN_CROWD_BATCHES_H
+#define STN_CROWD_BATCHES_H
+
+#include "stage/crowd.h"
+
+/* Calls each state's batch update with the rows that are in it, parents before children. */
+void stn_crowd_run_batches(stn_store *store, const stn_crowd_options *options);
+
+#endif
