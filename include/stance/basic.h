@@ -2,17 +2,17 @@
 #ifndef STANCE_BASIC_H
 #define STANCE_BASIC_H
 
-#include <stance/machine.h>
-#include <stance/rig.h>
+#include <stance/stage.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 enum {
-    STANCE_MAX_SCRIPT_SIZE = 32 << 20, /* bytes */
+    STANCE_MAX_SCRIPT_SIZE = 16 << 20, /* bytes */
+    STANCE_MAX_SCRIPT_WORDS = 2000000, /* counting numbers, texts and signs, but not comments */
     STANCE_MAX_SCRIPT_LINE = 65536,    /* bytes of UTF-8 */
-    STANCE_MAX_SCRIPT_ERRORS = 1000    /* reported by one load; the rest are counted */
+    STANCE_MAX_SCRIPT_ERRORS = 1000    /* a load stops at the next */
 };
 
 typedef struct stance_script stance_script;
@@ -26,7 +26,7 @@ typedef struct {
 
 /* Makes a new rig, or returns NULL with the cause in the last error. The script adds its markers
  * and blend spaces to that rig and destroys it, so each block that needs a model asks for its own.
- * A MODEL line's path comes joined to the script's folder. */
+ * A MODEL line's path comes joined to the script's folder, unless it is a bare name with no dot. */
 typedef stance_rig *stance_model_fn(const char *path, void *data);
 
 typedef struct {
@@ -66,11 +66,10 @@ STANCE_API stance_chart *stance_script_chart(const stance_script *script, size_t
 STANCE_API stance_chart *stance_script_find_chart(const stance_script *script, const char *name);
 
 /* A block that names another, as in `SEND hit TO Goblin`, has an integer variable of that name for
- * the target meant. This sets those variables among one machine of each block, given in the order
- * of the charts with the target that each stands for. A null machine is passed over. */
-STANCE_API stance_result stance_script_link(const stance_script *script,
-                                            stance_machine *const *machines,
-                                            const int32_t *targets);
+ * the target meant. This sets those variables among one target of each block, given in the order of
+ * the charts; 0 stands for none. A target of another chart is STANCE_MISMATCH. */
+STANCE_API stance_result stance_script_link(const stance_script *script, stance_stage *stage,
+                                            const stance_target *targets);
 
 #ifdef __cplusplus
 }
