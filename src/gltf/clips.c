@@ -40,6 +40,10 @@ static bool read_times(gltf_model *model, gltf_value sampler, stance_track_desc 
                                 "after one at %s s",
                                 stn_gltf_whole_or(model, sampler, "input", 0), i,
                                 stn_float_text(times[i]).text, stn_float_text(times[i - 1]).text);
+    if (times[request.count - 1] > GLTF_LATEST_KEY)
+        return stn_gltf_refuse(model, STANCE_TOO_LARGE, &input,
+                               "the last key is at %s s, and the limit is %d",
+                               stn_float_text(times[request.count - 1]).text, GLTF_LATEST_KEY);
     track->key_count = (int)request.count;
     track->times = times;
     return true;
@@ -125,6 +129,11 @@ static void read_tracks(gltf_model *model, gltf_value animation, const stance_ri
             read_values(model, sampler, (size_t)morph_count, &track))
             tracks[clip->track_count++] = track;
     }
+    /* The rig knows better than a float which frame a track ends on, so the length is given only
+     * when a channel that was passed over ends last. */
+    for (int i = 0; tracks && i < clip->track_count; i++)
+        if (tracks[i].times[tracks[i].key_count - 1] == clip->length)
+            clip->length = 0;
 }
 
 static double marker_number(gltf_model *model, gltf_value value) {

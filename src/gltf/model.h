@@ -15,6 +15,7 @@ enum {
     GLTF_MOST_NUMBERS = 1 << 28, /* decoded from accessors, which may be shared or hold no bytes */
     GLTF_FREE_NUMBERS = 1 << 22,
     GLTF_NUMBERS_A_BYTE = 32,
+    GLTF_LATEST_KEY = 1000000000, /* seconds */
     GLTF_DEEPEST_PATH = 10
 };
 

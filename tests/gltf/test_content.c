@@ -25,6 +25,24 @@ TEST(nodes_skins_and_clips_keep_their_names_and_order) {
     stance_rig_destroy(rig);
 }
 
+static double length_with_channel(const char *target) {
+    sample model = sample_leg();
+    int input = sample_add(&model, (double[]){0, 41.0 / 24}, 2, 1, (accessor_form){0});
+    sample_set(&model, "animations/0/samplers/+", test_format("{'input': %d, 'output': 1}", input));
+    sample_set(&model, "animations/0/channels/+",
+               test_format("{'sampler': 3, 'target': %s}", target));
+    stance_rig *rig = sample_load(&model);
+    double length = stance_rig_clip(rig, 1).length;
+    stance_rig_destroy(rig);
+    sample_release(&model);
+    return length;
+}
+
+TEST(a_clip_ends_on_the_frame_of_its_last_key) {
+    assert_near(length_with_channel("{'node': 1, 'path': 'rotation'}"), 41.0 / 24, 0);
+    assert_near(length_with_channel("{'path': 'rotation'}"), 41.0 / 24, 1e-7);
+}
+
 TEST(missing_and_repeated_clip_names_are_made_unique) {
     static const char *const names[] = {"animation_0", "Run",         "Run_2_2",
                                         "Run_2",       "animation_4", "run"};
@@ -171,6 +189,7 @@ TEST(uvs_are_transformed_and_a_missing_image_is_left_out) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nodes_skins_and_clips_keep_their_names_and_order),
+        cmocka_unit_test(a_clip_ends_on_the_frame_of_its_last_key),
         cmocka_unit_test(missing_and_repeated_clip_names_are_made_unique),
         cmocka_unit_test(markers_are_read_from_extras_in_each_form),
         cmocka_unit_test(what_does_not_touch_the_rig_is_passed_over),

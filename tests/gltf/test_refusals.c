@@ -146,6 +146,8 @@ TEST(keys_must_be_finite_and_in_order) {
         "samplers[2].input: the keys of accessors[10] are not in order: key 1 at 0.25 s");
     assert_int_equal(try_keys("input", -1, 1), STANCE_BAD_FILE);
     assert_contains(stance_last_error(), "the first key is at -1 s");
+    assert_int_equal(try_keys("input", 0, 1e9), STANCE_OK);
+    assert_int_equal(try_keys("input", 0, 1e9 + 64), STANCE_TOO_LARGE);
     assert_int_equal(try_keys("input", 0, INFINITY), STANCE_BAD_FILE);
     assert_int_equal(try_keys("output", 0, NAN), STANCE_BAD_FILE);
     assert_contains(stance_last_error(),
