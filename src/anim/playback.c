@@ -36,11 +36,15 @@ void stn_layer_switch(const stance_rig *rig, stn_layer_state *layer, stn_lead_pl
     }
     const stn_lead_playback *old = &layer->lead;
     stn_blend blend = stn_blend_at(rig, old->clip, layer->now.x, layer->now.y);
+    bool was_space = rig->clips[old->clip].space != NULL;
+    double rate = old->rate;
+    if (old->flags & STN_PLAYBACK_FRESH) /* a gait that has yet to be given a rate */
+        rate = was_space && !stn_is_instant(blend.length) ? 1 / blend.length : 1;
     for (int i = 0; i < blend.count; i++) {
-        double scale = rig->clips[old->clip].space ? rig->clips[blend.clips[i]].length : 1;
+        double scale = was_space ? rig->clips[blend.clips[i]].length : 1;
         count = add_fading_playback(list, count,
                                     (stn_fading_playback){stn_bounded_float(old->time * scale),
-                                                          stn_bounded_float(old->rate * scale),
+                                                          stn_bounded_float(rate * scale),
                                                           (float)(weight * blend.weights[i]),
                                                           blend.clips[i], old->flags});
     }

@@ -1,0 +1,34 @@
+/* Seeded rigs with every kind of track. They are the same on every platform, and need no cmocka. */
+#ifndef TEST_RANDOM_RIG_H
+#define TEST_RANDOM_RIG_H
+
+#include <stance/anim.h>
+
+enum { RANDOM_JOINTS = 300, RANDOM_CLIPS = 3, RANDOM_KEYS = 24 };
+
+typedef struct {
+    int track_count;
+    stance_track_desc tracks[4 * RANDOM_JOINTS];
+    float times[4 * RANDOM_JOINTS][RANDOM_KEYS];
+    float values[4 * RANDOM_JOINTS][12 * RANDOM_KEYS];
+} random_clip;
+
+/* Every fifth joint has two morph weights. The skin has the joints backwards. The clips are "a",
+ * "b" and "c", the blend space of them "abc", and the joints "0", "1" and so on. */
+typedef struct {
+    int joint_count;
+    int parents[RANDOM_JOINTS];
+    stance_transform rest[RANDOM_JOINTS];
+    stance_matrix binds[RANDOM_JOINTS];
+    random_clip clips[RANDOM_CLIPS];
+    stance_rig *rig;
+} random_rig;
+
+/* Good until the next call. Destroy its `rig`. */
+const random_rig *random_rig_make(uint64_t seed);
+
+/* A hash of every buffer, for animators that fade, blend, layer and take root motion. */
+uint64_t random_poses_hash(stance_simd simd, bool batched, const stance_task_hook *tasks);
+#define RANDOM_POSES_HASH 0xe1f6a709cf128a7aU
+
+#endif

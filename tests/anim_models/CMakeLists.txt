@@ -1,0 +1,3 @@
+if(TARGET stance_gltf)
+  stance_add_tests(stance_gltf)
+endif()
