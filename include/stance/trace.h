@@ -32,7 +32,7 @@ STANCE_API stance_trace *stance_trace_stage(stance_stage *stage, const stance_tr
 STANCE_API stance_trace *stance_trace_machine(stance_machine *machine,
                                               const stance_trace_desc *desc);
 
-/* Starts or stops tracing one target, in a trace made with `chosen_only`. */
+/* Starts or stops tracing one target, between ticks, in a trace made with `chosen_only`. */
 STANCE_API stance_result stance_trace_choose(stance_trace *trace, stance_target target,
                                              bool chosen);
 

@@ -9,6 +9,7 @@
 #define CLI_COMMANDS(COMMAND) \
     COMMAND(info) \
     COMMAND(pose) \
+    COMMAND(lens) \
     /* end */
 /* clang-format on */
 
