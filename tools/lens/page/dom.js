@@ -1,0 +1,83 @@
+// Building the page. Whatever comes from a trace goes in as text, never as markup.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {(Node | string | false | null | undefined)[]} children
+ */
+export function make(tag, className = "", ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  for (const child of children) if (child) element.append(child);
+  return element;
+}
+
+/**
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function byId(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof type)) throw new TypeError(`the page has no #${id}`);
+  return element;
+}
+
+/** @param {string} id */
+export function part(id) {
+  return byId(id, HTMLElement);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Gives a function that says whether its arguments differ from last time, to spare redrawing.
+ * @returns {(...inputs: unknown[]) => boolean}
+ */
+export function changeDetector() {
+  /** @type {unknown[]} */
+  let before = [];
+  return (...inputs) => {
+    const changed = inputs.some((input, index) => input !== before[index]);
+    before = inputs;
+    return changed;
+  };
+}
+
+/**
+ * A hue for a state. Neighbours differ by the golden angle, so they are easy to tell apart.
+ * @param {number} id
+ */
+export function hueOf(id) {
+  return Math.round(75 + id * 137.5) % 360;
+}
+
+/** @param {number} id */
+export function swatch(id) {
+  const dot = make("i", "swatch");
+  dot.style.setProperty("--hue", String(hueOf(id)));
+  return dot;
+}
+
+/**
+ * Calls `move` until the pointer that was just pressed is released.
+ * @param {PointerEvent} pressed
+ * @param {(event: PointerEvent) => void} move
+ */
+export function drag(pressed, move) {
+  const ending = new AbortController();
+  const options = { signal: ending.signal };
+  pressed.preventDefault();
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  window.addEventListener("pointermove", move, options);
+  window.addEventListener("pointerup", () => ending.abort(), options);
+  window.addEventListener("pointercancel", () => ending.abort(), options);
+}

@@ -1,0 +1,376 @@
+// Everything that happened to one target, read from its runs of records.
+
+import { Reader } from "#page/bytes.js";
+import { changeKey } from "#page/chart.js";
+import { ANIMATION_NEWS, CAUSES, CHANGE_FORCED, CHANGE_OFF_CHART } from "#page/format.js";
+import { Gone, Kind, WHOLE_WEIGHT, endsRun, readRecord } from "#page/format.js";
+import { Fades, Points, Readings, Spans, obtain } from "#page/tracks.js";
+
+/** @import { Chart, State } from "#page/chart.js" */
+/** @import { Target, Trace } from "#page/trace.js" */
+/** @import { Span } from "#page/tracks.js" */
+
+/**
+ * A turn counts the rules tried so far in a frame, which orders things within it.
+ *
+ * @typedef {{ seconds: number, updates: number }} Clock
+ * @typedef {object} VisitDetails
+ * @property {State} state
+ * @property {number} fromTurn
+ * @property {number} toTurn
+ * @property {Change | undefined} change the one that entered it, if the trace saw that
+ * @property {Points<Clock>} clocks as each of their frames began
+ * @typedef {Span & VisitDetails} Visit
+ *
+ * @typedef {{ kind: "change", chart: Chart, frame: number, cause: string, rule: number,
+ *   source: number, target: number, forced: boolean, key: string }} Change
+ * @typedef {{ kind: "refused", state: number, rule: number, status: string, text: string }} Refusal
+ * @typedef {{ kind: "queued", state: number, rule: number }} Queued
+ * @typedef {{ kind: "dequeued" | "locked" | "unlocked", state: number, text: string }} StateNews
+ * @typedef {{ kind: "event", turn: number, text: string }} EventNews
+ * @typedef {{ kind: "print" | "fault" | "pressed" | "released" | "gone" | "contact", text: string }} TextNews
+ * @typedef {{ kind: "animation", what: string, clip: string, text: string }} AnimationNews
+ * @typedef {Change | Refusal | Queued | StateNews | EventNews | TextNews | AnimationNews} News
+ *
+ * @typedef {{ rule: number, source: number, verdict: number, clauses: number }} Trial
+ */
+
+export class History {
+  /** Which chart it runs; none while it is not there. @type {Points<Chart | undefined>} */
+  charts = new Points();
+  /** By slot. @type {Map<number, Spans<Visit>>} */
+  visits = new Map();
+  /** By the state's path and the lock's name. @type {Map<string, Spans<Span & { path: string }>>} */
+  locks = new Map();
+  /** @type {Spans<Span>} */
+  queue = new Spans();
+  /** By action. @type {Map<string, Spans<Span>>} */
+  held = new Map();
+  /** By label. @type {Map<string, Readings>} */
+  readings = new Map();
+  /** By clip and layer. @type {Map<string, Fades>} */
+  fades = new Map();
+  /** @type {Points<News>} */
+  news = new Points();
+  /** @type {Points<News>} */
+  events = new Points();
+  /** @type {Points<News>} */
+  troubles = new Points();
+  /** @type {Points<News>} */
+  markers = new Points();
+  /** @type {Points<Change>} */
+  changes = new Points();
+  /** @type {Points<{ scale: number, paused: boolean }>} */
+  paces = new Points();
+  /** Where the list of trials is written, which holds until the next. @type {Points<number>} */
+  #verdicts = new Points();
+
+  /** Rises when more has been read. */
+  revision = 0;
+  #run = 0;
+  #at = 0;
+  #frame = 0;
+  #chart;
+  /** Spans that a jump has ended, and that go on if they are found again. @type {Set<Span>} */
+  #suspended = new Set();
+
+  /**
+   * @param {Trace} trace
+   * @param {Target} target
+   */
+  constructor(trace, target) {
+    this.trace = trace;
+    this.target = target;
+    this.#chart = target.chart;
+  }
+
+  /** Reads what the trace has gained. */
+  catchUp() {
+    const { runs, bytes, parsed } = this.trace;
+    const reader = new Reader(bytes, this.#at, parsed);
+    const fields = new Float64Array(8);
+    for (;;) {
+      while (this.#run && reader.at < parsed && !endsRun(bytes[reader.at]))
+        this.#take(readRecord(reader, fields), fields, reader);
+      const next = this.#run ? runs.next.values[this.#run] : this.target.firstRun;
+      if (!next) break;
+      this.#run = next;
+      this.#frame = runs.frame.values[next];
+      reader.at = runs.offset.values[next];
+      this.#take(readRecord(reader, fields), fields, reader);
+    }
+    if (reader.at !== this.#at) this.revision++;
+    this.#at = reader.at;
+  }
+
+  /**
+   * The visits under way, parents first, when a rule was tried or else at the end of the frame.
+   * @param {number} frame
+   */
+  visitsAt(frame, turn = Infinity) {
+    const found = [];
+    for (const visits of this.visits.values()) {
+      let index = visits.countBy(frame) - 1;
+      while (visits.items[index]?.from === frame && visits.items[index].fromTurn > turn) index--;
+      const visit = visits.items[index];
+      if (visit && (visit.to > frame || (visit.to === frame && visit.toTurn > turn)))
+        found.push(visit);
+    }
+    return found.sort((a, b) => a.state.slot - b.state.slot);
+  }
+
+  /**
+   * The time in a state as a frame began.
+   * @param {Visit} visit
+   * @param {number} frame
+   * @returns {Clock}
+   */
+  clockOf({ clocks }, frame) {
+    const { secondsBefore, ticksBefore } = this.trace;
+    const index = Math.max(0, clocks.countBy(frame) - 1);
+    const [since, until] = [clocks.frames[index], frame].map((at) =>
+      Math.min(at, secondsBefore.length - 1),
+    );
+    const { seconds, updates } = clocks.values[index];
+    const { scale, paused } = this.paces.at(frame - 1) ?? { scale: 1, paused: false };
+    if (paused) return { seconds, updates };
+    return {
+      seconds: seconds + scale * (secondsBefore[until] - secondsBefore[since]),
+      updates: updates + ticksBefore[until] - ticksBefore[since],
+    };
+  }
+
+  /**
+   * The rules tried in a frame, by turn.
+   * @param {number} frame
+   * @returns {Trial[]}
+   */
+  trialsAt(frame) {
+    const place = this.#verdicts.at(frame);
+    if (!place || frame >= this.trace.ticks.length) return [];
+    const block = new Reader(this.trace.bytes, 0, this.trace.parsed).blockAt(place);
+    const trials = [];
+    while (block.at < block.size) {
+      const [rule, source, outcome] = [block.uint(), block.uint(), block.uint()];
+      trials.push({ rule, source, verdict: outcome % 8, clauses: Math.floor(outcome / 8) });
+    }
+    return trials;
+  }
+
+  /**
+   * @param {number} kind
+   * @param {Float64Array} fields
+   * @param {Reader} reader
+   */
+  #take(kind, fields, reader) {
+    const frame = this.#frame;
+    switch (kind) {
+      case Kind.INTEGER:
+      case Kind.REAL: {
+        const label = this.#chart.gauges[fields[1]]?.label ?? "?";
+        return obtain(this.readings, label, () => new Readings()).read(frame, fields[0], fields[2]);
+      }
+      case Kind.VERDICTS:
+        return this.#verdicts.add(frame, fields[0]);
+      case Kind.TARGET:
+        this.#suspend();
+        this.#chart = this.trace.charts.get(fields[2]) ?? this.#chart;
+        return this.charts.add(frame, this.#chart);
+      case Kind.GONE:
+        this.#suspend();
+        this.charts.add(frame, undefined);
+        if (fields[0] === Gone.REPLACED) return;
+        return this.#tell({ kind: "gone", text: fields[0] ? "no longer traced" : "removed" });
+      case Kind.ACTIVE:
+        return this.#find(this.#chart.states[fields[0]], {
+          updates: fields[1],
+          seconds: fields[2],
+        });
+      case Kind.ENTER:
+        return this.#enter(this.#chart.states[fields[1]], fields[0], this.changes.at(frame));
+      case Kind.EXIT: {
+        const visit = this.#visitTo(fields[1]);
+        return void (visit && Object.assign(visit, { to: frame, toTurn: fields[0] }));
+      }
+      case Kind.CLOCK: {
+        const clock = { updates: fields[1], seconds: fields[2] };
+        return this.#visitTo(fields[0])?.clocks.add(frame + 1, clock);
+      }
+      case Kind.PACE:
+        return this.paces.add(frame, { scale: fields[0], paused: fields[1] > 0 });
+      case Kind.CHANGE:
+        return this.#change(fields);
+      case Kind.WEIGHT: {
+        const clip = reader.textAt(fields[3]) + (fields[0] ? ` (layer ${fields[0]})` : "");
+        const piece = { weight: fields[1] / WHOLE_WEIGHT, slope: fields[2] / WHOLE_WEIGHT };
+        return obtain(this.fades, clip, () => new Fades()).add(frame, piece);
+      }
+      default:
+        return this.#takeNews(kind, fields, (index) => reader.textAt(fields[index]));
+    }
+  }
+
+  /**
+   * @param {number} kind
+   * @param {Float64Array} fields
+   * @param {(index: number) => string} text
+   */
+  #takeNews(kind, fields, text) {
+    const [state, rule] = fields;
+    switch (kind) {
+      case Kind.REFUSED: {
+        const gate = { status: text(2), text: text(3) };
+        return this.#tell({ kind: "refused", state, rule, ...gate }, this.troubles);
+      }
+      case Kind.FAULT:
+        return this.#tell({ kind: "fault", text: text(1) }, this.troubles);
+      case Kind.QUEUED:
+        if (!this.#begin(this.queue, { label: this.#chart.nameOf(state) })) return;
+        return this.#tell({ kind: "queued", state, rule });
+      case Kind.DEQUEUED:
+        this.queue.end(this.#frame);
+        return this.#tell({ kind: "dequeued", state, text: text(1) });
+      case Kind.LOCKED:
+      case Kind.UNLOCKED:
+        return this.#lock(state, text(1), kind === Kind.LOCKED);
+      case Kind.INPUT:
+        return this.#press(text(1), fields[0] > 0);
+      case Kind.CONTACT: {
+        const tag = text(1) && `, tagged "${text(1)}"`;
+        const what = `${fields[0] ? "touches" : "leaves"} target ${fields[2]}${tag}`;
+        return this.#tell({ kind: "contact", text: what });
+      }
+      case Kind.EVENT:
+        return this.#tell({ kind: "event", turn: fields[0], text: text(1) }, this.events);
+      case Kind.PRINT:
+        return this.#tell({ kind: "print", text: text(0) }, this.events);
+      case Kind.ANIMATION: {
+        const what = ANIMATION_NEWS[fields[0]] ?? "?";
+        const news = { what, clip: text(1), text: text(2) };
+        const track = what === "marker" ? this.markers : undefined;
+        return this.#tell({ kind: "animation", ...news }, track);
+      }
+    }
+  }
+
+  /**
+   * @param {News} news
+   * @param {Points<News>} [track]
+   */
+  #tell(news, track) {
+    this.news.add(this.#frame, news);
+    track?.add(this.#frame, news);
+  }
+
+  /**
+   * Returns false if it only goes on after a jump.
+   * @template T
+   * @param {Spans<Span & T>} spans
+   * @param {{ label: string } & T} details
+   */
+  #begin(spans, details) {
+    const { last } = spans;
+    if (last?.label === details.label && this.#resume(last)) return false;
+    spans.begin({ ...details, from: this.#frame, to: Infinity });
+    return true;
+  }
+
+  /** @param {Span} span */
+  #resume(span) {
+    if (span.to !== this.#frame || !this.#suspended.delete(span)) return false;
+    span.to = Infinity;
+    return true;
+  }
+
+  /** After a target is introduced, the trace says again all that holds. */
+  #suspend() {
+    const tracks = [this.queue, ...this.visits.values(), ...this.locks.values()];
+    for (const { open } of [...tracks, ...this.held.values()]) {
+      if (!open) continue;
+      open.to = this.#frame;
+      this.#suspended.add(open);
+    }
+    for (const fades of this.fades.values()) fades.add(this.#frame, { weight: 0, slope: 0 });
+    this.#verdicts.add(this.#frame, 0);
+    this.paces.add(this.#frame, { scale: 1, paused: false });
+  }
+
+  /** @param {number} id */
+  #visitTo(id) {
+    const visit = this.visits.get(this.#chart.states[id]?.slot)?.open;
+    return visit?.state.id === id ? visit : undefined;
+  }
+
+  /**
+   * @param {State} state
+   * @param {number} fromTurn
+   * @param {Change | undefined} change
+   */
+  #enter(state, fromTurn, change, clock = { seconds: 0, updates: 0 }) {
+    /** @type {Points<Clock>} */
+    const clocks = new Points();
+    clocks.add(this.#frame, clock);
+    const span = { from: this.#frame, to: Infinity, label: state.name };
+    const visits = obtain(this.visits, state.slot, () => new Spans());
+    visits.begin({ ...span, state, fromTurn, toTurn: 0, change, clocks });
+  }
+
+  /**
+   * A rollback may land in the visit that it left, or in another to the same state.
+   * @param {State} state
+   * @param {Clock} clock
+   */
+  #find(state, clock) {
+    const last = this.visits.get(state.slot)?.last;
+    if (last?.state === state) {
+      const tick = this.trace.tickOf(this.#frame);
+      const age = last.clocks.values[0].updates + tick - this.trace.tickOf(last.from);
+      const same = !this.trace.jumps.has(this.#frame) || Math.abs(age - clock.updates) <= 1;
+      if (same && this.#resume(last)) return last.clocks.add(this.#frame, clock);
+    }
+    this.#enter(state, 0, undefined, clock);
+  }
+
+  /** @param {Float64Array} fields */
+  #change(fields) {
+    const [, cause, rule, source, target, flags] = fields;
+    /** @type {Change} */
+    const change = {
+      kind: "change",
+      chart: this.#chart,
+      frame: this.#frame,
+      cause: CAUSES[cause] ?? "?",
+      rule,
+      source,
+      target,
+      forced: Boolean(flags & CHANGE_FORCED),
+      key: changeKey(flags & CHANGE_OFF_CHART ? 0 : rule, source, target),
+    };
+    this.changes.add(this.#frame, change);
+    this.#tell(change);
+  }
+
+  /**
+   * @param {number} state
+   * @param {string} label
+   * @param {boolean} locked
+   */
+  #lock(state, label, locked) {
+    const path = this.#chart.states[state]?.path ?? "?";
+    const spans = obtain(this.locks, JSON.stringify([path, label]), () => new Spans());
+    if (!locked) spans.end(this.#frame);
+    else if (!this.#begin(spans, { label, path })) return;
+    this.#tell({ kind: locked ? "locked" : "unlocked", state, text: label });
+  }
+
+  /**
+   * @param {string} label
+   * @param {boolean} down
+   */
+  #press(label, down) {
+    const spans = obtain(this.held, label, () => new Spans());
+    if (!down) spans.end(this.#frame);
+    else if (!this.#begin(spans, { label })) return;
+    this.#tell({ kind: down ? "pressed" : "released", text: label });
+  }
+}

@@ -1,0 +1,118 @@
+// Which lanes a target's timeline has, and what each says at the cursor.
+
+import { hueOf } from "#page/dom.js";
+import { paintFades, paintPoints, paintReadings, paintSpans } from "#page/paint.js";
+import { exactly, refusalReason } from "#page/words.js";
+
+/** @import { History, News, Visit } from "#page/history.js" */
+/** @import { Brush } from "#page/paint.js" */
+/** @import { Points, Span, Spans } from "#page/tracks.js" */
+
+/**
+ * @typedef {object} Lane
+ * @property {string} group
+ * @property {string} name
+ * @property {(frame: number) => string} valueAt
+ * @property {(brush: Brush) => void} paint
+ */
+
+const HUES = { lock: 20, queue: 80, input: 250, event: 250, refusal: 25, marker: 310, clip: 170 };
+const MOST_LANES = 400;
+
+/**
+ * @template {Span} T
+ * @param {string} group
+ * @param {string} name
+ * @param {Spans<T>} spans
+ * @param {(span: T) => number} hue
+ * @param {string} [whileOn] what to say in place of the span's label
+ * @returns {Lane}
+ */
+function spanLane(group, name, spans, hue, whileOn) {
+  return {
+    group,
+    name,
+    valueAt: (frame) => {
+      const span = spans.at(frame);
+      return span ? (whileOn ?? span.label) : "";
+    },
+    paint: (brush) => paintSpans(brush, spans, hue),
+  };
+}
+
+/** @param {News} news */
+function caption(news) {
+  if (news.kind === "refused") return refusalReason(news).replace(/^blocked by /, "");
+  if (news.kind === "print") return `“${news.text}”`;
+  return "text" in news ? news.text : "";
+}
+
+/**
+ * @param {string} group
+ * @param {Points<News>} points
+ * @param {number} hue
+ * @returns {Lane}
+ */
+function pointLane(group, points, hue) {
+  return {
+    group,
+    name: "",
+    valueAt: (frame) => points.during(frame).slice(0, 8).map(caption).join(", "),
+    paint: (brush) => paintPoints(brush, points, hue, caption),
+  };
+}
+
+/**
+ * A lane is named after the parent of its states, where they all have the same.
+ * @param {Spans<Visit>} visits
+ */
+function stateLane(visits) {
+  const parents = new Set(visits.items.map(({ state }) => state.parent?.id && state.parent.name));
+  const name = parents.size === 1 ? [...parents][0] || "" : "";
+  return spanLane("States", name, visits, ({ state }) => hueOf(state.id));
+}
+
+/**
+ * A region is active whenever its parent is, so a lane of regions alone would say nothing.
+ * @param {Spans<Visit>} visits
+ */
+function isTelling({ items }) {
+  return items.some(({ state }) => !state.parent?.parallel || !state.children.length);
+}
+
+/**
+ * @param {History} history
+ * @returns {Lane[]}
+ */
+export function lanesOf(history) {
+  const slots = [...history.visits].sort(([a], [b]) => a - b).map(([, visits]) => visits);
+  const locks = [...history.locks.values()].filter(({ last }) => last);
+  return [
+    ...slots.filter(isTelling).map(stateLane),
+    ...locks.map((spans) =>
+      spanLane("Locks", spans.last?.label ?? "", spans, () => HUES.lock, "held"),
+    ),
+    ...(history.queue.last ? [spanLane("Queue", "", history.queue, () => HUES.queue)] : []),
+    ...[...history.held].map(([name, spans]) =>
+      spanLane("Input", name, spans, () => HUES.input, "held"),
+    ),
+    ...(history.events.frames.length ? [pointLane("Events", history.events, HUES.event)] : []),
+    ...(history.troubles.frames.length
+      ? [pointLane("Trouble", history.troubles, HUES.refusal)]
+      : []),
+    ...[...history.fades].map(([name, fades]) => ({
+      group: "Clips",
+      name,
+      valueAt: (/** @type {number} */ frame) => fades.weightAt(frame).toFixed(2),
+      paint: (/** @type {Brush} */ brush) => paintFades(brush, fades, HUES.clip),
+    })),
+    ...(history.markers.frames.length ? [pointLane("Markers", history.markers, HUES.marker)] : []),
+    ...[...history.readings].map(([name, readings]) => ({
+      group: "Values",
+      name,
+      valueAt: (/** @type {number} */ frame) =>
+        readings.countBy(frame) ? exactly(readings.at(frame)) : "",
+      paint: (/** @type {Brush} */ brush) => paintReadings(brush, readings),
+    })),
+  ].slice(0, MOST_LANES);
+}

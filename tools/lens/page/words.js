@@ -1,0 +1,120 @@
+// How numbers, rules and what happened are put into words.
+
+/** @import { Chart, Rule } from "#page/chart.js" */
+/** @import { Change, News, Refusal } from "#page/history.js" */
+
+/** @typedef {"plain" | "quiet" | "good" | "bad" | "waiting"} Tone */
+
+/**
+ * The shortest digits that give the same 32-bit float, so that 9.9999 is never shown as 10.
+ * @param {number | undefined} value
+ */
+export function exactly(value) {
+  if (value === undefined) return "?";
+  if (Number.isInteger(value) || !Number.isFinite(value)) return String(value);
+  for (let digits = 1; digits < 9; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return String(short);
+  }
+  return String(Number(value.toPrecision(9)));
+}
+
+/** @param {number} value */
+export function roughly(value) {
+  return String(Number(value.toFixed(3)));
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * @param {Chart} chart
+ * @param {Rule} rule
+ */
+export function ruleOutcome(chart, rule) {
+  if (rule.options.has("pop")) return "pop";
+  const names = rule.targets.map((id) => chart.nameOf(id)).join(", ");
+  return rule.options.has("push") ? `push ${names}` : names || "action";
+}
+
+/** @param {Refusal} refusal */
+export function refusalReason({ status, text }) {
+  if (status === "exit_locked") return `blocked by lock "${text}"`;
+  if (status === "exit_guard") return `blocked by exit guard "${text}"`;
+  if (status === "enter_guard") return `blocked by enter guard "${text}"`;
+  const words = status.replaceAll("_", " ");
+  return text && text !== status ? `refused: ${words} (${text})` : `refused: ${words}`;
+}
+
+/** @type {Record<string, string>} */
+const CAUSE_WORDS = {
+  call: "by a direct change",
+  start: "at the start",
+  stop: "by a stop",
+  queue: "from the queue",
+  rule: "by a rule",
+  push: "by a push",
+  pop: "by a pop",
+  back: "by going back",
+};
+
+/** @param {Change} change */
+export function changeCause({ chart, cause, rule, forced }) {
+  const asker = cause === "rule" && chart.rules[rule - 1];
+  const words = asker ? `on ${asker.label}` : (CAUSE_WORDS[cause] ?? "");
+  return forced && cause !== "stop" ? `${words}, forced` : words;
+}
+
+/** @type {Record<string, string>} */
+const DEQUEUE_WORDS = {
+  taken: "taken from the queue",
+  replaced: "replaced in the queue",
+  expired: "expired in the queue",
+  overtaken: "dropped from the queue by another change",
+  needless: "dropped from the queue: it is already active",
+  cleared: "cleared from the queue",
+};
+
+/**
+ * @param {Chart} chart
+ * @param {News} news
+ * @returns {{ tag: string, text: string, tone: Tone }}
+ */
+export function tell(chart, news) {
+  /** @type {(tag: string, text: string, tone?: Tone) => ReturnType<typeof tell>} */
+  const line = (tag, text, tone = "plain") => ({ tag, text, tone });
+  switch (news.kind) {
+    case "change": {
+      const from = news.source ? `${news.chart.nameOf(news.source)} → ` : "";
+      const to = news.target ? news.chart.nameOf(news.target) : "stopped";
+      return line("change", `${from}${to} ${changeCause(news)}`, "good");
+    }
+    case "refused":
+      return line("refusal", `${chart.nameOf(news.state)} ${refusalReason(news)}`.trim(), "bad");
+    case "queued":
+      return line("queue", `${chart.nameOf(news.state)} queued`, "waiting");
+    case "dequeued": {
+      const words = `${chart.nameOf(news.state)} ${DEQUEUE_WORDS[news.text] ?? news.text}`;
+      return line("queue", words, news.text === "taken" ? "plain" : "waiting");
+    }
+    case "locked":
+      return line("lock", `"${news.text}" holds ${chart.nameOf(news.state)}`);
+    case "unlocked":
+      return line("lock", `"${news.text}" frees ${chart.nameOf(news.state)}`);
+    case "pressed":
+    case "released":
+      return line("input", `${news.text} ${news.kind}`);
+    case "animation":
+      if (news.what === "marker") return line("marker", `"${news.text}" in ${news.clip}`);
+      return line("clip", `${news.clip} ${news.what}`);
+    case "gone":
+      return line("target", news.text);
+    default:
+      return line(news.kind, news.text, news.kind === "fault" ? "bad" : "plain");
+  }
+}

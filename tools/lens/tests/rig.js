@@ -1,0 +1,144 @@
+// Makes traces, serves them, and opens them in headless Chromium.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @import { Browser, Page } from "playwright-core" */
+
+const root = fileURLToPath(new URL("../../..", import.meta.url));
+const programs = process.env.STANCE_BIN ?? join(root, "build/bin");
+const scratch = mkdtempSync(join(tmpdir(), "stance-lens-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+export const stance = join(programs, "stance");
+export const game = join(programs, "tests/lens_game");
+export const sample = join(root, "tests/lens/boxer-v1.trace");
+
+/** @param {string} name */
+export function scratchPath(name) {
+  return join(scratch, name);
+}
+
+/**
+ * Runs one of the scripts in tests/lens/scenes with its scenario.
+ * @param {string} name
+ * @param {number} ticks
+ * @param {string[]} options
+ */
+export function traceScript(name, ticks, ...options) {
+  const trace = scratchPath(`${name}.trace`);
+  const run = ["run", `${name}.bas`, "--scenario", `${name}.scenario`, "--ticks", String(ticks)];
+  execFileSync(stance, [...run, "--trace", trace, ...options], {
+    cwd: join(root, "tests/lens/scenes"),
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+  return trace;
+}
+
+/**
+ * @param {string} scene
+ * @param {number[]} numbers
+ */
+export function traceGame(scene, ...numbers) {
+  const trace = scratchPath(`${[scene, ...numbers].join("-")}.trace`);
+  execFileSync(game, [scene, trace, ...numbers.map(String)]);
+  return trace;
+}
+
+/**
+ * Gives the address of a page that holds the trace.
+ * @param {string} trace
+ */
+export function exportPage(trace) {
+  const page = scratchPath("page.html");
+  execFileSync(stance, ["lens", trace, "--html", page]);
+  return pathToFileURL(page).href;
+}
+
+/** @type {(() => unknown)[]} */
+const cleanups = [];
+/** @type {Browser | undefined} */
+let browser;
+/** @type {string[]} */
+const complaints = [];
+
+/**
+ * Gives the address of a server, which lasts until `tidy`.
+ * @param {string} trace
+ */
+export async function serve(trace) {
+  const server = spawn(stance, ["lens", trace], { stdio: ["ignore", "pipe", "inherit"] });
+  const exit = once(server, "exit");
+  cleanups.push(async () => {
+    server.kill();
+    assert.deepEqual(await exit, [0, null]);
+  });
+  const [said] = await Promise.race([once(server.stdout, "data"), exit]);
+  return String(said).match(/http:\S+/)?.[0] ?? assert.fail("the server did not start");
+}
+
+function findChromium() {
+  return process.env.STANCE_CHROMIUM ?? String(execFileSync("which", ["chromium"])).trim();
+}
+
+/**
+ * @param {string} address
+ * @param {Parameters<Browser["newPage"]>[0]} [options]
+ */
+export async function open(address, options) {
+  browser ??= await chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+  const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, ...options });
+  cleanups.push(() => page.close());
+  page.on("pageerror", (error) => complaints.push(error.message));
+  page.on("request", (request) => {
+    const own = request.url().startsWith(address.split("#")[0]);
+    if (!own && !request.url().startsWith("data:")) complaints.push(`fetched ${request.url()}`);
+  });
+  await page.goto(address);
+  return page;
+}
+
+/** Ends what a test started, and fails it if a page threw or reached outside. */
+export async function tidy() {
+  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+  assert.deepEqual(complaints.splice(0), []);
+}
+
+export async function closeBrowser() {
+  await browser?.close();
+}
+
+/**
+ * Waits until the elements that match have exactly these texts, or values.
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string[]} expected
+ */
+export async function expectTexts(page, selector, ...expected) {
+  const read = () =>
+    page.$$eval(selector, (all) =>
+      all.map((each) => (each instanceof HTMLInputElement ? each.value : each.textContent?.trim())),
+    );
+  for (let tries = 0; tries < 400 && String(await read()) !== String(expected); tries++)
+    await page.waitForTimeout(50);
+  assert.deepEqual(await read(), expected);
+}
+
+/**
+ * @param {Page} page
+ * @param {number} tick
+ */
+export async function goToTick(page, tick) {
+  await page.fill("#tick", String(tick));
+  await page.keyboard.press("Enter");
+  await page.locator("#why-when", { hasText: new RegExp(`tick ${tick}$`) }).waitFor();
+}
