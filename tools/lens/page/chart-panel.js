@@ -109,7 +109,7 @@ export class ChartPanel {
       marks.push([drawing.arrowOf(change.key)?.element, "last"]);
       marks.push([drawing.states.get(change.source), "left"]);
     }
-    for (const news of history.troubles.during(frame))
+    for (const news of history.refusals.during(frame))
       for (const arrow of drawing.arrows)
         if (news.kind === "refused" && news.rule && arrow.rule === news.rule)
           marks.push([arrow.element, "blocked"]);

@@ -55,7 +55,9 @@ export class History {
   /** @type {Points<News>} */
   events = new Points();
   /** @type {Points<News>} */
-  troubles = new Points();
+  refusals = new Points();
+  /** @type {Points<News>} */
+  faults = new Points();
   /** @type {Points<News>} */
   markers = new Points();
   /** @type {Points<Change>} */
@@ -220,10 +222,10 @@ export class History {
     switch (kind) {
       case Kind.REFUSED: {
         const gate = { status: text(2), text: text(3) };
-        return this.#tell({ kind: "refused", state, rule, ...gate }, this.troubles);
+        return this.#tell({ kind: "refused", state, rule, ...gate }, this.refusals);
       }
       case Kind.FAULT:
-        return this.#tell({ kind: "fault", text: text(1) }, this.troubles);
+        return this.#tell({ kind: "fault", text: text(1) }, this.faults);
       case Kind.QUEUED:
         if (!this.#begin(this.queue, { label: this.#chart.nameOf(state) })) return;
         return this.#tell({ kind: "queued", state, rule });

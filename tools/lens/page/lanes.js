@@ -51,15 +51,17 @@ function caption(news) {
  * @param {string} group
  * @param {Points<News>} points
  * @param {number} hue
- * @returns {Lane}
+ * @returns {Lane[]} none if there are no points
  */
-function pointLane(group, points, hue) {
-  return {
+function pointLanes(group, points, hue) {
+  /** @type {Lane} */
+  const lane = {
     group,
     name: "",
     valueAt: (frame) => points.during(frame).slice(0, 8).map(caption).join(", "),
     paint: (brush) => paintPoints(brush, points, hue, caption),
   };
+  return points.frames.length ? [lane] : [];
 }
 
 /**
@@ -96,17 +98,16 @@ export function lanesOf(history) {
     ...[...history.held].map(([name, spans]) =>
       spanLane("Input", name, spans, () => HUES.input, "held"),
     ),
-    ...(history.events.frames.length ? [pointLane("Events", history.events, HUES.event)] : []),
-    ...(history.troubles.frames.length
-      ? [pointLane("Trouble", history.troubles, HUES.refusal)]
-      : []),
+    ...pointLanes("Events", history.events, HUES.event),
+    ...pointLanes("Refusals", history.refusals, HUES.refusal),
+    ...pointLanes("Faults", history.faults, HUES.refusal),
     ...[...history.fades].map(([name, fades]) => ({
       group: "Clips",
       name,
       valueAt: (/** @type {number} */ frame) => fades.weightAt(frame).toFixed(2),
       paint: (/** @type {Brush} */ brush) => paintFades(brush, fades, HUES.clip),
     })),
-    ...(history.markers.frames.length ? [pointLane("Markers", history.markers, HUES.marker)] : []),
+    ...pointLanes("Markers", history.markers, HUES.marker),
     ...[...history.readings].map(([name, readings]) => ({
       group: "Values",
       name,

@@ -95,7 +95,11 @@ export function tell(chart, news) {
       return line("change", `${from}${to} ${changeCause(news)}`, "good");
     }
     case "refused":
-      return line("refusal", `${chart.nameOf(news.state)} ${refusalReason(news)}`.trim(), "bad");
+      return line(
+        "refusal",
+        `${news.state ? chart.nameOf(news.state) : "a request"} ${refusalReason(news)}`,
+        "bad",
+      );
     case "queued":
       return line("queue", `${chart.nameOf(news.state)} queued`, "waiting");
     case "dequeued": {
