@@ -40,7 +40,7 @@ static bool read_times(gltf_model *model, gltf_value sampler, stance_track_desc 
                                 "after one at %s s",
                                 stn_gltf_whole_or(model, sampler, "input", 0), i,
                                 stn_float_text(times[i]).text, stn_float_text(times[i - 1]).text);
-    if (times[request.count - 1] > GLTF_LATEST_KEY)
+    if (times[request.count - 1] > (double)GLTF_LATEST_KEY)
         return stn_gltf_refuse(model, STANCE_TOO_LARGE, &input,
                                "the last key is at %s s, and the limit is %d",
                                stn_float_text(times[request.count - 1]).text, GLTF_LATEST_KEY);
