@@ -3,6 +3,7 @@
 #include "lens.h"
 
 #include "base/error.h"
+#include "files.h"
 #include "stage/trace_format.h"
 
 #include <arpa/inet.h>
@@ -81,11 +82,15 @@ static size_t offset_argument(connection *client, const char *name, size_t most)
 }
 
 /* Takes over the file. */
-static enum MHD_Result reply_trace(connection *client, int file, size_t size) {
+static enum MHD_Result reply_trace(connection *client, int file, size_t size, uint64_t stamp) {
     size_t from = offset_argument(client, "from", size);
     struct MHD_Response *response =
         MHD_create_response_from_fd_at_offset64(size - from, file, from);
-    if (!response)
+    char tag[24];
+    (void)snprintf(tag, sizeof tag, "\"%llx\"", (unsigned long long)stamp);
+    if (response)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_ETAG, tag);
+    else
         close(file);
     return reply(client, MHD_HTTP_OK, "application/octet-stream", response);
 }
@@ -160,11 +165,13 @@ static enum MHD_Result answer(void *data, connection *client, const char *url, c
     if (!wants_trace && strcmp(url, "/drawing") != 0)
         return reply_text(client, MHD_HTTP_NOT_FOUND, "there is nothing here");
 
+    uint64_t stamp = cli_file_stamp(path);
     size_t size;
     int file = lens_open_file(path, &size);
     /* A game that has just started again may not have written anything yet. */
     if (file >= 0 && (size == 0 || lens_check_header(file, path)))
-        return wants_trace ? reply_trace(client, file, size) : reply_drawing(client, file, size);
+        return wants_trace ? reply_trace(client, file, size, stamp)
+                           : reply_drawing(client, file, size);
     if (file >= 0)
         close(file);
     return reply_text(client, MHD_HTTP_CONFLICT, stance_last_error());

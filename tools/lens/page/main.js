@@ -73,8 +73,10 @@ async function read() {
   try {
     const trace = await source.read(before);
     failure = "";
+    const tick = before.tickOf(session.frame);
     if (trace !== before) session.following = !trace.ended;
     session.receive(trace);
+    if (trace !== before && trace.ended) session.goTo(trace.frameOf(tick));
     return trace !== before || trace.size > size;
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error);

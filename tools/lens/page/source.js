@@ -34,6 +34,9 @@ async function request(address) {
   return response;
 }
 
+/** The file's stamp when it was last read. A trace that has ended changes only by being replaced. */
+let stamp = "";
+
 /** @type {Source} */
 const server = {
   live: true,
@@ -43,6 +46,12 @@ const server = {
     const known = trace.size;
     let at = Math.max(0, known - OVERLAP);
     const response = await request(`trace?from=${at}`);
+    const before = stamp;
+    stamp = response.headers.get("ETag") ?? "";
+    if (trace.ended && stamp !== before) {
+      await response.body?.cancel();
+      return server.read(new Trace());
+    }
     trace.reserve(at + Number(response.headers.get("Content-Length")));
     await drain(response.body, (chunk) => {
       const old = chunk.subarray(0, Math.max(0, known - at));

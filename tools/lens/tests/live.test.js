@@ -1,10 +1,27 @@
 // Following a game as it runs.
 
 import { spawn } from "node:child_process";
-import { copyFileSync, existsSync, statSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { after, afterEach, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { closeBrowser, expectTexts, game, open, sample, scratchPath, serve, tidy } from "./rig.js";
+import {
+  closeBrowser,
+  expectTexts,
+  game,
+  open,
+  sample,
+  scratchPath,
+  serve,
+  tidy,
+  traceGame,
+} from "./rig.js";
 
 afterEach(tidy);
 after(closeBrowser);
@@ -43,4 +60,18 @@ test("the page follows a live game, stops on a refusal, and notices a new run", 
   copyFileSync(sample, trace);
   await expectTexts(page, "#extent", "1 target · 180 ticks");
   await expectTexts(page, "#why-who", "Boxer");
+});
+
+test("a new run of the same length is noticed, and the cursor stays on its tick", async () => {
+  const trace = traceGame("crowd", 1, 4000);
+  const page = await open(`${await serve(trace)}#tick=7`);
+  await expectTexts(page, "#why-who", "Guard 1");
+  writeFileSync(
+    `${trace}.new`,
+    readFileSync(trace, "latin1").replace("Guard 1", "Ghost 1"),
+    "latin1",
+  );
+  renameSync(`${trace}.new`, trace);
+  await expectTexts(page, "#why-who", "Ghost 1");
+  await expectTexts(page, "#tick", "7");
 });
