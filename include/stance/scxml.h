@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 enum {
-    STANCE_SCXML_MAX_SIZE = 256 << 20, /* bytes in a document */
+    STANCE_SCXML_MAX_SIZE = 64 << 20, /* bytes in a document */
     STANCE_SCXML_MAX_DEPTH = 512       /* of elements inside elements */
 };
 

@@ -1,0 +1,11 @@
+find_package(EXPAT QUIET)
+if(NOT EXPAT_FOUND)
+  message(STATUS "Expat was not found, so stance_scxml is left out")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(stance_scxml ${sources})
+add_library(stance::scxml ALIAS stance_scxml)
+stance_configure(stance_scxml)
+target_link_libraries(stance_scxml PUBLIC stance PRIVATE EXPAT::EXPAT)
