@@ -217,6 +217,14 @@ static stance_chart *build_chart(stn_document *document) {
     return importer.chart;
 }
 
+/* For traces, which show each rule's line. NULL unless the document is UTF-8. */
+static const char *source_text(stn_document *document, const char *bytes, size_t size) {
+    if (document->failed || memchr(bytes, '\0', size) || !stn_utf8_valid(bytes, size))
+        return NULL;
+    size_t mark = size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    return stn_document_copy(document, bytes + mark, size - mark);
+}
+
 static stance_chart *refuse_null(const stance_scxml_import_desc *desc, const char *what) {
     stn_faults faults = {desc->chart.on_fault, desc->chart.fault_data};
     (void)stn_fault(&faults, STANCE_BAD_ARGUMENT, "the SCXML's %s is null", what);
@@ -235,6 +243,8 @@ stance_chart *stance_scxml_import(const void *bytes, size_t size,
                           STANCE_SCXML_MAX_SIZE >> 20);
     else
         stn_document_parse(&document, bytes, size);
+    if (!options.chart.source)
+        options.chart.source = source_text(&document, bytes, size);
     stance_chart *chart = document.failed ? NULL : build_chart(&document);
     stn_arena_release(&document.arena, document.allocator);
     return chart;

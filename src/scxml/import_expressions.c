@@ -16,13 +16,14 @@ typedef struct {
     const stn_element *element;
     const char *whole, *at;
     stn_writer out;
+    int depth;    /* of open brackets */
     bool initial; /* variables stand for their first values */
 } translation;
 
 static translation start_translation(stn_import *importer, const stn_element *element,
                                      const char *text) {
-    return (translation){
-        importer, element, text, text, {.allocator = importer->document->allocator}, 0};
+    return (translation){importer, element, text, text,
+                         .out.allocator = importer->document->allocator};
 }
 
 static bool goes_on(const translation *job) {
@@ -56,9 +57,11 @@ static void refuse_text(translation *job, const char *problem) {
 static bool take(translation *job, const char *text) {
     const char *at = job->at + strspn(job->at, STN_SCXML_SPACES);
     bool found = strncmp(at, text, strlen(text)) == 0;
-    if (found)
-        job->at = at + strlen(text);
-    return found;
+    if (!found)
+        return false;
+    job->at = at + strlen(text);
+    job->depth += job->at[-1] == '(';
+    return true;
 }
 
 static bool at_string(translation *job) {
@@ -200,6 +203,7 @@ static void translate_symbol(translation *job) {
         refuse_text(job, "\"^\" is not supported; for a power, write \"**\"");
     else if ((*at == '+' || *at == '-') && at[1] == *at)
         refuse_text(job, "\"++\" and \"--\" are not supported; set a variable with <assign>");
+    job->depth += (*at == '(') - (*at == ')');
     stn_write_bytes(&job->out, job->at++, 1);
 }
 
@@ -254,8 +258,8 @@ double stn_import_initial_value(stn_import *importer, const stn_element *element
 /* Up to the "+" that joins it to the next piece. Before any text, "+" between numbers adds. */
 static void translate_logged_number(translation *job, bool after_text) {
     emit(job, "{");
-    for (int depth = 0; goes_on(job);) {
-        if (depth == 0 && *job->at == '+') {
+    while (goes_on(job)) {
+        if (job->depth == 0 && *job->at == '+') {
             translation ahead = *job;
             ahead.at++;
             bool in_exponent = job->at - job->whole > 1 && (job->at[-1] | 0x20) == 'e' &&
@@ -263,7 +267,6 @@ static void translate_logged_number(translation *job, bool after_text) {
             if ((after_text && !in_exponent) || at_string(&ahead))
                 break;
         }
-        depth += (*job->at == '(') - (*job->at == ')');
         translate_token(job);
     }
     emit(job, "}");

@@ -15,6 +15,7 @@ function(link_if_built name)
 endfunction()
 
 link_if_built(gltf)
+link_if_built(scxml)
 link_if_built(lens)
 
 find_package(PkgConfig QUIET)
