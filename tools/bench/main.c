@@ -1,0 +1,146 @@
+#include "bench.h"
+
+#include "base/bytes.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static const struct {
+    const char *name;
+    bool (*run)(const char *scene);
+    const char *summary;
+} scenes[] = {
+    {"crowd", bench_crowd, "100,000 guards, 1% of them with new inputs each tick"},
+    {"crowd-10k", bench_crowd, "10,000 of them"},
+    {"crowd-1m", bench_crowd, "1,000,000 of them"},
+    {"crowd-drift", bench_crowd, "every guard's distance also moves each tick"},
+    {"crowd-update", bench_crowd, "a batch update in each state moves a float"},
+#ifdef BENCH_HAS_MSM
+    {"crowd-msm", bench_crowd, "the crowd against Boost.MSM"},
+#endif
+    {"crowd-rich", bench_crowd_rich, "20 states on two levels, 6 variables, a lock and events"},
+    {"ping", bench_ping, "one machine changing between two states"},
+    {"snapshot", bench_snapshot, "saving and restoring the crowd"},
+};
+
+enum { BLOCK_HEADER = 16 };
+
+static bool as_json;
+static bool quick;
+
+void bench_report(const bench_result *result) {
+    if (as_json) {
+        printf("{\"scene\": \"%s\", \"ns\": %.3f", result->scene, result->ns);
+        if (result->baseline)
+            printf(", \"baseline\": \"%s\", \"baseline_ns\": %.3f", result->baseline,
+                   result->baseline_ns);
+        if (result->bytes > 0)
+            printf(", \"bytes\": %.1f", result->bytes);
+        printf("}\n");
+    } else {
+        printf("%-18s %9.2f ns %s", result->scene, result->ns, result->unit);
+        if (result->baseline)
+            printf("; %s %.2f ns, so %.2fx its speed", result->baseline, result->baseline_ns,
+                   result->baseline_ns / result->ns);
+        if (result->bytes > 0)
+            printf("; %.1f bytes", result->bytes);
+        printf("\n");
+    }
+    (void)fflush(stdout);
+}
+
+bool bench_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)fputs("stance-bench: ", stderr);
+    (void)vfprintf(stderr, format, arguments);
+    (void)fputc('\n', stderr);
+    va_end(arguments);
+    return false;
+}
+
+double bench_nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+static int compare_samples(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double bench_median(double *samples, size_t count) {
+    qsort(samples, count, sizeof *samples, compare_samples);
+    return samples[count / 2];
+}
+
+bool bench_is_quick(void) {
+    return quick;
+}
+
+static void *counted_allocate(size_t size, void *data) {
+    char *block = malloc(size + BLOCK_HEADER);
+    if (!block)
+        return NULL;
+    memcpy(block, &size, sizeof size);
+    *(size_t *)data += size;
+    return block + BLOCK_HEADER;
+}
+
+static void counted_release(void *block, void *data) {
+    size_t size;
+    memcpy(&size, (char *)block - BLOCK_HEADER, sizeof size);
+    *(size_t *)data -= size;
+    free((char *)block - BLOCK_HEADER);
+}
+
+stance_allocator bench_counting_allocator(size_t *live_bytes) {
+    return (stance_allocator){counted_allocate, counted_release, live_bytes};
+}
+
+float bench_random(uint64_t *seed) {
+    *seed = stn_hash_mix(*seed, 1);
+    return (float)(*seed >> 40) * 0x1p-24F;
+}
+
+static void print_usage(FILE *to) {
+    (void)fputs("usage: stance-bench [SCENE...] [--json] [--quick]\n\n"
+                "Times each scene beside its baseline; with none named, all of them.\n\n"
+                "  --json   one object a line\n"
+                "  --quick  only check that the scenes run; the figures mean nothing\n\nscenes:\n",
+                to);
+    for (size_t i = 0; i < STN_COUNT(scenes); i++)
+        (void)fprintf(to, "  %-18s %s\n", scenes[i].name, scenes[i].summary);
+}
+
+int main(int count, char **arguments) {
+    bool chosen[STN_COUNT(scenes)] = {0};
+    bool any_chosen = false;
+    for (int at = 1; at < count; at++) {
+        size_t scene = 0;
+        while (scene < STN_COUNT(scenes) && strcmp(scenes[scene].name, arguments[at]) != 0)
+            scene++;
+        if (scene < STN_COUNT(scenes)) {
+            chosen[scene] = any_chosen = true;
+        } else if (strcmp(arguments[at], "--json") == 0) {
+            as_json = true;
+        } else if (strcmp(arguments[at], "--quick") == 0) {
+            quick = true;
+        } else if (strcmp(arguments[at], "--help") == 0 || strcmp(arguments[at], "-h") == 0) {
+            print_usage(stdout);
+            return 0;
+        } else {
+            bench_fail("no scene or option named \"%s\"", arguments[at]);
+            print_usage(stderr);
+            return 2;
+        }
+    }
+    bool passed = true;
+    for (size_t i = 0; i < STN_COUNT(scenes); i++)
+        if (chosen[i] || !any_chosen)
+            passed &= scenes[i].run(scenes[i].name);
+    return passed ? 0 : 1;
+}
