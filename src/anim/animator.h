@@ -5,6 +5,7 @@
 #define STN_ANIMATOR_H
 
 #include "anim/events.h"
+#include "anim/quad.h"
 #include "anim/state.h"
 #include "base/bytes.h"
 #include "base/error.h"
@@ -18,11 +19,18 @@ typedef struct {
     uint16_t reference; /* 0 for the playing clip's own first frame */
 } stn_layer_setup;
 
+/* Where the root motion joint's parent is, in model space. */
+typedef struct {
+    stance_matrix matrix;
+    stn_quad rotation;
+} stn_root_parent;
+
 typedef struct {
     int joint; /* -1 for none */
     bool axes[3], yaw;
     int chain_length;
-    const uint16_t *chain; /* the joint's ancestors from the top, and then the joint */
+    const uint16_t *chain; /* the joint's ancestors, from the top */
+    stn_root_parent at_rest;
 } stn_root_setup;
 
 typedef struct {

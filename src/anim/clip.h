@@ -23,7 +23,7 @@ enum {
 typedef struct {
     union {
         stn_quad channels[STN_CHANNELS][STN_PART_STRIDE];
-        stn_quad slots[STN_CHANNELS * STN_PART_STRIDE];
+        _Alignas(32) stn_quad slots[STN_CHANNELS * STN_PART_STRIDE];
     };
     bool scaled; /* when false the scales are all one, and have not been written */
 } stn_part_pose;
@@ -75,10 +75,25 @@ typedef struct {
 /* Fills in the clip's keys from tracks that have been checked. */
 bool stn_clip_pack(stance_rig *rig, const stance_clip_desc *desc, stn_clip *clip);
 
-struct stn_pose_kernel;
+static inline stn_key_span stn_clip_keys_at(const stn_clip *clip, double time) {
+    return clip->key_count ? stn_find_keys(clip->times, clip->key_count, time) : (stn_key_span){0};
+}
 
-void stn_clip_sample(const struct stn_pose_kernel *kernel, const stance_rig *rig,
-                     const stn_clip *clip, double time, int part, stn_part_pose *pose);
+/* Some joints of one part. */
+typedef struct {
+    int first, count;
+} stn_joint_range;
+
+/* What to sample. The translations outside `translated` must be at rest, and are left unwritten. */
+typedef struct {
+    const struct stn_pose_kernel *kernel;
+    const stance_rig *rig;
+    int part, joint_count;
+    stn_joint_range translated;
+} stn_sampler;
+
+void stn_clip_sample(const stn_sampler *sampler, const stn_clip *clip, double time,
+                     stn_key_span keys, stn_part_pose *pose);
 /* One channel of one joint, with the same bits. */
 stn_quad stn_clip_sample_joint(const stance_rig *rig, const stn_clip *clip, double time, int joint,
                                stance_track_kind kind);

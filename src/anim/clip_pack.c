@@ -141,6 +141,21 @@ static int pack_whole_tracks(clip_packer *packer, stn_track_form form,
     return count;
 }
 
+static void note_joint_moves(stance_rig *rig, const stance_track_desc *track) {
+    rig->moves[track->joint] = true;
+    if (track->kind != STANCE_TRACK_TRANSLATION)
+        return;
+    rig->shifts[track->joint] = true;
+    int end = stn_whole_vectors(track->joint + 1);
+    int first = end - STN_WIDEST_VECTOR;
+    stn_joint_range *range = &rig->shifting;
+    if (range->count > 0) {
+        end = end > range->first + range->count ? end : range->first + range->count;
+        first = first < range->first ? first : range->first;
+    }
+    *range = (stn_joint_range){first, end - first};
+}
+
 static stn_clip_part pack_clip_part(clip_packer *packer) {
     stn_clip_part part = {.scaled = packer->rig->scaled};
     part.packed = pack_rotation_rows(packer, false);
@@ -148,11 +163,10 @@ static stn_clip_part pack_clip_part(clip_packer *packer) {
     pack_constants_and_vectors(packer, &part);
     part.loose_count = (uint16_t)pack_whole_tracks(packer, STN_FORM_LOOSE, &part.loose);
     for (const stn_planned_track *planned = packer->begin; planned < packer->end; planned++) {
-        if (planned->form == STN_FORM_AT_REST)
+        if (planned->form == STN_FORM_AT_REST || planned->form == STN_FORM_MORPH)
             continue;
         part.scaled |= planned->track->kind == STANCE_TRACK_SCALE;
-        packer->rig->shifts[planned->track->joint] |=
-            planned->track->kind == STANCE_TRACK_TRANSLATION;
+        note_joint_moves(packer->rig, planned->track);
     }
     return part;
 }

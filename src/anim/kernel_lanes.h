@@ -119,16 +119,23 @@ LANES_INLINE Four LANES(unswap)(Four q, const uint8_t *dropped) {
         LANES(select)(is_x, q.x, LANES(select)(is_y, q.y, LANES(select)(is_z, q.z, q.w)))};
 }
 
+/* Two loops with short waits overlap better than one with a long one. */
 LANES_KERNEL void LANES(sample_packed)(const stn_rotation_rows *rows, const stn_slerp *slerp,
                                        stn_quad *out) {
     stn_rotation_rows all = *rows;
     size_t stride = (size_t)all.count;
     const int16_t *from = (const int16_t *)all.keys + (size_t)slerp->key * 3 * stride;
     const int16_t *to = (const int16_t *)all.keys + (size_t)slerp->next * 3 * stride;
-    for (int at = 0; at < all.count; at += LANES_WIDTH) {
-        Four q =
-            LANES(slerp)(slerp, LANES(unpack)(from + at, stride), LANES(unpack)(to + at, stride));
-        if (at < all.swapped)
+    struct {
+        Four from, to;
+    } keys[STN_PART_JOINTS / LANES_WIDTH];
+    for (size_t at = 0; at < stride; at += LANES_WIDTH) {
+        keys[at / LANES_WIDTH].from = LANES(unpack)(from + at, stride);
+        keys[at / LANES_WIDTH].to = LANES(unpack)(to + at, stride);
+    }
+    for (size_t at = 0; at < stride; at += LANES_WIDTH) {
+        Four q = LANES(slerp)(slerp, keys[at / LANES_WIDTH].from, keys[at / LANES_WIDTH].to);
+        if (at < (size_t)all.swapped)
             q = LANES(unswap)(q, all.dropped + at);
         LANES(scatter_to_joints)(q, out, all.joints + at);
     }
@@ -205,9 +212,20 @@ LANES_KERNEL void LANES(overlay_rotations)(stn_quad *to, const stn_overlay *over
 
 /* ---- Matrices. A matrix in each lane is three Fours, one for each row. ---- */
 
-LANES_INLINE void LANES(compose)(Four t, Four q, Four rows[3]) {
+/* A division takes long, so the loops below work out these for many joints before they go on. */
+typedef struct {
+    Four q;
+    Vector twice; /* 2 over the squared length */
+} LANES(rotation);
+
+LANES_INLINE LANES(rotation) LANES(prepare)(Four q) {
+    return (LANES(rotation)){q, LANES(div)(Splat(2), LANES(dot)(q, q))};
+}
+
+LANES_INLINE void LANES(compose)(Four t, const LANES(rotation) * rotation, Four rows[3]) {
     Vector one = Splat(1);
-    Vector twice = LANES(div)(Splat(2), LANES(dot)(q, q));
+    Four q = rotation->q;
+    Vector twice = rotation->twice;
     Vector x = Mul(q.x, twice), y = Mul(q.y, twice), z = Mul(q.z, twice);
     Vector xx = Mul(q.x, x), yy = Mul(q.y, y), zz = Mul(q.z, z);
     Vector xy = Mul(q.x, y), xz = Mul(q.x, z), yz = Mul(q.y, z);
@@ -223,24 +241,32 @@ LANES_INLINE void LANES(scale_rows)(Four rows[3], Four s) {
     rows[2] = (Four){Mul(rows[2].x, s.x), Mul(rows[2].y, s.y), Mul(rows[2].z, s.z), rows[2].w};
 }
 
+/* The last vector overlaps the one before, so as not to write past the caller's buffer. */
+LANES_INLINE int LANES(start_within)(int at, int count) {
+    return at + LANES_WIDTH <= count || at == 0 ? at : count - LANES_WIDTH;
+}
+
 LANES_KERNEL void LANES(local_matrices)(const stn_part_pose *pose, int count, stance_matrix *out) {
-    stance_matrix tail[LANES_WIDTH];
+    LANES(rotation) rotations[STN_PART_JOINTS / LANES_WIDTH];
+    for (int next = 0; next < count; next += LANES_WIDTH)
+        rotations[next / LANES_WIDTH] = LANES(prepare)(LANES(gather)(
+            pose->channels[STANCE_TRACK_ROTATION][LANES(start_within)(next, count)].v, 4));
+    stance_matrix few[LANES_WIDTH];
     for (int next = 0; next < count; next += LANES_WIDTH) {
-        /* The last vector overlaps the one before, so as not to write past the caller's buffer. */
-        int at = next + LANES_WIDTH <= count || next == 0 ? next : count - LANES_WIDTH;
+        int at = LANES(start_within)(next, count);
         Four rows[3];
         LANES(compose)
         (LANES(gather)(pose->channels[STANCE_TRACK_TRANSLATION][at].v, 4),
-         LANES(gather)(pose->channels[STANCE_TRACK_ROTATION][at].v, 4), rows);
+         &rotations[next / LANES_WIDTH], rows);
         if (pose->scaled)
             LANES(scale_rows)(rows, LANES(gather)(pose->channels[STANCE_TRACK_SCALE][at].v, 4));
-        float *first = (float *)(count < LANES_WIDTH ? tail : out + at);
+        float *first = (float *)(count < LANES_WIDTH ? few : out + at);
         LANES(scatter)(rows[0], first, 12);
         LANES(scatter)(rows[1], first + 4, 12);
         LANES(scatter)(rows[2], first + 8, 12);
     }
     if (count < LANES_WIDTH)
-        memcpy(out, tail, (size_t)count * sizeof *out);
+        memcpy(out, few, (size_t)count * sizeof *out);
 }
 
 LANES_KERNEL void LANES(descend)(const stance_rig *rig, stance_matrix *matrices) {
@@ -263,42 +289,71 @@ LANES_INLINE Four LANES(row_times)(Four p, const Four m[3]) {
                   Add(LANES(sum_products)(p.x, m[0].w, p.y, m[1].w), Add(Mul(p.z, m[2].w), p.w))};
 }
 
-LANES_INLINE void LANES(finish_row)(Four (*slots)[3], stn_walk_step step, const Four local[3],
-                                    int row, float *out, size_t stride) {
-    Four model = step.parent_slot == STN_WALK_SLOTS
-                     ? local[row]
-                     : LANES(row_times)(slots[step.parent_slot][row], local);
+/* What the steps of a walk down the tree share. */
+typedef struct {
+    Four slots[STN_WALK_SLOTS][3];
+    const stn_part_pose *poses;
+    stance_matrix *out;
+    size_t between_outs;
+} LANES(walk);
+
+LANES_INLINE Four LANES(gather_channel)(const stn_part_pose *poses, int kind, int joint) {
+    return LANES(gather)(poses->channels[kind][joint].v, sizeof *poses / sizeof(float));
+}
+
+LANES_INLINE void LANES(finish_row)(LANES(walk) * walk, stn_walk_step step, Four local[3], int row,
+                                    const float *still, bool is_root) {
+    if (still) { /* loaded for each row, since there are too few registers to keep it */
+        local[0].w = Splat(still[0]);
+        local[1].w = Splat(still[1]);
+        local[2].w = Splat(still[2]);
+    }
+    Four model = is_root ? local[row] : LANES(row_times)(walk->slots[step.parent_slot][row], local);
     if (step.has_children)
-        slots[step.slot][row] = model;
-    LANES(scatter)(model, out + 4 * (size_t)row, stride);
+        walk->slots[step.slot][row] = model;
+    LANES(scatter)(model, (float *)&walk->out[step.joint] + 4 * (size_t)row, walk->between_outs);
+}
+
+/* `still` is the translation when it is the same in every lane. */
+LANES_INLINE void LANES(take_step)(LANES(walk) * walk, stn_walk_step step,
+                                   const LANES(rotation) * rotation, const float *still,
+                                   bool is_root) {
+    const stn_part_pose *poses = walk->poses;
+    Four t = still ? (Four){0} : LANES(gather_channel)(poses, STANCE_TRACK_TRANSLATION, step.joint);
+    Four local[3];
+    LANES(compose)(t, rotation, local);
+    if (poses->scaled)
+        LANES(scale_rows)(local, LANES(gather_channel)(poses, STANCE_TRACK_SCALE, step.joint));
+    LANES(finish_row)(walk, step, local, 0, still, is_root);
+    LANES(finish_row)(walk, step, local, 1, still, is_root);
+    LANES(finish_row)(walk, step, local, 2, still, is_root);
 }
 
 LANES_KERNEL void LANES(descend_abreast)(const stance_rig *rig, const stn_part_pose *poses,
                                          const bool *shifts, stance_matrix *out) {
-    const size_t between_poses = sizeof *poses / sizeof(float);
-    const size_t between_outs = (size_t)rig->joint_count * 12;
+    enum { AHEAD = 24 };
+    LANES(walk) walk;
+    walk.poses = poses;
+    walk.out = out;
+    walk.between_outs = (size_t)rig->joint_count * 12;
     const stn_quad *rest = rig->rest[STANCE_TRACK_TRANSLATION];
-    const stn_walk_step *end = rig->walk + rig->joint_count;
-    bool scaled = poses->scaled;
-    Four slots[STN_WALK_SLOTS][3];
-    for (const stn_walk_step *next = rig->walk; next < end; next++) {
-        stn_walk_step step = *next;
-        const float *still = rest[step.joint].v;
-        Four t = shifts && !shifts[step.joint]
-                     ? (Four){Splat(still[0]), Splat(still[1]), Splat(still[2]), Splat(0)}
-                     : LANES(gather)(poses->channels[STANCE_TRACK_TRANSLATION][step.joint].v,
-                                     between_poses);
-        Four local[3];
-        LANES(compose)
-        (t, LANES(gather)(poses->channels[STANCE_TRACK_ROTATION][step.joint].v, between_poses),
-         local);
-        if (scaled)
-            LANES(scale_rows)
-        (local, LANES(gather)(poses->channels[STANCE_TRACK_SCALE][step.joint].v, between_poses));
-        float *first = (float *)&out[step.joint];
-        LANES(finish_row)(slots, step, local, 0, first, between_outs);
-        LANES(finish_row)(slots, step, local, 1, first, between_outs);
-        LANES(finish_row)(slots, step, local, 2, first, between_outs);
+    for (int done = 0; done < rig->joint_count; done += AHEAD) {
+        const stn_walk_step *steps = rig->walk + done;
+        int count = rig->joint_count - done < AHEAD ? rig->joint_count - done : AHEAD;
+        LANES(rotation) rotations[AHEAD];
+        for (int i = 0; i < count; i++)
+            rotations[i] =
+                LANES(prepare)(LANES(gather_channel)(poses, STANCE_TRACK_ROTATION, steps[i].joint));
+        for (int i = 0; i < count; i++) {
+            stn_walk_step step = steps[i];
+            const float *still = shifts && !shifts[step.joint] ? rest[step.joint].v : NULL;
+            bool is_root = step.parent_slot == STN_WALK_SLOTS;
+            /* The same call twice, so that the usual case is compiled with no tests in it. */
+            if (still && !is_root)
+                LANES(take_step)(&walk, step, &rotations[i], still, false);
+            else
+                LANES(take_step)(&walk, step, &rotations[i], still, is_root);
+        }
     }
 }
 

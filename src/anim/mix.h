@@ -10,6 +10,7 @@ typedef struct {
     double time;
     float weight;
     int clip;
+    stn_key_span keys; /* set by stn_mix_find_keys */
 } stn_mix_entry;
 
 /* Oldest first. The entries' weights sum to one, and some may be zero. */
@@ -22,6 +23,8 @@ typedef struct {
 /* `back` is how much of the last step to take back, from 0 to 1. */
 void stn_layer_mix(const stance_rig *rig, const stn_layer_state *layer, float step, double back,
                    stn_mix *mix);
+
+void stn_mix_find_keys(const stance_rig *rig, stn_mix *mix);
 
 /* The lead's weight this far into its fade. */
 static inline float stn_lead_weight(const stn_layer_state *layer, double fade_time) {

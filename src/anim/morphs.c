@@ -37,7 +37,10 @@ void stn_recipe_morphs(const stn_recipe *recipe, float *weights) {
     const stance_rig *rig = recipe->rig;
     memcpy(weights, rig->morph_rest, (size_t)rig->morph_count * sizeof *weights);
     for (int number = 0; rig->morph_count > 0 && number < recipe->layer_count; number++) {
-        const stn_mix *mix = &recipe->layers[number];
+        stn_mix over;
+        if (number > 0)
+            stn_recipe_layer(recipe, number, &over);
+        const stn_mix *mix = number > 0 ? &over : &recipe->base;
         const stn_layer_setup *layer = number > 0 ? &recipe->setup->layers[number] : NULL;
         if (layer && !layer->additive)
             fade_morphs_to_rest(rig, mix, layer->mask, weights);

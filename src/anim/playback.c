@@ -68,13 +68,7 @@ void stn_layer_switch(const stance_rig *rig, stn_layer_state *layer, stn_lead_pl
 /* ---- Rates ---- */
 
 static double own_playback_rate(const stn_layer_update *update, unsigned flags) {
-    if (!(flags & STN_PLAYBACK_GAIT))
-        return update->layer->action.rate;
-    if (!(flags & (STN_PLAYBACK_WALKS | STN_PLAYBACK_RUNS)))
-        return 1;
-    double clip_speed = update->gaits->clip_speeds[(flags & STN_PLAYBACK_RUNS) != 0];
-    double rate = clip_speed > 0 ? update->speed / clip_speed : 1;
-    return rate > STN_FASTEST_RATE ? STN_FASTEST_RATE : rate > 1e-9 ? rate : 1e-9;
+    return stn_playback_rate(update->layer, update->gaits, update->speed, flags);
 }
 
 static bool playback_strides(unsigned flags) {
@@ -122,7 +116,7 @@ static double mean_lead_weight(const stn_layer_state *layer, double seconds) {
 static double wrap_playback_time(double *time, double length, double slack) {
     if (*time < length - slack)
         return 0;
-    double into = fmod(*time + slack, length);
+    double into = *time < length * 1.5 ? *time + slack - length : fmod(*time + slack, length);
     double seams = round((*time + slack - into) / length);
     *time = into > 2 * slack && seams > 0 ? into - slack : 0;
     return seams > 0 ? seams : 1;

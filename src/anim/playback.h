@@ -29,6 +29,18 @@ void stn_layer_switch(const stance_rig *rig, stn_layer_state *layer, stn_lead_pl
  * seconds used, and sets `*ended` when the playing action has reached its end. */
 double stn_layer_advance(stn_layer_update *update, double seconds, bool *ended);
 
+/* The rate that a playback with these flags would have by itself. */
+static inline double stn_playback_rate(const stn_layer_state *layer, const stn_gait_set *gaits,
+                                       double speed, unsigned flags) {
+    if (!(flags & STN_PLAYBACK_GAIT))
+        return layer->action.rate;
+    double clip_speed = gaits->clip_speeds[(flags & STN_PLAYBACK_RUNS) != 0];
+    if (clip_speed == 0 || !(flags & (STN_PLAYBACK_WALKS | STN_PLAYBACK_RUNS)))
+        return 1;
+    double rate = speed / clip_speed;
+    return rate > STN_FASTEST_RATE ? STN_FASTEST_RATE : rate > 1e-9 ? rate : 1e-9;
+}
+
 static inline float stn_bounded_float(double value) {
     return (float)(value > 1e38 ? 1e38 : value < -1e38 ? -1e38 : value);
 }

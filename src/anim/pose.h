@@ -11,11 +11,19 @@ typedef struct {
     const stn_pose_kernel *kernel;
     const stance_rig *rig;
     const stn_anim_setup *setup; /* NULL for a clip alone */
+    const stn_anim_state *state;
+    double back;
     int layer_count;
-    stn_mix layers[1 + STANCE_MAX_LAYERS];
+    stn_mix base; /* with its keys found */
 } stn_recipe;
 
-void stn_recipe_pose(const stn_recipe *recipe, int part, stn_part_pose *pose);
+static inline void stn_recipe_layer(const stn_recipe *recipe, int number, stn_mix *mix) {
+    stn_layer_mix(recipe->rig, &recipe->state->layers[number], recipe->state->step, recipe->back,
+                  mix);
+}
+
+/* With `only_shifts`, on a rig of one part, translations that no clip changes may be left out. */
+void stn_recipe_pose(const stn_recipe *recipe, int part, bool only_shifts, stn_part_pose *pose);
 void stn_recipe_morphs(const stn_recipe *recipe, float *weights);
 
 /* The clip whose first frame an additive layer measures `clip` from. */

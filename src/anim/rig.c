@@ -160,9 +160,10 @@ static uint64_t fingerprint_joints(const stance_rig *rig) {
 
 static stance_result fill_rig(stance_rig *rig, const stance_rig_desc *desc) {
     rig->joints = rig_array(rig, rig->joint_count, sizeof *rig->joints);
+    rig->moves = rig_array(rig, rig->joint_count, sizeof *rig->moves);
     rig->shifts = rig_array(rig, rig->joint_count, sizeof *rig->shifts);
     rig->skins = rig_array(rig, rig->skin_count, sizeof *rig->skins);
-    if (!rig->joints || !rig->shifts || !rig->skins ||
+    if (!rig->joints || !rig->moves || !rig->shifts || !rig->skins ||
         !stn_reserve(&rig->allocator, &rig->clips, &rig->clip_capacity, 1, sizeof *rig->clips))
         return stn_out_of_memory();
 

@@ -8,22 +8,30 @@ typedef struct {
     stn_quad rotation; /* only when the yaw is taken */
 } root_place;
 
-static root_place place_root_joint(const stn_anim_setup *setup, const stn_clip *clip, double time) {
-    const stance_rig *rig = setup->rig;
-    const stn_root_setup *root = &setup->root;
-    root_place place = {.parent = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}},
-                        .rotation = {{0, 0, 0, 1}}};
-    for (int i = 0; i + 1 < root->chain_length; i++) {
+stn_root_parent stn_root_parent_at(const stn_anim_setup *setup, const stn_clip *clip, double time) {
+    stn_root_parent parent = {{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}, {{0, 0, 0, 1}}};
+    for (int i = 0; i < setup->root.chain_length; i++) {
         stn_quad local[STN_CHANNELS];
         for (int kind = 0; kind < STN_CHANNELS; kind++)
-            local[kind] =
-                stn_clip_sample_joint(rig, clip, time, root->chain[i], (stance_track_kind)kind);
+            local[kind] = stn_clip_sample_joint(setup->rig, clip, time, setup->root.chain[i],
+                                                (stance_track_kind)kind);
         stance_matrix matrix =
             stn_matrix_compose(local[STANCE_TRACK_TRANSLATION], local[STANCE_TRACK_ROTATION],
                                &local[STANCE_TRACK_SCALE]);
-        place.parent = stn_matrix_product(&place.parent, &matrix);
-        place.rotation = stn_quat_product(place.rotation, local[STANCE_TRACK_ROTATION]);
+        parent.matrix = stn_matrix_product(&parent.matrix, &matrix);
+        parent.rotation = stn_quat_product(parent.rotation, local[STANCE_TRACK_ROTATION]);
     }
+    return parent;
+}
+
+static root_place place_root_joint(const stn_anim_setup *setup, const stn_clip *clip, double time) {
+    const stance_rig *rig = setup->rig;
+    const stn_root_setup *root = &setup->root;
+    bool parent_moves = false;
+    for (int i = 0; i < root->chain_length; i++)
+        parent_moves |= rig->moves[root->chain[i]];
+    stn_root_parent parent = parent_moves ? stn_root_parent_at(setup, clip, time) : root->at_rest;
+    root_place place = {.parent = parent.matrix, .rotation = parent.rotation};
     stn_quad at = stn_clip_sample_joint(rig, clip, time, root->joint, STANCE_TRACK_TRANSLATION);
     for (int axis = 0; axis < 3; axis++) {
         const float *row = place.parent.m[axis];
@@ -38,7 +46,7 @@ static root_place place_root_joint(const stn_anim_setup *setup, const stn_clip *
 }
 
 static double wrap_yaw(double yaw) {
-    yaw = fmod(yaw, 2 * STN_PI);
+    yaw = fabs(yaw) < 2 * STN_PI ? yaw : fmod(yaw, 2 * STN_PI);
     return yaw > STN_PI ? yaw - 2 * STN_PI : yaw < -STN_PI ? yaw + 2 * STN_PI : yaw;
 }
 
@@ -76,7 +84,7 @@ static stn_travel travel_within_lap(const stn_anim_setup *setup, const stn_clip 
     stn_travel travel = {0};
     stn_travel last = first;
     for (int left = pieces - 1; left >= 0; left--) {
-        place = place_root_joint(setup, clip, to - (to - from) * left / pieces);
+        place = place_root_joint(setup, clip, left ? to - (to - from) * left / pieces : to);
         double yaw_before = last.yaw;
         last = root_frame(&setup->root, start, &place);
         if (setup->root.yaw)

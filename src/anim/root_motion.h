@@ -11,6 +11,8 @@ typedef struct {
     double move[3], yaw;
 } stn_travel;
 
+stn_root_parent stn_root_parent_at(const stn_anim_setup *setup, const stn_clip *clip, double time);
+
 /* From one time to another, through `seams` ends of a lap. */
 stn_travel stn_clip_travel(const stn_anim_setup *setup, int clip, double from, double seams,
                            double to);

@@ -62,7 +62,7 @@ static void fill_joint_buffers(const stn_recipe *recipe, const stance_pose *out)
     const stance_rig *rig = recipe->rig;
     for (int part = 0; part < stn_rig_part_count(rig); part++) {
         stn_part_pose pose;
-        stn_recipe_pose(recipe, part, &pose);
+        stn_recipe_pose(recipe, part, false, &pose);
         size_t first = (size_t)part * STN_PART_JOINTS;
         if (out->local)
             write_local_transforms(&pose, stn_rig_part_size(rig, part), out->local + first);
@@ -105,12 +105,9 @@ stance_result stance_rig_sample(const stance_rig *rig, int clip, double seconds,
     if (!result.ok)
         return result;
 
-    stn_recipe recipe;
-    recipe.kernel = stn_pose_kernel_choose(pose->simd);
-    recipe.rig = rig;
-    recipe.setup = NULL;
-    recipe.layer_count = 1;
-    stn_mix *mix = recipe.layers;
+    stn_recipe recipe = {
+        .kernel = stn_pose_kernel_choose(pose->simd), .rig = rig, .layer_count = 1};
+    stn_mix *mix = &recipe.base;
     stn_blend blend = stn_blend_at(rig, clip, 0, 0);
     mix->count = blend.count;
     mix->weight = 1;
@@ -118,8 +115,11 @@ stance_result stance_rig_sample(const stance_rig *rig, int clip, double seconds,
         double length = rig->clips[blend.clips[i]].length;
         double whole = rig->clips[clip].length;
         mix->entries[i] = (stn_mix_entry){length < whole ? seconds * (length / whole) : seconds,
-                                          (float)blend.weights[i], blend.clips[i]};
+                                          (float)blend.weights[i],
+                                          blend.clips[i],
+                                          {0}};
     }
+    stn_mix_find_keys(rig, mix);
     fill_pose_buffers(&recipe, pose);
     return result;
 }
@@ -138,10 +138,11 @@ static void read_animator_recipe(const sample_batch *batch, size_t index, stn_re
     recipe->kernel = batch->kernel;
     recipe->rig = setup->rig;
     recipe->setup = setup;
+    recipe->state = state;
+    recipe->back = 1 - batch->fraction;
     recipe->layer_count = setup->layer_count;
-    for (int number = 0; number < setup->layer_count; number++)
-        stn_layer_mix(setup->rig, &state->layers[number], state->step, 1 - batch->fraction,
-                      &recipe->layers[number]);
+    stn_recipe_layer(recipe, 0, &recipe->base);
+    stn_mix_find_keys(setup->rig, &recipe->base);
 }
 
 static void sample_one_character(const sample_batch *batch, size_t index) {
@@ -155,28 +156,34 @@ static void sample_one_character(const sample_batch *batch, size_t index) {
 static STN_NOINLINE void sample_characters_abreast(const sample_batch *batch, size_t first) {
     const stn_pose_kernel *kernel = batch->kernel;
     const stance_rig *rig = batch->animators[first]->setup->rig;
+    /* All the lookups come first, so that their waits for memory overlap. */
+    stn_recipe recipes[STN_WIDEST_VECTOR];
+    bool only_shifts = !batch->pose->local;
+    for (int lane = 0; lane < kernel->width; lane++) {
+        read_animator_recipe(batch, first + (size_t)lane, &recipes[lane]);
+        int root = recipes[lane].setup->root.joint;
+        only_shifts &= root < 0 || rig->shifts[root];
+    }
     stn_part_pose poses[STN_WIDEST_VECTOR];
     bool scaled = false;
-    bool root_motion = false;
     for (int lane = 0; lane < kernel->width; lane++) {
-        stn_recipe recipe;
-        read_animator_recipe(batch, first + (size_t)lane, &recipe);
-        stn_recipe_pose(&recipe, 0, &poses[lane]);
+        stn_recipe_pose(&recipes[lane], 0, only_shifts, &poses[lane]);
         scaled |= poses[lane].scaled;
-        root_motion |= recipe.setup->root.joint >= 0;
-        stance_pose out = pose_of_character(rig, batch->pose, first + (size_t)lane);
-        if (out.local)
-            write_local_transforms(&poses[lane], rig->joint_count, out.local);
-        if (out.morph_weights)
-            stn_recipe_morphs(&recipe, out.morph_weights);
     }
     for (int lane = 0; scaled && lane < kernel->width; lane++)
         stn_part_pose_fill_scales(&poses[lane], rig->joint_count);
-    kernel->descend_abreast(rig, poses, root_motion ? NULL : rig->shifts,
+    kernel->descend_abreast(rig, poses, only_shifts ? rig->shifts : NULL,
                             pose_of_character(rig, batch->pose, first).model);
-    for (int lane = 0; batch->pose->skinning && lane < kernel->width; lane++) {
-        stance_pose out = pose_of_character(rig, batch->pose, first + (size_t)lane);
-        kernel->skin(&rig->skins[out.skin], out.model, out.skinning);
+    const stance_pose *all = batch->pose;
+    bool wants_more = all->local || all->skinning || all->morph_weights;
+    for (int lane = 0; wants_more && lane < kernel->width; lane++) {
+        stance_pose out = pose_of_character(rig, all, first + (size_t)lane);
+        if (out.local)
+            write_local_transforms(&poses[lane], rig->joint_count, out.local);
+        if (out.skinning)
+            kernel->skin(&rig->skins[out.skin], out.model, out.skinning);
+        if (out.morph_weights)
+            stn_recipe_morphs(&recipes[lane], out.morph_weights);
     }
 }
 

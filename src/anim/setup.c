@@ -1,6 +1,5 @@
 /* An animator's options, checked and with their names looked up, in one block. */
-#include "anim/animator.h"
-#include "anim/rig.h"
+#include "anim/root_motion.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -126,13 +125,14 @@ static stance_result set_up_root(setup_builder *builder, const stance_root_motio
     root->joint = stance_rig_find_joint(rig, desc->joint);
     if (root->joint < 0)
         return stn_refuse(STANCE_UNKNOWN_NAME, "root motion: %s", stance_last_error());
-    for (int joint = root->joint; joint >= 0; joint = rig->joints[joint].parent)
+    int parent = rig->joints[root->joint].parent;
+    for (int joint = parent; joint >= 0; joint = rig->joints[joint].parent)
         root->chain_length++;
     uint16_t *chain = take_setup_room(builder, (size_t)root->chain_length * sizeof *chain);
     root->chain = chain;
-    for (int joint = root->joint, at = root->chain_length; at > 0;
-         joint = rig->joints[joint].parent)
+    for (int joint = parent, at = root->chain_length; at > 0; joint = rig->joints[joint].parent)
         chain[--at] = (uint16_t)joint;
+    root->at_rest = stn_root_parent_at(builder->setup, &rig->clips[0], 0);
     return stn_ok();
 }
 

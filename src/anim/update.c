@@ -143,7 +143,8 @@ static void lay_travel_over(stn_travel *beneath, const stn_layer_update *update,
     stn_travel_add(beneath, update->travel, amount);
 }
 
-static void update_every_layer(stance_animator *animator, double speed, double seconds) {
+static STN_NOINLINE void update_every_layer(stance_animator *animator, double speed,
+                                            double seconds) {
     const stn_anim_setup *setup = animator->setup;
     stn_anim_state *state = animator->state;
     state->gait = pick_gait(setup, state, speed);
@@ -185,6 +186,40 @@ static STN_NOINLINE stance_result update_or_put_back(stance_animator *animator, 
     return stn_animator_overflow(animator);
 }
 
+/* Most updates only move one clip's time on. This does those, exactly as the long way would. */
+static bool update_quietly(const stn_anim_setup *setup, stn_anim_state *state, double speed,
+                           double seconds) {
+    stn_layer_state *layer = state->layers;
+    stn_lead_playback *lead = &layer->lead;
+    const stn_clip *clip = &setup->rig->clips[lead->clip];
+    if (setup->layer_count > 1 || (setup->root.joint >= 0 && clip->parts) || layer->fading_count ||
+        clip->space || (lead->flags & STN_PLAYBACK_FRESH))
+        return false;
+    uint8_t gait = pick_gait(setup, state, speed);
+    bool same_gait = layer->action.stage == STN_ACTION_NONE &&
+                     state->gaits.clips[gait] == lead->clip &&
+                     (lead->flags & ~STN_PLAYBACK_LAPPED) == gait_playback_flags(gait);
+    if (!same_gait && layer->action.stage != STN_ACTION_PLAYING)
+        return false;
+    double rate = stn_playback_rate(layer, &state->gaits, speed, lead->flags);
+    double time = lead->time + rate * seconds;
+    if (time >= clip->length - 2 * STN_TIME_SLACK)
+        return false;
+    uint32_t next = stn_markers_up_to(clip, lead->time + STN_TIME_SLACK);
+    if (next < clip->marker_count && clip->markers[next].time <= time + STN_TIME_SLACK)
+        return false;
+
+    lead->time = time;
+    lead->rate = (float)rate;
+    layer->switched = false;
+    layer->before = layer->now;
+    layer->now = layer->wanted;
+    state->motion = (stance_root_motion){0};
+    state->step = (float)seconds;
+    state->gait = gait;
+    return true;
+}
+
 stance_result stance_animator_update(stance_animator *animator, double speed, double seconds) {
     stn_clear_error();
     if (!animator)
@@ -195,6 +230,8 @@ stance_result stance_animator_update(stance_animator *animator, double speed, do
                          "and %s",
                          stn_number_text(speed).text, stn_number_text(seconds).text);
     seconds = seconds < STN_LONGEST_STEP ? seconds + 0.0 : STN_LONGEST_STEP;
+    if (update_quietly(animator->setup, animator->state, speed, seconds))
+        return stn_ok();
     if (animator->events && !animator->events->drop_oldest)
         return update_or_put_back(animator, speed, seconds);
     update_every_layer(animator, speed, seconds);

@@ -186,13 +186,13 @@ uint64_t random_poses_hash(stance_simd simd, bool batched, const stance_task_hoo
         for (size_t i = 0; i < count; i++)
             crowd[i] = make_busy_animator(rig, i % 16 == seed % 16);
         for (size_t i = 0; i < (batched ? 1 : count); i++) {
-            stance_pose pose = {out.local + i * joints, out.model + i * joints,
+            stance_pose pose = {seed % 2 ? out.local + i * joints : NULL, out.model + i * joints,
                                 out.skinning + i * joints, out.morphs + i * morphs, .simd = simd};
             must(stance_animator_sample_batch((const stance_animator *const *)crowd + i,
                                               batched ? count : 1, 0.75, &pose, tasks)
                      .ok);
         }
-        hash = stn_hash_bytes(hash, out.local, count * joints * sizeof *out.local);
+        hash = stn_hash_bytes(hash, out.local, seed % 2 * count * joints * sizeof *out.local);
         hash = stn_hash_bytes(hash, out.model, count * joints * sizeof *out.model);
         hash = stn_hash_bytes(hash, out.skinning, count * joints * sizeof *out.skinning);
         hash = stn_hash_bytes(hash, out.morphs, count * morphs * sizeof *out.morphs);

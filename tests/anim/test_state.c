@@ -174,6 +174,37 @@ TEST(whatever_is_played_reads_back_the_same) {
     }
 }
 
+/* An animator with a layer, even an empty one, never takes the update's short cut. */
+TEST(the_quick_update_matches_the_full_one) {
+    add_boxer_clips();
+    add_marker("Walk", "step", 0.35);
+    stance_animator_desc desc = {.gaits = {.share_phase = true, .walk_clip_speed = 1.5},
+                                 .drop_oldest = true};
+    start_animator(&desc);
+    desc.layer_count = 1;
+    desc.layers = two_layers;
+    stance_animator *both[] = {animator, stance_animator_create(rig, &desc)};
+    uint64_t seed = 4;
+    double speed = 0;
+    for (int tick = 0; tick < 20000; tick++) {
+        uint32_t choice = test_random_below(&seed, 200);
+        speed = choice < 6 ? test_random_between(&seed, 0, 2) * (choice % 3) : speed;
+        for (int i = 0; i < 2; i++) {
+            if (choice == 6 || choice == 7)
+                stance_animator_play(both[i], "Punch",
+                                     &(stance_action){.mode = (unsigned)tick % 3});
+            if (choice == 8)
+                assert_ok(stance_animator_cancel(both[i], NULL));
+            assert_ok(stance_animator_set_blend(both[i], 0, choice, 0));
+            assert_ok(stance_animator_update(both[i], speed, TICK));
+        }
+        assert_memory_equal(both[0]->state, both[1]->state, stn_anim_state_size(animator->setup));
+        assert_int_equal(both[0]->events->count + both[0]->events->dropped,
+                         both[1]->events->count + both[1]->events->dropped);
+    }
+    stance_animator_destroy(both[1]);
+}
+
 TEST(a_state_carries_over_to_a_rig_that_lacks_a_clip) {
     add_boxer_clips();
     get_busy();
@@ -239,6 +270,7 @@ int main(void) {
         RIG_TEST(the_lasting_form_and_the_hash_go_by_names),
         RIG_TEST(a_damaged_lasting_form_is_refused_or_plays_safely),
         RIG_TEST(whatever_is_played_reads_back_the_same),
+        RIG_TEST(the_quick_update_matches_the_full_one),
         RIG_TEST(a_state_carries_over_to_a_rig_that_lacks_a_clip),
         RIG_TEST(with_no_gait_a_holder_can_keep_the_last_pose),
         RIG_TEST(a_forced_action_fades_straight_from_the_one_it_replaces),
