@@ -36,6 +36,10 @@ static bool take_closing_words(stn_loader *loader, const char *keyword) {
     return true;
 }
 
+bool stn_starts_governing(const stn_token *first) {
+    return STN_TOKEN_IN(first, "WHEN", "UPDATE", "EXIT", "ENTER") && !stn_is_assignment(first);
+}
+
 static bool is_else_word(const stn_token *token) {
     return STN_TOKEN_IN(token, "ELSE", "ELSEIF") && !stn_is_assignment(token);
 }
@@ -81,12 +85,10 @@ static bool read_block_lines(stn_loader *loader, stn_draft *draft, const char *k
         stn_load_open(loader, before->next);
         const stn_token *first = loader->token;
         const char *closed = closed_keyword(first, &count);
-        bool outer =
-            !stn_is_assignment(first) && STN_TOKEN_IN(first, "WHEN", "UPDATE", "EXIT", "ENTER");
         if (closed ? !*closed || strcmp(closed, keyword) == 0
                    : is_else_word(first) && strcmp(keyword, "IF") == 0)
             return true;
-        if (outer || (closed && loader->open_blocks > 1)) {
+        if (stn_starts_governing(first) || (closed && loader->open_blocks > 1)) {
             stn_load_open(loader, before);
             break;
         }

@@ -262,6 +262,8 @@ void stn_load_model(stn_loader *loader, const char *path, stn_line line, int col
 void stn_load_finish_blends(stn_loader *loader);
 /* NULL after an error. */
 const char *stn_load_clip(stn_loader *loader);
+/* The same, in exporters' spellings too. */
+const char *stn_load_gait_clip(stn_loader *loader);
 const char *stn_load_marker(stn_loader *loader);
 const char *stn_load_layer(stn_loader *loader);
 
@@ -293,6 +295,8 @@ void stn_load_statement_row(stn_loader *loader, stn_draft *draft);
 void stn_load_statement_body(stn_loader *loader, stn_draft *draft, const char *keyword);
 /* Fails, and returns true, if the clause starts with an END or an ELSE. */
 bool stn_load_refuse_stray_end(stn_loader *loader);
+/* WHEN, UPDATE, EXIT or ENTER, none of which can be inside a statement. */
+bool stn_starts_governing(const stn_token *first);
 bool stn_is_assignment(const stn_token *first);
 /* Reports, unless the statement at `keyword` will have a state to belong to. */
 void stn_load_need_state(stn_loader *loader, const stn_token *keyword);

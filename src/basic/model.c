@@ -1,6 +1,7 @@
 /* A block's rig: the model or the clips that stand in for one, with its markers. */
 #include "basic/loader.h"
 
+#include "anim/animator.h"
 #include "anim/events.h"
 #include "base/text.h"
 
@@ -71,10 +72,16 @@ void stn_load_model_line(stn_loader *loader) {
         stn_load_model(loader, path, loader->line, token->column);
 }
 
+static int find_gait_spelling(const stance_rig *rig, const char *name) {
+    stn_gait_set set = {0};
+    stn_gait_set_find(rig, &(stance_gaits){.idle = name, .walk = name, .run = name}, &set);
+    return set.clips[0];
+}
+
 /* With a model, a CLIP line only says that the clip's MARKER lines may be stand-ins too. */
 static void note_stand_in_clip(stn_loader *loader, const char *name) {
     stn_block_body *body = &loader->body;
-    int clip = body->rig ? stance_rig_find_clip(body->rig, name) : 0;
+    int clip = body->rig ? find_gait_spelling(body->rig, name) : 0;
     bool kept = stn_names_add(&body->names, loader->allocator, STN_BODY_STAND_INS, name, 1);
     for (int i = 0; clip && kept && i < stance_rig_clip(body->rig, clip).marker_count; i++) {
         const char *marker = stance_rig_marker(body->rig, clip, i).name;
@@ -115,11 +122,13 @@ void stn_load_clip_line(stn_loader *loader) {
         stn_load_check(loader, loader->line, token->column, stance_rig_add_clip(body->rig, &clip));
 }
 
-const char *stn_load_clip(stn_loader *loader) {
+static const char *read_clip_name(stn_loader *loader, bool is_gait) {
     const stn_block_body *body = &loader->body;
     const stn_token *token = loader->token;
     const char *name = stn_load_name(loader, "a clip");
-    int clip = body->rig && !loader->lost ? stance_rig_find_clip(body->rig, name) : 0;
+    int clip = 0;
+    if (body->rig && !loader->lost)
+        clip = (is_gait ? find_gait_spelling : stance_rig_find_clip)(body->rig, name);
     if (clip)
         return stance_rig_clip(body->rig, clip).name;
     if (!body->rig)
@@ -127,12 +136,27 @@ const char *stn_load_clip(stn_loader *loader) {
                       "LENGTH 1",
                       name, name);
     else if (body_has_name(loader, STN_BODY_STAND_INS, name))
-        stn_set_error("the model takes the place of the CLIP lines, and has %s", stn_error_text);
+        stn_set_error("the model takes the place of the CLIP lines: %s", stn_error_text);
     if (loader->slips > 0 && (body->model_failed || body_has_name(loader, STN_BODY_BLENDS, name)))
         loader->slips++;
     else
         stn_load_report(loader, token);
     return NULL;
+}
+
+/* So that a marker in "Walk" is in the clip that a gait finds for "Walk". */
+static bool is_usual_gait_name(const stn_token *token) {
+    stn_token word = *token;
+    word.kind = STN_TOKEN_WORD;
+    return STN_TOKEN_IN(&word, "IDLE", "WALK", "RUN");
+}
+
+const char *stn_load_clip(stn_loader *loader) {
+    return read_clip_name(loader, is_usual_gait_name(loader->token));
+}
+
+const char *stn_load_gait_clip(stn_loader *loader) {
+    return read_clip_name(loader, true);
 }
 
 static void read_marker_time(stn_loader *loader, stance_marker_desc *marker) {

@@ -164,11 +164,16 @@ static void note_free_names(stn_loader *loader, const stn_token *token, const st
 
 /* A colon ends a clause, unless what follows is governed by its first word. */
 static stn_token *find_clause_end(stn_token *first) {
-    bool governs =
-        !stn_is_assignment(first) && STN_TOKEN_IN(first, "IF", "WHEN", "UPDATE", "EXIT", "ENTER");
+    bool is_guard = stn_token_is(first + 1, "GUARD") && !stn_is_assignment(first + 1);
+    bool governs = stn_starts_governing(first) && !is_guard;
+    bool has_if = false;
     stn_token *end = first;
-    while (end->kind != STN_TOKEN_END && (governs || !stn_token_is(end, ":")))
-        end++;
+    for (; end->kind != STN_TOKEN_END; end++) {
+        has_if |= (governs || end == first) && stn_token_is(end, "IF") && !stn_is_assignment(end);
+        bool goes_on = has_if || (governs && !stn_starts_governing(end + 1));
+        if (stn_token_is(end, ":") && !goes_on)
+            break;
+    }
     return end;
 }
 

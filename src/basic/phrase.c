@@ -90,6 +90,13 @@ static void read_named_question(phrase_reader *reader) {
     stn_token *keyword = loader->token;
     copy_phrase_token(loader);
     bool bracket = stn_load_take(loader, "(");
+    /* Without brackets, `HELD right*2` is a product. */
+    for (stn_token *token = loader->token; !bracket && token->kind != STN_TOKEN_END; token++) {
+        if (STN_TOKEN_IN(token + 1, "-", "*", stn_token_is(keyword, "IN") ? NULL : "/"))
+            token[1].joined = false;
+        if (!token[1].joined)
+            break;
+    }
     const char *name = stn_token_is(keyword, "IN")
                            ? read_asked_label(reader)
                            : stn_load_spelled_name(loader, STN_SPELLING_ACTIONS, "an action");

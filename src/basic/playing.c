@@ -103,11 +103,11 @@ void stn_load_gait(stn_loader *loader, stn_draft *draft, const stn_token *keywor
     stance_gait gait = {0};
     if (keyword != loader->tokens.items || loader->open_blocks > 0)
         stn_load_need_state(loader, keyword);
-    gait.clips.idle = stn_load_clip(loader);
+    gait.clips.idle = stn_load_gait_clip(loader);
     if (!stn_load_take(loader, ","))
         stn_load_expected(loader, "a comma and the clip for walking");
-    gait.clips.walk = stn_load_clip(loader);
-    gait.clips.run = stn_load_take(loader, ",") ? stn_load_clip(loader) : gait.clips.walk;
+    gait.clips.walk = stn_load_gait_clip(loader);
+    gait.clips.run = stn_load_take(loader, ",") ? stn_load_gait_clip(loader) : gait.clips.walk;
     uint32_t seen = 0;
     for (int option; (option = stn_load_option(loader, options, &seen)) >= 0;) {
         if (option == GAIT_WORD_BY) {
@@ -116,9 +116,7 @@ void stn_load_gait(stn_loader *loader, stn_draft *draft, const stn_token *keywor
             gait.clips.share_phase = stn_load_need(loader, "STEP");
         } else {
             gait.clips.walk_clip_speed = stn_load_constant(loader, "the speed", STN_ABOVE_ZERO);
-            if (gait.clips.run == gait.clips.walk)
-                gait.clips.run_clip_speed = gait.clips.walk_clip_speed;
-            else if (!stn_token_is_decimal_comma(loader->token) && stn_load_take(loader, ","))
+            if (!stn_token_is_decimal_comma(loader->token) && stn_load_take(loader, ","))
                 gait.clips.run_clip_speed = stn_load_constant(loader, "the speed", STN_ABOVE_ZERO);
         }
     }
