@@ -53,6 +53,10 @@ typedef struct {
 STANCE_API stance_stage *stance_stage_create(const stance_stage_desc *desc);
 /* Removes every target, which runs its exits. Null is harmless; from a callback it is a fault. */
 STANCE_API stance_result stance_stage_destroy(stance_stage *stage);
+/* Calls `destroy(data)` when the stage is destroyed, after the exits and last added first. By then
+ * the stage has let go of its charts and rigs. */
+STANCE_API stance_result stance_stage_add_cleanup(stance_stage *stage, void (*destroy)(void *data),
+                                                  void *data);
 
 /* A fault inside the tick goes to the handler and the observers, and the tick goes on. */
 STANCE_API stance_result stance_stage_tick(stance_stage *stage);

@@ -16,7 +16,7 @@ typedef enum {
     STN_COLUMN_PLACE,  /* stn_placing */
     STN_COLUMN_BODY,   /* stn_body */
     STN_COLUMN_INPUT,  /* stn_actions: those held otherwise than the stage's `held` says */
-    STN_COLUMN_TRACKS, /* stn_track_list */
+    STN_COLUMN_ACTS,   /* stn_act_list */
     STN_COLUMN_PLAYER, /* stn_player, and then a stn_anim_state */
     STN_COLUMN_NAME,
     STN_COLUMN_DATA,
@@ -48,14 +48,15 @@ typedef struct {
 } stn_actions;
 
 typedef struct {
-    uint32_t first;  /* in the group's `tracks` */
+    uint32_t first;  /* in the group's `acts` */
     uint32_t serial; /* of the newest */
-} stn_track_list;
+} stn_act_list;
 
 typedef struct {
     double speed;
     uint32_t cast;     /* 0 for no animator, 1 for the chart's rig, and then the stage's `rigs` */
-    uint32_t reported; /* the gait that observers last heard of, plus 1 */
+    uint16_t reported; /* the gait that observers last heard of, plus 1 */
+    uint16_t weighted; /* a bit for each layer whose weight an expression gave */
 } stn_player;
 
 /* A cue's names as one rig numbers them. */
@@ -78,7 +79,7 @@ typedef struct {
     double seconds, speed;
     stn_anim_event events[STN_TURN_EVENTS];
     uint8_t event_count;
-    bool overflowed, has_news;
+    bool overflowed, unfinished, has_news;
 } stn_turn;
 
 /* What a group's targets have besides their machines. */
@@ -88,16 +89,15 @@ typedef struct {
     uint64_t *marks[STN_MARKS];
     uint32_t marked[STN_MARKS];
     uint32_t capacity; /* of the columns and marks; a multiple of 64 */
-    stn_pool tracks;
-    /* These two are not simulation. They come with the player and the tracks columns. */
+    stn_pool acts;
+    /* These two are not simulation. They come with the player and the acts columns. */
     stance_animator *animators;
     stn_turn *turns;
 } stn_parts;
 
 /* The events that a chart can hear. */
 typedef struct {
-    stn_names names;
-    const char **spellings;
+    const char **patterns;
     uint32_t count, capacity;
     uint32_t revision;
     bool known, all;
@@ -115,6 +115,12 @@ typedef struct stn_group {
     stn_cast *casts; /* by a player's `cast` - 1; those with no setup are yet to be made */
     uint32_t cast_capacity;
     stn_ears ears;
+    bool heard; /* its store passes notices on to the stage's observers */
+    bool lent;  /* the game has had pointers to its variables or bytes */
+
+    struct stn_group *understudy; /* made ready to take its place, by a restore, load or reload */
+    bool changing;                /* that is about to bring or take targets */
+    uint32_t former_rows;
 } stn_group;
 
 /* Where a target is. */
@@ -136,12 +142,12 @@ enum { STN_ROW_BITS = 22, STN_ROW_AWAITED = (1 << STN_ROW_BITS) - 1 };
 /* Short names, numbered from 1. */
 typedef struct {
     char text[STANCE_MAX_TAG + 2];
-} stn_word;
+} stn_label;
 
 typedef struct {
-    stn_word *items;
+    stn_label *items;
     uint32_t count, capacity;
-} stn_words;
+} stn_labels;
 
 typedef struct {
     stance_target low, high;
@@ -161,7 +167,7 @@ typedef struct {
     stn_roster roster;
     uint32_t *order; /* the groups' indices, in the order of their first spawns */
     uint32_t order_count, order_capacity;
-    stn_words actions, tags;
+    stn_labels actions, tags;
     stn_actions held;
     stn_contacts overlaps, touches; /* from shapes, and from the game */
     stn_writer inputs, signals;     /* orders for the next tick */
@@ -177,6 +183,17 @@ typedef struct {
     void *data;
 } stn_listener;
 
+typedef struct {
+    void (*destroy)(void *data);
+    void *data;
+} stn_stage_cleanup;
+
+/* Who had a row before a restore or a load. */
+typedef struct {
+    stance_target target;
+    void *user;
+} stn_former;
+
 struct stance_stage {
     stn_world world;
     stn_group **groups;
@@ -185,13 +202,15 @@ struct stance_stage {
     uint32_t rig_count, rig_capacity;
     stance_chart *no_chart; /* for targets that have none */
 
-    uint32_t depth; /* of calls under way that may run the game's code */
+    uint32_t depth;      /* of calls under way that may run the game's code */
+    uint32_t mail_depth; /* while mailboxes are emptied, the depth at which a call is mail */
     bool ticking;
     bool frozen; /* observers are hearing of a restore, load or reload */
     bool closing;
     bool bereaved;    /* some contacts may be with targets that have gone */
     stn_writer later; /* orders for the end of the tick or the outer call */
-    stn_writer spare; /* takes a list's place while that list is carried out */
+    /* Each takes a list's place while that list is carried out. */
+    stn_writer spare_later, spare_inputs, spare_signals;
 
     stn_listener *listeners;
     uint32_t listener_count, listener_capacity;
@@ -203,8 +222,12 @@ struct stance_stage {
     struct stn_recorder *recorder;
     struct stn_grid *grid;
     stn_anim_event *anim_events; /* for one animator at a time */
-    void *scratch;
-    uint32_t scratch_capacity;
+    stn_former *formers;
+    uint32_t former_capacity;
+    const stance_animator **sampled;
+    uint32_t sampled_capacity;
+    stn_stage_cleanup *cleanups;
+    uint32_t cleanup_count, cleanup_capacity;
     double unspent; /* ticks' worth of frame time */
     stance_stage_desc desc;
     stn_faults faults;
@@ -212,6 +235,10 @@ struct stance_stage {
 
 static inline const stance_allocator *stn_stage_allocator(const stance_stage *stage) {
     return &stage->desc.allocator;
+}
+
+static inline bool stn_rate_is_valid(double rate) {
+    return rate >= 0.001 && rate <= 100000;
 }
 
 static inline double stn_stage_step(const stance_stage *stage) {
@@ -258,5 +285,60 @@ static inline stn_seat stn_stage_seat(const stance_stage *stage, stance_target t
     stn_seat seat = {stage->groups[(entry >> STN_ROW_BITS) - 1], row};
     return stn_seat_target(seat) == target ? seat : (stn_seat){0};
 }
+
+static inline bool stn_seat_is_running(stn_seat seat) {
+    return seat.group->store->width > 0 &&
+           stn_store_row(seat.group->store, seat.row)->slots[0].state != 0;
+}
+
+/* The fault for a null stage, or else for the null argument `what`. */
+static inline stance_result stn_stage_missing(const stance_stage *stage, const char *what) {
+    return stn_fault(stage ? &stage->faults : NULL, STANCE_BAD_ARGUMENT, "%s is null",
+                     stage ? what : "the stage");
+}
+
+static inline bool stn_stage_given(const stance_stage *stage) {
+    if (!stage)
+        (void)stn_stage_missing(stage, "");
+    return stage != NULL;
+}
+
+/* stn_stage_seat for a public question, where a null stage is a fault. */
+static inline stn_seat stn_stage_ask(const stance_stage *stage, stance_target target) {
+    return stn_stage_given(stage) ? stn_stage_seat(stage, target) : (stn_seat){0};
+}
+
+static inline stance_result stn_stage_stale(stance_target target) {
+    return stn_refuse(STANCE_STALE_TARGET, "there is no target %ld on this stage", (long)target);
+}
+
+/* A fault for a null stage, and from a callback. `what` is a verb, such as "tick". */
+static inline stance_result stn_stage_check_idle(const stance_stage *stage, const char *what) {
+    if (!stage)
+        return stn_stage_missing(stage, "");
+    bool busy = stage->depth > 0;
+    for (uint32_t i = 0; !busy && i < stage->group_count; i++)
+        busy = stage->groups[i]->store->frames != NULL;
+    return busy ? stn_fault(&stage->faults, STANCE_REENTRANT, "a callback cannot %s its own stage",
+                            what)
+                : stn_ok();
+}
+
+static inline bool stn_stage_is_observed(const stance_stage *stage) {
+    return stage->listener_count > 0 || stage->tap.report;
+}
+
+/* These fill in the tick, and the second the target too. */
+void stn_stage_report(stance_stage *stage, stance_report report);
+void stn_seat_report(stn_seat seat, stance_report report);
+/* Has the group's store pass its notices on, if the stage has observers. */
+bool stn_group_listen(stn_group *group);
+
+/* Visits every payload that waits in a machine or for the next tick. */
+void stn_stage_visit_payloads(const stance_stage *stage,
+                              void (*visit)(const void *payload, size_t size, void *data),
+                              void *data);
+/* Refuses when one of them is not fit for a snapshot or a save. */
+stance_result stn_stage_check_payloads(const stance_stage *stage);
 
 #endif
