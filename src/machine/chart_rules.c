@@ -172,10 +172,13 @@ static uint32_t rule_key(const stance_chart *chart, const stn_rule *rule) {
 
 static void link_rule(stn_rule_list *list, stn_link *link) {
     int priority = link->rule->priority;
-    stn_link **at =
-        list->last && list->last->rule->priority >= priority ? &list->last->next : &list->first;
-    while (*at && (*at)->rule->priority >= priority)
-        at = &(*at)->next;
+    stn_link *before = list->last && list->last->rule->priority >= priority ? list->last : NULL;
+    stn_link **at = before ? &before->next : &list->first;
+    for (; *at && (*at)->rule->priority >= priority; at = &before->next)
+        before = *at;
+    /* A source that is named twice counts once. */
+    if (before && before->rule == link->rule)
+        return;
     link->next = *at;
     *at = link;
     if (!link->next)
