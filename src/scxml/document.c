@@ -61,15 +61,16 @@ char *stn_document_copy(stn_document *document, const void *text, size_t size) {
                           stn_arena_copy(&document->arena, document->allocator, text, size));
 }
 
-/* Expat's memory hooks take no context, so the allocator is lent to them for the length of a parse.
- */
-static STN_THREAD_LOCAL const stance_allocator *expat_allocator;
+/* Expat's memory hooks take no context, so they find it here for the length of a parse. */
+static STN_THREAD_LOCAL stn_document *expat_document;
 
 /* Each block starts with its size, which our allocators need in order to resize it. */
 enum { BLOCK_HEADER = 16 };
 
 static void *expat_allocate(size_t size) {
-    char *block = stn_allocate(expat_allocator, 1, size + BLOCK_HEADER);
+    /* Expat goes on after some failures, and misreads what follows. */
+    char *block = fail_when_null(expat_document,
+                                 stn_allocate(expat_document->allocator, 1, size + BLOCK_HEADER));
     if (!block)
         return NULL;
     memcpy(block, &size, sizeof size);
@@ -78,7 +79,7 @@ static void *expat_allocate(size_t size) {
 
 static void expat_release(void *block) {
     if (block)
-        stn_release(expat_allocator, (char *)block - BLOCK_HEADER);
+        stn_release(expat_document->allocator, (char *)block - BLOCK_HEADER);
 }
 
 static void *expat_resize(void *old, size_t size) {
@@ -259,9 +260,7 @@ static void explain_xml_error(const xml_reader *reader) {
     enum XML_Error error = XML_GetErrorCode(reader->parser);
     stance_place place = current_place(reader);
     const stn_element *open = reader->foreign_depth > 0 ? NULL : reader->open;
-    if (error == XML_ERROR_NO_MEMORY)
-        stn_document_fail(document, place, "out of memory");
-    else if (open && (error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS))
+    if (open && (error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS))
         stn_document_fail(document, place, "broken XML: the <%s> on line %d is not closed",
                           stn_tag_name(open->tag), open->place.line);
     else if (error == XML_ERROR_INVALID_TOKEN)
@@ -277,8 +276,8 @@ static void explain_xml_error(const xml_reader *reader) {
 
 void stn_document_parse(stn_document *document, const void *bytes, size_t size) {
     static const XML_Memory_Handling_Suite memory = {expat_allocate, expat_resize, expat_release};
-    const stance_allocator *outer_allocator = expat_allocator;
-    expat_allocator = document->allocator;
+    stn_document *outer_document = expat_document;
+    expat_document = document;
     xml_reader reader = {.document = document, .text.allocator = document->allocator};
     reader.parser = fail_when_null(document, XML_ParserCreate_MM(NULL, &memory, SEPARATOR));
     if (reader.parser) {
@@ -293,5 +292,5 @@ void stn_document_parse(stn_document *document, const void *bytes, size_t size) 
         XML_ParserFree(reader.parser);
     }
     stn_writer_release(&reader.text);
-    expat_allocator = outer_allocator;
+    expat_document = outer_document;
 }

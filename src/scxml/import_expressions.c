@@ -197,6 +197,10 @@ static void translate_symbol(translation *job) {
             return;
         }
     }
+    if (*at == ';' && at[1 + strspn(at + 1, STN_SCXML_SPACES)] == '\0') {
+        job->at += strlen(at);
+        return;
+    }
     if (*at == '=')
         refuse_text(job, "compare with \"==\", and set a variable with <assign>");
     else if (*at == '^')
@@ -223,7 +227,7 @@ static const char *translate(stn_import *importer, const stn_element *element, c
     job.initial = initial;
     while (goes_on(&job))
         translate_token(&job);
-    while (job.out.size > 0 && strchr(" ;", job.out.bytes[job.out.size - 1]))
+    while (job.out.size > 0 && job.out.bytes[job.out.size - 1] == ' ')
         job.out.size--;
     return finish_translation(&job);
 }

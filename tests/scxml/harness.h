@@ -3,6 +3,7 @@
 #define TEST_SCXML_HARNESS_H
 
 #include "support/command.h"
+#include "support/text_buffer.h"
 
 #include <stance/machine.h>
 #include <stance/scxml.h>
@@ -10,17 +11,6 @@
 #define SCXML_OPEN                                                                                 \
     "<scxml xmlns='http://www.w3.org/2005/07/scxml' xmlns:stance='urn:stance:scxml:1'"
 #define SCXML(body) SCXML_OPEN ">\n" body "</scxml>"
-
-/* Starts as all zero. */
-typedef struct {
-    char *bytes;
-    size_t size, capacity;
-} text_buffer;
-
-void text_add(text_buffer *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
-const char *text_of(const text_buffer *text);
-stance_sink text_sink(text_buffer *text);
-void text_free(text_buffer *text);
 
 /* These fail the test when they are refused. */
 stance_chart *import_text(const char *text);

@@ -1,4 +1,5 @@
-#include "scxml/data_chart.h"
+#include "scxml/harness.h"
+#include "support/data_chart.h"
 
 /* Both machines get the same call, since each is given a copy of the seed. */
 static const char *drive(watched *run, const stance_chart *original, uint64_t seed) {
@@ -27,7 +28,7 @@ static const char *drive(watched *run, const stance_chart *original, uint64_t se
 
 static void compare_with_copy(uint64_t first_seed, size_t *logged) {
     uint64_t seed = first_seed;
-    stance_chart *chart = data_chart_make(&seed);
+    stance_chart *chart = data_chart_make(&seed, (data_chart_shape){.keyed = true});
     text_buffer xml = {0};
     assert_ok(stance_scxml_export(chart, text_sink(&xml), NULL));
     watched original;
@@ -61,7 +62,7 @@ TEST(any_chart_made_of_data_comes_back_with_the_same_behaviour) {
 TEST(exported_ids_are_unique_xml_names) {
     for (uint64_t seed = 1; seed <= 100; seed++) {
         uint64_t state = seed;
-        stance_chart *chart = data_chart_make(&state);
+        stance_chart *chart = data_chart_make(&state, (data_chart_shape){.keyed = true});
         text_buffer xml = {0};
         assert_ok(stance_scxml_export(chart, text_sink(&xml), NULL));
         for (const char *at = text_of(&xml); (at = strstr(at, " id=\"")) != NULL; at++) {

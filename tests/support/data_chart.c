@@ -1,4 +1,4 @@
-#include "scxml/data_chart.h"
+#include "support/data_chart.h"
 
 #define PICK(seed, items) (items)[test_random_below(seed, sizeof(items) / sizeof *(items))]
 
@@ -136,7 +136,7 @@ static bool describe_keyed(int key, stance_state_desc *state, void *context) {
     return true;
 }
 
-static void add_state(data_maker *make, int key) {
+static void add_state(data_maker *make, int key, bool keyed) {
     stance_state_desc state = {.name = PICK(make->seed, names)};
     state.parent = key > 2 && !one_in(make, 3) ? any_state(make, "") : NULL;
     if (state.parent && one_in(make, 8)) {
@@ -147,7 +147,7 @@ static void add_state(data_maker *make, int key) {
         state.final = one_in(make, 8);
         state.remember = one_in(make, 3) ? test_random_below(make->seed, 3) : STANCE_HISTORY_NONE;
     }
-    if (one_in(make, 4))
+    if (keyed && one_in(make, 4))
         stance_chart_register_state(make->chart, key - 3, describe_keyed, &state);
     else
         stance_chart_add_state(make->chart, &state);
@@ -217,7 +217,7 @@ static void ignore_fault(stance_status status, const char *message, void *data) 
 }
 
 /* Whatever the chart refuses is simply not part of it. */
-stance_chart *data_chart_make(uint64_t *seed) {
+stance_chart *data_chart_make(uint64_t *seed, data_chart_shape shape) {
     data_maker make = {.seed = seed};
     stance_chart_desc desc = {.name = PICK(seed, names), .on_fault = ignore_fault};
     desc.ignore_case = one_in(&make, 3);
@@ -230,8 +230,8 @@ stance_chart *data_chart_make(uint64_t *seed) {
     for (size_t i = 0; i < 3; i++)
         assert_ok(stance_chart_add_variable(make.chart, &variables[i]));
     for (int key = 1, count = 3 + (int)test_random_below(seed, 12); key <= count; key++)
-        add_state(&make, key);
-    for (uint32_t i = 0; i < 3 * stance_chart_state_count(make.chart); i++) {
+        add_state(&make, key, shape.keyed);
+    for (uint32_t i = 0; i < (shape.sparse ? 1U : 3U) * stance_chart_state_count(make.chart); i++) {
         add_rule(&make);
         if (one_in(&make, 3))
             add_gate_or_statement(&make);
