@@ -1,0 +1,167 @@
+#include "random_chart.h"
+
+#include <math.h>
+
+static const char *const names[RANDOM_STATES] = {"S0", "S1", "S2", "S3",  "S4",  "S5",  "S6",
+                                                 "S7", "S8", "S9", "S10", "S11", "S12", "S13"};
+static const char *const events[] = {"e", "f", "e.x", "done"};
+static const double thresholds[] = {0, 0.1, 1, 2, -3, 10, 301, 1e-40, 16777217, -1e30};
+
+static bool one_in(uint64_t *seed, uint32_t count) {
+    return test_random_below(seed, count) == 0;
+}
+
+static const char *any_state(uint64_t *seed) {
+    return names[test_random_below(seed, RANDOM_STATES)];
+}
+
+double random_input(uint64_t *seed, bool integer) {
+    static const double odd[] = {INFINITY, -INFINITY, -0.0, NAN};
+    if (one_in(seed, 12))
+        return odd[test_random_below(seed, integer ? 3 : 4)];
+    double threshold = thresholds[test_random_below(seed, 10)];
+    if (one_in(seed, 2))
+        return threshold + test_random_between(seed, -2, 2);
+    return one_in(seed, 2) ? threshold
+                           : nextafterf((float)threshold, one_in(seed, 2) ? 1e38F : -1e38F);
+}
+
+static int write_condition(uint64_t *seed, char *text, int depth) {
+    static const char *const relations[] = {"<", "<=", ">", ">=", "==", "!="};
+    static const char *const others[] = {"a + b < 1", "a",         "time > 0.1",
+                                         "rnd < 0.1", "1 / b > 2", "a < b"};
+    uint32_t form = test_random_below(seed, depth > 0 ? 24 : 16);
+    if (form >= 16) {
+        int size = sprintf(text, form == 16 ? "not (" : "(");
+        size += write_condition(seed, text + size, depth - 1);
+        size += sprintf(text + size, form % 3 ? " and " : " or ");
+        size += write_condition(seed, text + size, depth - 1);
+        return size + sprintf(text + size, ")");
+    }
+    if (form == 0)
+        return sprintf(text, "%s", others[test_random_below(seed, 6)]);
+    if (form == 1)
+        return sprintf(text, "in(%s)", any_state(seed));
+    char variable = "abn"[test_random_below(seed, 3)];
+    const char *relation = relations[test_random_below(seed, 6)];
+    return sprintf(text, "%c %s %.17g", variable, relation,
+                   thresholds[test_random_below(seed, 10)]);
+}
+
+static void add_states(uint64_t *seed, stance_chart *chart, const stance_state_desc *callbacks) {
+    bool nested = !one_in(seed, 3);
+    bool is_history[RANDOM_STATES] = {0};
+    for (uint32_t i = 0; i < RANDOM_STATES; i++) {
+        stance_state_desc state = *callbacks;
+        uint32_t parent = test_random_below(seed, i + 1);
+        state.name = names[i];
+        state.parent =
+            nested && parent < i && !is_history[parent] && !one_in(seed, 5) ? names[parent] : NULL;
+        state.update = one_in(seed, 6) ? callbacks->update : NULL;
+        state.batch_update = one_in(seed, 3) ? callbacks->batch_update : NULL;
+        is_history[i] = state.parent && one_in(seed, 8);
+        if (is_history[i]) {
+            state.history = one_in(seed, 2) ? STANCE_HISTORY_DEEP : STANCE_HISTORY_SHALLOW;
+        } else {
+            state.parallel = nested && one_in(seed, 4);
+            state.final = one_in(seed, 10);
+            state.remember = (stance_history)(one_in(seed, 3) ? test_random_below(seed, 3) : 0);
+        }
+        assert_ok(stance_chart_add_state(chart, &state));
+    }
+}
+
+static void add_random_rule(uint64_t *seed, stance_chart *chart) {
+    static const stance_statement actions[] = {
+        {.kind = STANCE_DO_SET, .name = "n", .value = "n mod 5 + 1"},
+        {.kind = STANCE_DO_SET, .name = "a", .value = "rnd(-3, 3)"},
+        {.kind = STANCE_DO_POST, .name = "f", .seconds = 0.05},
+        {.kind = STANCE_DO_LOCK, .name = "brief", .updates = 3},
+        {.kind = STANCE_DO_QUEUE, .name = "S1", .updates = 4},
+    };
+    char when[1024];
+    write_condition(seed, when, 2);
+    stance_rule_desc rule = {.from = one_in(seed, 8) ? NULL : any_state(seed)};
+    rule.to = one_in(seed, 8) ? NULL : any_state(seed);
+    uint32_t trigger = test_random_below(seed, 10);
+    rule.event = trigger < 2 ? events[test_random_below(seed, 4)] : NULL;
+    rule.after = trigger == 2 || trigger == 3 ? (1 + test_random_below(seed, 40)) / 120.0 : 0;
+    rule.after_updates = trigger == 4 ? 1 + test_random_below(seed, 9) : 0;
+    rule.every = trigger == 5 ? (1 + test_random_below(seed, 30)) / 100.0 : 0;
+    rule.when = trigger > 5 || one_in(seed, 3) ? when : NULL;
+    rule.priority = one_in(seed, 8) ? (int)test_random_below(seed, 3) - 1 : 0;
+    rule.force = one_in(seed, 6);
+    rule.reenter = one_in(seed, 6);
+    rule.internal = one_in(seed, 3);
+    rule.late = one_in(seed, 6);
+    rule.immediate = trigger > 5 && !rule.late && one_in(seed, 12);
+    rule.push = rule.to && one_in(seed, 12);
+    rule.pop = !rule.to && one_in(seed, 4);
+    rule.buffer_updates = one_in(seed, 5) ? 5 : 0;
+    if (!rule.to || one_in(seed, 5))
+        rule.statements = (stance_statements){&actions[test_random_below(seed, 5)], 1};
+    assert_ok(stance_chart_add_rule(chart, &rule));
+}
+
+stance_chart *random_chart(uint64_t *seed, const stance_chart_desc *desc,
+                           const stance_state_desc *callbacks) {
+    stance_chart *chart = stance_chart_create(desc);
+    add_states(seed, chart, callbacks);
+    assert_ok(stance_chart_add_variable(chart, &(stance_variable_desc){.name = "a", .value = 5}));
+    assert_ok(stance_chart_add_variable(chart, &(stance_variable_desc){.name = "b", .value = 0.5}));
+    assert_ok(
+        stance_chart_add_variable(chart, &(stance_variable_desc){.name = "n", .integer = true}));
+    for (uint32_t rules = 6 + test_random_below(seed, 24); rules > 0; rules--)
+        add_random_rule(seed, chart);
+    for (uint32_t locks = test_random_below(seed, 4); locks > 0; locks--) {
+        stance_lock_desc lock = {.state = any_state(seed), .name = "commit", .until = "f"};
+        lock.seconds = test_random_below(seed, 30) / 100.0;
+        assert_ok(stance_chart_add_lock(chart, &lock));
+    }
+    for (uint32_t guards = test_random_below(seed, 3); guards > 0; guards--) {
+        stance_guard_desc guard = {
+            .state = any_state(seed), .name = "g", .gate = guards % 2, .when = "b < 2"};
+        assert_ok(stance_chart_add_guard(chart, &guard));
+    }
+    return chart;
+}
+
+stance_result random_call(uint64_t *seed, stance_machine *machine) {
+    const char *state = any_state(seed);
+    const char *event = events[test_random_below(seed, 3)];
+    stance_request request = {.payload = seed,
+                              .payload_size = test_random_below(seed, 2) * sizeof *seed};
+    request.force = one_in(seed, 4);
+    request.reenter = one_in(seed, 4);
+    request.lifetime = test_random_below(seed, 3) / 10.0;
+    switch (test_random_below(seed, 20)) {
+    case 0:
+        return one_in(seed, 2) ? stance_machine_stop(machine) : stance_machine_back(machine, NULL);
+    case 1:
+        return stance_machine_push(machine, state, &request);
+    case 2:
+        return stance_machine_pop(machine, &request);
+    case 3:
+    case 4:
+        return stance_machine_queue(machine, state, &request);
+    case 5:
+        return stance_machine_lock(machine, state, NULL);
+    case 6:
+        return stance_machine_clear_locks(machine, NULL);
+    case 7:
+    case 8:
+        return stance_machine_send(machine, event, NULL);
+    case 9:
+    case 10:
+        return stance_machine_post(machine, event, &(stance_message){.delay = request.lifetime});
+    case 11:
+        return stance_machine_set_paused(machine, one_in(seed, 4));
+    case 12:
+        return stance_machine_set_time_scale(machine, one_in(seed, 3) ? 0.5 : 1);
+    case 13:
+        stance_machine_set_queue_phase(machine, (stance_queue_phase)test_random_below(seed, 3));
+        return stance_machine_try_queue(machine);
+    default:
+        return stance_machine_change(machine, state, &request);
+    }
+}
