@@ -35,5 +35,6 @@ bool bench_crowd(const char *scene);
 bool bench_crowd_rich(const char *scene);
 bool bench_snapshot(const char *scene);
 bool bench_ping(const char *scene);
+bool bench_pose(const char *scene);
 
 #endif

@@ -24,6 +24,10 @@ static const struct {
     {"crowd-rich", bench_crowd_rich, "20 states on two levels, 6 variables, a lock and events"},
     {"ping", bench_ping, "one machine changing between two states"},
     {"snapshot", bench_snapshot, "saving and restoring the crowd"},
+    {"pose", bench_pose, "1,000 characters in one batch, one clip each"},
+    {"pose-blend", bench_pose, "two clips each"},
+    {"pose-single", bench_pose, "one character at a time, one clip each"},
+    {"pose-blend-single", bench_pose, "one character at a time, two clips each"},
 };
 
 enum { BLOCK_HEADER = 16 };
