@@ -148,7 +148,7 @@ stance_result stance_trace_choose(stance_trace *trace, stance_target target, boo
 
 void stn_actor_introduce_on_stage(stn_actor *actor) {
     const stance_stage *stage = actor->troupe->trace->stage;
-    const stn_words *actions = &stage->world.actions;
+    const stn_labels *actions = &stage->world.actions;
     for (uint32_t i = 0; i < actions->count; i++)
         if (stance_target_is_held(stage, actor->target, actions->items[i].text))
             STN_ACTOR_PUT(actor, STN_TRACE_INPUT, {true}, {.text = actions->items[i].text});
