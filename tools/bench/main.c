@@ -23,6 +23,7 @@ static const struct {
 #endif
     {"crowd-rich", bench_crowd_rich, "20 states on two levels, 6 variables, a lock and events"},
     {"ping", bench_ping, "one machine changing between two states"},
+    {"chart-size", bench_chart_size, "building and changing with 10,000 nested states"},
     {"snapshot", bench_snapshot, "saving and restoring the crowd"},
     {"pose", bench_pose, "1,000 characters in one batch, one clip each"},
     {"pose-blend", bench_pose, "two clips each"},
