@@ -24,7 +24,8 @@ void stn_clip_sample(const stn_sampler *sampler, const stn_clip *clip, double ti
     const stn_pose_kernel *kernel = sampler->kernel;
     const stance_rig *rig = sampler->rig;
     const stn_clip_part *tracks = clip->parts ? &clip->parts[sampler->part] : &still;
-    stn_slerp slerp = stn_slerp_prepare(keys);
+    stn_slerp slerp;
+stn_slerp_prepare(keys, &slerp);
 
     pose->scaled = rig->scaled || tracks->scaled;
     size_t first = (size_t)sampler->part * STN_PART_JOINTS;
@@ -33,8 +34,10 @@ void stn_clip_sample(const stn_sampler *sampler, const stn_clip *clip, double ti
                  rig->rest[STANCE_TRACK_TRANSLATION] + first + moved.first, moved.count);
     for (int kind = STANCE_TRACK_ROTATION; kind < STANCE_TRACK_SCALE + pose->scaled; kind++)
         kernel->copy(pose->channels[kind], rig->rest[kind] + first, sampler->joint_count);
+    const uint16_t *slot = tracks->slots;
+    const stn_quad *constants = tracks->constants;
     for (int i = 0, count = tracks->constant_count; i < count; i++)
-        pose->slots[tracks->slots[i]] = tracks->constants[i];
+        pose->slots[slot[i]] = constants[i];
 
     if (tracks->packed.count)
         kernel->sample_packed(&tracks->packed, &slerp, pose->channels[STANCE_TRACK_ROTATION]);
@@ -68,7 +71,8 @@ stn_quad stn_clip_sample_joint(const stance_rig *rig, const stn_clip *clip, doub
         int track = find_rotation_track(precise ? &part->precise : &part->packed, within);
         if (track < 0)
             continue;
-        stn_slerp slerp = stn_slerp_prepare(stn_clip_keys_at(clip, time));
+        stn_slerp slerp;
+stn_slerp_prepare(stn_clip_keys_at(clip, time), &slerp);
         return precise ? stn_sample_precise_track(&part->precise, &slerp, track)
                        : stn_sample_packed_track(&part->packed, &slerp, track);
     }

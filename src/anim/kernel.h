@@ -53,26 +53,32 @@ const stn_pose_kernel *stn_pose_kernel_avx2(void);
 const stn_pose_kernel *stn_pose_kernel_neon(void);
 const stn_pose_kernel *stn_pose_kernel_choose(stance_simd simd);
 
-static inline stn_slerp stn_slerp_prepare(stn_key_span span) {
-    /* The last term is a little larger, to stand in for those left off. */
-    static const float ratios[STN_SLERP_TERMS] = {0, 1.0F / 3, 1.0F / 10, 1.0F / 21, 1.145F / 36};
-    stn_slerp slerp = {span.key, span.next, {{1.0F - (float)span.fraction, (float)span.fraction}}};
-    for (int term = 1; term < STN_SLERP_TERMS; term++)
-        for (int side = 0; side < 2; side++) {
-            float t = slerp.terms[0][side];
-            slerp.terms[term][side] =
-                slerp.terms[term - 1][side] * (((float)(term * term) - t * t) * ratios[term]);
-        }
-    return slerp;
+static inline void stn_slerp_prepare(stn_key_span span, stn_slerp *slerp) {
+    const float times[2] = {1.0F - (float)span.fraction, (float)span.fraction};
+    slerp->key = span.key;
+    slerp->next = span.next;
+    for (int side = 0; side < 2; side++) {
+        float t = times[side];
+        float first = t * ((1.0F - t * t) * (1.0F / 3));
+        float second = first * ((4.0F - t * t) * (1.0F / 10));
+        float third = second * ((9.0F - t * t) * (1.0F / 21));
+        slerp->terms[0][side] = t;
+        slerp->terms[1][side] = first;
+        slerp->terms[2][side] = second;
+        slerp->terms[3][side] = third;
+        /* A little too large, to stand in for the terms left off. */
+        slerp->terms[4][side] = third * ((16.0F - t * t) * (1.145F / 36));
+    }
 }
 
 static inline stn_quad stn_slerp_apply(const stn_slerp *slerp, stn_quad from, stn_quad to) {
     float gap = 1.0F - stn_quad_dot(from, to);
+    float squared = gap * gap;
     float weights[2];
     for (int side = 0; side < 2; side++) {
-        weights[side] = slerp->terms[STN_SLERP_TERMS - 1][side];
-        for (int term = STN_SLERP_TERMS - 2; term >= 0; term--)
-            weights[side] = weights[side] * gap + slerp->terms[term][side];
+        float low = slerp->terms[0][side] + slerp->terms[1][side] * gap;
+        float high = slerp->terms[2][side] + slerp->terms[3][side] * gap;
+        weights[side] = low + (high + slerp->terms[4][side] * squared) * squared;
     }
     return stn_quad_weigh(from, weights[0], to, weights[1]);
 }

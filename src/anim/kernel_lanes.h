@@ -87,11 +87,10 @@ LANES_INLINE Four LANES(turn)(Four p, Four q) {
 /* ---- Sampling ---- */
 
 LANES_INLINE Vector LANES(slerp_weight)(const stn_slerp *slerp, int side, Vector gap) {
-    Vector weight = Splat(slerp->terms[4][side]);
-    weight = Add(Mul(weight, gap), Splat(slerp->terms[3][side]));
-    weight = Add(Mul(weight, gap), Splat(slerp->terms[2][side]));
-    weight = Add(Mul(weight, gap), Splat(slerp->terms[1][side]));
-    return Add(Mul(weight, gap), Splat(slerp->terms[0][side]));
+    Vector squared = Mul(gap, gap);
+    Vector low = Add(Splat(slerp->terms[0][side]), Mul(Splat(slerp->terms[1][side]), gap));
+    Vector high = Add(Splat(slerp->terms[2][side]), Mul(Splat(slerp->terms[3][side]), gap));
+    return Add(low, Mul(Add(high, Mul(Splat(slerp->terms[4][side]), squared)), squared));
 }
 
 LANES_INLINE Four LANES(slerp)(const stn_slerp *slerp, Four from, Four to) {

@@ -170,7 +170,7 @@ static stance_result fill_rig(stance_rig *rig, const stance_rig_desc *desc) {
     stance_result result = stn_ok();
     for (int i = 0; result.ok && i < rig->joint_count; i++)
         result = copy_rig_joint(rig, desc, i);
-    for (int i = 0; result.ok && i < rig->skin_count; i++)
+    for (int i = 0; result.ok && desc->skins && i < rig->skin_count; i++)
         result = copy_rig_skin(rig, &desc->skins[i], i);
     if (result.ok)
         result = copy_rig_morphs(rig, desc->morph_weights);

@@ -129,5 +129,5 @@ stance_transform local_at(double fraction, int joint) {
 }
 
 double yaw_of(stance_quat rotation) {
-    return remainder(2 * atan2(rotation.y, rotation.w), 4 * QUARTER_TURN);
+    return remainder(2 * atan2((double)rotation.y, (double)rotation.w), 4 * QUARTER_TURN);
 }

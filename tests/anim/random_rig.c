@@ -151,7 +151,7 @@ static stance_animator *make_busy_animator(const stance_rig *rig, bool root_moti
                                         {.additive = true}};
     stance_animator *animator = stance_animator_create(
         rig,
-        &(stance_animator_desc){.gaits = {"a", "b", "abc"},
+        &(stance_animator_desc){.gaits = {.idle = "a", .walk = "b", .run = "abc"},
                                 .layer_count = 2,
                                 .layers = layers,
                                 .root_motion = {root_motion ? "0" : NULL, .yaw = root_motion}});

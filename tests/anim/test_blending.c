@@ -85,7 +85,7 @@ TEST(a_line_of_clips_is_mixed_in_phase) {
     add_space("Move", 3,
               (const stance_blend_point[]){{"Fast", 5, 0}, {"Slow", 0, 0}, {"Mid", 1, 0}});
     assert_int_equal(stance_rig_clip(rig, 4).blend_parameters, 1);
-    start_animator(&(stance_animator_desc){.gaits = {"Move", "Move"}});
+    start_animator(&(stance_animator_desc){.gaits = {.idle = "Move", .walk = "Move"}});
     blend(0.5, 0, 0.375);
     assert_string_equal(playing(), "Slow@0.5*0.5 Mid@0.25*0.5");
     assert_near(local_at(1, HIPS).translation.x, 5, 1e-5);
@@ -123,7 +123,7 @@ static void check_plane(int round, int count, stance_blend_point *points, uint64
         add_slide(points[i].clip = names[i], 1, HIPS, at, at);
     }
     add_space(names[count], count, points);
-    start_animator(&(stance_animator_desc){.gaits = {names[count], names[count]}});
+    start_animator(&(stance_animator_desc){.gaits = {.idle = names[count], .walk = names[count]}});
     for (int probe = 0; probe < 100; probe++) {
         double x = 0, y = 0, left = 1;
         for (int corner = 0; corner < 3; corner++) {
@@ -157,7 +157,7 @@ TEST(a_plane_of_clips_reproduces_its_parameters) {
 TEST(outside_a_plane_the_nearest_edge_is_used) {
     add_boxer_clips();
     add_space("S", 3, (const stance_blend_point[]){{"Idle", 0, 0}, {"Walk", 1, 0}, {"Run", 0, 1}});
-    start_animator(&(stance_animator_desc){.gaits = {"S", "S"}});
+    start_animator(&(stance_animator_desc){.gaits = {.idle = "S", .walk = "S"}});
     blend(3, 3, 0);
     assert_string_equal(playing(), "Walk@0*0.5 Run@0*0.5");
 }

@@ -34,7 +34,7 @@ TEST(only_the_incoming_clip_fires_during_a_fade) {
 }
 
 static void check_laps(const char *name, int frames, int rate, int tick_rate) {
-    start_animator(&(stance_animator_desc){.gaits = {name, name}});
+    start_animator(&(stance_animator_desc){.gaits = {.idle = name, .walk = name}});
     int firsts = 0;
     int lasts = 0;
     for (int tick = 1; lasts < 4; tick++) {

@@ -50,7 +50,7 @@ TEST(a_roll_covers_its_distance_at_any_rate) {
 TEST(fading_between_two_forward_clips_adds_no_drift) {
     stance_rig *rig = load("gltf/AnimationLibrary_Godot_Standard.gltf");
     stance_animator *animator = stance_animator_create(
-        rig, &(stance_animator_desc){.gaits = {"Roll_RM", "Sword_Attack_RM"},
+        rig, &(stance_animator_desc){.gaits = {.idle = "Roll_RM", .walk = "Sword_Attack_RM"},
                                      .fade = 0.5,
                                      .root_motion = {"root", .x = true, .z = true, .yaw = true}});
     double ahead = 0;
@@ -95,7 +95,7 @@ TEST(the_knight_punches_while_his_legs_keep_running) {
     stance_rig *rig = load("gltf/Knight.glb");
     const char *const punch = "Unarmed_Melee_Attack_Punch_A";
     stance_animator_desc desc = {
-        .gaits = {"Idle", "Walking_A", "Running_A"},
+        .gaits = {.idle = "Idle", .walk = "Walking_A", .run = "Running_A"},
         .layer_count = 1,
         .layers = &(stance_layer_desc){.joint_count = 1, .joints = (const char *[]){"spine"}}};
     stance_animator *runner = stance_animator_create(rig, &desc);
@@ -134,7 +134,7 @@ TEST(the_knight_strafes_through_a_plane_of_clips) {
                                          {"Running_Strafe_Right", 1, 0}};
     assert_ok(stance_rig_add_blend_space(rig, &(stance_blend_space_desc){"Strafe", 5, points}));
     stance_animator *animator =
-        stance_animator_create(rig, &(stance_animator_desc){.gaits = {"Strafe", "Strafe"}});
+        stance_animator_create(rig, &(stance_animator_desc){.gaits = {.idle = "Strafe", .walk = "Strafe"}});
     int thigh = stance_rig_find_joint(rig, "upperleg.l");
     stance_transform before[MOST_JOINTS], now[MOST_JOINTS], alone[MOST_JOINTS];
     for (int tick = 0; tick <= 2400; tick++) {
