@@ -25,7 +25,7 @@ void stn_clip_sample(const stn_sampler *sampler, const stn_clip *clip, double ti
     const stance_rig *rig = sampler->rig;
     const stn_clip_part *tracks = clip->parts ? &clip->parts[sampler->part] : &still;
     stn_slerp slerp;
-stn_slerp_prepare(keys, &slerp);
+    stn_slerp_prepare(keys, &slerp);
 
     pose->scaled = rig->scaled || tracks->scaled;
     size_t first = (size_t)sampler->part * STN_PART_JOINTS;
@@ -72,7 +72,7 @@ stn_quad stn_clip_sample_joint(const stance_rig *rig, const stn_clip *clip, doub
         if (track < 0)
             continue;
         stn_slerp slerp;
-stn_slerp_prepare(stn_clip_keys_at(clip, time), &slerp);
+        stn_slerp_prepare(stn_clip_keys_at(clip, time), &slerp);
         return precise ? stn_sample_precise_track(&part->precise, &slerp, track)
                        : stn_sample_packed_track(&part->packed, &slerp, track);
     }

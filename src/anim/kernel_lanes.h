@@ -269,8 +269,8 @@ LANES_KERNEL void LANES(local_matrices)(const stn_part_pose *pose, int count, st
 }
 
 LANES_KERNEL void LANES(descend)(const stance_rig *rig, stance_matrix *matrices) {
-    const stn_link *end = rig->links + rig->link_count;
-    for (const stn_link *link = rig->links; link < end; link++)
+    const stn_joint_link *end = rig->links + rig->link_count;
+    for (const stn_joint_link *link = rig->links; link < end; link++)
         LANES(product)(&matrices[link->parent], &matrices[link->joint], &matrices[link->joint]);
 }
 

@@ -55,7 +55,7 @@ static void scalar_local_matrices(const stn_part_pose *pose, int count, stance_m
 
 static void scalar_descend(const stance_rig *rig, stance_matrix *matrices) {
     for (int i = 0; i < rig->link_count; i++) {
-        stn_link link = rig->links[i];
+        stn_joint_link link = rig->links[i];
         matrices[link.joint] = stn_matrix_product(&matrices[link.parent], &matrices[link.joint]);
     }
 }

@@ -11,7 +11,7 @@ enum { STN_JOINT_NAMES = 1, STN_CLIP_NAMES, STN_MARKER_NAMES };
 
 typedef struct {
     uint16_t joint, parent;
-} stn_link;
+} stn_joint_link;
 
 /* A step of a walk down the tree that keeps only the matrices it will need again, in a few slots.
  */
@@ -30,7 +30,7 @@ struct stance_rig {
     stn_quad *rest[STN_CHANNELS];
     bool scaled; /* some scale at rest is not one */
     int link_count, depth;
-    stn_link *links;      /* every joint that has a parent, the shallowest first */
+    stn_joint_link *links;      /* every joint that has a parent, the shallowest first */
     stn_walk_step *walk;  /* NULL for a rig of more than one part */
     bool *moves, *shifts; /* by joint: some clip changes it; some clip changes its translation */
     stn_joint_range shifting; /* whole vectors of joints that include all those that shift */

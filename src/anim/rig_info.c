@@ -72,7 +72,7 @@ void stn_rig_append_clips(const stance_rig *rig) {
     for (int clip = 1; clip <= count; clip++) {
         const char *name = rig->clips[clip].name;
         /* Callers put their own place in front, so leave them room. */
-        if (strlen(stn_error_text) + strlen(name) > STN_ERROR_SIZE * 3 / 4) {
+        if (strlen(stance_last_error()) + strlen(name) > STN_ERROR_SIZE * 3 / 4) {
             stn_append_error(" and %d more", count - clip + 1);
             break;
         }

@@ -29,7 +29,7 @@ static void link_rig_children(stance_rig *rig, rig_branch *branches, int joint) 
     for (int child = branches[joint].first_child; child >= 0;
          child = branches[child].next_sibling) {
         branches[child].depth = depth + 1;
-        rig->links[rig->link_count++] = (stn_link){(uint16_t)child, (uint16_t)joint};
+        rig->links[rig->link_count++] = (stn_joint_link){(uint16_t)child, (uint16_t)joint};
     }
 }
 

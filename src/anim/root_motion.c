@@ -3,9 +3,9 @@
 #include "base/maths.h"
 
 typedef struct {
-    stance_matrix parent; /* all in model space */
-    double position[3];
-    stn_quad rotation; /* only when the yaw is taken */
+    stn_root_parent parent;
+    double position[3]; /* in model space */
+    stn_quad rotation;  /* only when the yaw is taken */
 } root_place;
 
 stn_root_parent stn_root_parent_at(const stn_anim_setup *setup, const stn_clip *clip, double time) {
@@ -24,25 +24,25 @@ stn_root_parent stn_root_parent_at(const stn_anim_setup *setup, const stn_clip *
     return parent;
 }
 
-static root_place place_root_joint(const stn_anim_setup *setup, const stn_clip *clip, double time) {
+static void place_root_joint(const stn_anim_setup *setup, const stn_clip *clip, double time,
+                             root_place *place) {
     const stance_rig *rig = setup->rig;
     const stn_root_setup *root = &setup->root;
     bool parent_moves = false;
     for (int i = 0; i < root->chain_length; i++)
         parent_moves |= rig->moves[root->chain[i]];
-    stn_root_parent parent = parent_moves ? stn_root_parent_at(setup, clip, time) : root->at_rest;
-    root_place place = {.parent = parent.matrix, .rotation = parent.rotation};
+    place->parent = parent_moves ? stn_root_parent_at(setup, clip, time) : root->at_rest;
     stn_quad at = stn_clip_sample_joint(rig, clip, time, root->joint, STANCE_TRACK_TRANSLATION);
     for (int axis = 0; axis < 3; axis++) {
-        const float *row = place.parent.m[axis];
-        place.position[axis] =
+        const float *row = place->parent.matrix.m[axis];
+        place->position[axis] =
             (double)row[0] * at.v[0] + (double)row[1] * at.v[1] + (double)row[2] * at.v[2] + row[3];
     }
+    place->rotation = place->parent.rotation;
     if (root->yaw)
-        place.rotation =
-            stn_quat_product(place.rotation, stn_clip_sample_joint(rig, clip, time, root->joint,
-                                                                   STANCE_TRACK_ROTATION));
-    return place;
+        place->rotation =
+            stn_quat_product(place->rotation, stn_clip_sample_joint(rig, clip, time, root->joint,
+                                                                    STANCE_TRACK_ROTATION));
 }
 
 static double wrap_yaw(double yaw) {
@@ -61,8 +61,8 @@ static void turn_about_y(double vector[3], double yaw) {
 }
 
 /* The frame from which the joint seems, on the chosen axes, not to have left its start. */
-static stn_travel root_frame(const stn_root_setup *root, const root_place *start,
-                             const root_place *now) {
+STN_INLINE stn_travel root_frame(const stn_root_setup *root, const root_place *start,
+                                 const root_place *now) {
     stn_travel frame = {{start->position[0], start->position[1], start->position[2]}, 0};
     if (root->yaw) {
         stn_quad turn = stn_quat_product(now->rotation, stn_quat_inverse(start->rotation));
@@ -76,7 +76,8 @@ static stn_travel root_frame(const stn_root_setup *root, const root_place *start
 
 static stn_travel travel_within_lap(const stn_anim_setup *setup, const stn_clip *clip,
                                     const root_place *start, double from, double to) {
-    root_place place = place_root_joint(setup, clip, from);
+    root_place place;
+    place_root_joint(setup, clip, from, &place);
     stn_travel first = root_frame(&setup->root, start, &place);
     /* A turn is followed in small pieces, since it may be of more than half a circle. */
     double wanted = setup->root.yaw ? ceil((to - from) * 30) : 1;
@@ -84,7 +85,7 @@ static stn_travel travel_within_lap(const stn_anim_setup *setup, const stn_clip 
     stn_travel travel = {0};
     stn_travel last = first;
     for (int left = pieces - 1; left >= 0; left--) {
-        place = place_root_joint(setup, clip, left ? to - (to - from) * left / pieces : to);
+        place_root_joint(setup, clip, left ? to - (to - from) * left / pieces : to, &place);
         double yaw_before = last.yaw;
         last = root_frame(&setup->root, start, &place);
         if (setup->root.yaw)
@@ -118,7 +119,9 @@ stn_travel stn_clip_travel(const stn_anim_setup *setup, int clip, double from, d
     if (!keys->parts || (seams == 0 && from == to))
         return (stn_travel){0};
     /* With no turn, where the joint started cancels out. */
-    root_place start = setup->root.yaw ? place_root_joint(setup, keys, 0) : (root_place){0};
+    root_place start = {.position = {0}};
+    if (setup->root.yaw)
+        place_root_joint(setup, keys, 0, &start);
     if (seams == 0)
         return travel_within_lap(setup, keys, &start, from, to);
     stn_travel travel = travel_within_lap(setup, keys, &start, from, keys->length);
@@ -156,8 +159,9 @@ void stn_root_hold_still(const stn_anim_setup *setup, int clip, double time, stn
     const stn_clip *keys = &setup->rig->clips[clip];
     if (!keys->parts)
         return;
-    root_place start = place_root_joint(setup, keys, 0);
-    root_place now = place_root_joint(setup, keys, time);
+    root_place start, now;
+    place_root_joint(setup, keys, 0, &start);
+    place_root_joint(setup, keys, time, &now);
     stn_travel frame = root_frame(&setup->root, &start, &now);
 
     double shift[3];
@@ -167,14 +171,14 @@ void stn_root_hold_still(const stn_anim_setup *setup, int clip, double time, stn
     for (int axis = 0; axis < 3; axis++)
         shift[axis] -= now.position[axis];
     double local[3];
-    solve_in_parent(&now.parent, shift, local);
+    solve_in_parent(&now.parent.matrix, shift, local);
     for (int axis = 0; axis < 3; axis++)
         translation->v[axis] = (float)(translation->v[axis] + local[axis]);
     if (frame.yaw == 0)
         return;
 
     double up[4] = {0};
-    double determinant = solve_in_parent(&now.parent, (const double[]){0, 1, 0}, up);
+    double determinant = solve_in_parent(&now.parent.matrix, (const double[]){0, 1, 0}, up);
     if (determinant == 0)
         return;
     double half = (determinant > 0 ? -frame.yaw : frame.yaw) / 2;

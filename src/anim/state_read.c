@@ -37,7 +37,7 @@ static void note_name_gone(animator_reader *reader, const char *kind, const char
     reader->gone = reader->gone ? reader->gone : name;
 }
 
-static uint16_t read_clip_name(animator_reader *reader) {
+static uint16_t read_saved_clip(animator_reader *reader) {
     const char *name = stn_read_text(reader->in);
     int clip = *name ? stn_rig_clip_number(reader->setup->rig, name) : 0;
     if (*name && !clip)
@@ -56,7 +56,7 @@ static void read_layer_action(animator_reader *reader, stn_action_state *action)
     action->stage = (uint8_t)stn_read_up_to(in, STN_ACTION_CANCELLED);
     if (action->stage == STN_ACTION_NONE)
         return;
-    action->clip = read_clip_name(reader);
+    action->clip = read_saved_clip(reader);
     action->generation = stn_read_uint(in);
     int64_t priority = stn_read_int(in);
     in->failed |= priority < INT32_MIN || priority > INT32_MAX;
@@ -70,7 +70,7 @@ static void read_layer_action(animator_reader *reader, stn_action_state *action)
 
 static void read_layer_state(animator_reader *reader, stn_layer_state *layer) {
     stn_reader *in = reader->in;
-    layer->lead.clip = read_clip_name(reader);
+    layer->lead.clip = read_saved_clip(reader);
     layer->lead.time = stn_read_double(in);
     layer->lead.rate = stn_read_float(in);
     layer->lead.flags = (uint16_t)stn_read_up_to(in, STN_PLAYBACK_ALL);
@@ -82,7 +82,7 @@ static void read_layer_state(animator_reader *reader, stn_layer_state *layer) {
     }
     for (int i = 0; i < layer->fading_count; i++) {
         stn_fading_playback *fading = &layer->fading[i];
-        fading->clip = read_clip_name(reader);
+        fading->clip = read_saved_clip(reader);
         fading->time = stn_read_float(in);
         fading->rate = stn_read_float(in);
         fading->share = stn_read_float(in);
@@ -98,7 +98,7 @@ static void read_animator_state(animator_reader *reader, stn_anim_state *state) 
     stn_reader *in = reader->in;
     state->generations = stn_read_uint(in);
     for (int gait = 0; gait < 3; gait++)
-        state->gaits.clips[gait] = read_clip_name(reader);
+        state->gaits.clips[gait] = read_saved_clip(reader);
     state->gaits.share_phase = (uint16_t)stn_read_up_to(in, 1);
     state->gaits.clip_speeds[0] = stn_read_float(in);
     state->gaits.clip_speeds[1] = stn_read_float(in);
@@ -136,7 +136,7 @@ static uint32_t read_waiting_events(animator_reader *reader, stn_anim_queue *que
         int layer = reader->layers[stn_read_up_to(in, (uint32_t)reader->layer_count - 1)];
         event.layer = (uint8_t)layer;
         event.generation = stn_read_uint(in);
-        event.clip = read_clip_name(reader);
+        event.clip = read_saved_clip(reader);
         const char *marker = stn_read_text(in);
         event.marker = stn_rig_find_marker_name(reader->setup->rig, marker);
         /* Nothing can be waiting for the events of a layer or marker that is gone. */

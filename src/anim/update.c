@@ -186,14 +186,24 @@ static STN_NOINLINE stance_result update_or_put_back(stance_animator *animator, 
     return stn_animator_overflow(animator);
 }
 
+static bool upper_layers_are_idle(const stn_anim_setup *setup, const stn_anim_state *state) {
+    for (int number = 1; number < setup->layer_count; number++) {
+        const stn_layer_state *layer = &state->layers[number];
+        if (layer->lead.clip || layer->fading_count || layer->action.stage != STN_ACTION_NONE ||
+            (layer->lead.flags & STN_PLAYBACK_FRESH))
+            return false;
+    }
+    return true;
+}
+
 /* Most updates only move one clip's time on. This does those, exactly as the long way would. */
 static bool update_quietly(const stn_anim_setup *setup, stn_anim_state *state, double speed,
                            double seconds) {
     stn_layer_state *layer = state->layers;
     stn_lead_playback *lead = &layer->lead;
     const stn_clip *clip = &setup->rig->clips[lead->clip];
-    if (setup->layer_count > 1 || (setup->root.joint >= 0 && clip->parts) || layer->fading_count ||
-        clip->space || (lead->flags & STN_PLAYBACK_FRESH))
+    if ((setup->root.joint >= 0 && clip->parts) || layer->fading_count || clip->space ||
+        (lead->flags & STN_PLAYBACK_FRESH) || !upper_layers_are_idle(setup, state))
         return false;
     uint8_t gait = pick_gait(setup, state, speed);
     bool same_gait = layer->action.stage == STN_ACTION_NONE &&
@@ -211,9 +221,11 @@ static bool update_quietly(const stn_anim_setup *setup, stn_anim_state *state, d
 
     lead->time = time;
     lead->rate = (float)rate;
-    layer->switched = false;
-    layer->before = layer->now;
-    layer->now = layer->wanted;
+    for (; layer < state->layers + setup->layer_count; layer++) {
+        layer->switched = false;
+        layer->before = layer->now;
+        layer->now = layer->wanted;
+    }
     state->motion = (stance_root_motion){0};
     state->step = (float)seconds;
     state->gait = gait;

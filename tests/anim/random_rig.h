@@ -29,6 +29,6 @@ const random_rig *random_rig_make(uint64_t seed);
 
 /* A hash of every buffer, for animators that fade, blend, layer and take root motion. */
 uint64_t random_poses_hash(stance_simd simd, bool batched, const stance_task_hook *tasks);
-#define RANDOM_POSES_HASH 0x3bfc2c6f43f7270bU
+#define RANDOM_POSES_HASH 0x6d793f0d18e062a9U
 
 #endif

@@ -90,7 +90,8 @@ TEST(exporters_spellings_are_found) {
     assert_string_equal(settled_clip_at(0), "Armature|Idle");
     assert_string_equal(settled_clip_at(1), "Walk_Loop");
     assert_string_equal(settled_clip_at(5), "Robot_Running");
-    start_animator(&(stance_animator_desc){.gaits = {.idle = "Idle", .walk = "Walk", .run = "Run"}});
+    start_animator(
+        &(stance_animator_desc){.gaits = {.idle = "Idle", .walk = "Walk", .run = "Run"}});
     assert_string_equal(settled_clip_at(1), "Walk_Loop");
 }
 

@@ -14,7 +14,8 @@ static void move(place *at, double speed, double seconds) {
 }
 
 static void start_looping(const char *clip, stance_root_motion_desc root) {
-    start_animator(&(stance_animator_desc){.gaits = {.idle = clip, .walk = clip}, .root_motion = root});
+    start_animator(
+        &(stance_animator_desc){.gaits = {.idle = clip, .walk = clip}, .root_motion = root});
 }
 
 /* The hips go round three quarters of a circle, facing along it, from a start off the origin. */

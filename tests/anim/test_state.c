@@ -174,7 +174,7 @@ TEST(whatever_is_played_reads_back_the_same) {
     }
 }
 
-/* An animator with a layer, even an empty one, never takes the update's short cut. */
+/* An animator with a busy layer never takes the update's short cut. */
 TEST(the_quick_update_matches_the_full_one) {
     add_boxer_clips();
     add_marker("Walk", "step", 0.35);
@@ -184,6 +184,9 @@ TEST(the_quick_update_matches_the_full_one) {
     desc.layer_count = 1;
     desc.layers = two_layers;
     stance_animator *both[] = {animator, stance_animator_create(rig, &desc)};
+    assert_ok(stance_animator_play(both[1], "Run",
+                                   &(stance_action){.mode = STANCE_PLAY_LOOP, .layer = 1}));
+    both[1]->state->generations = 0;
     uint64_t seed = 4;
     double speed = 0;
     for (int tick = 0; tick < 20000; tick++) {

@@ -133,8 +133,8 @@ TEST(the_knight_strafes_through_a_plane_of_clips) {
                                          {"Running_Strafe_Left", -1, 0},
                                          {"Running_Strafe_Right", 1, 0}};
     assert_ok(stance_rig_add_blend_space(rig, &(stance_blend_space_desc){"Strafe", 5, points}));
-    stance_animator *animator =
-        stance_animator_create(rig, &(stance_animator_desc){.gaits = {.idle = "Strafe", .walk = "Strafe"}});
+    stance_animator *animator = stance_animator_create(
+        rig, &(stance_animator_desc){.gaits = {.idle = "Strafe", .walk = "Strafe"}});
     int thigh = stance_rig_find_joint(rig, "upperleg.l");
     stance_transform before[MOST_JOINTS], now[MOST_JOINTS], alone[MOST_JOINTS];
     for (int tick = 0; tick <= 2400; tick++) {
