@@ -25,8 +25,7 @@ typedef struct {
     Vector x, y, z, w;
 } Four;
 
-/* ---- Between quads in memory and lanes. Lane i is the quad at `first + i * stride` floats. ----
- */
+/* ---- Between memory and lanes. Lane i is the quad at `first + i * stride` floats. ---- */
 
 LANES_INLINE Four LANES(gather)(const float *first, size_t stride) {
     const float *high = first + 4 * stride * (LANES_QUADS - 1);
@@ -253,10 +252,9 @@ LANES_KERNEL void LANES(local_matrices)(const stn_part_pose *pose, int count, st
     stance_matrix few[LANES_WIDTH];
     for (int next = 0; next < count; next += LANES_WIDTH) {
         int at = LANES(start_within)(next, count);
+        Four t = LANES(gather)(pose->channels[STANCE_TRACK_TRANSLATION][at].v, 4);
         Four rows[3];
-        LANES(compose)
-        (LANES(gather)(pose->channels[STANCE_TRACK_TRANSLATION][at].v, 4),
-         &rotations[next / LANES_WIDTH], rows);
+        LANES(compose)(t, &rotations[next / LANES_WIDTH], rows);
         if (pose->scaled)
             LANES(scale_rows)(rows, LANES(gather)(pose->channels[STANCE_TRACK_SCALE][at].v, 4));
         float *first = (float *)(count < LANES_WIDTH ? few : out + at);

@@ -30,9 +30,9 @@ struct stance_rig {
     stn_quad *rest[STN_CHANNELS];
     bool scaled; /* some scale at rest is not one */
     int link_count, depth;
-    stn_joint_link *links;      /* every joint that has a parent, the shallowest first */
-    stn_walk_step *walk;  /* NULL for a rig of more than one part */
-    bool *moves, *shifts; /* by joint: some clip changes it; some clip changes its translation */
+    stn_joint_link *links; /* every joint that has a parent, the shallowest first */
+    stn_walk_step *walk;   /* NULL for a rig of more than one part */
+    bool *moves, *shifts;  /* by joint: some clip changes it; some clip changes its translation */
     stn_joint_range shifting; /* whole vectors of joints that include all those that shift */
     stance_joint_info *joints;
     float *morph_rest;
