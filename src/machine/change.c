@@ -111,6 +111,7 @@ STN_INLINE void finish_change(stn_frame *frame) {
     frame->is.unsettled = true;
     frame->request = NULL;
     frame->running = NULL;
+    frame->plan = NULL;
 }
 
 /* Empties the slot after the exits. True if it held somewhere else to go, which is then `own`. */
@@ -154,7 +155,6 @@ STN_INLINE void change_flat(stn_frame *frame, const stn_request *request) {
     const stn_state *from = chart->states[stn_frame_row(frame)->slots[0].state];
     frame->request = request;
     frame->leaving = from;
-    frame->plan = NULL;
     frame->is.phase = STN_PHASE_EXITING;
     if (STN_UNLIKELY(request->kind != STN_REQUEST_CHANGE || chart->recent_states > 0))
         stn_recall_departure(frame, request, &from->id, from->id != 0);
@@ -353,7 +353,7 @@ void stn_stop(stn_frame *frame, stn_phase phase) {
         (stn_request){.kind = STN_REQUEST_STOP, .cause = STANCE_CAUSE_STOP, .target = root};
     change.own_source = stn_innermost_left(frame, &change.own);
     bool redirected = frame->is.phase == STN_PHASE_EXITING;
-    const stn_plan *interrupted = redirected ? frame->plan : NULL;
+    const stn_plan *interrupted = frame->plan;
     start_nested(&change, frame, NULL);
     /* History is that of the states as they were before any of them exited. */
     if (interrupted)

@@ -208,7 +208,7 @@ static stance_result insert_state(stance_chart *chart, const stance_state_desc *
     chart->features |=
         (parent->depth > 0 ? STN_HAS_NESTING : 0U) | (parent->parallel ? STN_HAS_REGIONS : 0U) |
         (desc->update ? STN_HAS_UPDATES : 0U) | (desc->batch_update ? STN_HAS_BATCHES : 0U);
-    stn_chart_revise(chart, state->path_hash + state->parallel + 2U * state->history);
+    stn_chart_revise(chart, stn_hash_mix(state->path_hash, state->parallel ? 3 : state->history));
     if (new_region)
         chart->laid_out = false;
     if (new_region && chart->owner) {

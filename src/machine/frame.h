@@ -62,10 +62,10 @@ typedef struct stn_frame {
     const stn_request *request; /* the change under way, or the one whose gates are being asked */
     const stance_event *event;
     const stn_state *running;
+    struct stn_plan *plan; /* while exiting and entering; NULL on the short path */
 
     /* The rest is set before it is read, which keeps a frame cheap to open. */
     const stn_state *leaving; /* the source of `request`; the root from stopped */
-    struct stn_plan *plan;    /* while exiting and entering; NULL on the short path */
     stn_request slot;
     stance_transition transition;
     stance_state_id trail[STANCE_MAX_CHANGES];
@@ -92,6 +92,7 @@ static inline void stn_frame_open(stn_frame *frame, stn_store *store, uint32_t r
     frame->request = NULL;
     frame->event = NULL;
     frame->running = NULL;
+    frame->plan = NULL;
     frame->slot.kind = STN_REQUEST_NONE;
     store->frames = frame;
 }

@@ -237,11 +237,12 @@ static const stn_state_watch *known_state(stn_store *store, stance_state_id stat
     return known;
 }
 
-static void keep_watch(stn_store *store, uint32_t row, const uint32_t *bounds, uint32_t updates) {
+static void keep_watch(stn_store *store, uint32_t row, const uint32_t *bounds, uint32_t count, uint32_t updates) {
     store->watches.wake[row] =
         (uint32_t)store->ticks + 1 + (updates < LONGEST_SLEEP ? updates : LONGEST_SLEEP);
-    for (uint32_t i = 0; i < store->watches.count; i++)
-        stn_watch_bounds(store, i)[row] = bounds[i];
+    uint32_t *column = store->watches.bounds + row;
+    for (size_t i = 0, stride = store->capacity; i < count; i++)
+        column[i * stride] = bounds[i];
 }
 
 static bool must_stay_awake(const stn_store *store, uint32_t row, uint32_t flags) {
@@ -276,7 +277,7 @@ static STN_NOINLINE void watch_any_row(stn_store *store, uint32_t row) {
     }
     if (!idle)
         watch_locks(&watch);
-    keep_watch(store, row, bounds, watch.updates);
+    keep_watch(store, row, bounds, count, watch.updates);
 }
 
 void stn_watch_row(stn_store *store, uint32_t row) {
@@ -290,8 +291,7 @@ void stn_watch_row(stn_store *store, uint32_t row) {
     }
     uint32_t age = (uint32_t)store->ticks + 1 - record->slots[0].entered;
     keep_watch(store, row,
-               store->watches.table->state_bounds + (size_t)state * store->watches.count,
-               known->updates > age ? known->updates - age : 0);
+               store->watches.table->state_bounds + (size_t)state * store->watches.count, store->watches.count, known->updates > age ? known->updates - age : 0);
 }
 
 static void note_watched_variables(stn_watch_table *table, uint32_t *count, uint32_t most,

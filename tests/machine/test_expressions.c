@@ -97,7 +97,7 @@ TEST(expressions_nest_up_to_a_limit) {
         end(f);
     }
     for (size_t i = 0; i < 4000; i++)
-        memcpy(text + 4 * i, i < 3999 ? "two+" : "two", 4);
+        sprintf(text + 4 * i, i < 3999 ? "two+" : "two");
     check_refusal(text, "nested past the limit");
 }
 
