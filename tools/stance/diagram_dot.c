@@ -16,7 +16,9 @@
 typedef struct {
     uint32_t initial; /* the child at the top */
     uint32_t lowest;  /* the child at the bottom */
-    uint32_t rank;    /* among its siblings */
+    uint32_t rank;    /* rows above it in its parent */
+    uint32_t height;  /* in rows */
+    bool joined;      /* arrows run between its children */
 } standing;
 
 typedef struct {
@@ -131,7 +133,7 @@ static void write_contents(const dot_writer *dot, uint32_t number) {
         fputs("];\n", out);
     }
     if (state->has_stand_in) {
-        fprintf(out, "self%u [class=self style=\"rounded,dotted\" height=0.3 label=<<i>", number);
+        fprintf(out, "self%u [class=self style=\"rounded,dashed\" height=0.3 label=<<i>", number);
         write_centred(dot->plan.chart->states[number - 1].name, out);
         fputs("&#160;</i>>];\n", out);
     }
@@ -186,14 +188,49 @@ static void rank_children(dot_writer *dot, uint32_t scope) {
             if (pass == 0 || !from || !to || from == to)
                 continue;
             bool up = points_up(dot, scope, arrow);
-            uint32_t rank = standings[up ? to : from].rank + 1;
+            const standing *upper = &standings[up ? to : from];
+            uint32_t rank = upper->rank + upper->height;
+            if (plan->chart->states[from - 1].history && !plan->states[scope].has_start)
+                standings[scope].initial = from;
+            standings[scope].joined |=
+                !plan->chart->states[from - 1].history && !plan->chart->states[to - 1].history;
             standing *lower = &standings[up ? from : to];
             lower->rank = rank > lower->rank ? rank : lower->rank;
         }
     }
-    for (uint32_t at = plan->states[scope].first_child; at; at = plan->states[at].next_sibling)
-        if (standings[at].rank >= standings[standings[scope].lowest].rank)
+    uint32_t bottom = 1;
+    for (uint32_t at = plan->states[scope].first_child; at; at = plan->states[at].next_sibling) {
+        if (standings[at].rank + standings[at].height >= bottom) {
+            bottom = standings[at].rank + standings[at].height;
             standings[scope].lowest = at;
+        }
+    }
+    standings[scope].height = bottom + plan->states[scope].has_start;
+}
+
+/* The node at the bottom or the top of a state. */
+static void write_edge_node(const dot_writer *dot, uint32_t state, bool bottom) {
+    while (dot->plan.states[state].first_child && (bottom || !dot->plan.states[state].has_start))
+        state = bottom ? dot->standings[state].lowest : dot->standings[state].initial;
+    const char *kind = dot->plan.states[state].has_start ? "start"
+                       : is_box(dot, state)              ? "any"
+                                                         : "s";
+    fprintf(dot->out, "%s%u", kind, state);
+}
+
+/* Regions start level with each other, so that an arrow to one's top is above them all. */
+static void align_regions(const dot_writer *dot, uint32_t scope) {
+    const outline *plan = &dot->plan;
+    if (!plan->chart->states[scope - 1].parallel || dot->standings[scope].joined)
+        return;
+    fputs("{rank=same", dot->out);
+    for (uint32_t at = plan->states[scope].first_child; at; at = plan->states[at].next_sibling) {
+        if (plan->chart->states[at - 1].history)
+            continue;
+        fputs("; ", dot->out);
+        write_edge_node(dot, at, false);
+    }
+    fputs("}\n", dot->out);
 }
 
 /* Writes the node at one end, and returns the box at whose edge the arrow is cut, or 0. */
@@ -208,13 +245,7 @@ static uint32_t write_end(const dot_writer *dot, const diagram_arrow *arrow, boo
         fprintf(dot->out, "self%u", state);
         return 0;
     }
-    uint32_t inner = state;
-    while (dot->plan.states[inner].first_child && (upper || !dot->plan.states[inner].has_start))
-        inner = upper ? dot->standings[inner].lowest : dot->standings[inner].initial;
-    const char *kind = dot->plan.states[inner].has_start ? "start"
-                       : is_box(dot, inner)              ? "any"
-                                                         : "s";
-    fprintf(dot->out, "%s%u", kind, inner);
+    write_edge_node(dot, state, upper);
     return is_box(dot, state) ? state : 0;
 }
 
@@ -261,8 +292,10 @@ static void write_graph(dot_writer *dot) {
         fputs("</b>>;\n", out);
     }
     write_contents(dot, 0);
-    for (uint32_t scope = 0; scope <= plan->chart->state_count; scope++)
+    for (uint32_t scope = plan->chart->state_count + 1; scope-- > 0;)
         rank_children(dot, scope);
+    for (uint32_t scope = 1; scope <= plan->chart->state_count; scope++)
+        align_regions(dot, scope);
     for (uint32_t scope = 0; scope <= plan->chart->state_count; scope++)
         for (uint32_t at = plan->states[scope].first_arrow; at; at = plan->next_arrow[at])
             write_arrow(dot, scope, at);

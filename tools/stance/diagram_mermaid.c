@@ -5,19 +5,32 @@
 
 #include <string.h>
 
+static bool is_word_byte(char byte) {
+    return ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || (byte >= '0' && byte <= '9');
+}
+
+static bool spells(const char *at, const char *end, const char *word) {
+    size_t size = strlen(word);
+    return (size_t)(end - at) >= size && stn_text_equal_folded(at, size, word, size);
+}
+
 /* Mermaid reads Markdown and HTML in labels, and finds its keywords even there. */
+static bool is_harmless(const char *start, const char *at, const char *end) {
+    if (is_word_byte(*at))
+        return !spells(at, end, "direction") && !spells(at, end, "www.");
+    if (at == start || at + 1 == end)
+        return false;
+    return strchr(" ,/=()", *at) ||
+           (strchr("._", *at) && is_word_byte(at[-1]) && is_word_byte(at[1]));
+}
+
 static void write_line(const char *text, const char *end, bool first, FILE *out) {
     fputs(first ? "" : "<br>", out);
     for (const char *start = text; text < end;) {
-        bool inner = text > start && text + 1 < end;
-        bool in_keyword = (*text | 0x20) == 'd' && end - text > 9 &&
-                          stn_text_equal_folded(text, 9, "direction", 9);
+        bool harmless = is_harmless(start, text, end);
         uint32_t character = diagram_next_character(&text, end);
-        bool alphanumeric = ((character | 0x20) >= 'a' && (character | 0x20) <= 'z') ||
-                            (character >= '0' && character <= '9') || character >= 0xc0;
         char bytes[4];
-        if ((alphanumeric && !in_keyword) ||
-            (inner && character < 0x80 && strchr(" ,/=()", (int)character)))
+        if (harmless || character >= 0xc0)
             fwrite(bytes, 1, stn_utf8_encode(character, bytes), out);
         else
             fprintf(out, "#%u;", (unsigned)character);
@@ -37,7 +50,9 @@ static void declare(const outline *plan, uint32_t scope, const char *kind, uint3
     indent(plan, scope, out);
     fputs("state \"", out);
     write_text(name, out);
-    fprintf(out, "\" as %s%u", kind, number);
+    /* Mermaid's own dividers between regions fail when an arrow crosses one. */
+    bool parallel = strcmp(kind, "s") == 0 && plan->chart->states[number - 1].parallel;
+    fprintf(out, "%s\" as %s%u", parallel ? " (parallel)" : "", kind, number);
 }
 
 static void write_note(const char *text, const char *end, const char *opening, bool *opened,
@@ -76,10 +91,14 @@ static void describe(const outline *plan, uint32_t scope, uint32_t number, bool 
     fputc('\n', out);
 }
 
+static bool is_start(const outline *plan, const diagram_arrow *arrow) {
+    return arrow->kind == DIAGRAM_INITIAL && plan->states[arrow->from].has_start;
+}
+
 static void write_arrow(const outline *plan, uint32_t scope, const diagram_arrow *arrow,
                         FILE *out) {
     indent(plan, scope, out);
-    if (arrow->kind == DIAGRAM_INITIAL && plan->states[arrow->from].has_start)
+    if (is_start(plan, arrow))
         fputs("[*]", out);
     else if (arrow->kind == DIAGRAM_ANY)
         fprintf(out, "any%u", arrow->from);
@@ -118,11 +137,8 @@ static void write_state(const outline *plan, uint32_t number, FILE *out) {
 static void write_box_notes(const outline *plan, uint32_t scope, FILE *out) {
     char opening[128];
     snprintf(opening, sizeof opening, "%*sstate \"", 2 * (int)plan->states[scope].depth + 2, "");
-    if (write_notes(plan, scope, false, opening, out)) {
+    if (write_notes(plan, scope, false, opening, out))
         fprintf(out, "\" as notes%u\n", scope);
-        indent(plan, scope, out);
-        fprintf(out, "class notes%u plain\n", scope);
-    }
     stance_history remember = plan->chart->states[scope - 1].remember;
     if (remember) {
         declare(plan, scope, "memory", scope, remember == STANCE_HISTORY_DEEP ? "H*" : "H", out);
@@ -132,33 +148,37 @@ static void write_box_notes(const outline *plan, uint32_t scope, FILE *out) {
 
 static void write_contents(const outline *plan, uint32_t scope, FILE *out) {
     const outline_state *state = &plan->states[scope];
-    bool parallel = scope && plan->chart->states[scope - 1].parallel;
     if (scope)
         write_box_notes(plan, scope, out);
     if (state->has_any) {
         declare(plan, scope, "any", scope, "any state", out);
         describe(plan, scope, scope, true, out);
-        indent(plan, scope, out);
-        fprintf(out, "class any%u dashed\n", scope);
     }
     if (state->has_stand_in) {
         declare(plan, scope, "self", scope, plan->chart->states[scope - 1].name, out);
         fputc('\n', out);
-        indent(plan, scope, out);
-        fprintf(out, "class self%u dashed\n", scope);
     }
-    /* Mermaid moves a state into the region whose arrow names it last, so regions that arrows join
-     * get no dividers. */
-    bool divided = parallel && !state->first_arrow;
-    for (uint32_t child = state->first_child; child; child = plan->states[child].next_sibling) {
-        write_state(plan, child, out);
-        if (divided && plan->states[child].next_sibling) {
-            indent(plan, scope, out);
-            fputs("--\n", out);
-        }
-    }
+    /* A state belongs to the box that names it last. So the start comes before the states, and all
+     * other arrows stay at the top level, which claims none. */
     for (uint32_t at = state->first_arrow; at; at = plan->next_arrow[at])
-        write_arrow(plan, scope, &plan->chart->arrows[at - 1], out);
+        if (is_start(plan, &plan->chart->arrows[at - 1]))
+            write_arrow(plan, scope, &plan->chart->arrows[at - 1], out);
+    for (uint32_t child = state->first_child; child; child = plan->states[child].next_sibling)
+        write_state(plan, child, out);
+}
+
+/* Mermaid heeds these only at the top level. */
+static void write_classes(const outline *plan, FILE *out) {
+    for (uint32_t scope = 0; scope <= plan->chart->state_count; scope++) {
+        uint32_t parent = plan->states[scope].parent;
+        if (parent && plan->chart->states[parent - 1].parallel &&
+            !plan->chart->states[scope - 1].history)
+            fprintf(out, "  class s%u region\n", scope);
+        if (plan->states[scope].has_any)
+            fprintf(out, "  class any%u dashed\n", scope);
+        if (plan->states[scope].has_stand_in)
+            fprintf(out, "  class self%u dashed\n", scope);
+    }
 }
 
 bool diagram_write_mermaid(const diagram *chart, FILE *out) {
@@ -167,9 +187,13 @@ bool diagram_write_mermaid(const diagram *chart, FILE *out) {
         return false;
     fputs("stateDiagram-v2\n"
           "  classDef dashed stroke-dasharray:4 3,font-style:italic\n"
-          "  classDef plain fill:none,stroke:none\n",
+          "  classDef region stroke-dasharray:6 4\n",
           out);
     write_contents(&plan, 0, out);
+    for (uint32_t i = 0; i < chart->arrow_count; i++)
+        if (chart->arrows[i].to && !is_start(&plan, &chart->arrows[i]))
+            write_arrow(&plan, 0, &chart->arrows[i], out);
+    write_classes(&plan, out);
     outline_release(&plan);
     return diagram_was_written(out);
 }

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { WRAP_AFTER = 34, WRAP_BY_FORCE = 60 };
+enum { WRAP_AFTER = 40, WRAP_BY_FORCE = 60 };
 
 static uint32_t common_state(const outline *plan, uint32_t a, uint32_t b) {
     while (a != b) {
