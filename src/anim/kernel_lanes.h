@@ -149,10 +149,11 @@ LANES_KERNEL void LANES(sample_precise)(const stn_rotation_rows *rows, const stn
     size_t stride = (size_t)rows->count;
     const float *from = (const float *)rows->keys + (size_t)slerp->key * 4 * stride;
     const float *to = (const float *)rows->keys + (size_t)slerp->next * 4 * stride;
-    for (int at = 0; at < rows->count; at += LANES_WIDTH)
-        LANES(scatter_to_joints)
-    (LANES(slerp)(slerp, LANES(load_rows)(from + at, stride), LANES(load_rows)(to + at, stride)),
-     out, rows->joints + at);
+    for (int at = 0; at < rows->count; at += LANES_WIDTH) {
+        Four q = LANES(slerp)(slerp, LANES(load_rows)(from + at, stride),
+                              LANES(load_rows)(to + at, stride));
+        LANES(scatter_to_joints)(q, out, rows->joints + at);
+    }
 }
 
 /* ---- Mixing ---- */
@@ -201,10 +202,10 @@ LANES_KERNEL void LANES(overlay_rotations)(stn_quad *to, const stn_overlay *over
         Four mixed = LANES(weigh)(beneath, Sub(Splat(1), amount), over,
                                   LANES(sign_from)(amount, LANES(dot)(beneath, over)));
         Vector untouched = LANES(equal)(amount, Splat(0));
-        LANES(scatter)
-        ((Four){LANES(select)(untouched, was.x, mixed.x), LANES(select)(untouched, was.y, mixed.y),
-                LANES(select)(untouched, was.z, mixed.z), LANES(select)(untouched, was.w, mixed.w)},
-         to[at].v, 4);
+        mixed = (Four){
+            LANES(select)(untouched, was.x, mixed.x), LANES(select)(untouched, was.y, mixed.y),
+            LANES(select)(untouched, was.z, mixed.z), LANES(select)(untouched, was.w, mixed.w)};
+        LANES(scatter)(mixed, to[at].v, 4);
     }
 }
 
