@@ -6,8 +6,8 @@
 #include <stance/chart.h>
 #include <stdio.h>
 
-/* Past these, Graphviz takes minutes, so SVG is refused. */
-enum { DIAGRAM_MAX_STATES = 1000, DIAGRAM_MAX_ARROWS = 3000 };
+/* Past these, Graphviz can take minutes, so SVG is refused. */
+enum { DIAGRAM_MAX_STATES = 400, DIAGRAM_MAX_ARROWS = 800 };
 
 typedef struct {
     const char *name;

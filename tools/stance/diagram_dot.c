@@ -275,6 +275,23 @@ static void write_arrow(const dot_writer *dot, uint32_t scope, uint32_t number) 
     fputs("];\n", out);
 }
 
+/* Curving arrows that pass many rows takes Graphviz minutes, so a tangled chart gets straight ones.
+ */
+static bool is_tangled(const dot_writer *dot) {
+    enum { MOST_ROWS_PASSED = 2000 };
+    const outline *plan = &dot->plan;
+    uint64_t passed = 0;
+    for (uint32_t scope = 0; scope <= plan->chart->state_count; scope++) {
+        for (uint32_t at = plan->states[scope].first_arrow; at; at = plan->next_arrow[at]) {
+            const diagram_arrow *arrow = &plan->chart->arrows[at - 1];
+            uint32_t from = dot->standings[outline_branch(plan, scope, arrow->from)].rank;
+            uint32_t to = dot->standings[outline_branch(plan, scope, arrow->to)].rank;
+            passed += from > to ? from - to : to - from;
+        }
+    }
+    return passed > MOST_ROWS_PASSED;
+}
+
 static void write_graph(dot_writer *dot) {
     const outline *plan = &dot->plan;
     FILE *out = dot->out;
@@ -296,6 +313,8 @@ static void write_graph(dot_writer *dot) {
         rank_children(dot, scope);
     for (uint32_t scope = 1; scope <= plan->chart->state_count; scope++)
         align_regions(dot, scope);
+    if (is_tangled(dot))
+        fputs("graph [splines=line nslimit=2 mclimit=0.1];\n", out);
     for (uint32_t scope = 0; scope <= plan->chart->state_count; scope++)
         for (uint32_t at = plan->states[scope].first_arrow; at; at = plan->next_arrow[at])
             write_arrow(dot, scope, at);
