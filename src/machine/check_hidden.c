@@ -123,7 +123,7 @@ static const stn_rule *find_in_chain(const rival_index *index, uint32_t list, co
                                      size_t size, rule_trial trial) {
     const stance_chart *chart = index->checker->chart;
     uint32_t chain = stn_names_find(&index->triggers, list, key, size);
-    const rival_link *link = chain ? index->chains[chain - 1] : NULL;
+    const rival_link *link = chain && index->chains ? index->chains[chain - 1] : NULL;
     for (int tried = 0; link && tried < MOST_RIVALS; link = link->next, tried++) {
         const stn_rule *rival = link->rule;
         if (rival->priority >= trial.rule->priority && trigger_covers(rival, trial.rule) &&
@@ -181,7 +181,7 @@ static void add_rival(rival_index *index, uint32_t list, const char *key, size_t
                                   !stn_names_add(&index->triggers, allocator, list, copy, chain);
         index->chain_count = chain;
     }
-    if (!link || checker->out_of_memory)
+    if (!link || !index->chains || checker->out_of_memory)
         return;
     *link = (rival_link){rule, index->chains[chain - 1]};
     index->chains[chain - 1] = link;

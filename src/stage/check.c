@@ -94,7 +94,7 @@ static uint32_t clip_with_marker(const cue_survey *survey, int scope, const char
 
 /* Whether what the state itself starts is all that can raise its markers and its `done`. */
 static bool is_sealed(const cue_survey *survey, const stn_state *state) {
-    return state && state->id && !survey->open;
+    return state->id && !survey->open;
 }
 
 static bool own_clips_lack(const cue_survey *survey, const stn_state *state, const char *name,
@@ -125,7 +125,8 @@ static void name_missing_marker(const cue_survey *survey, const char *name, size
     stn_speller_suggest(&speller);
 }
 
-/* `finding` has the kind for a `done` that never comes. `state` is NULL if it is one of several. */
+/* `finding` has the kind for a `done` that never comes. `state` is the root if it is one of
+ * several. */
 static void check_awaited(cue_survey *survey, const char *event, const stn_state *state,
                           stance_finding finding) {
     if (strcmp(event, "done") == 0) {
@@ -164,7 +165,7 @@ static void check_lock_event(void *data, const stn_statement *statement, stn_sta
     if (statement->kind != STANCE_DO_LOCK || !statement->id)
         return;
     check_awaited(survey, survey->checker->chart->releases[statement->id - 1],
-                  home.rule ? NULL : home.state,
+                  home.rule ? stn_chart_root(survey->checker->chart) : home.state,
                   (stance_finding){STANCE_FINDING_STUCK_LOCK, statement->place, home.state->id,
                                    .rule = home.rule ? home.rule->id : 0});
 }
@@ -178,8 +179,7 @@ static void check_stage_events(cue_survey *survey) {
         const stn_rule *rule = chart->rules[i];
         bool single = !rule->any && rule->source_count == 1;
         for (uint32_t event = 0; event < rule->event_count; event++)
-            check_awaited(survey, rule->events[event],
-                          single ? chart->states[rule->sources[0]] : NULL,
+            check_awaited(survey, rule->events[event], chart->states[single ? rule->sources[0] : 0],
                           (stance_finding){STANCE_FINDING_NEVER_HOLDS, rule->place,
                                            rule->sources[0], .rule = rule->id});
     }

@@ -123,7 +123,7 @@ static stance_statement any_statement(data_maker *make, int depth) {
 }
 
 static stance_statements any_statements(data_maker *make, int depth) {
-    stance_statement *items = &make->statements[make->next_statement++ % 32 * 2];
+    stance_statement *items = &make->statements[(size_t)(make->next_statement++ % 32) * 2];
     size_t count = test_random_below(make->seed, 3);
     for (size_t i = 0; i < count; i++)
         items[i] = any_statement(make, depth);
