@@ -155,8 +155,10 @@ stance_result stn_machine_perform(stance_machine *machine, const stn_call *call)
         return stn_machine_fault(machine, STANCE_REENTRANT,
                                  "a guard, condition, observer or dispatched event cannot change "
                                  "the machine");
-    if (running)
+    if (running) {
+        store->armed = 0;
         return apply_call(running, call, false);
+    }
     if (call->kind == STN_CALL_SET && store->observer_count == 0) {
         set_variable(store, row, call);
         return stn_ok();
@@ -176,6 +178,7 @@ stance_result stn_machine_call(stance_machine *machine, const stn_call *call) {
     if (!store->host)
         return stn_machine_perform(machine, call);
     uint32_t row = stn_machine_row(machine);
+    STN_PREFETCH(store->watches.wake + row);
     if (row >= store->count || (stn_store_row(store, row)->flags & STN_ROW_FREE))
         return stn_refuse(STANCE_STALE_TARGET, "the machine's target has been removed");
     const stn_frame *running = stn_frame_find(store, row);

@@ -19,13 +19,7 @@ static STN_NOINLINE void end_visit(stn_frame *frame, const stn_state *state) {
         store->host->left(store->host_data, frame->machine, state->id);
 }
 
-STN_INLINE void leave_state(stn_frame *frame, const stn_state *state) {
-    frame->running = state;
-    stn_notify(frame, STANCE_NOTICE_EXIT, state->id, "");
-    if (state->statements[STANCE_ON_EXIT])
-        stn_run_statements(frame, state, state->statements[STANCE_ON_EXIT]);
-    if (state->exit)
-        state->exit(frame->machine, state->data);
+STN_INLINE void vacate(stn_frame *frame, const stn_state *state) {
     stn_row *row = stn_frame_row(frame);
     row->slots[state->slot].state = 0;
     if (frame->is.held_state == state->id)
@@ -33,6 +27,16 @@ STN_INLINE void leave_state(stn_frame *frame, const stn_state *state) {
     if (row->flags &
         (1U << STN_NOTE_LOCK | 1U << STN_NOTE_EVENT | 1U << STN_NOTE_BEAT | STN_ROW_CUED))
         end_visit(frame, state);
+}
+
+STN_INLINE void leave_state(stn_frame *frame, const stn_state *state) {
+    frame->running = state;
+    stn_notify(frame, STANCE_NOTICE_EXIT, state->id, "");
+    if (state->statements[STANCE_ON_EXIT])
+        stn_run_statements(frame, state, state->statements[STANCE_ON_EXIT]);
+    if (state->exit)
+        state->exit(frame->machine, state->data);
+    vacate(frame, state);
 }
 
 static bool has_finished(const stn_frame *frame, const stn_state *state) {
@@ -406,13 +410,42 @@ void stn_settle_fully(stn_frame *frame) {
     frame->event = event;
 }
 
-stance_result stn_change_ungated(stn_store *store, stance_machine *machine,
-                                 const stn_state *target) {
-    stn_frame frame;
-    stn_request request = {.kind = STN_REQUEST_CHANGE, .target = target};
-    stn_frame_open(&frame, store, 0, machine);
-    spend_budget(&frame, target);
-    change_flat(&frame, &request);
-    stn_settle(&frame);
-    return stn_frame_close(&frame, stn_ok());
+void stn_arm(stn_store *store) {
+    /* With any of these, a change has more to do than an exit and an enter. */
+    const uint32_t features = STN_HAS_NESTING | STN_HAS_GUARDS | STN_HAS_BEATS |
+                              STN_HAS_IMMEDIATE_RULES | STN_HAS_STATEMENTS | STN_HAS_RECENTS;
+    const uint32_t parts = STN_ROW_WAITING | 1U << STN_NOTE_LOCK | 1U << STN_NOTE_BEAT;
+    if (store->host || store->frames || store->observer_count > 0 ||
+        (store->chart->features & features) || (stn_store_row(store, 0)->flags & parts))
+        return;
+    stn_ready_change *ready = stn_store_ready(store);
+    stn_frame_open(&ready->frame, store, 0, stn_store_machine(store, 0));
+    ready->request = (stn_request){.kind = STN_REQUEST_CHANGE};
+    ready->frame.request = &ready->request;
+    ready->frame.running = store->chart->states[ready->frame.record->slots[0].state];
+    ready->frame.is.budget = 1;
+    store->frames = NULL;
+    store->armed = store->chart->revision;
+}
+
+static stance_result end_ready_change(stn_frame *frame) {
+    stn_store *store = frame->store;
+    stn_settle(frame);
+    stance_result result = stn_frame_close(frame, stn_ok());
+    stn_store_pulse(store, STN_PULSE_SETTLED);
+    stn_arm(store);
+    return result;
+}
+
+stance_result stn_resume_after_exit(stn_frame *frame) {
+    frame->trail[0] = frame->request->target->id;
+    vacate(frame, frame->leaving);
+    redirect_flat(frame, frame->request);
+    return end_ready_change(frame);
+}
+
+stance_result stn_resume_after_enter(stn_frame *frame) {
+    frame->trail[0] = frame->request->target->id;
+    finish_change(frame);
+    return end_ready_change(frame);
 }

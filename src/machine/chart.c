@@ -53,6 +53,7 @@ stance_chart *stance_chart_create(const stance_chart_desc *desc) {
         .payload_size = given.payload_size ? given.payload_size : DEFAULT_PAYLOAD_SIZE,
         .event_capacity = given.event_capacity ? given.event_capacity : DEFAULT_EVENT_CAPACITY,
         .stack_depth = given.stack_depth ? given.stack_depth : DEFAULT_STACK_DEPTH,
+        .features = given.recent_states > 0 ? STN_HAS_RECENTS : 0,
         .recent_states = given.recent_states,
         .ignore_case = given.ignore_case,
         .allocator = given.allocator,

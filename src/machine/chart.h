@@ -156,7 +156,10 @@ enum {
     STN_HAS_UPDATES = 1 << 6,
     STN_HAS_BATCHES = 1 << 7,
     STN_HAS_GUARDS = 1 << 8,
-    STN_HAS_BEATS = 1 << 9
+    STN_HAS_BEATS = 1 << 9,
+    STN_HAS_STATEMENTS = 1 << 10, /* in states */
+    STN_HAS_RECENTS = 1 << 11,
+    STN_HAS_EVENT_CALLBACKS = 1 << 12
 };
 
 struct stance_chart {
@@ -231,6 +234,10 @@ static inline bool stn_time_reached(double seconds, double limit) {
 
 static inline bool stn_rule_changes_state(const stn_rule *rule) {
     return rule->target_count > 0 || rule->pop;
+}
+
+static inline bool stn_state_has_update(const stn_state *state) {
+    return state->update || state->statements[STANCE_ON_UPDATE];
 }
 
 static inline const char *stn_gate_word(stance_gate gate) {

@@ -71,6 +71,7 @@ stance_result stance_chart_add_guard(stance_chart *chart, const stance_guard_des
     while (*end)
         end = &(*end)->next;
     *end = guard;
+    chart->revision += !(chart->features & STN_HAS_GUARDS);
     chart->features |= STN_HAS_GUARDS;
     return stn_ok();
 }

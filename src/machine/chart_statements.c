@@ -141,8 +141,7 @@ stance_result stance_chart_add_statement(stance_chart *chart, const char *state,
     else
         owner->statements[moment] = compiled;
     owner->last_statements[moment] = compiled;
-    if (moment == STANCE_ON_UPDATE)
-        chart->features |= STN_HAS_UPDATES;
+    chart->features |= STN_HAS_STATEMENTS | (moment == STANCE_ON_UPDATE ? STN_HAS_UPDATES : 0U);
     chart->revision++;
     return stn_ok();
 }

@@ -207,7 +207,8 @@ static stance_result insert_state(stance_chart *chart, const stance_state_desc *
     join_parent(state, desc->initial);
     chart->features |=
         (parent->depth > 0 ? STN_HAS_NESTING : 0U) | (parent->parallel ? STN_HAS_REGIONS : 0U) |
-        (desc->update ? STN_HAS_UPDATES : 0U) | (desc->batch_update ? STN_HAS_BATCHES : 0U);
+        (desc->update ? STN_HAS_UPDATES : 0U) | (desc->event ? STN_HAS_EVENT_CALLBACKS : 0U) |
+        (desc->batch_update ? STN_HAS_BATCHES : 0U);
     stn_chart_revise(chart, stn_hash_mix(state->path_hash, state->parallel ? 3 : state->history));
     if (new_region)
         chart->laid_out = false;

@@ -10,7 +10,7 @@ bool stn_hears(const char *pattern, const stn_state *listener, const stn_note *n
     if (note->flags & STN_NOTE_PRIVATE)
         return listener->id == note->state;
     /* A rule on plain "done" waits for its own state, not for any nested machine that ends. */
-    if (strcmp(pattern, "done") != 0 ||
+    if (pattern[0] != 'd' || strcmp(pattern, "done") != 0 ||
         strncmp(name, STN_DONE_PREFIX, strlen(STN_DONE_PREFIX)) != 0)
         return true;
     return note->state ? listener->id == note->state
@@ -70,6 +70,8 @@ const stn_state *stn_row_next_outward(const stance_chart *chart, const stn_row *
 
 bool stn_call_event_callbacks(stn_frame *frame) {
     const stance_chart *chart = frame->store->chart;
+    if (!(chart->features & STN_HAS_EVENT_CALLBACKS))
+        return false;
     stance_state_id listeners[STANCE_MAX_ACTIVE];
     uint32_t count = 0;
     for (const stn_state *state = NULL;

@@ -116,8 +116,8 @@ bool stn_expression_name_is_valid(const char *name);
 double stn_apply_op(stn_op op, const double *operands, size_t count);
 
 static inline unsigned stn_compare_outcome(double a, double b) {
-    unsigned outcome = (unsigned)(a < b) | (unsigned)(a == b) << 1 | (unsigned)(a > b) << 2;
-    return outcome ? outcome : STN_UNORDERED;
+    /* A lookup in a constant, by the two comparisons, has no branch. */
+    return 0x2418U >> (4 * (a <= b) + 8 * (a >= b)) & 15;
 }
 
 /* NaN is false, as it is in every comparison but "differs". */

@@ -42,6 +42,7 @@ typedef struct stn_frame {
     struct stn_frame *outer;
     stn_store *store;
     stance_machine *machine;
+    stn_row *record; /* rows do not move while a call is under way */
     uint32_t row;
 
     struct stn_frame_counts {
@@ -72,7 +73,7 @@ typedef struct stn_frame {
 } stn_frame;
 
 static inline stn_row *stn_frame_row(const stn_frame *frame) {
-    return stn_store_row(frame->store, frame->row);
+    return frame->record;
 }
 
 static inline stn_frame *stn_frame_find(const stn_store *store, uint32_t row) {
@@ -88,6 +89,7 @@ static inline void stn_frame_open(stn_frame *frame, stn_store *store, uint32_t r
     frame->store = store;
     frame->machine = machine;
     frame->row = row;
+    frame->record = stn_store_row(store, row);
     frame->is = (struct stn_frame_counts){0};
     frame->request = NULL;
     frame->event = NULL;
@@ -95,6 +97,7 @@ static inline void stn_frame_open(stn_frame *frame, stn_store *store, uint32_t r
     frame->plan = NULL;
     frame->slot.kind = STN_REQUEST_NONE;
     store->frames = frame;
+    store->armed = 0;
 }
 
 /* Gives `result`, unless something went wrong along the way. */
@@ -107,8 +110,10 @@ static inline stance_result stn_frame_close(stn_frame *frame, stance_result resu
 static inline stn_frame *stn_frame_join(stance_machine *machine, stn_frame *spare) {
     stn_store *store = stn_machine_store(machine);
     stn_frame *frame = stn_frame_find(store, stn_machine_row(machine));
-    if (frame)
+    if (frame) {
+        store->armed = 0;
         return frame;
+    }
     stn_frame_open(spare, store, stn_machine_row(machine), machine);
     return spare;
 }
@@ -218,9 +223,21 @@ void stn_change(stn_frame *frame, const stn_request *request);
 void stn_fire(stn_frame *frame, const stn_choice *choices, uint32_t count);
 void stn_stop(stn_frame *frame, stn_phase phase);
 
-/* A whole outer call, for a lone machine with a flat chart, no gates and no observers. */
-stance_result stn_change_ungated(stn_store *store, stance_machine *machine,
-                                 const stn_state *target);
+/* A lone machine keeps a frame ready for the commonest call, a plain change in a flat chart. */
+typedef struct stn_ready_change {
+    stn_frame frame;
+    stn_request request;
+} stn_ready_change;
+
+static inline stn_ready_change *stn_store_ready(stn_store *store) {
+    return (stn_ready_change *)(store + 1);
+}
+
+/* Readies that frame if the machine is fit for it. Any other call disarms it again. */
+void stn_arm(stn_store *store);
+/* Each takes that change over from the callback that has just returned, and ends the call. */
+stance_result stn_resume_after_exit(stn_frame *frame);
+stance_result stn_resume_after_enter(stn_frame *frame);
 
 /* Applies the slot, and what that leads to, until it stays empty. */
 void stn_apply_slot(stn_frame *frame);

@@ -17,6 +17,7 @@ stance_machine *stance_machine_create(stance_chart *chart, void *user) {
         stance_chart_destroy(own);
         return NULL;
     }
+
     if (own)
         own->owner = store;
     return stn_store_machine(store, row);

@@ -69,8 +69,9 @@ stance_result stn_call_from_message(stn_call *call, const char *event,
     return stn_ok();
 }
 
-static stance_result make_request(stance_machine *machine, stn_call_kind kind,
-                                  stance_state_id state, const stance_request *request) {
+static STN_NOINLINE stance_result make_request(stance_machine *machine, stn_call_kind kind,
+                                               stance_state_id state,
+                                               const stance_request *request) {
     if (!machine)
         return stn_null_machine();
     const stn_store *store = stn_machine_store(machine);
@@ -96,17 +97,51 @@ static stance_result make_named_request(stance_machine *machine, stn_call_kind k
                                    : make_request(machine, kind, state, request);
 }
 
+static STN_NOINLINE stance_result change_unarmed(stance_machine *machine, stance_state_id state,
+                                                 const stance_request *request) {
+    stance_result result = make_request(machine, STN_CALL_CHANGE, state, request);
+    if (machine)
+        stn_arm(stn_machine_store(machine));
+    return result;
+}
+
+/* These are the first steps of a flat change, and hand over as soon as a callback asks for more. */
 stance_result stance_machine_change_id(stance_machine *machine, stance_state_id state,
                                        const stance_request *request) {
-    stn_store *store = machine && !request ? stn_machine_store(machine) : NULL;
-    if (STN_LIKELY(store && !store->host && !store->frames && store->observer_count == 0 &&
-                   stn_chart_has_state(store->chart, state) &&
-                   !(store->chart->features & STN_HAS_NESTING) && !stn_may_have_gates(store, 0) &&
-                   stn_store_row(store, 0)->slots[0].state != state)) {
-        stn_clear_error();
-        return stn_change_ungated(store, machine, store->chart->states[state]);
-    }
-    return make_request(machine, STN_CALL_CHANGE, state, request);
+    if (STN_UNLIKELY(!machine || request))
+        return change_unarmed(machine, state, request);
+    stn_store *store = stn_machine_store(machine);
+    const stance_chart *chart = store->chart;
+    if (STN_UNLIKELY(store->armed != chart->revision || store->frames ||
+                     !stn_chart_has_state(chart, state)))
+        return change_unarmed(machine, state, NULL);
+    stn_frame *frame = &stn_store_ready(store)->frame;
+    const stn_state *from = frame->running;
+    const stn_state *to = chart->states[state];
+    if (STN_UNLIKELY(from == to))
+        return change_unarmed(machine, state, NULL);
+
+    store->frames = frame;
+    stn_store_ready(store)->request.target = to;
+    frame->leaving = from;
+    frame->is.phase = STN_PHASE_EXITING;
+    stn_clear_error();
+    if (from->exit)
+        from->exit(machine, from->data);
+    if (STN_UNLIKELY(store->armed != store->chart->revision))
+        return stn_resume_after_exit(frame);
+
+    to = stn_store_ready(store)->request.target;
+    frame->record->slots[0].state = to->id;
+    store->clocks[0] = (stn_clock){0};
+    frame->running = to;
+    frame->is.phase = STN_PHASE_ENTERING;
+    if (to->enter)
+        to->enter(machine, to->data);
+    if (STN_UNLIKELY(store->armed != store->chart->revision))
+        return stn_resume_after_enter(frame);
+    store->frames = NULL;
+    return stn_ok();
 }
 
 stance_result stance_machine_change(stance_machine *machine, const char *state,

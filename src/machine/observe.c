@@ -36,6 +36,7 @@ bool stn_store_add_observer(stn_store *store, const stn_observer *observer) {
                      (size_t)store->observer_count + 1, sizeof *observer))
         return false;
     store->observers[store->observer_count++] = *observer;
+    store->armed = 0;
     wake_if_explained(store, observer);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "machine/pool.h"
 
+#include "base/compiler.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -43,6 +44,8 @@ uint32_t stn_pool_take(stn_pool *pool, const stance_allocator *allocator) {
         return stn_pool_reserve(pool, allocator, 1) ? ++pool->used : 0;
     memcpy(&pool->free, stn_pool_at(pool, index), sizeof pool->free);
     pool->free_count--;
+    if (pool->free)
+        STN_PREFETCH(stn_pool_at(pool, pool->free));
     return index;
 }
 

@@ -1,4 +1,5 @@
 /* Trying rules: those that are polled in an update, and those that an event is offered to. */
+#include "machine/digest.h"
 #include "machine/rule_walk.h"
 #include "machine/selection.h"
 
@@ -71,10 +72,14 @@ static STN_NOINLINE bool ask_rule_gates(stn_frame *frame, const stn_rule *rule,
     return false;
 }
 
+STN_INLINE bool has_gates(const stn_frame *frame, const stn_rule *rule) {
+    return rule->push || rule->pop || stn_may_have_gates(frame->store, frame->row);
+}
+
 /* A blocked rule that has `buffer` goes into the queue. */
 STN_INLINE bool passes_gates(stn_frame *frame, const stn_rule *rule, const stn_state *source) {
-    bool simple = !rule->push && !rule->pop && !stn_may_have_gates(frame->store, frame->row);
-    return simple || !stn_rule_changes_state(rule) || ask_rule_gates(frame, rule, source);
+    return !has_gates(frame, rule) || !stn_rule_changes_state(rule) ||
+           ask_rule_gates(frame, rule, source);
 }
 
 STN_INLINE bool is_polled_as(const stn_rule *rule, stn_poll_kind kind) {
@@ -116,7 +121,8 @@ static STN_NOINLINE bool run_targetless(stn_frame *frame, const stn_rule *rule,
 }
 
 /* Once a rule is chosen, the search goes past `last` for the other regions. */
-static bool poll_between(stn_frame *frame, stn_poll_kind kind, uint32_t tried, uint32_t last) {
+static STN_NOINLINE bool walk_polled_rules(stn_frame *frame, stn_poll_kind kind, uint32_t tried,
+                                           uint32_t last) {
     stn_selection selection;
     bool chosen = false;
     stn_rule_walk walk = stn_rule_walk_start(frame);
@@ -161,6 +167,21 @@ static bool poll_between(stn_frame *frame, stn_poll_kind kind, uint32_t tried, u
     if (chosen)
         stn_selection_fire(&selection, frame);
     return chosen;
+}
+
+STN_INLINE bool poll_between(stn_frame *frame, stn_poll_kind kind, uint32_t tried, uint32_t last) {
+    const stn_digest *digest =
+        kind == STN_POLL_EARLY ? stn_digest_of(frame->store, frame->row, frame->record) : NULL;
+    if (!digest)
+        return walk_polled_rules(frame, kind, tried, last);
+    const stn_digest_rule *first = stn_digest_first(digest, frame, tried);
+    if (!first || first->position > last)
+        return false;
+    if (has_gates(frame, first->rule))
+        return walk_polled_rules(frame, kind, first->position - 1, last);
+    stn_request request = stn_rule_request(frame, first->rule, first->source);
+    stn_change(frame, &request);
+    return true;
 }
 
 bool stn_poll_rules(stn_frame *frame, stn_poll_kind kind, uint32_t tried) {
@@ -209,13 +230,27 @@ static uint32_t first_rule_for_later_events(const stn_frame *frame) {
     return UINT32_MAX;
 }
 
+/* The walk's next rule that may have an event. A digest has those at hand. */
+STN_INLINE const stn_rule *next_event_rule(stn_rule_walk *walk, const stn_digest *digest) {
+    if (!digest)
+        return stn_rule_walk_next(walk);
+    if (walk->slot == digest->event_rule_count)
+        return NULL;
+    const stn_digest_rule *entry = &digest->event_rules[walk->slot++];
+    walk->source = entry->source;
+    walk->position = entry->position;
+    return entry->rule;
+}
+
 stn_offer stn_offer_event(stn_frame *frame, const stn_note *note, stn_race *race) {
     stn_selection selection;
     stn_selection_start(&selection, frame);
     bool taken = false;
     bool wanted_late = false;
+    const stn_digest *digest = stn_digest_of(frame->store, frame->row, frame->record);
     stn_rule_walk walk = stn_rule_walk_start(frame);
-    for (const stn_rule *rule; !selection.closed && (rule = stn_rule_walk_next(&walk)) != NULL;) {
+    for (const stn_rule *rule;
+         !selection.closed && (rule = next_event_rule(&walk, digest)) != NULL;) {
         const stn_state *source = walk.source;
         if (!rule_hears(rule, source, note, frame->event->name) ||
             (taken && !stn_selection_is_open(&selection, frame, source)))

@@ -22,7 +22,8 @@ stn_store *stn_store_create(stance_chart *chart, const stn_store_desc *desc) {
         stn_set_error("that chart is private to one machine; make a chart of your own to share");
         return NULL;
     }
-    stn_store *store = stn_allocate(&desc->allocator, 1, sizeof *store);
+    stn_store *store = stn_allocate(&desc->allocator, 1,
+                                    sizeof *store + (desc->host ? 0 : sizeof(stn_ready_change)));
     if (!store)
         return NULL;
     count_user(chart, true);
@@ -73,7 +74,8 @@ void stn_store_destroy(stn_store *store) {
     stn_release(&allocator, store->mailboxes);
     stn_release(&allocator, store->handles);
     stn_release(&allocator, store->users);
-    stn_release(&allocator, store->batch_rows);
+
+    stn_release(&allocator, store->batches);
     count_user(store->chart, false);
     if (store->on_destroy)
         store->on_destroy(store->on_destroy_data);
@@ -159,6 +161,7 @@ bool stn_store_widen(stn_store *store, uint32_t width) {
         return false;
     store->width = width;
     store->row_size = row_size_for(width);
+    store->armed = 0;
     return true;
 }
 
@@ -238,6 +241,7 @@ stance_result stn_store_remove(stn_store *store, uint32_t row) {
     stn_store_unbind(store, row);
     *record = (stn_row){.flags = STN_ROW_FREE, .notes = store->free_row};
     store->free_row = row + 1;
+    stn_store_wake(store, row);
     store->live--;
     return stn_ok();
 }
@@ -261,5 +265,6 @@ void stn_store_adopt(stn_store *store, stn_store *fresh) {
     memcpy(store, fresh, offsetof(stn_store, observers));
     memcpy(fresh, &old, offsetof(stn_store, observers));
     store->host_data = old.host_data;
+    store->batches_hold = false;
     stn_store_destroy(fresh);
 }

@@ -26,6 +26,7 @@ typedef enum {
 
 /* A row's flags. Below these, bit `1 << kind` says that it has a note of that kind. */
 enum {
+    STN_ROW_WAITING = 1 << STN_NOTE_QUEUE | 1 << STN_NOTE_EVENT | 1 << STN_NOTE_RAISED,
     STN_ROW_FREE = 1 << 12,
     STN_ROW_PAUSED = 1 << 13,
     STN_ROW_OWN_CLOCK = 1 << 14,
@@ -137,6 +138,7 @@ typedef struct stn_store {
     struct stn_frame *frames; /* the calls under way, innermost first */
     const stn_host *host;     /* NULL for a lone machine */
     void *host_data;
+    uint32_t armed; /* the chart's revision, while a lone machine's ready frame holds */
 
     uint8_t *rows;
     uint32_t row_size, width;
@@ -150,6 +152,7 @@ typedef struct stn_store {
     uint64_t ticks; /* finished so far */
     uint32_t risen; /* during a tick, the rows below this have had their time rise */
     bool ticking;
+    bool woken;  /* a call has set a bit of `awake` */
     double step; /* for a lone machine, the last one given */
     uint64_t seed;
 
@@ -164,7 +167,8 @@ typedef struct stn_store {
     uint32_t user_capacity;
     void (*on_destroy)(void *data); /* for a script's handle on a lone machine */
     void *on_destroy_data;
-    uint32_t *batch_rows, batch_capacity;
+    struct stn_batch_lists *batches; /* the crowd's; made anew when `batches_hold` is false */
+    bool batches_hold;
     stance_allocator allocator;
     stn_faults faults;
 } stn_store;
@@ -242,8 +246,10 @@ static inline void stn_store_wake(stn_store *store, uint32_t row) {
     if (!store->watches.wake)
         return;
     store->watches.wake[row] = (uint32_t)store->ticks;
-    if (store->ticking)
+    if (store->ticking) {
         store->watches.awake[row / 64] |= (uint64_t)1 << (row % 64);
+        store->woken = true;
+    }
 }
 
 /* The count of ticks whose time has risen for this row. */

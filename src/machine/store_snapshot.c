@@ -110,6 +110,8 @@ void stn_store_restore(stn_store *store, const uint8_t *from) {
     store->count = header.count;
     store->live = header.live;
     store->free_row = header.free_row;
+    store->batches_hold = false;
+    store->armed = 0;
     from = copy_in(store->rows, from, count * store->row_size);
     if (header.has_clocks)
         from = copy_in(store->clocks, from, count * store->width * sizeof(stn_clock));

@@ -52,7 +52,7 @@ void stn_update_early(stn_frame *frame) {
     if (flags & STN_ROW_PAUSED)
         return;
     uint32_t tried = 0;
-    if (flags & (1U << STN_NOTE_QUEUE | 1U << STN_NOTE_EVENT | 1U << STN_NOTE_RAISED))
+    if (flags & STN_ROW_WAITING)
         tried = take_what_waits(frame);
     if ((store->chart->features & STN_HAS_EARLY_RULES) && tried != UINT32_MAX)
         poll_and_settle(frame, STN_POLL_EARLY, tried);

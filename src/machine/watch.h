@@ -1,30 +1,54 @@
 /* What a sleeping machine is waiting for. After its update, its rules are reduced to one tick and
  * to a range for each variable, within which every rule gives the answer that it gives now.
  *
- * A range is two floats cut to their upper 16 bits and rounded inward, the high one in the upper
- * half of a word. Anything that cannot be put that way keeps the machine awake, so watches decide
- * only how fast a crowd runs and never what it does. */
+ * Anything that cannot be put that way keeps the machine awake, so watches decide only how fast a
+ * crowd runs and never what it does. */
 #ifndef STN_WATCH_H
 #define STN_WATCH_H
 
 #include "machine/store.h"
 
-enum { STN_MAX_WATCHED = 64 };
+#include <string.h>
 
-/* Per state, the part of its watch that is the same for every machine. */
-typedef struct {
-    uint32_t updates; /* that it may sleep for after its entry */
-    bool known;
-    bool varies; /* some rule has to be looked at for each machine */
-} stn_state_watch;
+enum { STN_MAX_WATCHED = 64 };
 
 typedef struct stn_watch_table {
     double step;
     stance_variable_id variables[STN_MAX_WATCHED];
-    stn_state_watch *states;
-    uint32_t *state_bounds; /* the store's `count` for each state */
-    uint8_t *columns;       /* by variable: its place in `variables` + 1, or 0 */
+    struct stn_digest *digests; /* by state; NULL for a chart with regions, or a very large one */
+    uint8_t *columns;           /* by variable: its place in `variables` + 1, or 0 */
 } stn_watch_table;
+
+/* A range is two floats cut to their upper 16 bits and rounded inward, the high one in the upper
+ * half of a word. */
+#define STN_OPEN_RANGE 0x7f80ff80U
+
+static inline float stn_range_end(uint32_t bits) {
+    float value;
+    bits &= 0xffff0000U;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline uint32_t stn_range_intersect(uint32_t a, uint32_t b) {
+    float ends[2] = {stn_range_end(a << 16), stn_range_end(a)};
+    float low = stn_range_end(b << 16);
+    float high = stn_range_end(b);
+    ends[0] = ends[0] > low ? ends[0] : low;
+    ends[1] = ends[1] < high ? ends[1] : high;
+    uint32_t bits[2];
+    memcpy(bits, ends, sizeof bits);
+    return bits[1] | bits[0] >> 16;
+}
+
+/* The values around those with `outcome` for which a test gives the same answer. */
+uint32_t stn_range_of_outcome(double number, unsigned relation, unsigned outcome);
+
+/* Whether the scan is able to follow a comparison of this variable with this number. */
+bool stn_can_watch(const stn_store *store, stance_variable_id variable, double number);
+
+/* The count of updates in a state at which `duration` has passed. */
+uint32_t stn_updates_for(stn_duration duration, double step);
 
 static inline uint32_t *stn_watch_bounds(const stn_store *store, uint32_t column) {
     return store->watches.bounds + (size_t)column * store->capacity;

@@ -6,9 +6,14 @@
 #include "stage/scan.h"
 
 /* A block is scanned and then run while its columns are still in the cache. */
-enum { WORDS_IN_A_BLOCK = 64, WORDS_IN_A_TASK = 512 };
+enum { WORDS_IN_A_BLOCK = 16, WORDS_IN_A_TASK = 512 };
 
 typedef enum { PASS_EARLY = 1, PASS_LATE = 2, PASS_WHOLE = 3 } crowd_pass;
+
+typedef struct {
+    uint32_t count;
+    uint32_t rows[WORDS_IN_A_BLOCK * 64 + 1];
+} awake_rows;
 
 typedef struct {
     stn_store *store;
@@ -43,7 +48,9 @@ STN_INLINE void run_row(const crowd_tick *tick, uint32_t row, crowd_pass pass) {
             stn_update_early(&frame);
             store->risen = row + 1;
         }
-        if (pass & PASS_LATE)
+        if ((pass & PASS_LATE) &&
+            ((store->chart->features & (STN_HAS_UPDATES | STN_HAS_LATE_RULES)) ||
+             stn_row_has(frame.record, STN_NOTE_QUEUE)))
             stn_update_late(&frame);
         store->frames = frame.outer;
     }
@@ -51,35 +58,90 @@ STN_INLINE void run_row(const crowd_tick *tick, uint32_t row, crowd_pass pass) {
     if ((pass & PASS_LATE) && store->watches.revision == store->chart->revision && tick->watching)
         stn_watch_row(store, row);
     else
-        stn_store_wake(store, row);
+        store->watches.wake[row] = (uint32_t)store->ticks;
 }
 
-/* The bits are read afresh after each row, since its callbacks may wake a later one. */
-STN_INLINE void run_block(const crowd_tick *tick, size_t first, crowd_pass pass) {
-    const stn_store *store = tick->store;
-    const uint64_t *awake = tick->scan.awake;
+/* Most words have a few bits at most, so those are taken without a branch to mispredict. */
+static void list_block(const crowd_tick *tick, size_t first, uint32_t from_row, awake_rows *list) {
     size_t end = tick->words - first < WORDS_IN_A_BLOCK ? tick->words : first + WORDS_IN_A_BLOCK;
-    for (size_t word = first; word < end; word++)
-        for (uint64_t bits = awake[word]; bits; bits &= bits - 1)
-            STN_PREFETCH(stn_store_row(store, (uint32_t)(word * 64 + stn_lowest_bit(bits))));
-    for (size_t word = first; word < end; word++) {
-        for (uint64_t bits = awake[word]; bits;) {
-            unsigned bit = stn_lowest_bit(bits);
-            run_row(tick, (uint32_t)(word * 64 + bit), pass);
-            bits = awake[word] & ~(uint64_t)1 << bit;
-        }
+    uint32_t *next = list->rows;
+    uint64_t mask = UINT64_MAX << from_row % 64;
+    for (size_t word = from_row / 64; word < end; word++, mask = UINT64_MAX) {
+        uint64_t bits = tick->scan.awake[word] & mask;
+        do {
+            STN_UNROLL
+            for (int i = 0; i < 4; i++) {
+                *next = (uint32_t)(word * 64 + stn_lowest_bit(bits | (uint64_t)1 << 63));
+                next += bits != 0;
+                bits &= bits - 1;
+            }
+        } while (bits);
+    }
+    list->count = (uint32_t)(next - list->rows);
+}
+
+static void prepare_block(const crowd_tick *tick, size_t first, bool scan, awake_rows *list) {
+    if (scan)
+        scan_words(tick, first, WORDS_IN_A_BLOCK);
+    list_block(tick, first, (uint32_t)(first * 64), list);
+    for (uint32_t i = 0; i < list->count; i++) {
+        const stn_row *record = stn_store_row(tick->store, list->rows[i]);
+        STN_PREFETCH(record);
+        STN_PREFETCH(record->slots + tick->store->width - 1);
     }
 }
 
+/* A row leads to its first note, and that to a letter. Each is asked for a step before it is read.
+ */
+static void prefetch_parts(const stn_store *store, const awake_rows *list, bool letters) {
+    if (store->notes.used == store->notes.free_count)
+        return;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const stn_row *record = stn_store_row(store, list->rows[i]);
+        /* The first of each pool stands in for none, which saves a branch. */
+        uint32_t index = record->flags & STN_ROW_FREE ? 0 : record->notes;
+        const stn_note *note = stn_pool_at(&store->notes, index + !index);
+        if (!letters)
+            STN_PREFETCH(note);
+        else if (store->letters.used > 0)
+            STN_PREFETCH(
+                stn_letter_at(store, note->letter - 1 < store->letters.used ? note->letter : 1));
+    }
+}
+
+/* True if a callback woke a row, after which the lists made so far may lack it. */
+static bool run_block(const crowd_tick *tick, size_t first, crowd_pass pass, awake_rows *list) {
+    bool woken = false;
+    for (uint32_t i = 0; i < list->count;) {
+        uint32_t row = list->rows[i++];
+        run_row(tick, row, pass);
+        if (STN_UNLIKELY(tick->store->woken)) {
+            tick->store->woken = false;
+            woken = true;
+            list_block(tick, first, row + 1, list);
+            i = 0;
+        }
+    }
+    return woken;
+}
+
+/* Each block is scanned a step ahead, so that its rows have reached the cache by their turn. */
 static void run_pass(crowd_tick *tick, const stance_task_hook *tasks, crowd_pass pass, bool scan) {
-    bool scan_ahead = scan && tasks && tasks->run && tick->words > WORDS_IN_A_TASK;
-    if (scan_ahead)
+    if (scan && tasks && tasks->run && tick->words > WORDS_IN_A_TASK) {
         stn_run_tasks(tasks, scan_task, (tick->words + WORDS_IN_A_TASK - 1) / WORDS_IN_A_TASK,
                       tick);
-    for (size_t first = 0; first < tick->words; first += WORDS_IN_A_BLOCK) {
-        if (scan && !scan_ahead)
-            scan_words(tick, first, WORDS_IN_A_BLOCK);
-        run_block(tick, first, pass);
+        scan = false;
+    }
+    awake_rows lists[2];
+    prepare_block(tick, 0, scan, &lists[0]);
+    for (size_t first = 0, turn = 0; first < tick->words; first += WORDS_IN_A_BLOCK, turn ^= 1) {
+        size_t next = first + WORDS_IN_A_BLOCK;
+        prefetch_parts(tick->store, &lists[turn], false);
+        if (next < tick->words)
+            prepare_block(tick, next, scan, &lists[turn ^ 1]);
+        prefetch_parts(tick->store, &lists[turn], true);
+        if (run_block(tick, first, pass, &lists[turn]) && next < tick->words)
+            prepare_block(tick, next, false, &lists[turn ^ 1]);
     }
     tick->store->risen = tick->store->count;
 }
@@ -110,6 +172,7 @@ void stn_crowd_tick(stn_store *store, const stn_crowd_options *options) {
             run_pass(&tick, options->tasks, PASS_EARLY, true);
             stn_crowd_run_batches(store, options);
             run_pass(&tick, options->tasks, PASS_LATE, store->chart->features & STN_HAS_LATE_RULES);
+            stn_crowd_relist(store);
         } else {
             run_pass(&tick, options->tasks, PASS_WHOLE, true);
         }

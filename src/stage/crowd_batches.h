@@ -5,5 +5,7 @@
 
 /* Calls each state's batch update with the rows that are in it, parents before children. */
 void stn_crowd_run_batches(stn_store *store, const stn_crowd_options *options);
+/* Follows whatever the rows that are awake have done since. */
+void stn_crowd_relist(stn_store *store);
 
 #endif

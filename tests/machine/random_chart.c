@@ -30,7 +30,7 @@ static int write_condition(uint64_t *seed, char *text, int depth) {
     static const char *const relations[] = {"<", "<=", ">", ">=", "==", "!="};
     static const char *const others[] = {"a + b < 1", "a",         "time > 0.1",
                                          "rnd < 0.1", "1 / b > 2", "a < b"};
-    uint32_t form = test_random_below(seed, depth > 0 ? 24 : 16);
+    uint32_t form = depth < 0 ? 2 : test_random_below(seed, depth > 0 ? 24 : 16);
     if (form >= 16) {
         int size = sprintf(text, form == 16 ? "not (" : "(");
         size += write_condition(seed, text + size, depth - 1);
@@ -50,6 +50,7 @@ static int write_condition(uint64_t *seed, char *text, int depth) {
 
 static void add_states(uint64_t *seed, stance_chart *chart, const stance_state_desc *callbacks) {
     bool nested = !one_in(seed, 3);
+    bool regions = nested && !one_in(seed, 3);
     bool is_history[RANDOM_STATES] = {0};
     for (uint32_t i = 0; i < RANDOM_STATES; i++) {
         stance_state_desc state = *callbacks;
@@ -63,12 +64,31 @@ static void add_states(uint64_t *seed, stance_chart *chart, const stance_state_d
         if (is_history[i]) {
             state.history = one_in(seed, 2) ? STANCE_HISTORY_DEEP : STANCE_HISTORY_SHALLOW;
         } else {
-            state.parallel = nested && one_in(seed, 4);
+            state.parallel = regions && one_in(seed, 3);
             state.final = one_in(seed, 10);
             state.remember = (stance_history)(one_in(seed, 3) ? test_random_below(seed, 3) : 0);
         }
         assert_ok(stance_chart_add_state(chart, &state));
     }
+}
+
+/* Only timers, events and comparisons joined by `and`, which a crowd has a quicker way to run. */
+static void add_plain_rule(uint64_t *seed, stance_chart *chart) {
+    char when[256];
+    int size = write_condition(seed, when, -1);
+    if (one_in(seed, 3)) {
+        size += sprintf(when + size, one_in(seed, 2) ? " and " : " and not ");
+        write_condition(seed, when + size, -1);
+    }
+    stance_rule_desc rule = {.from = one_in(seed, 10) ? NULL : any_state(seed)};
+    uint32_t trigger = test_random_below(seed, 8);
+    rule.to = any_state(seed);
+    rule.event = trigger == 0 ? "e" : NULL;
+    rule.after = trigger == 1 || trigger == 2 ? (1 + test_random_below(seed, 40)) / 120.0 : 0;
+    rule.when = trigger > 2 || one_in(seed, 6) ? when : NULL;
+    rule.priority = one_in(seed, 10);
+    rule.late = one_in(seed, 8);
+    assert_ok(stance_chart_add_rule(chart, &rule));
 }
 
 static void add_random_rule(uint64_t *seed, stance_chart *chart) {
@@ -111,8 +131,9 @@ stance_chart *random_chart(uint64_t *seed, const stance_chart_desc *desc,
     assert_ok(stance_chart_add_variable(chart, &(stance_variable_desc){.name = "b", .value = 0.5}));
     assert_ok(
         stance_chart_add_variable(chart, &(stance_variable_desc){.name = "n", .integer = true}));
+    bool plain = one_in(seed, 3);
     for (uint32_t rules = 6 + test_random_below(seed, 24); rules > 0; rules--)
-        add_random_rule(seed, chart);
+        (plain ? add_plain_rule : add_random_rule)(seed, chart);
     for (uint32_t locks = test_random_below(seed, 4); locks > 0; locks--) {
         stance_lock_desc lock = {.state = any_state(seed), .name = "commit", .until = "f"};
         lock.seconds = test_random_below(seed, 30) / 100.0;
