@@ -64,8 +64,8 @@ typedef struct {
     int layer_count;
     const stance_layer_desc *layers;
     stance_root_motion_desc root_motion;
-    stance_allocator allocator;     /* by default the rig's */
-    stance_fault_fn *fault_handler; /* likewise */
+    stance_allocator allocator; /* by default the rig's */
+    stance_fault_fn *on_fault;  /* likewise */
     void *fault_data;
 } stance_animator_desc;
 

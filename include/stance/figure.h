@@ -23,7 +23,7 @@ extern "C" {
 
 typedef struct {
     stance_allocator allocator;
-    stance_fault_fn *fault_handler;
+    stance_fault_fn *on_fault;
     void *fault_data;
     float shirt[3]; /* linear RGB for the mesh's shirt; blue by default */
 } stance_figure_desc;

@@ -25,7 +25,7 @@ typedef struct {
     stance_status *status; /* if set, receives STANCE_OK or the kind of refusal */
     /* These pass on to the rig. Jansson keeps the JSON in its own memory while the call lasts. */
     stance_allocator allocator;
-    stance_fault_fn *fault_handler;
+    stance_fault_fn *on_fault;
     void *fault_data;
 } stance_gltf_desc;
 

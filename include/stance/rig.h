@@ -53,7 +53,7 @@ typedef struct {
     int skin_count;
     const stance_skin_desc *skins;
     stance_allocator allocator;
-    stance_fault_fn *fault_handler;
+    stance_fault_fn *on_fault;
     void *fault_data;
 } stance_rig_desc;
 

@@ -45,7 +45,7 @@ static stance_rig *create_figure_skeleton(const stance_figure_desc *desc) {
         .skin_count = 1,
         .skins = &(stance_skin_desc){"Figure", FIGURE_JOINTS, joints, inverse_binds},
         .allocator = desc->allocator,
-        .fault_handler = desc->fault_handler,
+        .on_fault = desc->on_fault,
         .fault_data = desc->fault_data});
 }
 

@@ -186,7 +186,7 @@ stance_rig *stance_rig_create(const stance_rig_desc *desc) {
     static const stance_rig_desc defaults = {0};
     desc = desc ? desc : &defaults;
     stn_clear_error();
-    stn_faults faults = {desc->fault_handler, desc->fault_data};
+    stn_faults faults = {desc->on_fault, desc->fault_data};
     if (desc->joint_count < 0 || desc->skin_count < 0 || (desc->skin_count > 0 && !desc->skins)) {
         (void)stn_fault(&faults, STANCE_BAD_ARGUMENT,
                         "a rig's counts must not be negative, and its skins must be given");

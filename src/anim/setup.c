@@ -155,9 +155,8 @@ stance_result stn_anim_setup_create(const stance_rig *rig, const stance_animator
     desc = desc ? desc : &defaults;
     *setup = NULL;
     stn_clear_error();
-    stn_faults faults = desc->fault_handler || !rig
-                            ? (stn_faults){desc->fault_handler, desc->fault_data}
-                            : rig->faults;
+    stn_faults faults =
+        desc->on_fault || !rig ? (stn_faults){desc->on_fault, desc->fault_data} : rig->faults;
     if (!rig)
         return stn_fault(&faults, STANCE_BAD_ARGUMENT, "an animator needs a rig");
     if (desc->layer_count < 0 || (desc->layer_count > 0) != (desc->layers != NULL))

@@ -197,7 +197,7 @@ static void ignore_trial_fault(stance_status status, const char *message, void *
 static void try_gait_speeds(stn_loader *loader, const stn_token *token, stance_animator_desc desc) {
     desc.no_gaits = true;
     desc.allocator = *loader->allocator;
-    desc.fault_handler = ignore_trial_fault;
+    desc.on_fault = ignore_trial_fault;
     stance_animator *animator = stance_animator_create(loader->body.rig, &desc);
     if (!animator)
         stn_load_report(loader, token);

@@ -115,9 +115,8 @@ void stn_load_clip_line(stn_loader *loader) {
     /* After an error the clip is still there, and long enough for any marker. */
     if (loader->lost)
         clip.length = 1e6;
-    stance_rig_desc rig = {.allocator = desc->allocator,
-                           .fault_handler = desc->on_fault,
-                           .fault_data = desc->fault_data};
+    stance_rig_desc rig = {
+        .allocator = desc->allocator, .on_fault = desc->on_fault, .fault_data = desc->fault_data};
     if (body->rig || adopt_script_rig(loader, stance_rig_create(&rig)))
         stn_load_check(loader, loader->line, token->column, stance_rig_add_clip(body->rig, &clip));
 }

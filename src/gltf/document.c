@@ -150,7 +150,7 @@ static bool read_model_file(gltf_model *model, gltf_bytes *file) {
                                "the file is larger than the limit of %d MiB",
                                GLTF_MOST_BYTES >> 20);
     }
-    stn_faults faults = {model->desc.fault_handler, model->desc.fault_data};
+    stn_faults faults = {model->desc.on_fault, model->desc.fault_data};
     stance_result result = model->path ? stn_file_read(&model->desc.allocator, model->path,
                                                        GLTF_MOST_BYTES, &model->file, &file->size)
                                        : stn_fault(&faults, STANCE_BAD_ARGUMENT,

@@ -169,7 +169,7 @@ stance_rig *stn_gltf_read_rig(gltf_model *model) {
                             .names = names,
                             .rest = rest,
                             .allocator = model->desc.allocator,
-                            .fault_handler = model->desc.fault_handler,
+                            .on_fault = model->desc.on_fault,
                             .fault_data = model->desc.fault_data};
     read_morphs(model, nodes, &desc);
     read_skins(model, nodes, &desc);

@@ -20,7 +20,7 @@ int set_up_rig(void **unused) {
                            .morph_counts = (const int[]){0, 0, 2, 0, 1},
                            .morph_weights = (const float[]){0.5F, 0, 0.25F},
                            .allocator = test_allocator(&memory),
-                           .fault_handler = test_on_fault,
+                           .on_fault = test_on_fault,
                            .fault_data = &faults});
     return rig == NULL;
 }

@@ -71,7 +71,7 @@ TEST(bad_rigs_are_faults) {
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         stance_rig_desc desc = bad[i];
         desc.allocator = test_allocator(&memory);
-        desc.fault_handler = test_on_fault;
+        desc.on_fault = test_on_fault;
         desc.fault_data = &faults;
         assert_null(stance_rig_create(&desc));
         expect_one_fault();

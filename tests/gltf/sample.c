@@ -244,7 +244,7 @@ stance_status try_bytes(const void *bytes, size_t size, bool meshes) {
                              size,
                              .status = &status,
                              .allocator = test_allocator(&memory),
-                             .fault_handler = test_on_fault,
+                             .on_fault = test_on_fault,
                              .fault_data = &faults};
     stance_mesh_set *set = meshes ? stance_gltf_load_meshes("leg.glb", &desc) : NULL;
     stance_rig *rig = meshes ? NULL : stance_gltf_load("leg.glb", &desc);

@@ -90,7 +90,7 @@ TEST(a_read_callback_decides_for_itself) {
 TEST(no_path_and_no_bytes_is_a_fault) {
     test_faults faults = {0};
     assert_int_equal(
-        try_path(NULL, (stance_gltf_desc){.fault_handler = test_on_fault, .fault_data = &faults}),
+        try_path(NULL, (stance_gltf_desc){.on_fault = test_on_fault, .fault_data = &faults}),
         STANCE_BAD_ARGUMENT);
     assert_int_equal(faults.count, 1);
 }
