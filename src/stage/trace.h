@@ -40,12 +40,12 @@ typedef struct {
     const char *text;
     const uint32_t *gauges;
     uint32_t gauge_count;
-} stn_clause;
+} stn_trace_clause;
 
 typedef struct {
-    const stn_clause *items;
+    const stn_trace_clause *items;
     uint32_t count;
-} stn_clauses;
+} stn_trace_clauses;
 
 /* The machines of one store, and what their conditions read. */
 typedef struct {
@@ -59,7 +59,7 @@ typedef struct {
     stn_names labels;
     stn_gauge *gauges;
     uint32_t gauge_count, gauge_capacity;
-    stn_clauses *conditions; /* by rule id - 1 */
+    stn_trace_clauses *conditions; /* by rule id - 1 */
     stn_writer description;
     struct stn_actor **actors; /* by row; NULL for one that is not traced */
     uint32_t actor_capacity;
@@ -172,9 +172,11 @@ void stn_troupe_forget(stn_troupe *troupe);
 
 /* trace_clauses.c */
 bool stn_troupe_add_gauge(stn_troupe *troupe, stn_gauge gauge);
-bool stn_troupe_split(stn_troupe *troupe, const stn_expression *condition, stn_clauses *clauses);
+bool stn_troupe_split(stn_troupe *troupe, const stn_expression *condition,
+                      stn_trace_clauses *clauses);
 /* The whole condition as one clause, with only its variables as gauges. */
-bool stn_troupe_summarise(stn_troupe *troupe, const stn_expression *condition, stn_clause *clause);
+bool stn_troupe_summarise(stn_troupe *troupe, const stn_expression *condition,
+                          stn_trace_clause *clause);
 /* Writes the values that the rule's condition has just read, and gives its clauses' bits. */
 uint32_t stn_actor_explain(stn_actor *actor, const stn_rule *rule, stance_state_id source,
                            stn_verdict verdict);

@@ -87,7 +87,7 @@ static void describe_traced_label(stn_writer *out, stn_writer *label, const stn_
     out->failed |= label->failed;
 }
 
-static void describe_traced_clause(stn_writer *out, const stn_clause *clause) {
+static void describe_traced_clause(stn_writer *out, const stn_trace_clause *clause) {
     stn_write_text(out, clause->text);
     describe_traced_list(out, clause->gauges, clause->gauge_count);
 }
@@ -112,7 +112,7 @@ static void describe_traced_rule(stn_troupe *troupe, const stn_rule *rule) {
     stn_write_uint(out, rule->event_count);
     for (uint32_t i = 0; i < rule->event_count; i++)
         stn_write_text(out, rule->events[i]);
-    stn_clauses clauses = troupe->conditions[rule->id - 1];
+    stn_trace_clauses clauses = troupe->conditions[rule->id - 1];
     stn_write_uint(out, clauses.count);
     for (uint32_t i = 0; i < clauses.count; i++)
         describe_traced_clause(out, &clauses.items[i]);
@@ -127,7 +127,7 @@ static uint32_t describe_traced_guards(stn_troupe *troupe, stn_writer *out) {
             count++;
             if (!out)
                 continue;
-            stn_clause clause = {.text = ""};
+            stn_trace_clause clause = {.text = ""};
             out->failed |= guard->when && !stn_troupe_summarise(troupe, guard->when, &clause);
             stn_write_uint(out, state->id);
             stn_write_uint(out, gates % 2);

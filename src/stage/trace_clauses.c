@@ -77,18 +77,18 @@ static void hunt_gauges(gauge_hunt *hunt, const stn_node *node, bool may_ask) {
 }
 
 static bool make_clause(stn_troupe *troupe, const stn_node *node, const char *text, bool may_ask,
-                        stn_clause *clause) {
+                        stn_trace_clause *clause) {
     gauge_hunt hunt = {.troupe = troupe};
     hunt_gauges(&hunt, node, may_ask);
     const uint32_t *gauges = stn_arena_copy(&troupe->arena, &troupe->trace->allocator, hunt.gauges,
                                             hunt.count * sizeof *gauges);
     if (hunt.failed || !text || !gauges)
         return false;
-    *clause = (stn_clause){text, gauges, hunt.count};
+    *clause = (stn_trace_clause){text, gauges, hunt.count};
     return true;
 }
 
-static bool gather_clauses(stn_troupe *troupe, const stn_node *node, stn_clause *clauses,
+static bool gather_clauses(stn_troupe *troupe, const stn_node *node, stn_trace_clause *clauses,
                            uint32_t *count) {
     if (!joins_clauses(node))
         return *count == STN_TRACE_MOST_CLAUSES ||
@@ -99,8 +99,9 @@ static bool gather_clauses(stn_troupe *troupe, const stn_node *node, stn_clause 
     return true;
 }
 
-bool stn_troupe_split(stn_troupe *troupe, const stn_expression *condition, stn_clauses *clauses) {
-    stn_clause items[STN_TRACE_MOST_CLAUSES];
+bool stn_troupe_split(stn_troupe *troupe, const stn_expression *condition,
+                      stn_trace_clauses *clauses) {
+    stn_trace_clause items[STN_TRACE_MOST_CLAUSES];
     bool joined = joins_clauses(condition->root);
     uint32_t count = !joined;
     if (joined ? !gather_clauses(troupe, condition->root, items, &count)
@@ -112,7 +113,8 @@ bool stn_troupe_split(stn_troupe *troupe, const stn_expression *condition, stn_c
     return clauses->items != NULL;
 }
 
-bool stn_troupe_summarise(stn_troupe *troupe, const stn_expression *condition, stn_clause *clause) {
+bool stn_troupe_summarise(stn_troupe *troupe, const stn_expression *condition,
+                          stn_trace_clause *clause) {
     return make_clause(troupe, condition->root, condition->text, false, clause);
 }
 
@@ -120,7 +122,7 @@ typedef struct {
     stn_actor *actor;
     const stn_rule *rule;
     stance_state_id source;
-    stn_clauses clauses;
+    stn_trace_clauses clauses;
     uint32_t next, bits;
 } clause_walk;
 
@@ -133,7 +135,7 @@ static double ask_traced_node(const clause_walk *walk, const stn_node *node) {
                                 &part);
 }
 
-static void read_clause_gauges(const clause_walk *walk, const stn_clause *clause) {
+static void read_clause_gauges(const clause_walk *walk, const stn_trace_clause *clause) {
     stn_actor *actor = walk->actor;
     const stn_troupe *troupe = actor->troupe;
     for (uint32_t i = 0; i < clause->gauge_count; i++) {
