@@ -79,7 +79,10 @@ typedef struct {
     double seconds, speed;
     stn_anim_event events[STN_TURN_EVENTS];
     uint8_t event_count;
-    bool overflowed, unfinished, has_news;
+    bool paused;
+    bool overflowed; /* the animator has to be updated again, with more room for events */
+    bool unfinished; /* the rest of the turn is for the calling thread */
+    bool has_news;
 } stn_turn;
 
 /* What a group's targets have besides their machines. */
@@ -154,6 +157,10 @@ typedef struct {
     uint16_t low_tag, high_tag;
 } stn_contact;
 
+static inline uint64_t stn_contact_key(stn_contact pair) {
+    return (uint64_t)(uint32_t)pair.low << 32 | (uint32_t)pair.high;
+}
+
 /* In rising order of `low` and then `high`. */
 typedef struct {
     stn_contact *items;
@@ -221,6 +228,7 @@ struct stance_stage {
 
     struct stn_recorder *recorder;
     struct stn_grid *grid;
+    stn_contacts spare_overlaps;
     stn_anim_event *anim_events; /* for one animator at a time */
     stn_former *formers;
     uint32_t former_capacity;

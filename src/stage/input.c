@@ -1,0 +1,144 @@
+/* Named actions. The stage keeps what is held for everyone, and a target only where it differs, so
+ * input for a whole crowd costs nothing for those that cannot hear it. */
+#include "base/text.h"
+#include "stage/order.h"
+
+static bool action_is_on(const stn_actions *actions, uint32_t action) {
+    return actions && (actions->bits[(action - 1) / 64] >> ((action - 1) % 64) & 1);
+}
+
+static void switch_action(stn_actions *actions, uint32_t action, bool on) {
+    if (actions && action_is_on(actions, action) != on)
+        actions->bits[(action - 1) / 64] ^= (uint64_t)1 << ((action - 1) % 64);
+}
+
+static bool seat_holds_action(stn_seat seat, uint32_t action) {
+    return action_is_on(&seat.group->stage->world.held, action) != action_is_on(stn_seat_part(seat, STN_COLUMN_INPUT), action);
+}
+
+bool stn_seat_holds(stn_seat seat, const char *action) {
+    const stn_labels *actions = &seat.group->stage->world.actions;
+    uint32_t found = stn_labels_find(actions, action);
+    if (found || !seat.group->chart->ignore_case)
+        return found && seat_holds_action(seat, found);
+    for (uint32_t i = 0; i < actions->count; i++) {
+        const char *text = actions->items[i].text;
+        if (stn_text_equal_folded(text, strlen(text), action, strlen(action)) && seat_holds_action(seat, i + 1))
+            return true;
+    }
+    return false;
+}
+
+static bool gives_edge(const stn_order *input, bool was_held) {
+    return input->number == STN_INPUT_PRESS || was_held == (input->number == STN_INPUT_RELEASE);
+}
+
+static const char *edge_family(const stn_order *input) {
+    return input->number == STN_INPUT_RELEASE ? "released" : "pressed";
+}
+
+static stance_report edge_report(const stn_order *input) {
+    return (stance_report){.kind = input->number == STN_INPUT_RELEASE ? STANCE_REPORT_RELEASED : STANCE_REPORT_PRESSED, .target = input->target, .text = input->name};
+}
+
+/* `event` is NULL when the chart cannot hear it. */
+static void give_edge(stn_seat seat, const char *event) {
+    stn_store *store = seat.group->store;
+    if (seat.group->asks_held)
+        stn_store_wake(store, seat.row);
+    if (event && !(stn_store_row(store, seat.row)->flags & STN_ROW_PAUSED))
+        stn_seat_post(seat, &(stn_call){.kind = STN_CALL_POST, .name = event});
+}
+
+static void input_for_one(stn_seat seat, const stn_order *input, uint32_t action) {
+    if (!gives_edge(input, seat_holds_action(seat, action)))
+        return;
+    stn_actions *own = stn_seat_need(seat, STN_COLUMN_INPUT);
+    if (!own) {
+        (void)stn_machine_report(stn_seat_machine(seat), STANCE_OUT_OF_MEMORY);
+        return;
+    }
+    char event[STN_EVENT_NAME_SIZE];
+    switch_action(own, action, action_is_on(&seat.group->stage->world.held, action) != (input->number != STN_INPUT_RELEASE));
+    stn_seat_report(seat, edge_report(input));
+    give_edge(seat, stn_group_hears(seat.group, edge_family(input), input->name, event) ? event : NULL);
+}
+
+static void input_for_all(stance_stage *stage, const stn_order *input, uint32_t action) {
+    bool was_held = action_is_on(&stage->world.held, action);
+    bool shared_edge = gives_edge(input, was_held);
+    switch_action(&stage->world.held, action, input->number != STN_INPUT_RELEASE);
+    if (shared_edge && stn_stage_is_observed(stage))
+        stn_stage_report(stage, edge_report(input));
+    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
+        stn_seat seat = {stn_stage_group_at(stage, rank), 0};
+        char event[STN_EVENT_NAME_SIZE];
+        bool heard = stn_group_hears(seat.group, edge_family(input), input->name, event);
+        if (!seat.group->parts.columns[STN_COLUMN_INPUT] && !(shared_edge && (heard || seat.group->asks_held)))
+            continue;
+        for (; seat.row < seat.group->store->count; seat.row++) {
+            stn_actions *own = stn_seat_part(seat, STN_COLUMN_INPUT);
+            bool differed = action_is_on(own, action);
+            switch_action(own, action, false);
+            if (!stn_group_target(seat.group, seat.row) || !gives_edge(input, was_held != differed))
+                continue;
+            if (!shared_edge)
+                stn_seat_report(seat, edge_report(input));
+            give_edge(seat, heard ? event : NULL);
+        }
+    }
+}
+
+void stn_stage_apply_input(stance_stage *stage, const stn_order *input) {
+    uint32_t action = stn_labels_find(&stage->world.actions, input->name);
+    stn_seat seat = stn_stage_seat(stage, input->target);
+    if (action && input->target == STANCE_EVERY_TARGET)
+        input_for_all(stage, input, action);
+    else if (action && seat.group)
+        input_for_one(seat, input, action);
+}
+
+stance_result stn_stage_keep_input(stance_stage *stage, const stn_order *input) {
+    stn_world *world = &stage->world;
+    uint32_t action, known = world->actions.count;
+    stn_seat seat = stn_stage_seat(stage, input->target);
+    if (seat.group && !stn_seat_need(seat, STN_COLUMN_INPUT))
+        return stn_out_of_memory();
+    STN_TRY(stn_labels_add(&world->actions, stn_stage_allocator(stage), input->name, STANCE_MAX_ACTIONS, "input actions", &action));
+    if (stn_order_write(stage, input, false, &world->inputs))
+        return stn_ok();
+    world->actions.count = known;
+    return stn_out_of_memory();
+}
+
+static stance_result submit_input(stance_stage *stage, stance_target target, const char *action, stn_input_kind kind) {
+    if (!stage)
+        return stn_stage_missing(stage, "");
+    STN_TRY(stn_check_tag(&stage->faults, "input action", action));
+    return stn_stage_submit(stage, &(stn_order){.kind = STN_ORDER_INPUT, .target = target, .number = kind, .name = action});
+}
+
+stance_result stance_target_press(stance_stage *stage, stance_target target, const char *action) {
+    return submit_input(stage, target, action, STN_INPUT_PRESS);
+}
+
+stance_result stance_target_release(stance_stage *stage, stance_target target, const char *action) {
+    return submit_input(stage, target, action, STN_INPUT_RELEASE);
+}
+
+stance_result stance_target_set_held(stance_stage *stage, stance_target target, const char *action, bool held) {
+    return submit_input(stage, target, action, held ? STN_INPUT_HOLD : STN_INPUT_RELEASE);
+}
+
+bool stance_target_is_held(const stance_stage *stage, stance_target target, const char *action) {
+    if (!stage || !action) {
+        (void)stn_stage_missing(stage, "the input action");
+        return false;
+    }
+    if (target == STANCE_EVERY_TARGET) {
+        uint32_t found = stn_labels_find(&stage->world.actions, action);
+        return found && action_is_on(&stage->world.held, found);
+    }
+    stn_seat seat = stn_stage_seat(stage, target);
+    return seat.group && stn_seat_holds(seat, action);
+}

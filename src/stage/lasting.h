@@ -1,0 +1,95 @@
+/* Saves, recordings, and the steps that replace a stage's targets all at once. */
+#ifndef STN_LASTING_H
+#define STN_LASTING_H
+
+#include "stage/order.h"
+
+enum { STN_MAGIC_SIZE = 8, STN_SAVE_VERSION = 1, STN_RECORDING_VERSION = 1 };
+
+/* The first byte is not text, and the last shows a change of line endings. */
+#define STN_SAVE_MAGIC "\x89STNSAV\n"
+#define STN_RECORDING_MAGIC "\x89STNREC\n"
+
+/* ---- save.c ---- */
+
+stance_result stn_stage_write_save(const stance_stage *stage, const stance_attachment *attachment,
+                                   stn_writer *writer);
+void stn_group_write(stn_group *group, stn_writer *writer);
+uint64_t stn_seat_hash(stn_seat seat);
+/* Of what belongs to no one target. */
+uint64_t stn_stage_hash_world(const stance_stage *stage);
+
+/* ---- row_bytes.c and act_bytes.c ---- */
+
+typedef struct {
+    const stn_world *world;
+    const stn_reader *rigs; /* at each of a save's rig names */
+    uint32_t rig_count;
+    stn_group *before; /* in a reload, the group that was written */
+} stn_row_source;
+
+void stn_seat_write_parts(stn_seat seat, stn_writer *writer);
+stance_result stn_seat_read_parts(stn_seat seat, stn_reader *reader, const stn_row_source *source);
+
+void stn_seat_write_acts(stn_seat seat, stn_writer *writer);
+/* An act whose state, clip or variable is gone is read as ended. False when out of memory. */
+bool stn_seat_read_acts(stn_seat seat, stn_reader *reader);
+
+/* ---- load.c ---- */
+
+/* Checks the magic and the version. `what` is "save" or "recording". */
+stance_result stn_read_preamble(stn_reader *reader, const char *magic, uint32_t version, const char *what);
+/* Checks a save's size and checksum, and gives its body. */
+stance_result stn_open_save(const void *bytes, size_t size, stance_attachment *attachment, stn_reader *body);
+stance_result stn_group_read(stn_group *group, stn_reader *reader, const stn_row_source *source,
+                             stn_lost_fn *on_lost, void *data);
+
+/* ---- takeover.c ---- */
+
+void stn_world_release(stn_world *world, const stance_allocator *allocator);
+/* Gives the group an empty understudy of `chart`. */
+stance_result stn_group_hire_understudy(stn_group *group, stance_chart *chart);
+/* The last step that can fail: it readies the understudies, and notes who is in each group that
+ * is `changing`. */
+stance_result stn_takeover_prepare(stance_stage *stage);
+void stn_takeover_abandon(stance_stage *stage);
+/* Puts the understudies in place. */
+void stn_takeover_commit(stance_stage *stage);
+/* Tells observers who came and went, and that the stage has been restored. */
+void stn_takeover_announce(stance_stage *stage);
+
+/* ---- record.c and replay.c ---- */
+
+/* A recording is its preamble and then reels: a size, a kind, the bytes, and their checksum. */
+typedef enum { STN_REEL_SAVE, STN_REEL_ORDERS, STN_REEL_MAIL, STN_REEL_TICK, STN_REEL_END } stn_reel_kind;
+
+typedef struct {
+    uint32_t *hashes;
+    uint32_t capacity;
+} stn_ledger_page;
+
+/* Each target's hash as of the last tick, so that a tick's reel lists only those that changed. */
+typedef struct {
+    stn_ledger_page *pages; /* by a group's place in the order */
+    uint32_t capacity;
+} stn_ledger;
+
+/* NULL when out of memory. */
+uint32_t *stn_ledger_open(stn_ledger *ledger, const stance_stage *stage, uint32_t rank);
+void stn_ledger_release(stn_ledger *ledger, const stance_allocator *allocator);
+
+/* Each of these needs a recorder. The first two go around an outside order, and the first also
+ * takes mail. */
+void stn_record_order(stance_stage *stage, const stn_order *order);
+void stn_record_order_done(stance_stage *stage, const stn_order *order);
+void stn_record_tick_start(stance_stage *stage);
+void stn_record_tick_end(stance_stage *stage);
+/* After a restore or a load. */
+void stn_record_jump(stance_stage *stage);
+/* Notes that the game has pointers into a group, and may write through them. */
+void stn_group_lend(stn_group *group);
+
+/* Runs a tick. With `mail`, those orders take the place of the mailboxes. */
+stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail);
+
+#endif
