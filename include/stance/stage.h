@@ -24,7 +24,7 @@ enum {
     STANCE_MAX_ACTIONS = 128, /* different names of input actions */
     STANCE_MAX_TAGS = 4096,
     STANCE_MAX_CONTACTS = 2000000,
-    STANCE_MAX_SAVE = 1 << 30 /* bytes in a save that is read from a file */
+    STANCE_MAX_SAVE = 1 << 30 /* bytes */
 };
 
 typedef struct stance_stage stance_stage;

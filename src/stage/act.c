@@ -9,14 +9,18 @@ bool stn_act_read(stn_seat seat, stn_act *act, unsigned number) {
     const stn_cue *cue = stn_act_cue(seat, act);
     if (!cue || !cue->expressions[number])
         return false;
-    act->plan.numbers[number] = stn_plan_tame(&act->plan, number, stn_act_evaluate(seat, act, cue->expressions[number]));
+    act->plan.numbers[number] =
+        stn_plan_tame(&act->plan, number, stn_act_evaluate(seat, act, cue->expressions[number]));
     return true;
 }
 
 void stn_act_take_over(stn_seat seat, const stn_act *act) {
-    for (stn_act *older = stn_first_act(seat); older && older != act; older = stn_act_at(seat, older->next)) {
+    for (stn_act *older = stn_first_act(seat); older && older != act;
+         older = stn_act_at(seat, older->next)) {
         unsigned kind = act->plan.kind;
-        if (older->plan.kind == kind && (kind == STN_CUE_MOTION || (kind == STN_CUE_TWEEN ? older->what == act->what : older->visit == act->visit)))
+        if (older->plan.kind == kind &&
+            (kind == STN_CUE_MOTION ||
+             (kind == STN_CUE_TWEEN ? older->what == act->what : older->visit == act->visit)))
             older->phase = STN_ACT_ENDED;
     }
 }
@@ -55,13 +59,16 @@ static stance_result bind_act_to_rig(stn_seat seat, const stn_cue *cue, stn_act 
 static stance_result prepare_act(stn_seat seat, const stn_cue *cue, stn_act *act) {
     const stn_chart_cues *cues = stn_cues_of(seat.group->chart);
     if (cue->id && (cue->id > cues->cue_count || cues->cues[cue->id - 1] != cue))
-        return stn_refuse(STANCE_BAD_ARGUMENT, "the cue \"%s\" was made for another chart", cue->base.label);
-    *act = (stn_act){.cue = cue->id, .what = cue->value, .point_count = cue->path_count, .plan = cue->plan};
+        return stn_refuse(STANCE_BAD_ARGUMENT, "the cue \"%s\" was made for another chart",
+                          cue->base.label);
+    *act = (stn_act){
+        .cue = cue->id, .what = cue->value, .point_count = cue->path_count, .plan = cue->plan};
     if (stn_plan_needs_rig(&cue->plan))
         STN_TRY(bind_act_to_rig(seat, cue, act));
     if (cue->plan.kind == STN_CUE_TWEEN && !cue->id)
         STN_TRY(stn_tween_find_value(seat.group->chart, cue->name, &act->what));
-    if ((stn_act_moves(act) && !stn_seat_need(seat, STN_COLUMN_PLACE)) || !stn_seat_reserve_acts(seat, 2, cue->path_count))
+    if ((stn_act_moves(act) && !stn_seat_need(seat, STN_COLUMN_PLACE)) ||
+        !stn_seat_reserve_acts(seat, 2, cue->path_count))
         return stn_out_of_memory();
     return stn_ok();
 }
@@ -95,7 +102,10 @@ static uint32_t next_act_serial(stn_seat seat) {
 
 static stn_act *enter_act(stn_seat seat, act_survey survey, stn_act *act, const stn_cue *cue) {
     if (act->state && !survey.visit) {
-        stn_act visit = {.serial = next_act_serial(seat), .state = act->state, .phase = STN_ACT_RESTING, .plan.kind = STN_ACT_VISIT};
+        stn_act visit = {.serial = next_act_serial(seat),
+                         .state = act->state,
+                         .phase = STN_ACT_RESTING,
+                         .plan.kind = STN_ACT_VISIT};
         visit.visit = visit.serial;
         survey.last = survey.visit = stn_seat_append_act(seat, survey.last, &visit);
     }
@@ -114,11 +124,14 @@ static stn_act *enter_act(stn_seat seat, act_survey survey, stn_act *act, const 
 stance_result stn_seat_start_cue(stn_seat seat, stance_state_id state, const stn_cue *cue) {
     stn_act act;
     STN_TRY(prepare_act(seat, cue, &act));
-    bool owned = state && !(cue->plan.flags & STN_PLAN_DETACHED) && stn_row_is_active(stn_store_row(seat.group->store, seat.row), seat.group->chart->states[state]);
+    bool owned = state && !(cue->plan.flags & STN_PLAN_DETACHED) &&
+                 stn_row_is_active(stn_store_row(seat.group->store, seat.row),
+                                   seat.group->chart->states[state]);
     act.state = owned ? state : 0;
     act_survey survey = survey_acts(seat, act.state);
     if (survey.count >= STANCE_MAX_RUNNING_CUES)
-        return stn_refuse(STANCE_FULL, "a target runs at most %d cues at once", STANCE_MAX_RUNNING_CUES);
+        return stn_refuse(STANCE_FULL, "a target runs at most %d cues at once",
+                          STANCE_MAX_RUNNING_CUES);
     act.after = cue->plan.flags & STN_PLAN_CHAINED ? survey.unfinished : 0;
     act.visit = survey.visit ? survey.visit->serial : owned ? UINT32_MAX : 0;
 
@@ -128,7 +141,9 @@ stance_result stn_seat_start_cue(stn_seat seat, stance_state_id state, const stn
     if (!act.after && !cue->id && act.plan.kind == STN_CUE_PLAY)
         STN_TRY(stn_act_begin(seat, &act, &performer));
     stn_act *added = enter_act(seat, survey, &act, cue);
-    stance_result result = added->phase == STN_ACT_WAITING && !added->after ? stn_act_begin(seat, added, &performer) : stn_ok();
+    stance_result result = added->phase == STN_ACT_WAITING && !added->after
+                               ? stn_act_begin(seat, added, &performer)
+                               : stn_ok();
     stn_seat_announce(seat, &performer.queue);
     return result;
 }
@@ -160,7 +175,8 @@ stance_result stn_seat_cancel(stn_seat seat, stn_cue_kind kind, const char *name
     stn_performer performer;
     stn_performer_open(&performer, seat);
     STN_EACH_ACT(act, seat) {
-        if (stn_act_is(act, kind) && act->layer == layer && (kind != STN_CUE_TWEEN || !*name || act->what == value))
+        if (stn_act_is(act, kind) && act->layer == layer &&
+            (kind != STN_CUE_TWEEN || !*name || act->what == value))
             end_act(act, &performer);
     }
     stn_seat_announce(seat, &performer.queue);
@@ -176,7 +192,8 @@ bool stn_visit_is_busy(stn_seat seat, const stn_act *visit) {
 
 void stn_seat_tidy_acts(stn_seat seat) {
     STN_EACH_ACT(visit, seat) {
-        if (visit->plan.kind != STN_ACT_VISIT || visit->phase != STN_ACT_RUNNING || stn_visit_is_busy(seat, visit))
+        if (visit->plan.kind != STN_ACT_VISIT || visit->phase != STN_ACT_RUNNING ||
+            stn_visit_is_busy(seat, visit))
             continue;
         visit->phase = STN_ACT_RESTING;
         stn_seat_signal(seat, "done", "", visit->serial, 0);

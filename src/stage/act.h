@@ -7,12 +7,12 @@
 
 /* Saves store these numbers. */
 typedef enum {
-    STN_ACT_WAITING,  /* for the act `after` */
-    STN_ACT_DELAYED,  /* a tween that has yet to take hold of its value */
-    STN_ACT_RUNNING,  /* for a visit: it is owed a `done` */
-    STN_ACT_RESTING,  /* a clip that holds its last pose, or a visit that is owed nothing */
-    STN_ACT_SHELVED,  /* a loop that another clip has interrupted */
-    STN_ACT_ENDED     /* to be taken off the list */
+    STN_ACT_WAITING, /* for the act `after` */
+    STN_ACT_DELAYED, /* a tween that has yet to take hold of its value */
+    STN_ACT_RUNNING, /* for a visit: it is owed a `done` */
+    STN_ACT_RESTING, /* a clip that holds its last pose, or a visit that is owed nothing */
+    STN_ACT_SHELVED, /* a loop that another clip has interrupted */
+    STN_ACT_ENDED    /* to be taken off the list */
 } stn_act_phase;
 
 enum { STN_ACT_VISIT = STN_CUE_KINDS, STN_POINTS_PER_PAGE = 9 };
@@ -46,7 +46,7 @@ static inline stn_act *stn_first_act(stn_seat seat) {
     return list ? stn_act_at(seat, list->first) : NULL;
 }
 
-#define STN_EACH_ACT(act, seat) \
+#define STN_EACH_ACT(act, seat)                                                                    \
     for (stn_act * (act) = stn_first_act(seat); (act); (act) = stn_act_at(seat, (act)->next))
 
 static inline bool stn_act_is(const stn_act *act, unsigned kind) {
@@ -58,7 +58,8 @@ static inline bool stn_act_is_over(const stn_act *act) {
 }
 
 static inline bool stn_act_moves(const stn_act *act) {
-    return act->plan.kind == STN_CUE_MOTION || (act->plan.kind == STN_CUE_TWEEN && act->what < STN_FIRST_VARIABLE);
+    return act->plan.kind == STN_CUE_MOTION ||
+           (act->plan.kind == STN_CUE_TWEEN && act->what < STN_FIRST_VARIABLE);
 }
 
 static inline const stn_cue *stn_act_cue(stn_seat seat, const stn_act *act) {

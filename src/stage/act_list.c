@@ -6,7 +6,9 @@ static uint32_t pages_for_path(uint32_t points) {
 }
 
 bool stn_seat_reserve_acts(stn_seat seat, uint32_t acts, uint32_t points) {
-    return stn_group_add_column(seat.group, STN_COLUMN_ACTS) && stn_pool_reserve(&seat.group->parts.acts, stn_stage_allocator(seat.group->stage), acts + pages_for_path(points));
+    return stn_group_add_column(seat.group, STN_COLUMN_ACTS) &&
+           stn_pool_reserve(&seat.group->parts.acts, stn_stage_allocator(seat.group->stage),
+                            acts + pages_for_path(points));
 }
 
 stn_act *stn_seat_append_act(stn_seat seat, stn_act *last, const stn_act *act) {

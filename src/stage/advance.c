@@ -36,7 +36,10 @@ static void plan_turn(stn_seat seat, double step) {
     uint32_t flags = stn_store_row(store, seat.row)->flags;
     stn_turn *turn = &seat.group->parts.turns[seat.row];
     turn->paused = flags & STN_ROW_PAUSED;
-    turn->seconds = turn->paused ? 0 : flags & 1U << STN_NOTE_SCALE ? stn_clamp_to_float(step * stn_store_scale(store, seat.row)) : step;
+    turn->seconds = turn->paused ? 0
+                    : flags & 1U << STN_NOTE_SCALE
+                        ? stn_clamp_to_float(step * stn_store_scale(store, seat.row))
+                        : step;
     turn->speed = -1;
     if (turn->paused)
         return;
@@ -45,13 +48,15 @@ static void plan_turn(stn_seat seat, double step) {
     if (!player)
         return;
     const stn_cast *cast = &seat.group->casts[player->cast - 1];
-    stn_animator_use_gaits(stn_seat_animator(seat), gait ? &cast->bindings[gait->cue - 1].gaits : &cast->setup->gaits);
+    stn_animator_use_gaits(stn_seat_animator(seat),
+                           gait ? &cast->bindings[gait->cue - 1].gaits : &cast->setup->gaits);
     if (gait && stn_act_read(seat, gait, STN_GAIT_SPEED))
         turn->speed = fabs(gait->plan.numbers[STN_GAIT_SPEED]);
 }
 
 static bool follows_root(const stn_act *act) {
-    return act->plan.kind == STN_CUE_MOTION && act->plan.mode == STN_GO_ROOT && act->phase == STN_ACT_RUNNING;
+    return act->plan.kind == STN_CUE_MOTION && act->plan.mode == STN_GO_ROOT &&
+           act->phase == STN_ACT_RUNNING;
 }
 
 static void advance_acts(stn_seat seat, stn_turn *turn) {
@@ -72,7 +77,9 @@ static void advance_acts(stn_seat seat, stn_turn *turn) {
 /* 0 when no gait is playing, and otherwise the activity plus 1. */
 static uint16_t playing_gait(const stance_animator *animator) {
     stance_activity activity = stance_animator_activity(animator);
-    return activity == STANCE_ACTIVITY_ACTION || !animator->state->gaits.clips[STANCE_ACTIVITY_IDLE] ? 0 : (uint16_t)(activity + 1);
+    return activity == STANCE_ACTIVITY_ACTION || !animator->state->gaits.clips[STANCE_ACTIVITY_IDLE]
+               ? 0
+               : (uint16_t)(activity + 1);
 }
 
 /* What follows the animator's update. */
@@ -83,7 +90,9 @@ static void finish_turn(stn_seat seat, stn_turn *turn, bool animated) {
         else if (animated && follows_root(act))
             stn_motion_follow_root(seat, act);
         /* What a visit is waiting for may have ended, and been dropped, before this pass. */
-        turn->has_news |= act->phase == STN_ACT_ENDED || (act->plan.kind == STN_ACT_VISIT && act->phase == STN_ACT_RUNNING && !stn_visit_is_busy(seat, act));
+        turn->has_news |= act->phase == STN_ACT_ENDED ||
+                          (act->plan.kind == STN_ACT_VISIT && act->phase == STN_ACT_RUNNING &&
+                           !stn_visit_is_busy(seat, act));
     }
 }
 
@@ -111,7 +120,8 @@ static void take_turn(stn_seat seat) {
         turn->overflowed = !update_animator(seat, turn, &queue);
         turn->event_count = turn->overflowed ? 0 : (uint8_t)queue.count;
         turn->unfinished |= turn->overflowed;
-        turn->has_news = turn->unfinished || queue.count > 0 || playing_gait(stn_seat_animator(seat)) != player->reported;
+        turn->has_news = turn->unfinished || queue.count > 0 ||
+                         playing_gait(stn_seat_animator(seat)) != player->reported;
     }
     if (!turn->unfinished)
         finish_turn(seat, turn, true);
@@ -127,10 +137,12 @@ static void take_turns(size_t index, void *context) {
 }
 
 static void tell_of_turn(stn_seat seat, stn_turn *turn) {
-    stn_anim_queue queue = {.items = turn->events, .capacity = STN_TURN_EVENTS, .count = turn->event_count};
+    stn_anim_queue queue = {
+        .items = turn->events, .capacity = STN_TURN_EVENTS, .count = turn->event_count};
     bool animated = true;
     if (turn->overflowed) {
-        queue = (stn_anim_queue){.items = seat.group->stage->anim_events, .capacity = STN_MOST_ANIM_EVENTS};
+        queue = (stn_anim_queue){.items = seat.group->stage->anim_events,
+                                 .capacity = STN_MOST_ANIM_EVENTS};
         animated = update_animator(seat, turn, &queue);
         if (!animated)
             (void)stn_machine_report(stn_seat_machine(seat), STANCE_EVENT_OVERFLOW);
@@ -143,7 +155,9 @@ static void tell_of_turn(stn_seat seat, stn_turn *turn) {
     if (player && gait != player->reported) {
         player->reported = gait;
         if (gait)
-            stn_seat_report(seat, (stance_report){.kind = STANCE_REPORT_GAIT, .text = stance_activity_name((stance_activity)(gait - 1))});
+            stn_seat_report(
+                seat, (stance_report){.kind = STANCE_REPORT_GAIT,
+                                      .text = stance_activity_name((stance_activity)(gait - 1))});
     }
     stn_seat_tidy_acts(seat);
 }
@@ -164,7 +178,9 @@ void stn_stage_advance(stance_stage *stage) {
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
         stn_group *group = stn_stage_group_at(stage, rank);
         bool worth_sharing = group->parts.marked[STN_MARK_PLAYING] > ADVANCE_ROWS_PER_TASK;
-        stn_run_tasks(worth_sharing ? &stage->desc.tasks : NULL, take_turns, (playing_rows(group) + ADVANCE_ROWS_PER_TASK - 1) / ADVANCE_ROWS_PER_TASK, group);
+        stn_run_tasks(worth_sharing ? &stage->desc.tasks : NULL, take_turns,
+                      (playing_rows(group) + ADVANCE_ROWS_PER_TASK - 1) / ADVANCE_ROWS_PER_TASK,
+                      group);
     }
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
         stn_group *group = stn_stage_group_at(stage, rank);

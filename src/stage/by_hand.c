@@ -6,32 +6,42 @@ static stance_result submit_cue(stance_stage *stage, stance_target target, stanc
     if (!stage || (!desc.play && !desc.tween && !desc.motion))
         return stn_stage_missing(stage, "the description");
     STN_TRY(stn_cue_describe(&stage->faults, &desc, &cue, NULL));
-    return stn_stage_submit(stage, &(stn_order){.kind = STN_ORDER_CUE, .target = target, .cue = &cue});
+    return stn_stage_submit(stage,
+                            &(stn_order){.kind = STN_ORDER_CUE, .target = target, .cue = &cue});
 }
 
-stance_result stance_target_play(stance_stage *stage, stance_target target, const stance_play *play) {
+stance_result stance_target_play(stance_stage *stage, stance_target target,
+                                 const stance_play *play) {
     return submit_cue(stage, target, (stance_cue_desc){.play = play});
 }
 
-stance_result stance_target_tween(stance_stage *stage, stance_target target, const stance_tween *tween) {
+stance_result stance_target_tween(stance_stage *stage, stance_target target,
+                                  const stance_tween *tween) {
     return submit_cue(stage, target, (stance_cue_desc){.tween = tween});
 }
 
-stance_result stance_target_move(stance_stage *stage, stance_target target, const stance_motion *motion) {
+stance_result stance_target_move(stance_stage *stage, stance_target target,
+                                 const stance_motion *motion) {
     return submit_cue(stage, target, (stance_cue_desc){.motion = motion});
 }
 
-static stance_result submit_cancel(stance_stage *stage, stance_target target, stn_cue_kind kind, const char *name) {
+static stance_result submit_cancel(stance_stage *stage, stance_target target, stn_cue_kind kind,
+                                   const char *name) {
     if (!stage)
         return stn_stage_missing(stage, "");
-    return stn_stage_submit(stage, &(stn_order){.kind = STN_ORDER_CANCEL, .target = target, .number = kind, .name = name ? name : ""});
+    return stn_stage_submit(stage, &(stn_order){.kind = STN_ORDER_CANCEL,
+                                                .target = target,
+                                                .number = kind,
+                                                .name = name ? name : ""});
 }
 
-stance_result stance_target_cancel_play(stance_stage *stage, stance_target target, const char *layer) {
+stance_result stance_target_cancel_play(stance_stage *stage, stance_target target,
+                                        const char *layer) {
     return submit_cancel(stage, target, STN_CUE_PLAY, layer);
 }
 
-stance_result stance_target_cancel_tween(stance_stage *stage, stance_target target, const char *value) {
+stance_result stance_target_cancel_tween(stance_stage *stage, stance_target target,
+                                         const char *value) {
     return submit_cancel(stage, target, STN_CUE_TWEEN, value);
 }
 
@@ -51,17 +61,27 @@ static stance_result submit_control(stance_stage *stage, stn_order order, const 
 
 stance_result stance_target_set_speed(stance_stage *stage, stance_target target, double speed) {
     stn_order order = {.kind = STN_ORDER_SPEED, .target = target, .values = {speed}};
-    return submit_control(stage, order, speed >= 0 && speed <= FLT_MAX ? NULL : "a speed must be finite and not negative");
+    return submit_control(
+        stage, order,
+        speed >= 0 && speed <= FLT_MAX ? NULL : "a speed must be finite and not negative");
 }
 
-stance_result stance_target_set_blend(stance_stage *stage, stance_target target, const char *layer, double x, double y) {
+stance_result stance_target_set_blend(stance_stage *stage, stance_target target, const char *layer,
+                                      double x, double y) {
     stn_order order = {.kind = STN_ORDER_BLEND, .target = target, .name = layer, .values = {x, y}};
-    return submit_control(stage, order, fabs(x) <= FLT_MAX && fabs(y) <= FLT_MAX ? NULL : "blend parameters must be finite");
+    return submit_control(
+        stage, order,
+        fabs(x) <= FLT_MAX && fabs(y) <= FLT_MAX ? NULL : "blend parameters must be finite");
 }
 
-stance_result stance_target_set_layer_weight(stance_stage *stage, stance_target target, const char *layer, double weight) {
-    stn_order order = {.kind = STN_ORDER_WEIGHT, .target = target, .name = layer, .values = {weight}};
-    return submit_control(stage, order, layer && *layer && weight >= 0 && weight <= 1 ? NULL : "a weight is from 0 to 1, for a named layer over the base");
+stance_result stance_target_set_layer_weight(stance_stage *stage, stance_target target,
+                                             const char *layer, double weight) {
+    stn_order order = {
+        .kind = STN_ORDER_WEIGHT, .target = target, .name = layer, .values = {weight}};
+    return submit_control(stage, order,
+                          layer && *layer && weight >= 0 && weight <= 1
+                              ? NULL
+                              : "a weight is from 0 to 1, for a named layer over the base");
 }
 
 const stance_animator *stance_target_animator(const stance_stage *stage, stance_target target) {
@@ -69,12 +89,14 @@ const stance_animator *stance_target_animator(const stance_stage *stage, stance_
     return seat.group && stn_seat_player(seat) ? stn_seat_animator(seat) : NULL;
 }
 
-stance_result stance_stage_sample(stance_stage *stage, const stance_target *targets, size_t count, double fraction, const stance_pose *pose) {
+stance_result stance_stage_sample(stance_stage *stage, const stance_target *targets, size_t count,
+                                  double fraction, const stance_pose *pose) {
     if (!stage || !pose || (count > 0 && !targets))
         return stn_stage_missing(stage, pose ? "the list of targets" : "the pose");
     if (count == 0)
         return stn_ok();
-    if (!stn_reserve(stn_stage_allocator(stage), &stage->sampled, &stage->sampled_capacity, count, sizeof(void *)))
+    if (!stn_reserve(stn_stage_allocator(stage), &stage->sampled, &stage->sampled_capacity, count,
+                     sizeof(void *)))
         return stn_out_of_memory();
     for (size_t i = 0; i < count; i++) {
         stn_seat seat = stn_stage_seat(stage, targets[i]);
@@ -84,7 +106,8 @@ stance_result stance_stage_sample(stance_stage *stage, const stance_target *targ
             return stn_refuse(STANCE_MISMATCH, "target %ld has no rig to pose", (long)targets[i]);
         stage->sampled[i] = stn_seat_animator(seat);
     }
-    stance_result result = stance_animator_sample_batch(stage->sampled, count, fraction, pose, &stage->desc.tasks);
+    stance_result result =
+        stance_animator_sample_batch(stage->sampled, count, fraction, pose, &stage->desc.tasks);
     if (result.status == STANCE_BAD_ARGUMENT)
         stn_report_fault(&stage->faults, result.status);
     return result;

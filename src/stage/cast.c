@@ -8,11 +8,14 @@ const stance_rig *stn_group_rig(const stn_group *group, uint32_t cast) {
 }
 
 /* Puts the cue's place, or else its label, before the last error. */
-static stance_result blame_cue(const stance_chart *chart, const stn_cue *cue, stance_status status) {
+static stance_result blame_cue(const stance_chart *chart, const stn_cue *cue,
+                               stance_status status) {
     if (cue->place.line > 0 && chart->file && *chart->file)
-        return stn_refuse(status, "%s:%d:%d: %s", chart->file, cue->place.line, cue->place.column, stance_last_error());
+        return stn_refuse(status, "%s:%d:%d: %s", chart->file, cue->place.line, cue->place.column,
+                          stance_last_error());
     const char *name = stance_chart_name(chart);
-    return stn_refuse(status, "%s%s%s: %s", name, *name ? ", " : "", cue->base.label, stance_last_error());
+    return stn_refuse(status, "%s%s%s: %s", name, *name ? ", " : "", cue->base.label,
+                      stance_last_error());
 }
 
 stance_result stn_check_needs_no_rig(const stance_chart *chart) {
@@ -35,10 +38,12 @@ stance_result stn_bind_cue(const stn_anim_setup *setup, const stn_cue *cue, stn_
         return stn_gait_set_find(setup->rig, &cue->gaits, &binding->gaits);
     if (cue->plan.kind == STN_CUE_PLAY) {
         binding->clip = (uint16_t)stance_rig_find_clip(setup->rig, cue->name);
-        return binding->clip ? stn_layer_by_name(setup, cue->layer, &binding->layer) : stn_failure(STANCE_UNKNOWN_CLIP);
+        return binding->clip ? stn_layer_by_name(setup, cue->layer, &binding->layer)
+                             : stn_failure(STANCE_UNKNOWN_CLIP);
     }
     if (stn_plan_needs_rig(&cue->plan) && setup->root.joint < 0)
-        return stn_refuse(STANCE_UNKNOWN_NAME, "root motion needs a joint to be named in the chart's animator options");
+        return stn_refuse(STANCE_UNKNOWN_NAME,
+                          "root motion needs a joint to be named in the chart's animator options");
     return stn_ok();
 }
 
@@ -47,10 +52,13 @@ static void ignore_animator_fault(stance_status status, const char *message, voi
     (void)status, (void)message, (void)data;
 }
 
-static stance_result make_cast_setup(const stn_group *group, const stance_rig *rig, stn_anim_setup **setup) {
+static stance_result make_cast_setup(const stn_group *group, const stance_rig *rig,
+                                     stn_anim_setup **setup) {
     const stn_chart_cues *cues = stn_cues_of(group->chart);
     if (cues->masked_joints && cues->masked_joints - 1 != stance_rig_joint_count(rig))
-        return stn_refuse(STANCE_MISMATCH, "the chart's layers have weights for %d joints, and this rig has %d", cues->masked_joints - 1, stance_rig_joint_count(rig));
+        return stn_refuse(STANCE_MISMATCH,
+                          "the chart's layers have weights for %d joints, and this rig has %d",
+                          cues->masked_joints - 1, stance_rig_joint_count(rig));
     stance_animator_desc desc = cues->defaults.animator;
     if (!desc.gaits.idle && !desc.gaits.walk && !desc.gaits.run) {
         desc.no_gaits = true;
@@ -67,7 +75,8 @@ static stance_result make_cast_setup(const stn_group *group, const stance_rig *r
 
 static stance_result bind_new_cues(const stn_group *group, stn_cast *cast) {
     const stn_chart_cues *cues = stn_cues_of(group->chart);
-    if (!stn_reserve(stn_stage_allocator(group->stage), &cast->bindings, &cast->binding_capacity, cues->cue_count, sizeof *cast->bindings))
+    if (!stn_reserve(stn_stage_allocator(group->stage), &cast->bindings, &cast->binding_capacity,
+                     cues->cue_count, sizeof *cast->bindings))
         return stn_out_of_memory();
     for (; cast->binding_count < cues->cue_count; cast->binding_count++) {
         const stn_cue *cue = cues->cues[cast->binding_count];
@@ -79,7 +88,8 @@ static stance_result bind_new_cues(const stn_group *group, stn_cast *cast) {
 }
 
 stance_result stn_group_prepare_cast(stn_group *group, uint32_t cast) {
-    if (!stn_reserve(stn_stage_allocator(group->stage), &group->casts, &group->cast_capacity, cast, sizeof *group->casts))
+    if (!stn_reserve(stn_stage_allocator(group->stage), &group->casts, &group->cast_capacity, cast,
+                     sizeof *group->casts))
         return stn_out_of_memory();
     stn_cast *made = &group->casts[cast - 1];
     if (made->setup)
@@ -106,7 +116,9 @@ void stn_group_release_casts(stn_group *group) {
 static void point_animator(stn_seat seat) {
     stn_player *player = stn_seat_player(seat);
     if (player)
-        *stn_seat_animator(seat) = (stance_animator){.setup = seat.group->casts[player->cast - 1].setup, .state = (stn_anim_state *)(player + 1)};
+        *stn_seat_animator(seat) =
+            (stance_animator){.setup = seat.group->casts[player->cast - 1].setup,
+                              .state = (stn_anim_state *)(player + 1)};
 }
 
 void stn_seat_give_animator(stn_seat seat, uint32_t cast) {
@@ -118,6 +130,7 @@ void stn_seat_give_animator(stn_seat seat, uint32_t cast) {
 }
 
 void stn_group_point_animators(stn_group *group) {
-    for (uint32_t row = 0; group->parts.columns[STN_COLUMN_PLAYER] && row < group->store->count; row++)
+    for (uint32_t row = 0; group->parts.columns[STN_COLUMN_PLAYER] && row < group->store->count;
+         row++)
         point_animator((stn_seat){group, row});
 }

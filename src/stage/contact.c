@@ -23,17 +23,24 @@ static uint32_t contact_place(const stn_contacts *contacts, stn_contact pair) {
 
 static const stn_contact *find_contact(const stn_contacts *contacts, stn_contact pair) {
     uint32_t place = contact_place(contacts, pair);
-    return place < contacts->count && stn_contact_key(contacts->items[place]) == stn_contact_key(pair) ? &contacts->items[place] : NULL;
+    return place < contacts->count &&
+                   stn_contact_key(contacts->items[place]) == stn_contact_key(pair)
+               ? &contacts->items[place]
+               : NULL;
 }
 
-static void tell_one_of_contact(stance_stage *stage, stance_target target, stance_target other, uint32_t tag, bool begins) {
+static void tell_one_of_contact(stance_stage *stage, stance_target target, stance_target other,
+                                uint32_t tag, bool begins) {
     stn_seat seat = stn_stage_seat(stage, target);
     if (!seat.group)
         return;
     /* An observer may add a tag, which moves them all. */
     stn_label label = tag ? stage->world.tags.items[tag - 1] : (stn_label){0};
     stn_seat_signal(seat, begins ? "collide" : "separate", label.text, 0, other);
-    stn_seat_report(seat, (stance_report){.kind = begins ? STANCE_REPORT_COLLIDE : STANCE_REPORT_SEPARATE, .other = other, .text = label.text});
+    stn_seat_report(seat,
+                    (stance_report){.kind = begins ? STANCE_REPORT_COLLIDE : STANCE_REPORT_SEPARATE,
+                                    .other = other,
+                                    .text = label.text});
 }
 
 static void tell_of_contact(stance_stage *stage, stn_contact pair, bool begins) {
@@ -43,13 +50,16 @@ static void tell_of_contact(stance_stage *stage, stn_contact pair, bool begins) 
 
 static stance_result tag_number(stance_stage *stage, stance_target target, uint16_t *tag) {
     uint32_t number;
-    stance_result result = stn_labels_add(&stage->world.tags, stn_stage_allocator(stage), stn_seat_tag(stn_stage_seat(stage, target)), STANCE_MAX_TAGS, "tags", &number);
+    stance_result result = stn_labels_add(&stage->world.tags, stn_stage_allocator(stage),
+                                          stn_seat_tag(stn_stage_seat(stage, target)),
+                                          STANCE_MAX_TAGS, "tags", &number);
     *tag = (uint16_t)number;
     return result;
 }
 
 /* Gives a new pair the tags that it has on the other list, or else those of its targets. */
-static stance_result tag_contact(stance_stage *stage, stn_contact *pair, const stn_contacts *other_list) {
+static stance_result tag_contact(stance_stage *stage, stn_contact *pair,
+                                 const stn_contacts *other_list) {
     const stn_contact *known = find_contact(other_list, *pair);
     if (known) {
         *pair = *known;
@@ -63,22 +73,27 @@ stance_result stn_stage_apply_contact(stance_stage *stage, const stn_order *cont
     stn_contacts *touches = &stage->world.touches;
     stn_contact pair = contact_between(contact->target, contact->other);
     bool touching = contact->number != 0;
-    if (!stn_stage_seat(stage, pair.low).group || !stn_stage_seat(stage, pair.high).group || pair.low == pair.high)
+    if (!stn_stage_seat(stage, pair.low).group || !stn_stage_seat(stage, pair.high).group ||
+        pair.low == pair.high)
         return stn_stage_stale(stn_stage_seat(stage, pair.low).group ? pair.high : pair.low);
     if ((find_contact(touches, pair) != NULL) == touching)
         return stn_ok();
     uint32_t place = contact_place(touches, pair);
     if (touching) {
         if (touches->count == STANCE_MAX_CONTACTS)
-            return stn_refuse(STANCE_TOO_LARGE, "a stage takes at most %d contacts from the game", STANCE_MAX_CONTACTS);
-        if (!stn_reserve(stn_stage_allocator(stage), &touches->items, &touches->capacity, (size_t)touches->count + 1, sizeof pair))
+            return stn_refuse(STANCE_TOO_LARGE, "a stage takes at most %d contacts from the game",
+                              STANCE_MAX_CONTACTS);
+        if (!stn_reserve(stn_stage_allocator(stage), &touches->items, &touches->capacity,
+                         (size_t)touches->count + 1, sizeof pair))
             return stn_out_of_memory();
         STN_TRY(tag_contact(stage, &pair, &stage->world.overlaps));
-        memmove(touches->items + place + 1, touches->items + place, (touches->count++ - place) * sizeof pair);
+        memmove(touches->items + place + 1, touches->items + place,
+                (touches->count++ - place) * sizeof pair);
         touches->items[place] = pair;
     } else {
         pair = touches->items[place];
-        memmove(touches->items + place, touches->items + place + 1, (--touches->count - place) * sizeof pair);
+        memmove(touches->items + place, touches->items + place + 1,
+                (--touches->count - place) * sizeof pair);
     }
     if (!find_contact(&stage->world.overlaps, pair))
         tell_of_contact(stage, pair, touching);
@@ -89,10 +104,12 @@ static bool contact_is_stale(const stance_stage *stage, stn_contact pair) {
     return !stn_stage_seat(stage, pair.low).group || !stn_stage_seat(stage, pair.high).group;
 }
 
-static void prune_contact_list(stance_stage *stage, stn_contacts *contacts, const stn_contacts *yet_to_prune) {
+static void prune_contact_list(stance_stage *stage, stn_contacts *contacts,
+                               const stn_contacts *yet_to_prune) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < contacts->count; i++)
-        if (contact_is_stale(stage, contacts->items[i]) && !find_contact(yet_to_prune, contacts->items[i]))
+        if (contact_is_stale(stage, contacts->items[i]) &&
+            !find_contact(yet_to_prune, contacts->items[i]))
             tell_of_contact(stage, contacts->items[i], false);
     for (uint32_t i = 0; i < contacts->count; i++)
         if (!contact_is_stale(stage, contacts->items[i]))
@@ -109,18 +126,28 @@ void stn_stage_prune_contacts(stance_stage *stage) {
 }
 
 static bool group_may_have_shapes(const stn_group *group) {
-    return group->parts.columns[STN_COLUMN_BODY] || stn_shape_is_set(&stn_group_defaults(group)->shape);
+    return group->parts.columns[STN_COLUMN_BODY] ||
+           stn_shape_is_set(&stn_group_defaults(group)->shape);
 }
 
 static stn_volume volume_of(stn_seat seat, const stance_shape *shape) {
-    double at[3] = {stn_seat_axis(seat, STN_AXIS_X), stn_seat_axis(seat, STN_AXIS_Y) + shape->offset.y, stn_seat_axis(seat, STN_AXIS_Z)};
+    double at[3] = {stn_seat_axis(seat, STN_AXIS_X),
+                    stn_seat_axis(seat, STN_AXIS_Y) + shape->offset.y,
+                    stn_seat_axis(seat, STN_AXIS_Z)};
     if (shape->offset.x != 0 || shape->offset.z != 0) {
         double yaw = stn_seat_axis(seat, STN_AXIS_YAW), sine = stn_sin(yaw), cosine = stn_cos(yaw);
         at[0] += shape->offset.x * cosine + shape->offset.z * sine;
         at[2] += shape->offset.z * cosine - shape->offset.x * sine;
     }
     float radius = shape->radius;
-    return (stn_volume){.centre = {(float)stn_clamp_to_float(at[0]), (float)stn_clamp_to_float(at[1]), (float)stn_clamp_to_float(at[2])}, .half = {radius + shape->size.x / 2, radius + shape->size.y / 2, radius + shape->size.z / 2}, .id = stn_seat_target(seat), .is_sphere = radius > 0, .passive = shape->passive};
+    return (stn_volume){.centre = {(float)stn_clamp_to_float(at[0]),
+                                   (float)stn_clamp_to_float(at[1]),
+                                   (float)stn_clamp_to_float(at[2])},
+                        .half = {radius + shape->size.x / 2, radius + shape->size.y / 2,
+                                 radius + shape->size.z / 2},
+                        .id = stn_seat_target(seat),
+                        .is_sphere = radius > 0,
+                        .passive = shape->passive};
 }
 
 static uint32_t gather_volumes(const stance_stage *stage, stn_volume *volumes) {
@@ -128,8 +155,10 @@ static uint32_t gather_volumes(const stance_stage *stage, stn_volume *volumes) {
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
         stn_seat seat = {stn_stage_group_at(stage, rank), 0};
         const stance_shape *usual = &stn_group_defaults(seat.group)->shape;
-        for (uint32_t end = group_may_have_shapes(seat.group) ? seat.group->store->count : 0; seat.row < end; seat.row++) {
-            stance_shape shape = seat.group->parts.columns[STN_COLUMN_BODY] ? stn_seat_shape(seat) : *usual;
+        for (uint32_t end = group_may_have_shapes(seat.group) ? seat.group->store->count : 0;
+             seat.row < end; seat.row++) {
+            stance_shape shape =
+                seat.group->parts.columns[STN_COLUMN_BODY] ? stn_seat_shape(seat) : *usual;
             if (stn_group_target(seat.group, seat.row) && stn_shape_is_set(&shape))
                 volumes[count++] = volume_of(seat, &shape);
         }
@@ -145,8 +174,10 @@ static stance_result list_overlaps(stance_stage *stage, uint32_t shapes, stn_con
     if (!volumes)
         return stn_out_of_memory();
     shapes = gather_volumes(stage, volumes);
-    STN_TRY(stn_grid_find_pairs(stage->grid, shapes, STANCE_MAX_CONTACTS, &stage->desc.tasks, &pairs, &next->count));
-    if (!stn_reserve(stn_stage_allocator(stage), &next->items, &next->capacity, next->count > shapes ? next->count : shapes, sizeof *next->items))
+    STN_TRY(stn_grid_find_pairs(stage->grid, shapes, STANCE_MAX_CONTACTS, &stage->desc.tasks,
+                                &pairs, &next->count));
+    if (!stn_reserve(stn_stage_allocator(stage), &next->items, &next->capacity,
+                     next->count > shapes ? next->count : shapes, sizeof *next->items))
         return stn_out_of_memory();
     for (uint32_t i = 0, at = 0; i < next->count; i++) {
         while (at < old->count && stn_contact_key(old->items[at]) < pairs[i])
@@ -155,19 +186,22 @@ static stance_result list_overlaps(stance_stage *stage, uint32_t shapes, stn_con
             next->items[i] = old->items[at];
             continue;
         }
-        next->items[i] = contact_between((stance_target)(pairs[i] >> 32), (stance_target)(pairs[i] & INT32_MAX));
+        next->items[i] =
+            contact_between((stance_target)(pairs[i] >> 32), (stance_target)(pairs[i] & INT32_MAX));
         STN_TRY(tag_contact(stage, &next->items[i], &stage->world.touches));
     }
     return stn_ok();
 }
 
 /* Tells of the pairs in `these` that `those` lacks. */
-static void tell_of_difference(stance_stage *stage, const stn_contacts *these, const stn_contacts *those, bool begins) {
+static void tell_of_difference(stance_stage *stage, const stn_contacts *these,
+                               const stn_contacts *those, bool begins) {
     for (uint32_t i = 0, at = 0; i < these->count; i++) {
         uint64_t key = stn_contact_key(these->items[i]);
         while (at < those->count && stn_contact_key(those->items[at]) < key)
             at++;
-        if ((at == those->count || stn_contact_key(those->items[at]) != key) && !find_contact(&stage->world.touches, these->items[i]))
+        if ((at == those->count || stn_contact_key(those->items[at]) != key) &&
+            !find_contact(&stage->world.touches, these->items[i]))
             tell_of_contact(stage, these->items[i], begins);
     }
 }
@@ -191,17 +225,22 @@ void stn_stage_find_overlaps(stance_stage *stage) {
     tell_of_difference(stage, &stage->world.overlaps, &old, true);
 }
 
-stance_result stance_stage_set_contact(stance_stage *stage, stance_target a, stance_target b, bool touching) {
+stance_result stance_stage_set_contact(stance_stage *stage, stance_target a, stance_target b,
+                                       bool touching) {
     if (!stage)
         return stn_stage_missing(stage, "");
     if (!stn_stage_group_of(stage, b))
         return stn_stage_stale(b);
     if (a == b)
         return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT, "a target cannot touch itself");
-    return stn_stage_submit(stage, &(stn_order){.kind = STN_ORDER_CONTACT, .target = a, .other = b, .number = touching});
+    return stn_stage_submit(
+        stage,
+        &(stn_order){.kind = STN_ORDER_CONTACT, .target = a, .other = b, .number = touching});
 }
 
 bool stance_stage_touching(const stance_stage *stage, stance_target a, stance_target b) {
     stn_contact pair = contact_between(a, b);
-    return stn_stage_given(stage) && !contact_is_stale(stage, pair) && (find_contact(&stage->world.overlaps, pair) || find_contact(&stage->world.touches, pair));
+    return stn_stage_given(stage) && !contact_is_stale(stage, pair) &&
+           (find_contact(&stage->world.overlaps, pair) ||
+            find_contact(&stage->world.touches, pair));
 }

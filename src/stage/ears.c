@@ -3,7 +3,8 @@
 #include "stage/group.h"
 
 static bool could_be_stage_event(const char *pattern) {
-    static const char *const families[] = {"*", "pressed", "released", "marker", "collide", "separate", "done"};
+    static const char *const families[] = {"*",       "pressed",  "released", "marker",
+                                           "collide", "separate", "done"};
     for (size_t i = 0; i < STN_COUNT(families); i++)
         if (strncmp(pattern, families[i], strlen(families[i])) == 0)
             return true;
@@ -11,10 +12,13 @@ static bool could_be_stage_event(const char *pattern) {
 }
 
 /* With no memory to keep a pattern, the chart hears everything until it can be kept. */
-static void add_ear(stn_ears *ears, stn_names *seen, const stance_allocator *allocator, const char *pattern) {
+static void add_ear(stn_ears *ears, stn_names *seen, const stance_allocator *allocator,
+                    const char *pattern) {
     if (!could_be_stage_event(pattern) || stn_names_find(seen, 0, pattern, strlen(pattern)))
         return;
-    if (stn_names_add(seen, allocator, 0, pattern, 1) && stn_reserve(allocator, &ears->patterns, &ears->capacity, (size_t)ears->count + 1, sizeof *ears->patterns)) {
+    if (stn_names_add(seen, allocator, 0, pattern, 1) &&
+        stn_reserve(allocator, &ears->patterns, &ears->capacity, (size_t)ears->count + 1,
+                    sizeof *ears->patterns)) {
         ears->patterns[ears->count++] = pattern;
         return;
     }
@@ -28,7 +32,10 @@ void stn_group_tune_ears(stn_group *group) {
     stn_ears *ears = &group->ears;
     if (ears->known && ears->revision == chart->revision)
         return;
-    *ears = (stn_ears){.patterns = ears->patterns, .capacity = ears->capacity, .revision = chart->revision, .known = true};
+    *ears = (stn_ears){.patterns = ears->patterns,
+                       .capacity = ears->capacity,
+                       .revision = chart->revision,
+                       .known = true};
     stn_names seen = {0};
     for (uint32_t id = 1; id <= chart->state_count; id++)
         ears->all |= chart->states[id]->event != NULL;
@@ -57,7 +64,8 @@ bool stn_group_hears(stn_group *group, const char *prefix, const char *name, cha
         if (strcmp(pattern, event) == 0)
             return true;
         heard |= stn_event_matches(pattern, event);
-        if (group->chart->ignore_case && stn_text_equal_folded(pattern, strlen(pattern), event, size)) {
+        if (group->chart->ignore_case &&
+            stn_text_equal_folded(pattern, strlen(pattern), event, size)) {
             spelling = pattern;
             spellings++;
         }

@@ -31,7 +31,8 @@ struct stn_grid {
     stn_volume *given, *sorted;
     uint32_t *homes, *starts; /* each given volume's bucket, and each bucket's first sorted one */
     uint64_t *pairs, *spare_pairs;
-    uint32_t given_capacity, sorted_capacity, home_capacity, start_capacity, pair_capacity, spare_capacity;
+    uint32_t given_capacity, sorted_capacity, home_capacity, start_capacity, pair_capacity,
+        spare_capacity;
     uint32_t count, task_count, most, last_level;
     grid_level levels[GRID_LEVELS];
     grid_finds finds[GRID_MOST_TASKS];
@@ -45,7 +46,10 @@ stn_volume *stn_grid_open(stn_grid **grid, const stance_allocator *allocator, ui
         return NULL;
     open->allocator = allocator;
     size_t room = (size_t)count + 1;
-    bool made = stn_reserve(allocator, &open->given, &open->given_capacity, room, sizeof *open->given) && stn_reserve(allocator, &open->sorted, &open->sorted_capacity, room, sizeof *open->sorted) && stn_reserve(allocator, &open->homes, &open->home_capacity, room, sizeof *open->homes);
+    bool made =
+        stn_reserve(allocator, &open->given, &open->given_capacity, room, sizeof *open->given) &&
+        stn_reserve(allocator, &open->sorted, &open->sorted_capacity, room, sizeof *open->sorted) &&
+        stn_reserve(allocator, &open->homes, &open->home_capacity, room, sizeof *open->homes);
     return made ? open->given : NULL;
 }
 
@@ -54,7 +58,8 @@ void stn_grid_destroy(stn_grid *grid, const stance_allocator *allocator) {
         return;
     for (size_t i = 0; i < GRID_MOST_TASKS; i++)
         stn_release(allocator, grid->finds[i].pairs);
-    void *blocks[] = {grid->given, grid->sorted, grid->homes, grid->starts, grid->pairs, grid->spare_pairs, grid};
+    void *blocks[] = {grid->given, grid->sorted,      grid->homes, grid->starts,
+                      grid->pairs, grid->spare_pairs, grid};
     for (size_t i = 0; i < STN_COUNT(blocks); i++)
         stn_release(allocator, blocks[i]);
 }
@@ -111,7 +116,8 @@ static uint32_t lay_out_levels(stn_grid *grid) {
         uint32_t size = 1;
         while (size < 2 * level->count)
             size *= 2;
-        uint64_t across = (uint64_t)level->last_cell[0] + 1, layer = across * (level->last_cell[2] + 1U);
+        uint64_t across = (uint64_t)level->last_cell[0] + 1,
+                 layer = across * (level->last_cell[2] + 1U);
         level->pitch[2] = across <= size / 8 ? (uint32_t)across : 0x85ebca6bU;
         level->pitch[1] = layer <= size / 2 ? (uint32_t)layer : 0x9e3779b1U;
         level->first_bucket = buckets;
@@ -125,13 +131,15 @@ static uint32_t lay_out_levels(stn_grid *grid) {
 static bool sort_volumes(stn_grid *grid) {
     measure_levels(grid);
     uint32_t buckets = lay_out_levels(grid);
-    if (!stn_reserve(grid->allocator, &grid->starts, &grid->start_capacity, (size_t)grid->count * 4 + 1, sizeof *grid->starts))
+    if (!stn_reserve(grid->allocator, &grid->starts, &grid->start_capacity,
+                     (size_t)grid->count * 4 + 1, sizeof *grid->starts))
         return false;
     memset(grid->starts, 0, ((size_t)buckets + 1) * sizeof *grid->starts);
     for (uint32_t i = 0; i < grid->count; i++) {
         const float *at = grid->given[i].centre;
         const grid_level *level = &grid->levels[grid->given[i].level];
-        grid->homes[i] = grid_bucket(level, grid_cell(level, 0, at[0]), grid_cell(level, 1, at[1]), grid_cell(level, 2, at[2]));
+        grid->homes[i] = grid_bucket(level, grid_cell(level, 0, at[0]), grid_cell(level, 1, at[1]),
+                                     grid_cell(level, 2, at[2]));
         grid->starts[grid->homes[i]]++;
     }
     for (uint32_t bucket = 1; bucket <= buckets; bucket++)
@@ -152,28 +160,35 @@ static bool volumes_overlap(const stn_volume *a, const stn_volume *b) {
     if (apart)
         return false;
     for (size_t axis = 0; axis < 3; axis++) {
-        double gap = gaps[axis] - ((a->is_sphere ? 0.0 : a->half[axis]) + (b->is_sphere ? 0.0 : b->half[axis]));
+        double gap = gaps[axis] -
+                     ((a->is_sphere ? 0.0 : a->half[axis]) + (b->is_sphere ? 0.0 : b->half[axis]));
         squares += gap > 0 ? gap * gap : 0;
     }
     double radii = (a->is_sphere ? a->half[0] : 0.0) + (b->is_sphere ? b->half[0] : 0.0);
     return squares <= radii * radii;
 }
 
-static void search_cell(const stn_grid *grid, const grid_level *level, uint32_t index, const uint32_t *cell, grid_finds *finds) {
+static void search_cell(const stn_grid *grid, const grid_level *level, uint32_t index,
+                        const uint32_t *cell, grid_finds *finds) {
     const stn_volume *a = &grid->sorted[index];
     uint32_t bucket = grid_bucket(level, cell[0], cell[1], cell[2]), first = grid->starts[bucket];
-    for (uint32_t other = first > index ? first : index + 1; other < grid->starts[bucket + 1]; other++) {
+    for (uint32_t other = first > index ? first : index + 1; other < grid->starts[bucket + 1];
+         other++) {
         const stn_volume *b = &grid->sorted[other];
         /* Cells share buckets, so the same volume can be met more than once. */
-        if (!volumes_overlap(a, b) || grid_cell(level, 0, b->centre[0]) != cell[0] || grid_cell(level, 1, b->centre[1]) != cell[1] || grid_cell(level, 2, b->centre[2]) != cell[2])
+        if (!volumes_overlap(a, b) || grid_cell(level, 0, b->centre[0]) != cell[0] ||
+            grid_cell(level, 1, b->centre[1]) != cell[1] ||
+            grid_cell(level, 2, b->centre[2]) != cell[2])
             continue;
         if (finds->count < finds->capacity)
-            finds->pairs[finds->count] = a->id < b->id ? (uint64_t)a->id << 32 | (uint32_t)b->id : (uint64_t)b->id << 32 | (uint32_t)a->id;
+            finds->pairs[finds->count] = a->id < b->id ? (uint64_t)a->id << 32 | (uint32_t)b->id
+                                                       : (uint64_t)b->id << 32 | (uint32_t)a->id;
         finds->count++;
     }
 }
 
-static void search_level(const stn_grid *grid, const grid_level *level, uint32_t index, grid_finds *finds) {
+static void search_level(const stn_grid *grid, const grid_level *level, uint32_t index,
+                         grid_finds *finds) {
     const stn_volume *volume = &grid->sorted[index];
     uint32_t from[3], to[3], cell[3];
     for (size_t axis = 0; axis < 3; axis++) {
@@ -191,7 +206,8 @@ static void search_share(size_t task, void *context) {
     stn_grid *grid = context;
     grid_finds finds = {grid->finds[task].pairs, 0, grid->finds[task].capacity};
     uint32_t end = (uint32_t)((uint64_t)grid->count * (task + 1) / grid->task_count);
-    for (uint32_t index = (uint32_t)((uint64_t)grid->count * task / grid->task_count); index < end && finds.count <= grid->most; index++)
+    for (uint32_t index = (uint32_t)((uint64_t)grid->count * task / grid->task_count);
+         index < end && finds.count <= grid->most; index++)
         for (uint32_t level = grid->sorted[index].level; level <= grid->last_level; level++)
             if (grid->levels[level].count > 0)
                 search_level(grid, &grid->levels[level], index, &finds);
@@ -228,7 +244,8 @@ static stance_result search_grid(stn_grid *grid, const stance_task_hook *tasks, 
         grid->finds[task].count = grid->count / grid->task_count + 16;
     for (bool fits = false; !fits;) {
         for (grid_finds *finds = grid->finds; finds < grid->finds + grid->task_count; finds++)
-            if (!stn_reserve(grid->allocator, &finds->pairs, &finds->capacity, finds->count, sizeof *finds->pairs))
+            if (!stn_reserve(grid->allocator, &finds->pairs, &finds->capacity, finds->count,
+                             sizeof *finds->pairs))
                 return stn_out_of_memory();
         stn_run_tasks(tasks, search_share, grid->task_count, grid);
         fits = true;
@@ -238,12 +255,17 @@ static stance_result search_grid(stn_grid *grid, const stance_task_hook *tasks, 
             *total += grid->finds[task].count;
         }
         if (*total > grid->most)
-            return stn_refuse(STANCE_TOO_LARGE, "more than %u pairs of shapes overlap, so the contacts stay as they were", (unsigned)grid->most);
+            return stn_refuse(
+                STANCE_TOO_LARGE,
+                "more than %u pairs of shapes overlap, so the contacts stay as they were",
+                (unsigned)grid->most);
     }
     return stn_ok();
 }
 
-stance_result stn_grid_find_pairs(stn_grid *grid, uint32_t count, uint32_t most, const stance_task_hook *tasks, const uint64_t **pairs, uint32_t *pair_count) {
+stance_result stn_grid_find_pairs(stn_grid *grid, uint32_t count, uint32_t most,
+                                  const stance_task_hook *tasks, const uint64_t **pairs,
+                                  uint32_t *pair_count) {
     uint32_t shares = count / GRID_VOLUMES_PER_TASK + 1;
     grid->count = count;
     grid->most = most;
@@ -252,7 +274,10 @@ stance_result stn_grid_find_pairs(stn_grid *grid, uint32_t count, uint32_t most,
         return stn_out_of_memory();
     STN_TRY(search_grid(grid, tasks, pair_count));
     size_t room = (size_t)(*pair_count > count ? *pair_count : count) + 1;
-    if (!stn_reserve(grid->allocator, &grid->pairs, &grid->pair_capacity, room, sizeof *grid->pairs) || !stn_reserve(grid->allocator, &grid->spare_pairs, &grid->spare_capacity, room, sizeof *grid->pairs))
+    if (!stn_reserve(grid->allocator, &grid->pairs, &grid->pair_capacity, room,
+                     sizeof *grid->pairs) ||
+        !stn_reserve(grid->allocator, &grid->spare_pairs, &grid->spare_capacity, room,
+                     sizeof *grid->pairs))
         return stn_out_of_memory();
     uint64_t *end = grid->pairs;
     for (uint32_t task = 0; task < grid->task_count; task++) {

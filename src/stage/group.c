@@ -8,7 +8,13 @@ stn_group *stn_group_create(stance_stage *stage, stance_chart *chart, uint32_t i
         return NULL;
     *group = (stn_group){.stage = stage, .chart = chart, .index = index};
     stn_parts_init(&group->parts, stn_group_defaults(group));
-    stn_store_desc desc = {.host = &stn_stage_host, .host_data = group, .step = stn_stage_step(stage), .ticks = stage->world.ticks, .seed = stage->world.seed, .allocator = stage->desc.allocator, .faults = stage->faults.handler ? stage->faults : chart->faults};
+    stn_store_desc desc = {.host = &stn_stage_host,
+                           .host_data = group,
+                           .step = stn_stage_step(stage),
+                           .ticks = stage->world.ticks,
+                           .seed = stage->world.seed,
+                           .allocator = stage->desc.allocator,
+                           .faults = stage->faults.handler ? stage->faults : chart->faults};
     group->store = stn_store_create(chart, &desc);
     if (group->store)
         return group;
@@ -37,7 +43,8 @@ stn_group *stn_stage_find_group(const stance_stage *stage, const stance_chart *c
 
 stance_result stn_stage_open_group(stance_stage *stage, stance_chart *chart, stn_group **group) {
     if (!chart && !stage->no_chart)
-        stage->no_chart = stance_chart_create(&(stance_chart_desc){.allocator = stage->desc.allocator});
+        stage->no_chart =
+            stance_chart_create(&(stance_chart_desc){.allocator = stage->desc.allocator});
     chart = chart ? chart : stage->no_chart;
     if (!chart)
         return stn_out_of_memory();
@@ -45,10 +52,12 @@ stance_result stn_stage_open_group(stance_stage *stage, stance_chart *chart, stn
     if (*group)
         return stn_ok();
     if (chart->owner)
-        return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT, "a machine's private chart cannot go on a stage");
+        return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT,
+                         "a machine's private chart cannot go on a stage");
     if (stage->group_count == STANCE_MAX_CHARTS)
         return stn_refuse(STANCE_TOO_LARGE, "a stage has at most %d charts", STANCE_MAX_CHARTS);
-    if (!stn_reserve(stn_stage_allocator(stage), &stage->groups, &stage->group_capacity, (size_t)stage->group_count + 1, sizeof(void *)))
+    if (!stn_reserve(stn_stage_allocator(stage), &stage->groups, &stage->group_capacity,
+                     (size_t)stage->group_count + 1, sizeof(void *)))
         return stn_out_of_memory();
     stn_group *made = stn_group_create(stage, chart, stage->group_count);
     if (!made || !stn_group_listen(made)) {
@@ -67,7 +76,8 @@ bool stn_group_prepare_enlisting(stn_group *group) {
     group->store->ticks = world->ticks + group->stage->ticking;
     group->store->seed = world->seed;
     group->store->step = stn_stage_step(group->stage);
-    return stn_reserve(stn_stage_allocator(group->stage), &world->order, &world->order_capacity, (size_t)world->order_count + 1, sizeof *world->order);
+    return stn_reserve(stn_stage_allocator(group->stage), &world->order, &world->order_capacity,
+                       (size_t)world->order_count + 1, sizeof *world->order);
 }
 
 void stn_group_enlist(stn_group *group) {
@@ -93,8 +103,10 @@ stance_result stn_stage_open_rig(stance_stage *stage, const stance_rig *rig, uin
     if (index < stage->rig_count)
         return stn_ok();
     if (index == STANCE_MAX_CHARTS)
-        return stn_refuse(STANCE_TOO_LARGE, "a stage has at most %d rigs besides its charts' own", STANCE_MAX_CHARTS);
-    if (!stn_reserve(stn_stage_allocator(stage), &stage->rigs, &stage->rig_capacity, (size_t)index + 1, sizeof *stage->rigs))
+        return stn_refuse(STANCE_TOO_LARGE, "a stage has at most %d rigs besides its charts' own",
+                          STANCE_MAX_CHARTS);
+    if (!stn_reserve(stn_stage_allocator(stage), &stage->rigs, &stage->rig_capacity,
+                     (size_t)index + 1, sizeof *stage->rigs))
         return stn_out_of_memory();
     stage->rigs[stage->rig_count++] = (stn_known_rig){rig, NULL};
     return stn_ok();
@@ -113,7 +125,8 @@ stance_result stance_stage_add_rig(stance_stage *stage, const stance_rig *rig, c
         if (same_name && known->rig == rig)
             return stn_ok();
         if (same_name || (known->name && known->rig == rig))
-            return stn_refuse(STANCE_DUPLICATE_NAME, "the stage already knows %s rig as \"%s\"", same_name ? "another" : "this", known->name);
+            return stn_refuse(STANCE_DUPLICATE_NAME, "the stage already knows %s rig as \"%s\"",
+                              same_name ? "another" : "this", known->name);
     }
     char *copy = stn_allocate(stn_stage_allocator(stage), strlen(name) + 1, 1);
     stance_result result = copy ? stn_stage_open_rig(stage, rig, &cast) : stn_out_of_memory();
@@ -124,7 +137,8 @@ stance_result stance_stage_add_rig(stance_stage *stage, const stance_rig *rig, c
     return result;
 }
 
-stance_result stance_stage_reserve(stance_stage *stage, stance_chart *chart, uint32_t targets, uint32_t parts) {
+stance_result stance_stage_reserve(stance_stage *stage, stance_chart *chart, uint32_t targets,
+                                   uint32_t parts) {
     stn_group *group;
     STN_TRY(stn_stage_check_idle(stage, "make room on"));
     if (targets > STANCE_MAX_TARGETS)
@@ -132,18 +146,22 @@ stance_result stance_stage_reserve(stance_stage *stage, stance_chart *chart, uin
     STN_TRY(stn_stage_open_group(stage, chart, &group));
     const stance_allocator *allocator = stn_stage_allocator(stage);
     const stn_chart_cues *cues = stn_cues_of(group->chart);
-    if (!stn_store_reserve(group->store, targets) || !stn_group_reserve(group, targets) || !stn_store_reserve_parts(group->store, parts))
+    if (!stn_store_reserve(group->store, targets) || !stn_group_reserve(group, targets) ||
+        !stn_store_reserve_parts(group->store, parts))
         return stn_out_of_memory();
-    if ((cues->cue_count > 0 || cues->defaults.rig) && !stn_pool_reserve(&group->parts.acts, allocator, parts))
+    if ((cues->cue_count > 0 || cues->defaults.rig) &&
+        !stn_pool_reserve(&group->parts.acts, allocator, parts))
         return stn_out_of_memory();
     uint64_t room = 0;
     for (uint32_t i = 0; i < stage->group_count; i++)
         room += stage->groups[i]->parts.capacity;
-    return stn_roster_reserve(&stage->world.roster, allocator, room) ? stn_ok() : stn_out_of_memory();
+    return stn_roster_reserve(&stage->world.roster, allocator, room) ? stn_ok()
+                                                                     : stn_out_of_memory();
 }
 
 static bool is_chart_named(const stn_group *group, const char *name) {
-    return group->chart != group->stage->no_chart && strcmp(stance_chart_name(group->chart), name) == 0;
+    return group->chart != group->stage->no_chart &&
+           strcmp(stance_chart_name(group->chart), name) == 0;
 }
 
 /* The name, and then which of that name it is, from 1. 0 is the chart with no states. */
@@ -169,14 +187,16 @@ stn_group *stn_read_chart_name(stance_stage *stage, stn_reader *reader) {
             return stage->groups[i];
         stn_speller_offer(&speller, stance_chart_name(stage->groups[i]->chart));
     }
-    stn_set_error("it has targets of %s chart named \"%s\", which the stage has not been given", seen ? "another" : "a", name);
+    stn_set_error("it has targets of %s chart named \"%s\", which the stage has not been given",
+                  seen ? "another" : "a", name);
     if (!seen)
         stn_speller_suggest(&speller);
     return NULL;
 }
 
 static bool is_rig_known_as(const stn_known_rig *known, const char *name, uint64_t fingerprint) {
-    return *name ? known->name && strcmp(known->name, name) == 0 : !known->name && stn_rig_fingerprint(known->rig) == fingerprint;
+    return *name ? known->name && strcmp(known->name, name) == 0
+                 : !known->name && stn_rig_fingerprint(known->rig) == fingerprint;
 }
 
 void stn_write_rig_name(const stance_stage *stage, uint32_t cast, stn_writer *writer) {
@@ -198,6 +218,8 @@ uint32_t stn_read_rig_name(const stance_stage *stage, stn_reader *reader) {
     for (uint32_t i = 0; ordinal > 0 && i < stage->rig_count; i++)
         if (is_rig_known_as(&stage->rigs[i], name, fingerprint) && --ordinal == 0)
             return i + 2;
-    stn_set_error("a target has a rig of its own%s%s%s, which has not been given to stance_stage_add_rig", *name ? " named \"" : "", name, *name ? "\"" : "");
+    stn_set_error(
+        "a target has a rig of its own%s%s%s, which has not been given to stance_stage_add_rig",
+        *name ? " named \"" : "", name, *name ? "\"" : "");
     return 0;
 }

@@ -43,7 +43,8 @@ void stn_seat_clear_parts(stn_seat seat);
 void stn_seat_mark(stn_seat seat, stn_mark mark, bool on);
 
 /* The first marked row from `row` on, or else `end`. */
-static inline uint32_t stn_group_next_marked(const stn_group *group, stn_mark mark, uint32_t row, uint32_t end) {
+static inline uint32_t stn_group_next_marked(const stn_group *group, stn_mark mark, uint32_t row,
+                                             uint32_t end) {
     while (row < end) {
         uint64_t rest = group->parts.marks[mark][row / 64] >> (row % 64);
         if (rest & 1)
@@ -53,14 +54,15 @@ static inline uint32_t stn_group_next_marked(const stn_group *group, stn_mark ma
     return end;
 }
 
-#define STN_EACH_MARKED(row, group, mark, first, end) \
-    for (uint32_t row = stn_group_next_marked(group, mark, first, end); (row) < (end); (row) = stn_group_next_marked(group, mark, (row) + 1, end))
+#define STN_EACH_MARKED(row, group, mark, first, end)                                              \
+    for (uint32_t row = stn_group_next_marked(group, mark, first, end); (row) < (end);             \
+         (row) = stn_group_next_marked(group, mark, (row) + 1, end))
 
 /* 0 when it is not there. */
 uint32_t stn_labels_find(const stn_labels *labels, const char *text);
 /* "" is number 0. `what` is the plural for a refusal. */
-stance_result stn_labels_add(stn_labels *labels, const stance_allocator *allocator, const char *text,
-                             uint32_t most, const char *what, uint32_t *number);
+stance_result stn_labels_add(stn_labels *labels, const stance_allocator *allocator,
+                             const char *text, uint32_t most, const char *what, uint32_t *number);
 
 static inline const char *stn_label_text(const stn_labels *labels, uint32_t number) {
     return number ? labels->items[number - 1].text : "";

@@ -59,12 +59,17 @@ void stn_seat_post(stn_seat seat, const stn_call *post) {
         (void)stn_machine_report(stn_seat_machine(seat), result.status);
 }
 
-void stn_seat_signal(stn_seat seat, const char *prefix, const char *name, uint32_t visit, stance_target other) {
+void stn_seat_signal(stn_seat seat, const char *prefix, const char *name, uint32_t visit,
+                     stance_target other) {
     stance_stage *stage = seat.group->stage;
     char event[STN_EVENT_NAME_SIZE];
     if (!stn_group_hears(seat.group, prefix, name, event))
         return;
-    stn_order signal = {.kind = STN_ORDER_SIGNAL, .target = stn_seat_target(seat), .other = other, .number = visit, .name = event};
+    stn_order signal = {.kind = STN_ORDER_SIGNAL,
+                        .target = stn_seat_target(seat),
+                        .other = other,
+                        .number = visit,
+                        .name = event};
     if (!stn_order_write(stage, &signal, false, &stage->world.signals))
         (void)stn_machine_report(stn_seat_machine(seat), STANCE_OUT_OF_MEMORY);
 }
@@ -82,16 +87,21 @@ void stn_seat_post_signal(stn_seat seat, const stn_order *signal) {
     stn_seat_post(seat, &post);
 }
 
-static bool host_intercept(void *data, stance_machine *machine, const stn_call *call, stance_result *result) {
+static bool host_intercept(void *data, stance_machine *machine, const stn_call *call,
+                           stance_result *result) {
     stn_seat seat = {data, stn_machine_row(machine)};
     if (seat.group->store->frames && stn_store_is_busy(seat.group->store, seat.row))
         return false;
-    *result = stn_stage_submit(seat.group->stage, &(stn_order){.kind = STN_ORDER_CALL, .target = stn_seat_target(seat), .call = call});
+    *result = stn_stage_submit(
+        seat.group->stage,
+        &(stn_order){.kind = STN_ORDER_CALL, .target = stn_seat_target(seat), .call = call});
     return true;
 }
 
-static void host_cue(void *data, stance_machine *machine, stance_state_id state, const stance_cue *cue) {
-    stance_result result = stn_seat_start_cue((stn_seat){data, stn_machine_row(machine)}, state, stn_cue_of(cue));
+static void host_cue(void *data, stance_machine *machine, stance_state_id state,
+                     const stance_cue *cue) {
+    stance_result result =
+        stn_seat_start_cue((stn_seat){data, stn_machine_row(machine)}, state, stn_cue_of(cue));
     if (!result.ok)
         (void)stn_machine_report(machine, result.status);
 }
@@ -109,13 +119,15 @@ static double distance_from_seat(stn_seat seat, const double *operands, size_t c
         return FLT_MAX;
     double squares = 0;
     for (uint32_t axis = STN_AXIS_X; axis <= STN_AXIS_Z; axis++) {
-        double gap = (count == 1 ? stn_seat_axis(other, axis) : operands[axis]) - stn_seat_axis(seat, axis);
+        double gap =
+            (count == 1 ? stn_seat_axis(other, axis) : operands[axis]) - stn_seat_axis(seat, axis);
         squares += gap * gap;
     }
     return sqrt(squares);
 }
 
-static double host_query(void *data, stance_machine *machine, const stn_node *node, const double *operands, size_t count) {
+static double host_query(void *data, stance_machine *machine, const stn_node *node,
+                         const double *operands, size_t count) {
     stn_seat seat = {data, stn_machine_row(machine)};
     if (node->op == STN_OP_HELD) {
         seat.group->asks_held = true;
@@ -132,7 +144,8 @@ static void host_send(void *data, stance_machine *machine, int32_t receiver, con
     if (!stn_stage_group_of(stage, receiver))
         return;
     stn_call send = {.kind = STN_CALL_SEND, .name = event, .other = stn_seat_target(seat)};
-    stance_result result = stn_stage_submit(stage, &(stn_order){.kind = STN_ORDER_CALL, .target = receiver, .call = &send});
+    stance_result result = stn_stage_submit(
+        stage, &(stn_order){.kind = STN_ORDER_CALL, .target = receiver, .call = &send});
     if (result.status == STANCE_FULL || result.status == STANCE_OUT_OF_MEMORY)
         (void)stn_machine_report(machine, result.status);
 }

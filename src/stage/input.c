@@ -13,7 +13,8 @@ static void switch_action(stn_actions *actions, uint32_t action, bool on) {
 }
 
 static bool seat_holds_action(stn_seat seat, uint32_t action) {
-    return action_is_on(&seat.group->stage->world.held, action) != action_is_on(stn_seat_part(seat, STN_COLUMN_INPUT), action);
+    return action_is_on(&seat.group->stage->world.held, action) !=
+           action_is_on(stn_seat_part(seat, STN_COLUMN_INPUT), action);
 }
 
 bool stn_seat_holds(stn_seat seat, const char *action) {
@@ -23,7 +24,8 @@ bool stn_seat_holds(stn_seat seat, const char *action) {
         return found && seat_holds_action(seat, found);
     for (uint32_t i = 0; i < actions->count; i++) {
         const char *text = actions->items[i].text;
-        if (stn_text_equal_folded(text, strlen(text), action, strlen(action)) && seat_holds_action(seat, i + 1))
+        if (stn_text_equal_folded(text, strlen(text), action, strlen(action)) &&
+            seat_holds_action(seat, i + 1))
             return true;
     }
     return false;
@@ -38,7 +40,10 @@ static const char *edge_family(const stn_order *input) {
 }
 
 static stance_report edge_report(const stn_order *input) {
-    return (stance_report){.kind = input->number == STN_INPUT_RELEASE ? STANCE_REPORT_RELEASED : STANCE_REPORT_PRESSED, .target = input->target, .text = input->name};
+    return (stance_report){.kind = input->number == STN_INPUT_RELEASE ? STANCE_REPORT_RELEASED
+                                                                      : STANCE_REPORT_PRESSED,
+                           .target = input->target,
+                           .text = input->name};
 }
 
 /* `event` is NULL when the chart cannot hear it. */
@@ -59,9 +64,12 @@ static void input_for_one(stn_seat seat, const stn_order *input, uint32_t action
         return;
     }
     char event[STN_EVENT_NAME_SIZE];
-    switch_action(own, action, action_is_on(&seat.group->stage->world.held, action) != (input->number != STN_INPUT_RELEASE));
+    switch_action(own, action,
+                  action_is_on(&seat.group->stage->world.held, action) !=
+                      (input->number != STN_INPUT_RELEASE));
     stn_seat_report(seat, edge_report(input));
-    give_edge(seat, stn_group_hears(seat.group, edge_family(input), input->name, event) ? event : NULL);
+    give_edge(seat,
+              stn_group_hears(seat.group, edge_family(input), input->name, event) ? event : NULL);
 }
 
 static void input_for_all(stance_stage *stage, const stn_order *input, uint32_t action) {
@@ -74,7 +82,8 @@ static void input_for_all(stance_stage *stage, const stn_order *input, uint32_t 
         stn_seat seat = {stn_stage_group_at(stage, rank), 0};
         char event[STN_EVENT_NAME_SIZE];
         bool heard = stn_group_hears(seat.group, edge_family(input), input->name, event);
-        if (!seat.group->parts.columns[STN_COLUMN_INPUT] && !(shared_edge && (heard || seat.group->asks_held)))
+        if (!seat.group->parts.columns[STN_COLUMN_INPUT] &&
+            !(shared_edge && (heard || seat.group->asks_held)))
             continue;
         for (; seat.row < seat.group->store->count; seat.row++) {
             stn_actions *own = stn_seat_part(seat, STN_COLUMN_INPUT);
@@ -104,18 +113,22 @@ stance_result stn_stage_keep_input(stance_stage *stage, const stn_order *input) 
     stn_seat seat = stn_stage_seat(stage, input->target);
     if (seat.group && !stn_seat_need(seat, STN_COLUMN_INPUT))
         return stn_out_of_memory();
-    STN_TRY(stn_labels_add(&world->actions, stn_stage_allocator(stage), input->name, STANCE_MAX_ACTIONS, "input actions", &action));
+    STN_TRY(stn_labels_add(&world->actions, stn_stage_allocator(stage), input->name,
+                           STANCE_MAX_ACTIONS, "input actions", &action));
     if (stn_order_write(stage, input, false, &world->inputs))
         return stn_ok();
     world->actions.count = known;
     return stn_out_of_memory();
 }
 
-static stance_result submit_input(stance_stage *stage, stance_target target, const char *action, stn_input_kind kind) {
+static stance_result submit_input(stance_stage *stage, stance_target target, const char *action,
+                                  stn_input_kind kind) {
     if (!stage)
         return stn_stage_missing(stage, "");
     STN_TRY(stn_check_tag(&stage->faults, "input action", action));
-    return stn_stage_submit(stage, &(stn_order){.kind = STN_ORDER_INPUT, .target = target, .number = kind, .name = action});
+    return stn_stage_submit(
+        stage,
+        &(stn_order){.kind = STN_ORDER_INPUT, .target = target, .number = kind, .name = action});
 }
 
 stance_result stance_target_press(stance_stage *stage, stance_target target, const char *action) {
@@ -126,7 +139,8 @@ stance_result stance_target_release(stance_stage *stage, stance_target target, c
     return submit_input(stage, target, action, STN_INPUT_RELEASE);
 }
 
-stance_result stance_target_set_held(stance_stage *stage, stance_target target, const char *action, bool held) {
+stance_result stance_target_set_held(stance_stage *stage, stance_target target, const char *action,
+                                     bool held) {
     return submit_input(stage, target, action, held ? STN_INPUT_HOLD : STN_INPUT_RELEASE);
 }
 

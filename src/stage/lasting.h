@@ -28,6 +28,8 @@ typedef struct {
     stn_group *before; /* in a reload, the group that was written */
 } stn_row_source;
 
+void stn_write_actions(stn_writer *writer, const stn_actions *actions);
+void stn_read_actions(stn_reader *reader, stn_actions *actions);
 void stn_seat_write_parts(stn_seat seat, stn_writer *writer);
 stance_result stn_seat_read_parts(stn_seat seat, stn_reader *reader, const stn_row_source *source);
 
@@ -38,9 +40,11 @@ bool stn_seat_read_acts(stn_seat seat, stn_reader *reader);
 /* ---- load.c ---- */
 
 /* Checks the magic and the version. `what` is "save" or "recording". */
-stance_result stn_read_preamble(stn_reader *reader, const char *magic, uint32_t version, const char *what);
+stance_result stn_read_preamble(stn_reader *reader, const char *magic, uint32_t version,
+                                const char *what);
 /* Checks a save's size and checksum, and gives its body. */
-stance_result stn_open_save(const void *bytes, size_t size, stance_attachment *attachment, stn_reader *body);
+stance_result stn_open_save(const void *bytes, size_t size, stance_attachment *attachment,
+                            stn_reader *body);
 stance_result stn_group_read(stn_group *group, stn_reader *reader, const stn_row_source *source,
                              stn_lost_fn *on_lost, void *data);
 
@@ -61,7 +65,13 @@ void stn_takeover_announce(stance_stage *stage);
 /* ---- record.c and replay.c ---- */
 
 /* A recording is its preamble and then reels: a size, a kind, the bytes, and their checksum. */
-typedef enum { STN_REEL_SAVE, STN_REEL_ORDERS, STN_REEL_MAIL, STN_REEL_TICK, STN_REEL_END } stn_reel_kind;
+typedef enum {
+    STN_REEL_SAVE,
+    STN_REEL_ORDERS,
+    STN_REEL_MAIL,
+    STN_REEL_TICK,
+    STN_REEL_END
+} stn_reel_kind;
 
 typedef struct {
     uint32_t *hashes;

@@ -5,7 +5,9 @@
 stance_result stn_stage_check_thawed(const stance_stage *stage) {
     if (!stage->frozen)
         return stn_ok();
-    return stn_fault(&stage->faults, STANCE_REENTRANT, "an observer cannot change a stage that is being restored, loaded or reloaded");
+    return stn_fault(
+        &stage->faults, STANCE_REENTRANT,
+        "an observer cannot change a stage that is being restored, loaded or reloaded");
 }
 
 static stance_result start_cue_by_hand(stn_seat seat, const stn_cue *cue) {
@@ -17,7 +19,8 @@ static stance_result start_cue_by_hand(stn_seat seat, const stn_cue *cue) {
     return stn_seat_start_cue(seat, state, cue);
 }
 
-static stance_result jump_seat(stn_seat seat, uint32_t first_axis, uint32_t count, const double *values) {
+static stance_result jump_seat(stn_seat seat, uint32_t first_axis, uint32_t count,
+                               const double *values) {
     if (!stn_seat_need(seat, STN_COLUMN_PLACE))
         return stn_out_of_memory();
     for (uint32_t i = 0; i < count; i++)
@@ -53,7 +56,9 @@ static stance_result obey_at_seat(stn_seat seat, const stn_order *order) {
         return stn_ok();
     }
     case STN_ORDER_USER:
-        return stn_store_set_user(seat.group->store, seat.row, order->spawn->user) ? stn_ok() : stn_out_of_memory();
+        return stn_store_set_user(seat.group->store, seat.row, order->spawn->user)
+                   ? stn_ok()
+                   : stn_out_of_memory();
     default:
         return stn_seat_set_control(seat, order);
     }
@@ -72,7 +77,9 @@ stance_result stn_stage_obey(stance_stage *stage, const stn_order *order) {
 
 /* Nobody is there to be told of a refusal, so those that mean a loss are reported as faults. */
 static void report_lost_order(stance_stage *stage, const stn_order *order, stance_status status) {
-    static const stance_status losses[] = {STANCE_FULL, STANCE_TOO_LARGE, STANCE_OUT_OF_MEMORY, STANCE_UNKNOWN_STATE, STANCE_UNKNOWN_NAME, STANCE_UNKNOWN_CLIP, STANCE_BAD_FILE, STANCE_MISMATCH};
+    static const stance_status losses[] = {
+        STANCE_FULL,         STANCE_TOO_LARGE,    STANCE_OUT_OF_MEMORY, STANCE_UNKNOWN_STATE,
+        STANCE_UNKNOWN_NAME, STANCE_UNKNOWN_CLIP, STANCE_BAD_FILE,      STANCE_MISMATCH};
     stn_seat seat = stn_stage_seat(stage, order->target);
     for (size_t i = 0; i < STN_COUNT(losses); i++) {
         if (status != losses[i])
@@ -84,7 +91,8 @@ static void report_lost_order(stance_stage *stage, const stn_order *order, stanc
     }
 }
 
-static stance_result obey_from_list(stance_stage *stage, const stn_writer *list, const stn_order *order) {
+static stance_result obey_from_list(stance_stage *stage, const stn_writer *list,
+                                    const stn_order *order) {
     if (list == &stage->later)
         return stn_stage_obey(stage, order);
     if (order->kind > STN_ORDER_INPUT)
@@ -152,7 +160,9 @@ static stn_writer *list_for_order(stance_stage *stage, const stn_order *order) {
         if (seat.group ? !stn_store_is_busy(seat.group->store, seat.row) : !starts_it)
             return &stage->world.signals;
     }
-    return !seat.group || order->kind == STN_ORDER_REMOVE || order->kind == STN_ORDER_CONTACT ? &stage->later : NULL;
+    return !seat.group || order->kind == STN_ORDER_REMOVE || order->kind == STN_ORDER_CONTACT
+               ? &stage->later
+               : NULL;
 }
 
 stance_result stn_stage_submit(stance_stage *stage, const stn_order *order) {
@@ -163,7 +173,9 @@ stance_result stn_stage_submit(stance_stage *stage, const stn_order *order) {
     bool outside = stage->depth == 0;
     stn_writer *list = outside ? NULL : list_for_order(stage, order);
     if (list)
-        return stn_order_write(stage, order, list == &stage->later, list) ? stn_accept(STANCE_DEFERRED) : stn_out_of_memory();
+        return stn_order_write(stage, order, list == &stage->later, list)
+                   ? stn_accept(STANCE_DEFERRED)
+                   : stn_out_of_memory();
     if (stage->recorder && stage->depth == stage->mail_depth)
         stn_record_order(stage, order);
     stage->depth++;

@@ -7,23 +7,23 @@
 
 /* Saves and recordings store these numbers. */
 typedef enum {
-    STN_ORDER_CALL,    /* `call` */
-    STN_ORDER_CUE,     /* `cue` */
-    STN_ORDER_CANCEL,  /* `number` is the kind of cue, and `name` the layer or value */
-    STN_ORDER_SIGNAL,  /* event `name` about `other`, for the visit `number` */
-    STN_ORDER_INPUT,   /* `name`, and `number` as a stn_input_kind */
-    STN_ORDER_SPAWN,   /* `spawn`, `group`, and `number` as the cast */
+    STN_ORDER_CALL,   /* `call` */
+    STN_ORDER_CUE,    /* `cue` */
+    STN_ORDER_CANCEL, /* `number` is the kind of cue, and `name` the layer or value */
+    STN_ORDER_SIGNAL, /* event `name` about `other`, for the visit `number` */
+    STN_ORDER_INPUT,  /* `name`, and `number` as a stn_input_kind */
+    STN_ORDER_SPAWN,  /* `spawn`, `group`, and `number` as the cast */
     STN_ORDER_REMOVE,
-    STN_ORDER_CONTACT, /* `other`, and `number` for touching */
+    STN_ORDER_CONTACT,  /* `other`, and `number` for touching */
     STN_ORDER_POSITION, /* this and the next four have `values` */
     STN_ORDER_YAW,
     STN_ORDER_SPEED,
-    STN_ORDER_BLEND,   /* on the layer `name` */
-    STN_ORDER_WEIGHT,  /* likewise */
-    STN_ORDER_SHAPE,   /* `spawn.shape` */
-    STN_ORDER_TAG,     /* `name` */
-    STN_ORDER_DATA,    /* `spawn.data`, of `number` bytes */
-    STN_ORDER_USER,    /* `spawn.user`; never recorded */
+    STN_ORDER_BLEND,  /* on the layer `name` */
+    STN_ORDER_WEIGHT, /* likewise */
+    STN_ORDER_SHAPE,  /* `spawn.shape` */
+    STN_ORDER_TAG,    /* `name` */
+    STN_ORDER_DATA,   /* `spawn.data`, of `number` bytes */
+    STN_ORDER_USER,   /* `spawn.user`; never recorded */
     STN_ORDER_KINDS
 } stn_order_kind;
 
@@ -52,7 +52,8 @@ typedef struct {
 /* ---- order_bytes.c ---- */
 
 /* Adds it whole or not at all. Only a `fleeting` list keeps user pointers. */
-bool stn_order_write(const stance_stage *stage, const stn_order *order, bool fleeting, stn_writer *list);
+bool stn_order_write(const stance_stage *stage, const stn_order *order, bool fleeting,
+                     stn_writer *list);
 /* Reads and checks the next order, and passes over it even when it is refused. The reader fails
  * only when the list itself is broken. */
 stance_result stn_order_read(stance_stage *stage, stn_reader *list, bool fleeting, stn_order *order,

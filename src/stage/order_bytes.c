@@ -2,7 +2,11 @@
 #include "stage/order.h"
 
 static uint32_t order_value_count(stn_order_kind kind) {
-    static const uint8_t counts[STN_ORDER_KINDS] = {[STN_ORDER_POSITION] = 3, [STN_ORDER_YAW] = 1, [STN_ORDER_SPEED] = 1, [STN_ORDER_BLEND] = 2, [STN_ORDER_WEIGHT] = 1};
+    static const uint8_t counts[STN_ORDER_KINDS] = {[STN_ORDER_POSITION] = 3,
+                                                    [STN_ORDER_YAW] = 1,
+                                                    [STN_ORDER_SPEED] = 1,
+                                                    [STN_ORDER_BLEND] = 2,
+                                                    [STN_ORDER_WEIGHT] = 1};
     return counts[kind];
 }
 
@@ -18,7 +22,8 @@ static void write_spawn_order(const stance_stage *stage, const stn_order *order,
     stn_write_float(list, spawn->yaw);
     stn_write_uint(list, spawn->placed);
     stn_write_shape(list, &spawn->shape);
-    stn_write_block(list, spawn->data, spawn->data ? order->group->parts.sizes[STN_COLUMN_DATA] : 0);
+    stn_write_block(list, spawn->data,
+                    spawn->data ? order->group->parts.sizes[STN_COLUMN_DATA] : 0);
 }
 
 static void write_order_body(const stance_stage *stage, const stn_order *order, stn_writer *list) {
@@ -50,7 +55,8 @@ static bool order_has_user(stn_order_kind kind) {
     return kind == STN_ORDER_SPAWN || kind == STN_ORDER_USER;
 }
 
-bool stn_order_write(const stance_stage *stage, const stn_order *order, bool fleeting, stn_writer *list) {
+bool stn_order_write(const stance_stage *stage, const stn_order *order, bool fleeting,
+                     stn_writer *list) {
     size_t start = list->size;
     stn_write_u32(list, 0);
     stn_write_uint(list, order->kind);
@@ -68,17 +74,20 @@ bool stn_order_write(const stance_stage *stage, const stn_order *order, bool fle
 
 stn_reader stn_order_open(stn_reader *list, stn_order *order) {
     stn_reader rest = stn_read_sized(list);
-    *order = (stn_order){.kind = (stn_order_kind)stn_read_up_to(&rest, STN_ORDER_KINDS - 1), .name = ""};
+    *order =
+        (stn_order){.kind = (stn_order_kind)stn_read_up_to(&rest, STN_ORDER_KINDS - 1), .name = ""};
     order->target = stn_read_int32(&rest);
     return rest;
 }
 
-static stance_result read_spawn_order(stance_stage *stage, stn_reader *reader, stn_order *order, stance_spawn *spawn) {
+static stance_result read_spawn_order(stance_stage *stage, stn_reader *reader, stn_order *order,
+                                      stance_spawn *spawn) {
     order->group = stn_read_chart_name(stage, reader);
     if (!order->group)
         return stn_failure(STANCE_MISMATCH);
     bool own_rig = stn_read_up_to(reader, 1);
-    order->number = own_rig ? stn_read_rig_name(stage, reader) : stn_group_rig(order->group, 1) != NULL;
+    order->number =
+        own_rig ? stn_read_rig_name(stage, reader) : stn_group_rig(order->group, 1) != NULL;
     if (own_rig && order->number == 0)
         return stn_failure(STANCE_MISMATCH);
     size_t size;
@@ -90,7 +99,8 @@ static stance_result read_spawn_order(stance_stage *stage, stn_reader *reader, s
     spawn->shape = stn_read_shape(reader);
     const void *data = stn_read_block(reader, &size);
     spawn->data = size > 0 ? data : NULL;
-    reader->failed |= !isfinite(spawn->yaw) || (size > 0 && size != order->group->parts.sizes[STN_COLUMN_DATA]);
+    reader->failed |=
+        !isfinite(spawn->yaw) || (size > 0 && size != order->group->parts.sizes[STN_COLUMN_DATA]);
     return stn_ok();
 }
 
@@ -109,14 +119,20 @@ static void read_cue_order(stn_reader *reader, stn_order_room *room) {
 static void read_plain_order(stn_reader *reader, stn_order *order) {
     bool is_signal = order->kind == STN_ORDER_SIGNAL, is_input = order->kind == STN_ORDER_INPUT;
     order->other = stn_read_int32(reader);
-    order->number = stn_read_up_to(reader, is_signal ? UINT32_MAX : is_input ? STN_INPUT_HOLD : STN_CUE_MOTION);
-    order->name = stn_read_short_text(reader, is_input || order->kind == STN_ORDER_TAG ? STANCE_MAX_TAG : is_signal ? STANCE_MAX_NAME : SIZE_MAX);
+    order->number = stn_read_up_to(reader, is_signal  ? UINT32_MAX
+                                           : is_input ? STN_INPUT_HOLD
+                                                      : STN_CUE_MOTION);
+    order->name =
+        stn_read_short_text(reader, is_input || order->kind == STN_ORDER_TAG ? STANCE_MAX_TAG
+                                    : is_signal                              ? STANCE_MAX_NAME
+                                                                             : SIZE_MAX);
     reader->failed |= !*order->name && (is_input || is_signal);
     for (uint32_t i = 0; i < order_value_count(order->kind); i++)
         order->values[i] = stn_read_modest(reader);
 }
 
-static stance_result read_order_body(stance_stage *stage, stn_reader *reader, stn_order *order, stn_order_room *room) {
+static stance_result read_order_body(stance_stage *stage, stn_reader *reader, stn_order *order,
+                                     stn_order_room *room) {
     if (order->kind == STN_ORDER_SPAWN)
         return read_spawn_order(stage, reader, order, &room->spawn);
     const stn_group *group = stn_stage_group_of(stage, order->target);
@@ -139,14 +155,17 @@ static stance_result read_order_body(stance_stage *stage, stn_reader *reader, st
     return stn_ok();
 }
 
-stance_result stn_order_read(stance_stage *stage, stn_reader *list, bool fleeting, stn_order *order, stn_order_room *room) {
+stance_result stn_order_read(stance_stage *stage, stn_reader *list, bool fleeting, stn_order *order,
+                             stn_order_room *room) {
     stn_reader reader = stn_order_open(list, order);
     room->spawn = (stance_spawn){0};
     order->call = &room->call;
     order->cue = &room->cue;
     order->spawn = &room->spawn;
     stance_result result = reader.failed ? stn_ok() : read_order_body(stage, &reader, order, room);
-    const void *user = fleeting && result.ok && order_has_user(order->kind) ? stn_read_bytes(&reader, sizeof(void *)) : NULL;
+    const void *user = fleeting && result.ok && order_has_user(order->kind)
+                           ? stn_read_bytes(&reader, sizeof(void *))
+                           : NULL;
     if (user)
         memcpy(&room->spawn.user, user, sizeof(void *));
     return reader.failed ? stn_refuse(STANCE_BAD_FILE, "a stored call is damaged") : result;

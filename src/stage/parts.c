@@ -13,7 +13,8 @@ void stn_parts_init(stn_parts *parts, const stance_defaults *defaults) {
     parts->sizes[STN_COLUMN_BODY] = sizeof(stn_body);
     parts->sizes[STN_COLUMN_INPUT] = sizeof(stn_actions);
     parts->sizes[STN_COLUMN_ACTS] = sizeof(stn_act_list);
-    parts->sizes[STN_COLUMN_PLAYER] = (uint32_t)(sizeof(stn_player) + sizeof(stn_anim_state) + layers * sizeof(stn_layer_state));
+    parts->sizes[STN_COLUMN_PLAYER] =
+        (uint32_t)(sizeof(stn_player) + sizeof(stn_anim_state) + layers * sizeof(stn_layer_state));
     parts->sizes[STN_COLUMN_NAME] = STANCE_MAX_NAME + 1;
     parts->sizes[STN_COLUMN_DATA] = (uint32_t)defaults->data_size;
 }
@@ -36,11 +37,16 @@ bool stn_group_reserve(stn_group *group, uint32_t rows) {
     uint32_t had = parts->capacity, capacity = (rows + 63) / 64 * 64;
     bool grown = true;
     for (size_t mark = 0; grown && mark < STN_MARKS; mark++)
-        grown = stn_resize(allocator, &parts->marks[mark], had / 64, capacity / 64, sizeof(uint64_t));
+        grown =
+            stn_resize(allocator, &parts->marks[mark], had / 64, capacity / 64, sizeof(uint64_t));
     for (size_t column = 0; grown && column < STN_COLUMNS; column++)
-        grown = !parts->columns[column] || stn_resize(allocator, &parts->columns[column], had, capacity, parts->sizes[column]);
-    grown = grown && (!parts->turns || stn_resize(allocator, &parts->turns, had, capacity, sizeof *parts->turns)) &&
-            (!parts->animators || stn_resize(allocator, &parts->animators, had, capacity, sizeof *parts->animators));
+        grown = !parts->columns[column] ||
+                stn_resize(allocator, &parts->columns[column], had, capacity, parts->sizes[column]);
+    grown = grown &&
+            (!parts->turns ||
+             stn_resize(allocator, &parts->turns, had, capacity, sizeof *parts->turns)) &&
+            (!parts->animators ||
+             stn_resize(allocator, &parts->animators, had, capacity, sizeof *parts->animators));
     stn_group_point_animators(group);
     if (grown)
         parts->capacity = capacity;
@@ -50,7 +56,8 @@ bool stn_group_reserve(stn_group *group, uint32_t rows) {
 static bool make_column_once(const stn_group *group, void *pointer, size_t size) {
     void *made;
     memcpy(&made, pointer, sizeof made);
-    return made || stn_resize(stn_stage_allocator(group->stage), pointer, 0, group->parts.capacity, size);
+    return made ||
+           stn_resize(stn_stage_allocator(group->stage), pointer, 0, group->parts.capacity, size);
 }
 
 bool stn_group_add_column(stn_group *group, stn_column column) {
@@ -59,10 +66,14 @@ bool stn_group_add_column(stn_group *group, stn_column column) {
     if (parts->columns[column])
         return true;
     if (column == STN_COLUMN_PLAYER && !stage->anim_events)
-        stage->anim_events = stn_allocate(stn_stage_allocator(stage), STN_MOST_ANIM_EVENTS, sizeof *stage->anim_events);
-    if (column == STN_COLUMN_PLAYER && !(stage->anim_events && make_column_once(group, &parts->animators, sizeof *parts->animators)))
+        stage->anim_events = stn_allocate(stn_stage_allocator(stage), STN_MOST_ANIM_EVENTS,
+                                          sizeof *stage->anim_events);
+    if (column == STN_COLUMN_PLAYER &&
+        !(stage->anim_events &&
+          make_column_once(group, &parts->animators, sizeof *parts->animators)))
         return false;
-    if ((column == STN_COLUMN_PLAYER || column == STN_COLUMN_ACTS) && !make_column_once(group, &parts->turns, sizeof *parts->turns))
+    if ((column == STN_COLUMN_PLAYER || column == STN_COLUMN_ACTS) &&
+        !make_column_once(group, &parts->turns, sizeof *parts->turns))
         return false;
     return make_column_once(group, &parts->columns[column], parts->sizes[column]);
 }
@@ -97,13 +108,17 @@ uint32_t stn_labels_find(const stn_labels *labels, const char *text) {
     return 0;
 }
 
-stance_result stn_labels_add(stn_labels *labels, const stance_allocator *allocator, const char *text, uint32_t most, const char *what, uint32_t *number) {
+stance_result stn_labels_add(stn_labels *labels, const stance_allocator *allocator,
+                             const char *text, uint32_t most, const char *what, uint32_t *number) {
     *number = *text ? stn_labels_find(labels, text) : 0;
     if (*number || !*text)
         return stn_ok();
     if (labels->count == most)
-        return stn_refuse(STANCE_TOO_LARGE, "no room for \"%s\": a stage has at most %u different %s", text, (unsigned)most, what);
-    if (!stn_reserve(allocator, &labels->items, &labels->capacity, (size_t)labels->count + 1, sizeof *labels->items))
+        return stn_refuse(STANCE_TOO_LARGE,
+                          "no room for \"%s\": a stage has at most %u different %s", text,
+                          (unsigned)most, what);
+    if (!stn_reserve(allocator, &labels->items, &labels->capacity, (size_t)labels->count + 1,
+                     sizeof *labels->items))
         return stn_out_of_memory();
     stn_label *label = &labels->items[labels->count++];
     *label = (stn_label){0};

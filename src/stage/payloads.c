@@ -4,14 +4,17 @@
 typedef bool waiting_call_fn(const stance_chart *chart, const stn_call *call, void *data);
 
 /* Stops, and gives false, when `visit` does. */
-static bool each_waiting_call(const stance_stage *stage, const stn_writer *list, waiting_call_fn *visit, void *data) {
+static bool each_waiting_call(const stance_stage *stage, const stn_writer *list,
+                              waiting_call_fn *visit, void *data) {
     stn_reader reader = {.bytes = list->bytes, .size = list->size};
     while (stn_reader_has_more(&reader)) {
         stn_order order;
         stn_call call;
         stn_reader rest = stn_order_open(&reader, &order);
-        const stn_group *group = order.kind == STN_ORDER_CALL ? stn_stage_group_of(stage, order.target) : NULL;
-        if (group && stn_call_read(&call, group->chart, &rest).ok && call.payload_size > 0 && !visit(group->chart, &call, data))
+        const stn_group *group =
+            order.kind == STN_ORDER_CALL ? stn_stage_group_of(stage, order.target) : NULL;
+        if (group && stn_call_read(&call, group->chart, &rest).ok && call.payload_size > 0 &&
+            !visit(group->chart, &call, data))
             return false;
     }
     return true;
@@ -29,8 +32,11 @@ static bool visit_waiting_payload(const stance_chart *chart, const stn_call *cal
     return true;
 }
 
-void stn_stage_visit_payloads(const stance_stage *stage, void (*visit)(const void *payload, size_t size, void *data), void *data) {
-    const stn_writer *lists[] = {&stage->world.signals, &stage->spare_signals, &stage->later, &stage->spare_later};
+void stn_stage_visit_payloads(const stance_stage *stage,
+                              void (*visit)(const void *payload, size_t size, void *data),
+                              void *data) {
+    const stn_writer *lists[] = {&stage->world.signals, &stage->spare_signals, &stage->later,
+                                 &stage->spare_later};
     for (uint32_t i = 0; i < stage->group_count; i++)
         stn_store_visit_payloads(stage->groups[i]->store, visit, data);
     for (size_t i = 0; i < STN_COUNT(lists); i++)
@@ -50,5 +56,7 @@ stance_result stn_stage_check_payloads(const stance_stage *stage) {
     }
     if (!any || each_waiting_call(stage, &stage->world.signals, payload_can_be_kept, NULL))
         return stn_ok();
-    return stn_refuse(STANCE_UNSUPPORTED, "a payload that waits for the next tick is a script's own value; only numbers, booleans and short strings can be kept");
+    return stn_refuse(STANCE_UNSUPPORTED,
+                      "a payload that waits for the next tick is a script's own value; only "
+                      "numbers, booleans and short strings can be kept");
 }

@@ -2,6 +2,11 @@
 #include "base/maths.h"
 #include "stage/order.h"
 
+/* Adding zero turns -0 into 0, which is what a missing column reads as. */
+static double tame_coordinate(double value) {
+    return stn_clamp_to_float(value) + 0.0;
+}
+
 void stn_seat_move(stn_seat seat, uint32_t axis, double value) {
     stn_placing *placing = stn_seat_part(seat, STN_COLUMN_PLACE);
     uint64_t after = seat.group->stage->world.ticks + 1;
@@ -9,12 +14,12 @@ void stn_seat_move(stn_seat seat, uint32_t axis, double value) {
         for (size_t i = 0; i < STN_COUNT(placing->at); i++)
             placing->before[i] = (float)placing->at[i];
     placing->moved = after;
-    placing->at[axis] = stn_clamp_to_float(value);
+    placing->at[axis] = tame_coordinate(value);
 }
 
 void stn_seat_jump(stn_seat seat, uint32_t axis, double value) {
     stn_placing *placing = stn_seat_part(seat, STN_COLUMN_PLACE);
-    placing->at[axis] = stn_clamp_to_float(value);
+    placing->at[axis] = tame_coordinate(value);
     placing->before[axis] = (float)placing->at[axis];
 }
 
@@ -25,7 +30,8 @@ double stn_wrap_heading(double radians) {
     return fabs(turn) <= STN_PI ? turn : turn - copysign(2 * STN_PI, turn);
 }
 
-stance_placement stance_target_placement(const stance_stage *stage, stance_target target, double fraction) {
+stance_placement stance_target_placement(const stance_stage *stage, stance_target target,
+                                         double fraction) {
     stn_seat seat = stn_stage_ask(stage, target);
     const stn_placing *placing = seat.group ? stn_seat_part(seat, STN_COLUMN_PLACE) : NULL;
     if (!placing)
@@ -35,7 +41,8 @@ stance_placement stance_target_placement(const stance_stage *stage, stance_targe
     float at[4];
     for (uint32_t axis = 0; axis < STN_COUNT(at); axis++) {
         double step = placing->at[axis] - placing->before[axis];
-        at[axis] = (float)(placing->at[axis] - left * (axis == STN_AXIS_YAW ? stn_wrap_heading(step) : step));
+        at[axis] = (float)(placing->at[axis] -
+                           left * (axis == STN_AXIS_YAW ? stn_wrap_heading(step) : step));
     }
     return (stance_placement){{at[0], at[1], at[2]}, at[3]};
 }
@@ -48,15 +55,20 @@ float stance_target_yaw(const stance_stage *stage, stance_target target) {
     return stance_target_placement(stage, target, 1).yaw;
 }
 
-static stance_result submit_jump(stance_stage *stage, stance_target target, stn_order_kind kind, stance_vec3 values) {
+static stance_result submit_jump(stance_stage *stage, stance_target target, stn_order_kind kind,
+                                 stance_vec3 values) {
     if (!stage)
         return stn_stage_missing(stage, "");
     if (!stn_vec3_is_finite(values))
-        return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT, "a position and a yaw must be finite");
-    return stn_stage_submit(stage, &(stn_order){.kind = kind, .target = target, .values = {values.x, values.y, values.z}});
+        return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT,
+                         "a position and a yaw must be finite");
+    return stn_stage_submit(
+        stage,
+        &(stn_order){.kind = kind, .target = target, .values = {values.x, values.y, values.z}});
 }
 
-stance_result stance_target_set_position(stance_stage *stage, stance_target target, stance_vec3 position) {
+stance_result stance_target_set_position(stance_stage *stage, stance_target target,
+                                         stance_vec3 position) {
     return submit_jump(stage, target, STN_ORDER_POSITION, position);
 }
 
@@ -79,12 +91,14 @@ stance_result stn_seat_set_shape(stn_seat seat, const stance_shape *shape) {
     return stn_ok();
 }
 
-stance_result stance_target_set_shape(stance_stage *stage, stance_target target, const stance_shape *shape) {
+stance_result stance_target_set_shape(stance_stage *stage, stance_target target,
+                                      const stance_shape *shape) {
     if (!stage)
         return stn_stage_missing(stage, "");
     stance_spawn with = {.shape = shape ? *shape : (stance_shape){0}};
     STN_TRY(stn_check_shape(&stage->faults, &with.shape));
-    return stn_stage_submit(stage, &(stn_order){.kind = STN_ORDER_SHAPE, .target = target, .spawn = &with});
+    return stn_stage_submit(
+        stage, &(stn_order){.kind = STN_ORDER_SHAPE, .target = target, .spawn = &with});
 }
 
 stance_shape stance_target_shape(const stance_stage *stage, stance_target target) {
@@ -96,7 +110,8 @@ const char *stn_seat_tag(stn_seat seat) {
     const stn_body *body = stn_seat_part(seat, STN_COLUMN_BODY);
     if (body && body->tag)
         return stn_label_text(&seat.group->stage->world.tags, body->tag);
-    const char *tag = stn_group_defaults(seat.group)->tag, *name = stance_chart_name(seat.group->chart);
+    const char *tag = stn_group_defaults(seat.group)->tag,
+               *name = stance_chart_name(seat.group->chart);
     return tag ? tag : strlen(name) <= STANCE_MAX_TAG ? name : "";
 }
 
@@ -106,7 +121,8 @@ stance_result stn_seat_set_tag(stn_seat seat, const char *tag) {
     uint32_t number;
     if (!body)
         return stn_out_of_memory();
-    STN_TRY(stn_labels_add(&stage->world.tags, stn_stage_allocator(stage), tag, STANCE_MAX_TAGS, "tags", &number));
+    STN_TRY(stn_labels_add(&stage->world.tags, stn_stage_allocator(stage), tag, STANCE_MAX_TAGS,
+                           "tags", &number));
     body->tag = (uint16_t)number;
     return stn_ok();
 }
@@ -116,7 +132,8 @@ stance_result stance_target_set_tag(stance_stage *stage, stance_target target, c
         return stn_stage_missing(stage, "");
     if (tag)
         STN_TRY(stn_check_tag(&stage->faults, "tag", tag));
-    return stn_stage_submit(stage, &(stn_order){.kind = STN_ORDER_TAG, .target = target, .name = tag ? tag : ""});
+    return stn_stage_submit(
+        stage, &(stn_order){.kind = STN_ORDER_TAG, .target = target, .name = tag ? tag : ""});
 }
 
 const char *stance_target_tag(const stance_stage *stage, stance_target target) {

@@ -6,7 +6,8 @@ static bool roster_holds(uint32_t size, uint64_t targets) {
     return targets <= size - size / 8;
 }
 
-bool stn_roster_reserve_table(stn_roster *roster, const stance_allocator *allocator, uint32_t size) {
+bool stn_roster_reserve_table(stn_roster *roster, const stance_allocator *allocator,
+                              uint32_t size) {
     if (size <= roster->capacity)
         return true;
     if (!stn_resize(allocator, &roster->entries, roster->capacity, size, sizeof *roster->entries))
@@ -36,7 +37,9 @@ static stance_target id_at_place(const stance_stage *stage, uint32_t place) {
     uint32_t entry = stage->world.roster.entries[place];
     if (entry_is_awaited(entry))
         return latest_id_at(&stage->world.roster, place);
-    return entry ? stn_group_target(stage->groups[(entry >> STN_ROW_BITS) - 1], entry & STN_ROW_AWAITED) : 0;
+    return entry ? stn_group_target(stage->groups[(entry >> STN_ROW_BITS) - 1],
+                                    entry & STN_ROW_AWAITED)
+                 : 0;
 }
 
 static stance_result double_roster(stance_stage *stage) {
@@ -89,7 +92,9 @@ void stn_roster_free(stn_roster *roster, stance_target target) {
 stn_group *stn_stage_awaited(const stance_stage *stage, stance_target target) {
     const stn_roster *roster = &stage->world.roster;
     uint32_t place = (uint32_t)target & roster->mask, entry = roster->entries[place];
-    return entry_is_awaited(entry) && latest_id_at(roster, place) == target ? stage->groups[(entry >> STN_ROW_BITS) - 1] : NULL;
+    return entry_is_awaited(entry) && latest_id_at(roster, place) == target
+               ? stage->groups[(entry >> STN_ROW_BITS) - 1]
+               : NULL;
 }
 
 stn_group *stn_stage_group_of(const stance_stage *stage, stance_target target) {

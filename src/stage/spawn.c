@@ -3,12 +3,15 @@
 #include "stage/act.h"
 
 static stance_result check_spawn(const stance_stage *stage, const stance_spawn *spawn) {
-    if (spawn->name && (strlen(spawn->name) > STANCE_MAX_NAME || !stn_utf8_valid(spawn->name, strlen(spawn->name))))
-        return stn_refuse(STANCE_BAD_NAME, "a target's name must be at most %d bytes of UTF-8", STANCE_MAX_NAME);
+    if (spawn->name && (strlen(spawn->name) > STANCE_MAX_NAME ||
+                        !stn_utf8_valid(spawn->name, strlen(spawn->name))))
+        return stn_refuse(STANCE_BAD_NAME, "a target's name must be at most %d bytes of UTF-8",
+                          STANCE_MAX_NAME);
     if (spawn->tag)
         STN_TRY(stn_check_tag(&stage->faults, "tag", spawn->tag));
     if (!stn_vec3_is_finite(spawn->position) || !isfinite(spawn->yaw))
-        return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT, "a position and a yaw must be finite");
+        return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT,
+                         "a position and a yaw must be finite");
     return stn_check_shape(&stage->faults, &spawn->shape);
 }
 
@@ -19,7 +22,9 @@ static bool is_origin(stance_vec3 position) {
 static stance_placement spawn_placement(const stn_order *order) {
     const stance_defaults *defaults = stn_group_defaults(order->group);
     const stance_spawn *spawn = order->spawn;
-    return (stance_placement){spawn->placed || !is_origin(spawn->position) ? spawn->position : defaults->position, spawn->placed || spawn->yaw != 0 ? spawn->yaw : defaults->yaw};
+    return (stance_placement){spawn->placed || !is_origin(spawn->position) ? spawn->position
+                                                                           : defaults->position,
+                              spawn->placed || spawn->yaw != 0 ? spawn->yaw : defaults->yaw};
 }
 
 /* Everything that can fail but the row itself. */
@@ -31,25 +36,27 @@ static stance_result make_room_for_spawn(const stn_order *order, uint32_t *tag) 
     stance_placement placement = spawn_placement(order);
     uint32_t live = group->store->live;
     bool tagged = spawn->tag && *spawn->tag;
-    bool needs[STN_COLUMNS] = {
-        [STN_COLUMN_PLACE] = cues->moves || !is_origin(placement.position) || placement.yaw != 0,
-        [STN_COLUMN_BODY] = tagged || stn_shape_is_set(&spawn->shape),
-        [STN_COLUMN_ACTS] = cues->cue_count > 0,
-        [STN_COLUMN_PLAYER] = order->number > 0,
-        [STN_COLUMN_NAME] = spawn->name && *spawn->name,
-        [STN_COLUMN_DATA] = cues->defaults.data_size > 0};
+    bool needs[STN_COLUMNS] = {[STN_COLUMN_PLACE] = cues->moves || !is_origin(placement.position) ||
+                                                    placement.yaw != 0,
+                               [STN_COLUMN_BODY] = tagged || stn_shape_is_set(&spawn->shape),
+                               [STN_COLUMN_ACTS] = cues->cue_count > 0,
+                               [STN_COLUMN_PLAYER] = order->number > 0,
+                               [STN_COLUMN_NAME] = spawn->name && *spawn->name,
+                               [STN_COLUMN_DATA] = cues->defaults.data_size > 0};
     if (live == group->parts.capacity && !stn_group_reserve(group, live + live / 2 + 1))
         return stn_out_of_memory();
     for (stn_column column = 0; column < STN_COLUMNS; column++)
         if (needs[column] && !stn_group_add_column(group, column))
             return stn_out_of_memory();
-    if ((cues->cue_count > 0 && !stn_pool_reserve(&group->parts.acts, allocator, 1)) || !stn_group_prepare_enlisting(group))
+    if ((cues->cue_count > 0 && !stn_pool_reserve(&group->parts.acts, allocator, 1)) ||
+        !stn_group_prepare_enlisting(group))
         return stn_out_of_memory();
     /* A lone machine, too, has room for a few parts from the start. */
     if (live == 0 && !stn_store_reserve_parts(group->store, 1))
         return stn_out_of_memory();
     stn_group_tune_ears(group);
-    return stn_labels_add(&group->stage->world.tags, allocator, tagged ? spawn->tag : "", STANCE_MAX_TAGS, "tags", tag);
+    return stn_labels_add(&group->stage->world.tags, allocator, tagged ? spawn->tag : "",
+                          STANCE_MAX_TAGS, "tags", tag);
 }
 
 static void furnish_row(stn_seat seat, const stn_order *order, uint32_t tag) {
@@ -99,9 +106,11 @@ stance_result stn_stage_admit(stance_stage *stage, const stn_order *spawn) {
 stance_result stn_stage_spawn_order(stance_stage *stage, stn_order *order) {
     stn_group *group = order->group;
     stn_roster *roster = &stage->world.roster;
-    STN_TRY(order->number ? stn_group_prepare_cast(group, order->number) : stn_check_needs_no_rig(group->chart));
+    STN_TRY(order->number ? stn_group_prepare_cast(group, order->number)
+                          : stn_check_needs_no_rig(group->chart));
     if (stage->depth == 0 && group->store->frames)
-        return stn_fault(&stage->faults, STANCE_REENTRANT, "a dispatched event cannot spawn a target");
+        return stn_fault(&stage->faults, STANCE_REENTRANT,
+                         "a dispatched event cannot spawn a target");
     stance_target last_id = roster->last_id;
     STN_TRY(stn_roster_claim(stage, group, &order->target));
     stance_result result = stn_stage_submit(stage, order);
@@ -133,7 +142,8 @@ static stance_result spawn_target(stance_stage *stage, stance_chart *chart, stn_
     return result;
 }
 
-stance_target stance_stage_spawn(stance_stage *stage, stance_chart *chart, const stance_spawn *spawn) {
+stance_target stance_stage_spawn(stance_stage *stage, stance_chart *chart,
+                                 const stance_spawn *spawn) {
     static const stance_spawn usual;
     stn_order order = {.kind = STN_ORDER_SPAWN, .spawn = spawn ? spawn : &usual};
     return stn_stage_given(stage) && spawn_target(stage, chart, &order).ok ? order.target : 0;
@@ -142,10 +152,12 @@ stance_target stance_stage_spawn(stance_stage *stage, stance_chart *chart, const
 stance_result stn_seat_remove(stn_seat seat) {
     stn_group *group = seat.group;
     stance_stage *stage = group->stage;
-    stance_report report = {.kind = STANCE_REPORT_REMOVED, .target = stn_seat_target(seat), .user = stance_machine_user(stn_seat_machine(seat))};
+    stance_report report = {.kind = STANCE_REPORT_REMOVED,
+                            .target = stn_seat_target(seat),
+                            .user = stance_machine_user(stn_seat_machine(seat))};
     STN_TRY(stn_store_remove(group->store, seat.row));
     STN_EACH_ACT(act, seat)
-        act->phase = STN_ACT_ENDED;
+    act->phase = STN_ACT_ENDED;
     stn_seat_drop_ended_acts(seat);
     stn_seat_clear_parts(seat);
     stn_roster_free(&stage->world.roster, report.target);

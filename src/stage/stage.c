@@ -6,9 +6,12 @@ enum { STAGE_DEFAULT_RATE = 60, STAGE_DEFAULT_CATCH_UP = 8, STAGE_FIRST_LIST = 5
 
 static bool open_order_lists(stance_stage *stage) {
     const stance_allocator *allocator = stn_stage_allocator(stage);
-    stn_writer *lists[] = {&stage->world.inputs, &stage->world.signals, &stage->later, &stage->spare_inputs, &stage->spare_signals, &stage->spare_later};
+    stn_writer *lists[] = {&stage->world.inputs, &stage->world.signals, &stage->later,
+                           &stage->spare_inputs, &stage->spare_signals, &stage->spare_later};
     for (size_t i = 0; i < STN_COUNT(lists); i++) {
-        *lists[i] = (stn_writer){.allocator = allocator, .bytes = stn_allocate(allocator, STAGE_FIRST_LIST, 1), .capacity = STAGE_FIRST_LIST};
+        *lists[i] = (stn_writer){.allocator = allocator,
+                                 .bytes = stn_allocate(allocator, STAGE_FIRST_LIST, 1),
+                                 .capacity = STAGE_FIRST_LIST};
         if (!lists[i]->bytes)
             return false;
     }
@@ -29,7 +32,19 @@ static void free_stage(stance_stage *stage) {
     }
     stn_world_release(&stage->world, &allocator);
     stn_grid_destroy(stage->grid, &allocator);
-    void *blocks[] = {stage->groups, stage->rigs, stage->later.bytes, stage->spare_later.bytes, stage->spare_inputs.bytes, stage->spare_signals.bytes, stage->listeners, stage->anim_events, stage->formers, (void *)stage->sampled, stage->cleanups, stage->spare_overlaps.items, stage};
+    void *blocks[] = {stage->groups,
+                      stage->rigs,
+                      stage->later.bytes,
+                      stage->spare_later.bytes,
+                      stage->spare_inputs.bytes,
+                      stage->spare_signals.bytes,
+                      stage->listeners,
+                      stage->anim_events,
+                      stage->formers,
+                      (void *)stage->sampled,
+                      stage->cleanups,
+                      stage->spare_overlaps.items,
+                      stage};
     for (size_t i = 0; i < STN_COUNT(blocks); i++)
         stn_release(&allocator, blocks[i]);
 }
@@ -42,7 +57,8 @@ stance_stage *stance_stage_create(const stance_stage_desc *desc) {
     if (options.max_catch_up == 0)
         options.max_catch_up = STAGE_DEFAULT_CATCH_UP;
     if (!stn_rate_is_valid(options.rate)) {
-        (void)stn_fault(&faults, STANCE_BAD_ARGUMENT, "a stage's rate is from 0.001 to 100000 ticks a second");
+        (void)stn_fault(&faults, STANCE_BAD_ARGUMENT,
+                        "a stage's rate is from 0.001 to 100000 ticks a second");
         return NULL;
     }
     stance_stage *stage = stn_allocate(&options.allocator, 1, sizeof *stage);
@@ -50,7 +66,8 @@ stance_stage *stance_stage_create(const stance_stage_desc *desc) {
         return NULL;
     stage->desc = options;
     stage->faults = faults;
-    stage->world = (stn_world){.rate = options.rate, .seed = options.seed, .roster.mask = STN_ROSTER_SMALLEST - 1};
+    stage->world = (stn_world){
+        .rate = options.rate, .seed = options.seed, .roster.mask = STN_ROSTER_SMALLEST - 1};
     if (open_order_lists(stage) && stn_roster_reserve(&stage->world.roster, &options.allocator, 0))
         return stage;
     free_stage(stage);
@@ -78,10 +95,12 @@ stance_result stance_stage_destroy(stance_stage *stage) {
     return stn_ok();
 }
 
-stance_result stance_stage_add_cleanup(stance_stage *stage, void (*destroy)(void *data), void *data) {
+stance_result stance_stage_add_cleanup(stance_stage *stage, void (*destroy)(void *data),
+                                       void *data) {
     if (!stage || !destroy)
         return stn_stage_missing(stage, "the cleanup");
-    if (!stn_reserve(stn_stage_allocator(stage), &stage->cleanups, &stage->cleanup_capacity, (size_t)stage->cleanup_count + 1, sizeof *stage->cleanups))
+    if (!stn_reserve(stn_stage_allocator(stage), &stage->cleanups, &stage->cleanup_capacity,
+                     (size_t)stage->cleanup_count + 1, sizeof *stage->cleanups))
         return stn_out_of_memory();
     stage->cleanups[stage->cleanup_count++] = (stn_stage_cleanup){destroy, data};
     return stn_ok();
@@ -104,7 +123,9 @@ stance_frame stance_stage_pace(stance_stage *stage, double seconds) {
     double whole = floor(owed + STN_TIME_SLACK * rate);
     double run = whole < stage->desc.max_catch_up ? whole : stage->desc.max_catch_up;
     stage->unspent = owed - whole;
-    return (stance_frame){.ticks = run > 0 ? (uint32_t)run : 0, .fraction = stage->unspent > 0 ? stage->unspent : 0, .dropped = (whole - run) / rate};
+    return (stance_frame){.ticks = run > 0 ? (uint32_t)run : 0,
+                          .fraction = stage->unspent > 0 ? stage->unspent : 0,
+                          .dropped = (whole - run) / rate};
 }
 
 void stn_stage_report(stance_stage *stage, stance_report report) {
@@ -131,7 +152,10 @@ static void pass_notice_on(const stance_machine *machine, const stance_notice *n
     stance_stage *stage = data;
     /* A fault can be noticed with no call of the stage's under way. */
     stage->depth++;
-    stn_seat_report(stn_machine_seat(machine), (stance_report){.kind = STANCE_REPORT_NOTICE, .notice = notice, .text = notice->text, .state = notice->state});
+    stn_seat_report(stn_machine_seat(machine), (stance_report){.kind = STANCE_REPORT_NOTICE,
+                                                               .notice = notice,
+                                                               .text = notice->text,
+                                                               .state = notice->state});
     stage->depth--;
 }
 
@@ -163,10 +187,12 @@ static bool update_listening(stance_stage *stage) {
     return true;
 }
 
-stance_result stance_stage_add_observer(stance_stage *stage, stance_report_fn *observer, void *data) {
+stance_result stance_stage_add_observer(stance_stage *stage, stance_report_fn *observer,
+                                        void *data) {
     if (!stage || !observer)
         return stn_stage_missing(stage, "the observer");
-    if (!stn_reserve(stn_stage_allocator(stage), &stage->listeners, &stage->listener_capacity, (size_t)stage->listener_count + 1, sizeof *stage->listeners))
+    if (!stn_reserve(stn_stage_allocator(stage), &stage->listeners, &stage->listener_capacity,
+                     (size_t)stage->listener_count + 1, sizeof *stage->listeners))
         return stn_out_of_memory();
     stage->listeners[stage->listener_count++] = (stn_listener){observer, data};
     if (update_listening(stage))
@@ -176,7 +202,8 @@ stance_result stance_stage_add_observer(stance_stage *stage, stance_report_fn *o
     return stn_out_of_memory();
 }
 
-stance_result stance_stage_remove_observer(stance_stage *stage, stance_report_fn *observer, void *data) {
+stance_result stance_stage_remove_observer(stance_stage *stage, stance_report_fn *observer,
+                                           void *data) {
     if (!stage || !observer)
         return stn_stage_missing(stage, "the observer");
     for (uint32_t i = 0; i < stage->listener_count; i++) {

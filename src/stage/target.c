@@ -2,7 +2,8 @@
 #include "base/text.h"
 #include "stage/lasting.h"
 
-size_t stance_stage_targets(const stance_stage *stage, const stance_chart *chart, stance_target *targets, size_t capacity) {
+size_t stance_stage_targets(const stance_stage *stage, const stance_chart *chart,
+                            stance_target *targets, size_t capacity) {
     if (!stage || (capacity > 0 && !targets)) {
         (void)stn_stage_missing(stage, "the buffer");
         return 0;
@@ -21,10 +22,12 @@ size_t stance_stage_targets(const stance_stage *stage, const stance_chart *chart
     return count;
 }
 
-static stance_target find_named_target(const stance_stage *stage, const char *name, stn_speller *speller) {
+static stance_target find_named_target(const stance_stage *stage, const char *name,
+                                       stn_speller *speller) {
     for (uint32_t rank = 0; *name && rank < stage->world.order_count; rank++) {
         stn_seat seat = {stn_stage_group_at(stage, rank), 0};
-        for (; seat.group->parts.columns[STN_COLUMN_NAME] && seat.row < seat.group->store->count; seat.row++) {
+        for (; seat.group->parts.columns[STN_COLUMN_NAME] && seat.row < seat.group->store->count;
+             seat.row++) {
             const char *own = stn_seat_part(seat, STN_COLUMN_NAME);
             if (speller && *own)
                 stn_speller_offer(speller, own);
@@ -64,7 +67,9 @@ stance_stage *stance_machine_stage(const stance_machine *machine) {
         (void)stn_fault(NULL, STANCE_BAD_ARGUMENT, "the machine is null");
         return NULL;
     }
-    return stn_machine_store(machine)->host == &stn_stage_host ? stn_machine_seat(machine).group->stage : NULL;
+    return stn_machine_store(machine)->host == &stn_stage_host
+               ? stn_machine_seat(machine).group->stage
+               : NULL;
 }
 
 stance_target stance_machine_target(const stance_machine *machine) {
@@ -72,7 +77,8 @@ stance_target stance_machine_target(const stance_machine *machine) {
 }
 
 /* The three calls below check their own arguments only for a target that has no machine yet. */
-static stance_result find_addressee(stance_stage *stage, stance_target target, stance_machine **machine, const stance_chart **chart) {
+static stance_result find_addressee(stance_stage *stage, stance_target target,
+                                    stance_machine **machine, const stance_chart **chart) {
     if (!stage)
         return stn_stage_missing(stage, "");
     const stn_group *group = stn_stage_group_of(stage, target);
@@ -83,12 +89,16 @@ static stance_result find_addressee(stance_stage *stage, stance_target target, s
     return stn_ok();
 }
 
-static stance_result submit_call(stance_stage *stage, stance_target target, const stance_chart *chart, const stn_call *call) {
-    STN_TRY(stn_check_payload(chart->payload_size, &stage->faults, call->payload, call->payload_size));
-    return stn_stage_submit(stage, &(stn_order){.kind = STN_ORDER_CALL, .target = target, .call = call});
+static stance_result submit_call(stance_stage *stage, stance_target target,
+                                 const stance_chart *chart, const stn_call *call) {
+    STN_TRY(
+        stn_check_payload(chart->payload_size, &stage->faults, call->payload, call->payload_size));
+    return stn_stage_submit(stage,
+                            &(stn_order){.kind = STN_ORDER_CALL, .target = target, .call = call});
 }
 
-stance_result stance_target_set(stance_stage *stage, stance_target target, const char *variable, double value) {
+stance_result stance_target_set(stance_stage *stage, stance_target target, const char *variable,
+                                double value) {
     stance_machine *machine;
     const stance_chart *chart;
     STN_TRY(find_addressee(stage, target, &machine, &chart));
@@ -97,11 +107,13 @@ stance_result stance_target_set(stance_stage *stage, stance_target target, const
     stn_call call = {.kind = STN_CALL_SET, .number = value};
     STN_TRY(stn_chart_resolve_variable(chart, variable, &call.variable));
     if (isnan(value) && chart->variables[call.variable - 1].integer)
-        return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT, "the integer \"%s\" cannot hold NaN", variable);
+        return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT, "the integer \"%s\" cannot hold NaN",
+                         variable);
     return submit_call(stage, target, chart, &call);
 }
 
-stance_result stance_target_send(stance_stage *stage, stance_target target, const char *event, const stance_message *message) {
+stance_result stance_target_send(stance_stage *stage, stance_target target, const char *event,
+                                 const stance_message *message) {
     stance_machine *machine;
     const stance_chart *chart;
     STN_TRY(find_addressee(stage, target, &machine, &chart));
@@ -109,11 +121,16 @@ stance_result stance_target_send(stance_stage *stage, stance_target target, cons
         return stance_machine_send(machine, event, message);
     STN_TRY(stn_check_short_name(&stage->faults, "event", event));
     stance_message given = message ? *message : (stance_message){0};
-    stn_call call = {.kind = STN_CALL_SEND, .name = event, .other = given.other, .payload = given.payload, .payload_size = given.payload_size};
+    stn_call call = {.kind = STN_CALL_SEND,
+                     .name = event,
+                     .other = given.other,
+                     .payload = given.payload,
+                     .payload_size = given.payload_size};
     return submit_call(stage, target, chart, &call);
 }
 
-stance_result stance_target_change(stance_stage *stage, stance_target target, const char *state, const stance_request *request) {
+stance_result stance_target_change(stance_stage *stage, stance_target target, const char *state,
+                                   const stance_request *request) {
     stance_machine *machine;
     const stance_chart *chart;
     stn_state *found;
@@ -122,15 +139,22 @@ stance_result stance_target_change(stance_stage *stage, stance_target target, co
         return stance_machine_change(machine, state, request);
     STN_TRY(stn_chart_resolve(chart, state, &found));
     stance_request given = request ? *request : (stance_request){0};
-    stn_call call = {.kind = STN_CALL_CHANGE, .state = found->id, .force = given.force, .reenter = given.reenter, .payload = given.payload, .payload_size = given.payload_size};
+    stn_call call = {.kind = STN_CALL_CHANGE,
+                     .state = found->id,
+                     .force = given.force,
+                     .reenter = given.reenter,
+                     .payload = given.payload,
+                     .payload_size = given.payload_size};
     return submit_call(stage, target, chart, &call);
 }
 
 stance_result stance_target_set_user(stance_stage *stage, stance_target target, void *user) {
     if (!stage)
         return stn_stage_missing(stage, "");
-    stn_order order = {.kind = STN_ORDER_USER, .target = target, .spawn = &(stance_spawn){.user = user}};
-    return stn_stage_awaited(stage, target) ? stn_stage_submit(stage, &order) : stn_stage_obey(stage, &order);
+    stn_order order = {
+        .kind = STN_ORDER_USER, .target = target, .spawn = &(stance_spawn){.user = user}};
+    return stn_stage_awaited(stage, target) ? stn_stage_submit(stage, &order)
+                                            : stn_stage_obey(stage, &order);
 }
 
 const char *stance_target_name(const stance_stage *stage, stance_target target) {
@@ -147,7 +171,8 @@ void *stance_target_data(stance_stage *stage, stance_target target) {
     return stn_seat_part(seat, STN_COLUMN_DATA);
 }
 
-static void *lend_column(stance_stage *stage, const stance_chart *chart, const char *name, bool integer) {
+static void *lend_column(stance_stage *stage, const stance_chart *chart, const char *name,
+                         bool integer) {
     stance_variable_id variable;
     if (!stn_stage_given(stage) || !stn_chart_resolve_variable(chart, name, &variable).ok)
         return NULL;
@@ -168,7 +193,8 @@ float *stance_stage_floats(stance_stage *stage, const stance_chart *chart, const
     return lend_column(stage, chart, variable, false);
 }
 
-int32_t *stance_stage_integers(stance_stage *stage, const stance_chart *chart, const char *variable) {
+int32_t *stance_stage_integers(stance_stage *stage, const stance_chart *chart,
+                               const char *variable) {
     return lend_column(stage, chart, variable, true);
 }
 
@@ -182,7 +208,8 @@ int32_t stance_target_row(const stance_stage *stage, stance_target target) {
     return seat.group ? (int32_t)seat.row : -1;
 }
 
-stance_target stance_stage_target_at(const stance_stage *stage, const stance_chart *chart, uint32_t row) {
+stance_target stance_stage_target_at(const stance_stage *stage, const stance_chart *chart,
+                                     uint32_t row) {
     const stn_group *group = stn_stage_given(stage) ? stn_stage_find_group(stage, chart) : NULL;
     return group && row < group->store->count ? stn_group_target(group, row) : 0;
 }

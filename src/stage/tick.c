@@ -7,7 +7,8 @@ static void take_mail(stance_stage *stage, stn_reader *recorded) {
     while (recorded && stn_reader_has_more(recorded)) {
         stn_order order;
         stn_order_room room;
-        if (stn_order_read(stage, recorded, false, &order, &room).ok && order.kind == STN_ORDER_CALL)
+        if (stn_order_read(stage, recorded, false, &order, &room).ok &&
+            order.kind == STN_ORDER_CALL)
             (void)stn_stage_obey(stage, &order);
     }
     stage->mail_depth = stage->depth;
@@ -60,7 +61,8 @@ stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
 
     stage->ticking = true;
     post_what_waited(stage);
-    stn_crowd_options options = {stage->desc.simd, &stage->desc.tasks, stage->desc.batches_anywhere};
+    stn_crowd_options options = {stage->desc.simd, &stage->desc.tasks,
+                                 stage->desc.batches_anywhere};
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++)
         stn_crowd_tick(stn_stage_group_at(stage, rank)->store, &options);
     stn_stage_advance(stage);

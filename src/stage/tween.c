@@ -8,12 +8,16 @@ static void set_tweened(stn_seat seat, const stn_act *act, double value, bool ju
     }
     stance_variable_id variable = act->what - STN_FIRST_VARIABLE + 1;
     bool integer = seat.group->chart->variables[variable - 1].integer;
-    stn_store_column(seat.group->store, variable)[seat.row] = stn_value_from_number(integer, integer ? round(value) : stn_clamp_to_float(value));
+    stn_store_column(seat.group->store, variable)[seat.row] =
+        stn_value_from_number(integer, integer ? round(value) : stn_clamp_to_float(value));
 }
 
 static void take_hold(stn_seat seat, stn_act *act) {
     double *numbers = act->plan.numbers;
-    double from = act->what < STN_FIRST_VARIABLE ? stn_seat_axis(seat, act->what) : stn_store_get(seat.group->store, seat.row, act->what - STN_FIRST_VARIABLE + 1);
+    double from =
+        act->what < STN_FIRST_VARIABLE
+            ? stn_seat_axis(seat, act->what)
+            : stn_store_get(seat.group->store, seat.row, act->what - STN_FIRST_VARIABLE + 1);
     numbers[STN_TWEEN_FROM] = stn_plan_tame(&act->plan, STN_TWEEN_FROM, from);
     if (act->plan.flags & STN_PLAN_RELATIVE)
         numbers[STN_TWEEN_TO] = stn_clamp_to_float(numbers[STN_TWEEN_TO] + numbers[STN_TWEEN_FROM]);
@@ -47,7 +51,8 @@ static double tween_value_at(const stn_act *act, double time) {
     double seconds = numbers[STN_TWEEN_SECONDS];
     if (fabs(time - seconds) <= STN_TIME_SLACK)
         return numbers[STN_TWEEN_TO];
-    double part = stance_curve_at((stance_curve)act->plan.mode, (stance_ease)act->plan.ease, time < seconds ? time / seconds : 2 - time / seconds);
+    double part = stance_curve_at((stance_curve)act->plan.mode, (stance_ease)act->plan.ease,
+                                  time < seconds ? time / seconds : 2 - time / seconds);
     return numbers[STN_TWEEN_FROM] + (numbers[STN_TWEEN_TO] - numbers[STN_TWEEN_FROM]) * part;
 }
 
@@ -66,7 +71,8 @@ void stn_tween_advance(stn_seat seat, stn_act *act, double seconds) {
         return;
     }
     bool endless = act->plan.flags & STN_PLAN_ENDLESS;
-    double plays = length > STN_TIME_SLACK ? floor((act->elapsed + STN_TIME_SLACK) / length) : INFINITY;
+    double plays =
+        length > STN_TIME_SLACK ? floor((act->elapsed + STN_TIME_SLACK) / length) : INFINITY;
     if (plays < 1)
         plays = 1;
     if (!endless && plays > numbers[STN_TWEEN_REPEAT]) {
@@ -76,5 +82,8 @@ void stn_tween_advance(stn_seat seat, stn_act *act, double seconds) {
     }
     numbers[STN_TWEEN_REPEAT] -= endless ? 0 : plays;
     act->elapsed = isfinite(plays) ? act->elapsed - plays * length : 0;
-    set_tweened(seat, act, act->elapsed <= STN_TIME_SLACK ? tween_last_value(act) : tween_value_at(act, act->elapsed), false);
+    set_tweened(seat, act,
+                act->elapsed <= STN_TIME_SLACK ? tween_last_value(act)
+                                               : tween_value_at(act, act->elapsed),
+                false);
 }
