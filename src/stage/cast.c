@@ -65,7 +65,7 @@ static stance_result make_cast_setup(const stn_group *group, const stance_rig *r
         desc.gaits = (stance_gaits){0};
     }
     desc.allocator = group->stage->desc.allocator;
-    desc.fault_handler = group->store->faults.handler;
+    desc.on_fault = group->store->faults.handler;
     desc.fault_data = group->store->faults.data;
     STN_TRY(stn_anim_setup_create(rig, &desc, setup));
     (*setup)->keeps_pose = true;
