@@ -1,5 +1,5 @@
-if(TARGET stance_program)
-  stance_add_tests()
+if(TARGET stance_program AND TARGET PkgConfig::JANSSON)
+  stance_add_tests(PkgConfig::JANSSON)
   get_directory_property(programs BUILDSYSTEM_TARGETS)
   foreach(program IN LISTS programs)
     add_dependencies(${program} stance_program)

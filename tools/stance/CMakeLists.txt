@@ -28,3 +28,8 @@ if(GRAPHVIZ_FOUND)
 else()
   message(STATUS "Graphviz was not found, so the stance program cannot draw SVG")
 endif()
+
+if(TARGET PkgConfig::JANSSON)
+  target_link_libraries(stance_program PRIVATE PkgConfig::JANSSON)
+  target_compile_definitions(stance_program PRIVATE STANCE_HAS_JANSSON)
+endif()

@@ -32,8 +32,8 @@ typedef struct {
     const char **text;
     uint64_t *whole;
     double *number; /* finite, and never negative */
-    bool positive;  /* zero is refused too */
     uint64_t most;  /* 0 for no limit */
+    bool positive;  /* zero is refused too */
     bool required;
     bool *given; /* optional: set when the option is on the command line */
 } cli_option;

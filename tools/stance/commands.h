@@ -7,6 +7,8 @@
 
 /* clang-format off */
 #define CLI_COMMANDS(COMMAND) \
+    COMMAND(run) \
+    COMMAND(replay) \
     COMMAND(info) \
     COMMAND(pose) \
     COMMAND(lens) \

@@ -1,0 +1,191 @@
+/* What a step's arguments mean to a chart. */
+#include "scenario.h"
+
+#include "base/number.h"
+#include "base/text.h"
+#include "machine/chart.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool equal_folded(const char *a, const char *b) {
+    return stn_text_equal_folded(a, strlen(a), b, strlen(b));
+}
+
+bool scenario_is_word(step_word word, const char *keyword) {
+    return !word.quoted && equal_folded(word.text, keyword);
+}
+
+bool scenario_read_number(step_word word, double *number) {
+    static const char minus_sign[] = "\xe2\x88\x92";
+    if (scenario_is_word(word, "true") || scenario_is_word(word, "false")) {
+        *number = scenario_is_word(word, "true");
+        return true;
+    }
+    bool typeset = strncmp(word.text, minus_sign, strlen(minus_sign)) == 0;
+    const char *text = word.text + (typeset ? strlen(minus_sign) : 0);
+    size_t used = stn_number_parse(text, strlen(text), number);
+    if (used > 0 && typeset)
+        *number = -*number;
+    return used > 0 && text[used] == '\0';
+}
+
+static bool check_number(step_word word, word_kind kind) {
+    double number = 0;
+    if (!scenario_read_number(word, &number))
+        stn_set_error("\"%s\" is not a number%s", word.text,
+                      strchr(word.text, ',') ? "; use a decimal point, and no commas" : "");
+    else if (!isfinite((float)number))
+        stn_set_error("%s is too large a number", word.text);
+    else if (kind == WORD_SECONDS && number < 0)
+        stn_set_error("a delay is 0 seconds or more");
+    else
+        return true;
+    return false;
+}
+
+int scenario_coordinate(const stance_chart *chart, const char *name) {
+    static const char *const names[] = {"x", "y", "z", "yaw"};
+    for (int i = 0; i < (int)STN_COUNT(names); i++)
+        if (equal_folded(name, names[i]))
+            return stance_chart_find_variable(chart, name) ? -1 : i;
+    return -1;
+}
+
+bool scenario_argument_fits(const stance_chart *chart, word_kind kind, const char *text) {
+    if (kind == WORD_VARIABLE)
+        return scenario_coordinate(chart, text) >= 0 || stance_chart_find_variable(chart, text);
+    if (kind == WORD_STATE)
+        return stance_chart_find_state(chart, text);
+    if (kind != WORD_CLIP)
+        return true;
+    const stance_rig *rig = stance_chart_target_defaults(chart).rig;
+    if (!rig)
+        stn_set_error("%s has no clips; give it a model", stance_chart_name(chart));
+    return rig && stance_rig_find_clip(rig, text);
+}
+
+/* The group's charts, from 0 until NULL. */
+static const stance_chart *group_chart(const cli_cast *cast, cast_group group, uint32_t index) {
+    if (!group.target && !group.chart)
+        return index < cast->block_count ? cast->blocks[index].chart : NULL;
+    if (index > 0)
+        return NULL;
+    return group.chart ? group.chart
+                       : stance_machine_chart(stance_target_machine(cast->stage, group.target));
+}
+
+/* Of several charts' reasons, it keeps the first with a suggestion, or else the first. */
+static bool fits_some_chart(const cli_cast *cast, cast_group group, word_kind kind,
+                            const char *text) {
+    char reason[STN_ERROR_SIZE] = "";
+    const stance_chart *chart = NULL;
+    for (uint32_t i = 0; (chart = group_chart(cast, group, i)) != NULL; i++) {
+        if (scenario_argument_fits(chart, kind, text))
+            return true;
+        if (i == 0 || (!strchr(reason, '?') && strchr(stance_last_error(), '?')))
+            stn_text_copy(reason, sizeof reason, stance_last_error());
+    }
+    stn_set_error("%s", reason);
+    return reason[0] == '\0';
+}
+
+static bool check_target(const cli_cast *cast, const char *name) {
+    cast_group group;
+    if (strcmp(name, "*") != 0)
+        return cast_find(cast, name, &group);
+    stn_set_error("name a target or a block here, and not *");
+    return false;
+}
+
+static bool check_value(const cli_cast *cast, cast_group group, const scenario_step *step) {
+    const char *variable = step->arguments[0].text;
+    step_word word = step->arguments[1];
+    double number = 0;
+    if (scenario_read_number(word, &number) || strchr("+-.0123456789", word.text[0]))
+        return check_number(word, WORD_NUMBER);
+    const stance_chart *chart = NULL;
+    for (uint32_t i = 0; (chart = group_chart(cast, group, i)) != NULL; i++) {
+        stance_variable_id id = stance_chart_find_variable(chart, variable);
+        if (id ? chart->variables[id - 1].integer : scenario_coordinate(chart, variable) < 0)
+            continue;
+        if (!check_target(cast, word.text))
+            return check_number(word, WORD_NUMBER);
+        stn_set_error("%s is not an integer, so it cannot hold a target", variable);
+        return false;
+    }
+    return check_target(cast, word.text);
+}
+
+static bool check_name(const char *name, const char *what, size_t most) {
+    stn_set_error("the name of %s has from 1 to %zu bytes", what, most);
+    return name[0] != '\0' && strlen(name) <= most;
+}
+
+bool scenario_check_argument(const cli_cast *cast, cast_group group, const scenario_step *step,
+                             uint32_t index) {
+    step_word word = step->arguments[index];
+    word_kind kind = step->verb->words[index];
+    switch (kind) {
+    case WORD_VALUE:
+        return check_value(cast, group, step);
+    case WORD_NUMBER:
+    case WORD_SECONDS:
+        return check_number(word, kind);
+    case WORD_EVENT:
+        return check_name(word.text, "an event", STANCE_MAX_NAME);
+    case WORD_LOCK:
+        return check_name(word.text, "a lock", STANCE_MAX_NAME);
+    case WORD_ACTION:
+        return check_name(word.text, "an action", STANCE_MAX_TAG);
+    case WORD_TARGET:
+        return check_target(cast, word.text);
+    default:
+        return fits_some_chart(cast, group, kind, word.text);
+    }
+}
+
+typedef struct {
+    const stance_chart *chart;
+    uint32_t rule, event, release;
+} event_walk;
+
+/* The next event that a rule or a lock listens for, or NULL. */
+static const char *next_event(event_walk *walk) {
+    const stance_chart *chart = walk->chart;
+    for (; walk->rule < chart->rule_count; walk->rule++, walk->event = 0)
+        if (walk->event < chart->rules[walk->rule]->event_count)
+            return chart->rules[walk->rule]->events[walk->event++];
+    return walk->release < chart->release_count ? chart->releases[walk->release++] : NULL;
+}
+
+const char *scenario_event_spelling(const stance_chart *chart, const char *event) {
+    const char *spelling = event;
+    event_walk walk = {.chart = chart};
+    for (const char *heard; chart->ignore_case && (heard = next_event(&walk)) != NULL;) {
+        if (!equal_folded(heard, event))
+            continue;
+        if (strcmp(heard, event) == 0 || (spelling != event && strcmp(heard, spelling) != 0))
+            return event;
+        spelling = heard;
+    }
+    return spelling;
+}
+
+bool scenario_doubt_action(const cli_cast *cast, cast_group group, const char *action) {
+    stn_speller speller = stn_speller_start(action, strlen(action));
+    event_walk walk = {0};
+    for (uint32_t i = 0; (walk = (event_walk){.chart = group_chart(cast, group, i)}).chart; i++) {
+        for (const char *heard; (heard = next_event(&walk)) != NULL;) {
+            if (strncmp(heard, "pressed.", 8) != 0 && strncmp(heard, "released.", 9) != 0)
+                continue;
+            heard = strchr(heard, '.') + 1;
+            if (walk.chart->ignore_case ? equal_folded(heard, action) : !strcmp(heard, action))
+                return false;
+            stn_speller_offer(&speller, heard);
+        }
+    }
+    stn_set_error("warning: no rule waits for a press or release of \"%s\"", action);
+    stn_speller_suggest(&speller);
+    return speller.best != NULL;
+}
