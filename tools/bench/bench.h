@@ -35,6 +35,7 @@ bool bench_crowd(const char *scene);
 bool bench_crowd_rich(const char *scene);
 bool bench_snapshot(const char *scene);
 bool bench_ping(const char *scene);
+bool bench_trace(const char *scene);
 bool bench_chart_size(const char *scene);
 bool bench_pose(const char *scene);
 
