@@ -22,6 +22,7 @@ typedef struct stn_watch_table {
 /* A range is two floats cut to their upper 16 bits and rounded inward, the high one in the upper
  * half of a word. */
 #define STN_OPEN_RANGE 0x7f80ff80U
+#define STN_EMPTY_RANGE 0xff807f80U
 
 static inline float stn_range_end(uint32_t bits) {
     float value;

@@ -26,9 +26,9 @@ static uint32_t short_float_below(double limit, bool or_equal) {
 }
 
 uint32_t stn_range_of_outcome(double number, unsigned relation, unsigned outcome) {
-    /* The scan wakes a row that has a NaN whatever its range. */
+    /* Any number that takes a NaN's place may change the answer. */
     if (outcome == STN_UNORDERED)
-        return STN_OPEN_RANGE;
+        return STN_EMPTY_RANGE;
     unsigned alike = relation & outcome ? relation : ~relation;
     unsigned zone = alike & STN_EQUAL ? alike : outcome;
     uint32_t high =
