@@ -28,8 +28,9 @@ typedef struct {
     stance_model_fn *load_model; /* without it, a chart with a `model` is an error */
     void *model_data;
     const char *model; /* a path for `load_model` that every chart uses, whatever its `model` */
-    stance_allocator allocator; /* for what scripts make, and for a loaded script's Lua state */
-    stance_fault_fn *on_fault;  /* for the faults that have no calling script to be raised in */
+    /* For what scripts make and, except with LuaJIT, for a loaded script's Lua state. */
+    stance_allocator allocator;
+    stance_fault_fn *on_fault; /* for the faults that have no calling script to be raised in */
     void *fault_data;
 
     /* The rest is for stance_lua_script_load alone. */
@@ -41,7 +42,10 @@ typedef struct {
     /* In a callback of one of the game's machines, `print` is a STANCE_NOTICE_PRINT. Anywhere else
      * it comes here, with no newline, or by default goes to stdout. */
     void (*print)(const char *text, void *data);
-    void *data; /* for these two */
+    /* Gives `require` a file's bytes, which are copied at once, or NULL if there is no such file.
+     * By default they come from the disk. */
+    const void *(*read)(const char *path, size_t *size, void *data);
+    void *data; /* for these three */
 } stance_lua_desc;
 
 /* "Luau", "Lua 5.4" or "LuaJIT": what this library was built for. */

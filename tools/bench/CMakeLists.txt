@@ -24,6 +24,11 @@ if(TARGET stance_gltf)
   target_compile_definitions(stance-bench PRIVATE BENCH_HAS_GLTF)
 endif()
 
+if(TARGET stance_lua)
+  target_link_libraries(stance-bench PRIVATE stance_lua)
+  target_compile_definitions(stance-bench PRIVATE BENCH_HAS_LUA)
+endif()
+
 option(STANCE_BENCH_PEERS "Also time Boost.MSM, which needs Boost's headers and C++" OFF)
 if(STANCE_BENCH_PEERS)
   enable_language(CXX)

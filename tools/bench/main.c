@@ -21,6 +21,10 @@ static const struct {
 #ifdef BENCH_HAS_MSM
     {"crowd-msm", bench_crowd, "the crowd against Boost.MSM"},
 #endif
+    {"crowd-basic", bench_crowd_basic, "the crowd written in AntBASIC, against the one in C"},
+#ifdef BENCH_HAS_LUA
+    {"crowd-lua", bench_crowd_lua, "the crowd written in Luau, against the one in C"},
+#endif
     {"crowd-rich", bench_crowd_rich, "20 states on two levels, 6 variables, a lock and events"},
     {"ping", bench_ping, "one machine changing between two states"},
     {"chart-size", bench_chart_size, "building and changing with 10,000 nested states"},

@@ -17,6 +17,7 @@ endfunction()
 link_if_built(gltf)
 link_if_built(scxml)
 link_if_built(lens)
+link_if_built(lua)
 
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)

@@ -1,0 +1,5 @@
+-- The Lua files run on Luau, Lua 5.4 and LuaJIT alike, so they keep to what all three have.
+std = "min"
+max_line_length = 100
+
+files["tests/lua/scripts"] = { read_globals = { "test", "check", "collect" } }

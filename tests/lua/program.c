@@ -1,0 +1,115 @@
+/* The stance program with Luau and Lua files. */
+#include "support/command.h"
+
+#define SCRIPTS TEST_SOURCE_DIR "/examples/scripts/"
+
+/* The value of a key in one line of --json, which has no escapes here. */
+static const char *value_of(const char *line, const char *key) {
+    const char *at = strstr(line, test_format("\"%s\":", key));
+    assert_non_null(at);
+    at += strlen(key) + 3;
+    at += strspn(at, " \"");
+    return test_format("%.*s", (int)strcspn(at, "\",}"), at);
+}
+
+/* The changes and prints, in the form that creature.c writes. */
+static const char *changes_of(test_output output) {
+    assert_exit(output, 0);
+    const char *log = "";
+    for (const char *line = output.out; *line; line = strchr(line, '\n') + 1) {
+        const char *kind = value_of(line, "kind");
+        bool is_print = strcmp(kind, "print") == 0;
+        if (is_print || strcmp(kind, "enter") == 0 || strcmp(kind, "exit") == 0)
+            log = test_format("%s%s %s %s\n", log, value_of(line, "tick"), kind,
+                              value_of(line, is_print ? "text" : "state"));
+    }
+    return log;
+}
+
+TEST(the_creature_gives_one_log_from_c_antbasic_and_luau) {
+    const char *seeds[] = {"0", "1", "20261225"}, *last = "";
+    for (int i = 0; i < 3; i++) {
+        test_output c = test_run(TEST_BIN_DIR "/tests/creature", seeds[i], "3000");
+        assert_exit(c, 0);
+        const char *expected = test_format("%.*s", (int)(strstr(c.out, "end\n") - c.out), c.out);
+        assert_contains(expected, "print walk 3\n");
+        assert_contains(expected, "print rested\n");
+        assert_string_not_equal(expected, last);
+        last = expected;
+        const char *files[] = {SCRIPTS "creature.bas", SCRIPTS "creature.luau"};
+        for (int j = 0; j < 2; j++)
+            assert_string_equal(changes_of(test_stance("run", files[j], "--seed", seeds[i],
+                                                       "--ticks", "3000", "--json")),
+                                expected);
+    }
+}
+
+TEST(a_script_runs_with_a_scenario_and_its_prints_are_records) {
+    const char *guard = SCRIPTS "guard.luau";
+    const char *scenario = test_scratch_text("noise.txt", "10 Guard send noise\n");
+    assert_string_equal(
+        changes_of(test_stance("run", guard, "--scenario", scenario, "--ticks", "320", "--json")),
+        "0 enter Idle\n0 print resting\n10 exit Idle\n10 enter Chase\n"
+        "310 exit Chase\n310 enter Idle\n310 print resting\n");
+    const char *file =
+        test_scratch_text("early.lua", "print('loading')\n"
+                                       "return require('state').define { states = { 'A' } }");
+    assert_string_equal(changes_of(test_stance("run", file, "--ticks", "1", "--json")),
+                        "0 print loading\n0 enter A\n");
+}
+
+TEST(an_error_has_its_place_and_status_1) {
+    const char *file = test_scratch_text("bad.luau", "local x: number = 1\nx +=\n");
+    test_output output = test_stance("run", file);
+    assert_exit(output, 1);
+    assert_contains(output.err, test_format("%s:", file));
+    assert_contains(output.err, "^\n");
+
+    file =
+        test_scratch_text("boom.lua", "return require('state').define { states = {\n"
+                                      "  { name = 'A', enter = function() error('boom') end } } }");
+    output = test_stance("run", file, "--ticks", "2", "--json");
+    assert_exit(output, 1);
+    assert_contains(output.out, "\"fault\"");
+    assert_contains(output.err, test_format("%s:2:3: boom\n", file));
+    assert_contains(output.err, "stack traceback:");
+
+    output = test_stance("run", test_scratch_text("none.lua", "local x = 1"));
+    assert_exit(output, 1);
+    assert_contains(output.err, "returns no chart");
+}
+
+TEST(a_model_takes_the_place_of_the_listed_clips) {
+    const char *file = test_scratch_text(
+        "fox.luau",
+        "return require('state').define { clips = { { name = 'Survey', length = 0.5 } },\n"
+        "  states = { { name = 'Look', play = 'Survey' }, 'Rest' },\n"
+        "  transitions = { { to = 'Rest', when = require('state').done() } } }");
+    assert_contains(changes_of(test_stance("run", file, "--ticks", "300", "--json")),
+                    "\n30 enter Rest");
+    const char *fox = test_data_path("gltf/Fox.glb");
+    assert_contains(
+        changes_of(test_stance("run", file, "--ticks", "300", "--json", "--model", fox)),
+        "\n205 enter Rest");
+}
+
+TEST(a_recording_carries_the_modules_that_a_script_requires) {
+    const char *module = test_scratch_text("states.lua", "return { 'A' }");
+    const char *file = test_scratch_text(
+        "main.luau", "return require('state').define { states = require('./states') }");
+    const char *recording = test_scratch_path("main.recording");
+    assert_exit(test_stance("run", file, "--ticks", "5", "--record", recording), 0);
+    assert_int_equal(remove(module), 0);
+    assert_exit(test_stance("replay", recording), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_creature_gives_one_log_from_c_antbasic_and_luau),
+        cmocka_unit_test(a_script_runs_with_a_scenario_and_its_prints_are_records),
+        cmocka_unit_test(an_error_has_its_place_and_status_1),
+        cmocka_unit_test(a_model_takes_the_place_of_the_listed_clips),
+        cmocka_unit_test(a_recording_carries_the_modules_that_a_script_requires),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,383 @@
+--!strict
+-- The types of the `state` module, for Luau's analyser and editors. It is never run: give it the
+-- alias "state" in .luaurc, and require("@state") is checked against it.
+
+export type Ticks = { ticks: number }
+export type Time = number | Ticks
+export type Trigger = { events: { string }?, after: Time?, every: Time?, held: string? }
+export type Integer = { integer: number }
+export type Snapshot = { __snapshot: never }
+
+export type Position = { x: number, y: number, z: number }
+export type Point = { number } | { x: number?, y: number?, z: number? } | vector
+-- In a definition, text in place of a number is an expression over the chart's variables.
+export type Formula = number | string
+export type FormulaPoint = { Formula } | { x: Formula?, y: Formula?, z: Formula? } | vector
+
+export type Status =
+  "ok" | "deferred" | "same_state" | "conflict" | "exit_locked" | "exit_guard" | "enter_guard"
+  | "shutting_down" | "action_busy" | "unhandled" | "empty" | "full"
+export type Gate = "exit" | "enter"
+export type QueuePhase = "before_update" | "after_update" | "manual"
+export type Curve =
+  "linear" | "sine" | "quad" | "cubic" | "quart" | "quint" | "expo" | "circ" | "back" | "elastic"
+  | "bounce"
+
+export type Request = { force: boolean?, reenter: boolean?, payload: any, lifetime: Time? }
+export type Shape = { radius: number?, size: Point?, offset: Point?, passive: boolean? }
+
+export type Play = {
+  clip: string,
+  mode: ("once" | "hold" | "loop")?,
+  layer: string?,
+  fade: Formula?,
+  rate: Formula?,
+  start: Formula?,
+  priority: number?,
+  uninterruptible: boolean?,
+  x: string?,
+  y: string?,
+  weight: string?,
+  chained: boolean?,
+  detached: boolean?,
+}
+
+export type Gait = {
+  idle: string?,
+  walk: string?,
+  run: string?,
+  speed: string?,
+  share_phase: boolean?,
+  walk_clip_speed: number?,
+  run_clip_speed: number?,
+}
+
+export type Tween = {
+  value: string,
+  to: Formula,
+  seconds: Formula?,
+  delay: Formula?,
+  curve: Curve?,
+  ease: ("in_out" | "in" | "out")?,
+  relative: boolean?,
+  yoyo: boolean?,
+  repeats: Formula?,
+  forever: boolean?,
+  chained: boolean?,
+  detached: boolean?,
+}
+
+export type Move = {
+  to: FormulaPoint?,
+  toward: (Machine | string)?,
+  path: { FormulaPoint }?,
+  root: boolean?,
+  speed: Formula?,
+  distance: Formula?,
+  forever: boolean?,
+  level: boolean?,
+  face: boolean?,
+  turn_speed: Formula?,
+  chained: boolean?,
+  detached: boolean?,
+}
+
+export type Step = { play: (string | Play)?, move: Move?, tween: Tween? }
+
+export type Change = {
+  from: string?,
+  to: string?,
+  cause: "call" | "start" | "stop" | "queue" | "rule" | "push" | "pop" | "back",
+  force: boolean,
+  payload: any,
+}
+
+export type Event = { name: string, payload: any, other: Machine? }
+
+export type Notice = {
+  kind: string,
+  machine: Machine?,
+  state: string?,
+  path: string?,
+  text: string?,
+  reason: string?,
+  tick: number?,
+  other: Machine?,
+  clip: string?,
+  generation: number?,
+}
+
+export type Condition = string | (m: Machine, payload: any) -> boolean
+export type Guard = { name: string, when: string | (m: Machine, change: Change) -> boolean }
+export type Lock = { name: string?, time: Time?, release: (string | Trigger)? }
+
+export type Transition = {
+  from: (string | { string })?,
+  to: (string | { string })?,
+  when: (Trigger | Condition)?,
+  condition: Condition?,
+  action: (string | (m: Machine, payload: any) -> ())?,
+  priority: number?,
+  force: boolean?,
+  reenter: boolean?,
+  internal: boolean?,
+  late: boolean?,
+  immediate: boolean?,
+  push: boolean?,
+  pop: boolean?,
+  disabled: boolean?,
+  buffer: boolean?,
+  lifetime: Time?,
+  payload: any,
+  gait: Gait?,
+  play: (string | Play | { Play })?,
+  move: (Move | { Move })?,
+  tween: (Tween | { Tween })?,
+  sequence: { Step }?,
+}
+
+export type State = {
+  name: string,
+  enter: (string | (m: Machine, payload: any) -> ())?,
+  update: (string | (m: Machine, seconds: number) -> ())?,
+  exit: (string | (m: Machine, payload: any) -> ())?,
+  event: ((m: Machine, name: string, payload: any, other: Machine?) -> boolean?)?,
+  states: { string | State }?,
+  transitions: { Transition }?,
+  parent: string?,
+  initial: boolean?,
+  parallel: boolean?,
+  final: boolean?,
+  remember: ("none" | "shallow" | "deep")?,
+  history: ("none" | "shallow" | "deep")?,
+  lock: (string | Lock | { Lock })?,
+  exit_guards: { Guard }?,
+  enter_guards: { Guard }?,
+  gait: Gait?,
+  play: (string | Play | { Play })?,
+  move: (Move | { Move })?,
+  tween: (Tween | { Tween })?,
+  sequence: { Step }?,
+}
+
+export type Marker = {
+  name: string,
+  clip: string,
+  time: number?,
+  frame: number?,
+  frames_per_second: number?,
+}
+
+export type BlendSpace = { name: string, points: { { clip: string, x: number?, y: number? } } }
+
+export type Layer = {
+  name: string,
+  joints: (string | { string })?,
+  except: (string | { string })?,
+  additive: boolean?,
+  reference: string?,
+  reference_is_rest: boolean?,
+}
+
+export type Animator = {
+  gait: Gait?,
+  walk_speed: number?,
+  run_speed: number?,
+  hysteresis: number?,
+  fade: number?,
+  layers: { Layer }?,
+  root_motion: { joint: string, x: boolean?, y: boolean?, z: boolean?, yaw: boolean? }?,
+}
+
+export type Definition = {
+  name: string?,
+  vars: { [string]: number | boolean | Integer }?,
+  constants: { [string]: number | boolean }?,
+  functions: { [string]: (m: Machine, ...any) -> ...any }?,
+  states: { string | State }?,
+  transitions: { Transition }?,
+  model: string?,
+  clips: { { name: string, length: number } }?,
+  markers: { Marker }?,
+  blend_spaces: { BlendSpace }?,
+  animator: Animator?,
+  tag: string?,
+  shape: Shape?,
+  position: Point?,
+  yaw: number?,
+  payload_size: number?,
+  event_capacity: number?,
+  stack_depth: number?,
+  recent_states: number?,
+}
+
+export type Chart = {
+  machine: (self: Chart) -> Machine,
+  name: (self: Chart) -> string,
+  states: (self: Chart) -> { string },
+  variables: (self: Chart) -> { string },
+  add_state: (self: Chart, state: string | State) -> (),
+  add_transition: (self: Chart, transition: Transition) -> number,
+  enable_transition: (self: Chart, transition: number, enabled: boolean) -> (),
+  add_guard: (self: Chart, state: string, gate: Gate, guard: Guard) -> (),
+  remove_guard: (self: Chart, state: string, gate: Gate, name: string?) -> (),
+  guards: (self: Chart, state: string, gate: Gate) -> { string },
+}
+
+-- A lone machine, or a stage's target. A call that changes one answers whether it was accepted,
+-- how, and for a blocked change the lock or guard.
+export type Machine = {
+  vars: { [string]: any },
+  data: { [any]: any },
+  stage: Stage?,
+  id: number?,
+
+  start: (self: Machine) -> (boolean, Status, string?),
+  stop: (self: Machine) -> (boolean, Status, string?),
+  update: (self: Machine, seconds: number) -> (boolean, Status, string?),
+  destroy: (self: Machine) -> (),
+  exists: (self: Machine) -> boolean,
+  chart: (self: Machine) -> Chart?,
+  add_state: (self: Machine, state: string | State) -> (),
+  add_transition: (self: Machine, transition: Transition) -> number,
+
+  change: (self: Machine, state: string, request: Request?) -> (boolean, Status, string?),
+  push: (self: Machine, state: string, request: Request?) -> (boolean, Status, string?),
+  pop: (self: Machine, request: Request?) -> (boolean, Status, string?),
+  back: (self: Machine, request: Request?) -> (boolean, Status, string?),
+  transition: (self: Machine) -> Change?,
+
+  current: (self: Machine) -> string,
+  path: (self: Machine) -> string,
+  is_active: (self: Machine, state: string) -> boolean,
+  active_states: (self: Machine) -> { string },
+  time: (self: Machine, state: string?) -> number,
+  ticks: (self: Machine) -> number,
+  previous: (self: Machine, steps: number?) -> string?,
+  was_in: (self: Machine, state: string) -> boolean,
+  stack_depth: (self: Machine) -> number,
+  time_scale: (self: Machine) -> number,
+  set_time_scale: (self: Machine, scale: number) -> (boolean, Status, string?),
+  is_paused: (self: Machine) -> boolean,
+  set_paused: (self: Machine, paused: boolean) -> (boolean, Status, string?),
+
+  lock: (self: Machine, state: string?, lock: string?) -> (boolean, Status, string?),
+  unlock: (self: Machine, state: string?, lock: string?) -> (boolean, Status, string?),
+  clear_locks: (self: Machine, state: string?) -> (boolean, Status, string?),
+  is_locked: (self: Machine, state: string?) -> boolean,
+  has_lock: (self: Machine, state: string?, lock: string?) -> boolean,
+  locks: (self: Machine, state: string?) -> { string },
+  enable_guard: (self: Machine, state: string, gate: Gate, name: string, on: boolean) -> (boolean, Status, string?),
+
+  queue: (self: Machine, state: string, request: Request?) -> (boolean, Status, string?),
+  queued: (self: Machine) -> (string?, Request?),
+  try_queue: (self: Machine) -> (boolean, Status, string?),
+  clear_queue: (self: Machine) -> (boolean, Status, string?),
+  queue_phase: (self: Machine) -> QueuePhase,
+  set_queue_phase: (self: Machine, phase: QueuePhase) -> (boolean, Status, string?),
+
+  send: (self: Machine, event: string, payload: any, options: { other: Machine? }?) -> (boolean, Status, string?),
+  post: (self: Machine, event: string, payload: any, options: PostOptions?) -> (boolean, Status, string?),
+  dispatch: (self: Machine, event: string, payload: any) -> (boolean, Status, string?),
+  event: (self: Machine) -> Event?,
+
+  random: (self: Machine, low: number?, high: number?) -> number,
+  seed: (self: Machine, seed: number) -> (boolean, Status, string?),
+  call: (self: Machine, name: string, ...(number | boolean | string | Machine)) -> number,
+  observe: (self: Machine, observer: ((notice: Notice) -> ())?) -> (),
+  snapshot: (self: Machine) -> Snapshot,
+  restore: (self: Machine, snapshot: Snapshot) -> (boolean, Status, string?),
+
+  -- Only a target has the rest.
+  name: (self: Machine) -> string,
+  position: (self: Machine, fraction: number?) -> Position,
+  set_position: (self: Machine, position: Point | Position) -> (boolean, Status, string?),
+  yaw: (self: Machine, fraction: number?) -> number,
+  set_yaw: (self: Machine, yaw: number) -> (boolean, Status, string?),
+  distance: (self: Machine, to: Machine | Point | Position) -> number,
+
+  press: (self: Machine, action: string) -> (boolean, Status, string?),
+  release: (self: Machine, action: string) -> (boolean, Status, string?),
+  set_held: (self: Machine, action: string, held: boolean) -> (boolean, Status, string?),
+  is_held: (self: Machine, action: string) -> boolean,
+
+  tag: (self: Machine) -> string,
+  set_tag: (self: Machine, tag: string?) -> (boolean, Status, string?),
+  set_shape: (self: Machine, shape: Shape?) -> (boolean, Status, string?),
+  touching: (self: Machine, other: Machine) -> boolean,
+  set_contact: (self: Machine, other: Machine, touching: boolean) -> (boolean, Status, string?),
+
+  play: (self: Machine, play: string | Play) -> (boolean, Status, string?),
+  tween: (self: Machine, tween: Tween) -> (boolean, Status, string?),
+  move: (self: Machine, move: Move) -> (boolean, Status, string?),
+  cancel_play: (self: Machine, layer: string?) -> (boolean, Status, string?),
+  cancel_tween: (self: Machine, value: string?) -> (boolean, Status, string?),
+  cancel_move: (self: Machine) -> (boolean, Status, string?),
+  set_speed: (self: Machine, speed: number) -> (boolean, Status, string?),
+  set_blend: (self: Machine, x: number, y: number?, layer: string?) -> (boolean, Status, string?),
+  set_layer_weight: (self: Machine, layer: string, weight: number) -> (boolean, Status, string?),
+  activity: (self: Machine) -> "idle" | "walk" | "run" | "action",
+  action: (self: Machine, layer: string?) -> Action?,
+  playing: (self: Machine, layer: string?) -> { { clip: string?, time: number, weight: number } },
+}
+
+export type PostOptions = { delay: Time?, other: Machine? }
+export type Action = { clip: string, generation: number, priority: number, finished: boolean }
+
+export type Spawn = {
+  name: string?,
+  position: (Point | Position)?,
+  yaw: number?,
+  tag: string?,
+  shape: Shape?,
+  vars: { [string]: number | boolean | Machine }?,
+}
+
+export type Stage = {
+  tick: (self: Stage, count: number?) -> (boolean, Status, string?),
+  pace: (self: Stage, seconds: number) -> (number, number),
+  ticks: (self: Stage) -> number,
+  rate: (self: Stage) -> number,
+  destroy: (self: Stage) -> (),
+
+  spawn: (self: Stage, chart: Chart?, spawn: Spawn?) -> Machine,
+  remove: (self: Stage, target: Machine) -> (boolean, Status, string?),
+  target: (self: Stage, id: number) -> Machine?,
+  find: (self: Stage, name: string) -> Machine?,
+  targets: (self: Stage, chart: Chart?) -> { Machine },
+  press: (self: Stage, action: string) -> (boolean, Status, string?),
+  release: (self: Stage, action: string) -> (boolean, Status, string?),
+  observe: (self: Stage, observer: ((notice: Notice) -> ())?) -> (),
+
+  hash: (self: Stage) -> string,
+  snapshot: (self: Stage) -> Snapshot,
+  restore: (self: Stage, snapshot: Snapshot) -> (boolean, Status, string?),
+  add_chart: (self: Stage, chart: Chart) -> (boolean, Status, string?),
+  save: (self: Stage) -> string,
+  load: (self: Stage, save: string) -> (boolean, Status, string?),
+  reload: (self: Stage, chart: Chart, replacement: Chart) -> (boolean, Status, string?),
+}
+
+export type Module = {
+  define: (definition: Definition) -> Chart,
+  machine: (definition: Definition?) -> Machine,
+  stage: (options: { rate: number?, seed: number?, max_catch_up: number? }?) -> Stage,
+  integer: (value: number) -> Integer,
+  ticks: (count: number) -> Ticks,
+
+  event: (name: string, ...string) -> Trigger,
+  after: (time: Time) -> Trigger,
+  every: (time: Time) -> Trigger,
+  pressed: (...string) -> Trigger,
+  released: (...string) -> Trigger,
+  held: (action: string) -> Trigger,
+  collide: (...string) -> Trigger,
+  separate: (...string) -> Trigger,
+  marker: (...string) -> Trigger,
+  done: () -> Trigger,
+
+  version: string,
+  runtime: "Luau" | "Lua 5.4" | "LuaJIT",
+}
+
+return ({} :: any) :: Module
