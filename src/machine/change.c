@@ -87,6 +87,13 @@ STN_INLINE void run_action(stn_frame *frame, const stn_rule *rule, const stn_sta
         rule->action(frame->machine, rule->data);
 }
 
+/* The root is never entered, so a start runs its default's statements before the first enter. */
+static STN_NOINLINE void run_opening(stn_frame *frame, const stn_request *request) {
+    const stn_state *root = stn_chart_root(frame->store->chart);
+    if (request->cause == STANCE_CAUSE_START && root->default_rule)
+        run_action(frame, root->default_rule, root);
+}
+
 static STN_NOINLINE void fault_endless_chain(stn_frame *frame, const stn_state *wanted) {
     stn_set_error("more than %d changes in one call, so \"%s\" was not entered; it went through",
                   STANCE_MAX_CHANGES, wanted->path);
@@ -164,6 +171,8 @@ STN_INLINE void change_flat(stn_frame *frame, const stn_request *request) {
         stn_recall_departure(frame, request, &from->id, from->id != 0);
     if (from->id)
         leave_state(frame, from);
+    else
+        run_opening(frame, request);
     if (request->rule)
         run_action(frame, request->rule, request->source);
     if (STN_UNLIKELY(frame->slot.kind != STN_REQUEST_NONE))
@@ -296,6 +305,7 @@ static STN_NOINLINE void change_nested(stn_frame *frame, const stn_request *requ
     speak_for(&change, STN_PLAN_OWN_REQUEST);
     plan_request(&change, request, STN_PLAN_OWN_REQUEST, false);
     run_exits(&change);
+    run_opening(frame, request);
     if (request->rule)
         run_action(frame, request->rule, request->source);
     complete_nested(&change);
