@@ -10,6 +10,7 @@ typedef struct {
     stn_phrase_extent extent;
     int depth;
     bool has_or, random, unbound;
+    bool in_call; /* since the outermost bracket opened */
     const stn_token *start;
 } phrase_reader;
 
@@ -137,6 +138,7 @@ static bool read_phrase_operand(phrase_reader *reader) {
         refuse_inner_trigger(loader);
     } else if (token->kind == STN_TOKEN_WORD && !is_operator_word(token) &&
                (called || !is_connecting_word(loader, token))) {
+        reader->in_call |= called;
         reader->random |= stn_token_is(token, "RND");
         reader->unbound |= !(called ? stn_load_bind_function : stn_load_bind_value)(loader, token);
         copy_phrase_token(loader);
@@ -167,10 +169,11 @@ static bool phrase_goes_on(phrase_reader *reader) {
         is_sum || is_or || is_and ||
         STN_TOKEN_IN(token, "<", ">", "=", "<=", ">=", "=<", "=>", "<>", "==", "!=", "~=");
     if (reader->depth > 0) {
-        if (!is_operator && !stn_token_is(token, ","))
+        if (!is_operator && !(stn_token_is(token, ",") && reader->in_call))
             stn_load_expected(loader, "\")\"");
         return !loader->lost;
     }
+    reader->in_call = false;
     if (stn_token_is(token, "/") && stn_token_is(token + 1, "/"))
         return false;
     if (reader->extent == STN_PHRASE_SUM)

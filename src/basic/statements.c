@@ -68,8 +68,12 @@ static void read_print_statement(stn_loader *loader, stn_draft *draft, const stn
     if (stn_token_is_single_quoted(loader->token))
         stn_load_expected(loader, "something to print");
     while (!loader->lost && (loader->token->kind == STN_TOKEN_TEXT || stn_load_at_value(loader))) {
+        const stn_token *start = loader->token;
         write_printed_item(loader, &writer);
         const stn_token *next = loader->token;
+        /* "1,2" is two things to print, but "hp * 0,5" was meant as one. */
+        if (next > start + 1 && stn_token_is_decimal_comma(next))
+            stn_load_expected(loader, "\";\"");
         if (stn_load_take(loader, ","))
             stn_write_bytes(&writer, " ", 1);
         else if (next->kind == STN_TOKEN_TEXT || stn_token_is(next, "+") ||
