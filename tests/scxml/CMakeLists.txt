@@ -1,4 +1,7 @@
 pkg_check_modules(JANSSON QUIET IMPORTED_TARGET jansson)
 if(TARGET stance_scxml AND JANSSON_FOUND)
   stance_add_tests(stance_scxml PkgConfig::JANSSON)
+  if(TARGET stance_program)
+    add_dependencies(scxml_cases stance_program)
+  endif()
 endif()

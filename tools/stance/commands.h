@@ -8,6 +8,8 @@
 /* clang-format off */
 #define CLI_COMMANDS(COMMAND) \
     COMMAND(run) \
+    COMMAND(check) \
+    COMMAND(graph) \
     COMMAND(replay) \
     COMMAND(info) \
     COMMAND(pose) \

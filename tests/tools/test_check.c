@@ -1,0 +1,94 @@
+#include "support/command.h"
+
+#include <glob.h>
+
+static const char guard[] = "STATE Guard\n"
+                            "  VAR dist = 100\n"
+                            "  Idle:\n"
+                            "    WHEN dist < 10 GOTO Chase\n"
+                            "    WHEN dist < 2 GOTO Attack\n"
+                            "  Chase: WHEN AFTER 5 GOTO Idle\n"
+                            "  Attack: WHEN AFTER 1 GOTO Idle\n"
+                            "ENDSTATE\n";
+
+static const char *source_file(const char *name) {
+    return test_read_file(test_format("%s/%s", TEST_SOURCE_DIR, name), NULL);
+}
+
+TEST(a_finding_has_its_place_its_line_and_a_way_to_mend_it_as_the_manual_shows) {
+    const char *path = test_scratch_text("guard.bas", guard);
+    test_output output = test_stance("check", path);
+    assert_exit(output, 1);
+    assert_contains(output.err, test_format("%s:5:5: the rule", path));
+    assert_contains(source_file("docs/checking.md"), strstr(output.err, "guard.bas:5:5"));
+    assert_contains(output.out, "guard.bas: 1 problem\n");
+}
+
+TEST(findings_come_in_the_order_of_their_lines_across_charts) {
+    test_output output =
+        test_stance("check", test_scratch_text("two.bas", "STATE One\nA:\nB:\nENDSTATE\n"
+                                                          "STATE Two\nC: FINAL\nD:\nENDSTATE\n"));
+    assert_exit(output, 1);
+    assert_contains(output.err, ":2:1: \"A\" is a dead end");
+    assert_contains(strstr(output.err, ":2:1:"), ":3:1: \"B\" cannot be reached");
+    assert_contains(strstr(output.err, ":3:1:"), ":7:1: \"D\" cannot be reached");
+}
+
+TEST(entries_and_the_passive_promise_say_what_the_game_does) {
+    const char *path =
+        test_scratch_text("calls.bas", "STATE T\nA: CALL f()\nFINAL\nB: FINAL\nENDSTATE");
+    test_output output = test_stance("check", path);
+    assert_exit(output, 0);
+    assert_contains(output.out, "add --passive");
+    assert_exit(test_stance("check", path, "--passive"), 1);
+    assert_exit(test_stance("check", path, "--passive", "--entries", "A, B"), 0);
+    output = test_stance("check", path, "--entries", "Z");
+    assert_exit(output, 1);
+    assert_contains(output.err, "no state named \"Z\"");
+}
+
+TEST(a_model_that_lacks_a_clip_fails_the_check) {
+    const char *path = test_scratch_text(
+        "clip.bas", "STATE T\nCLIP \"Juggle\" LENGTH 1\nA: PLAY \"Juggle\"\nENDSTATE");
+    assert_exit(test_stance("check", path), 0);
+    test_output output = test_stance("check", path, "--model", "figure");
+    assert_exit(output, 1);
+    assert_contains(output.err, "clip.bas:3:");
+    assert_contains(output.err, "\"Juggle\"");
+}
+
+static void check_and_draw(const char *path) {
+    /* A Lua script's callbacks do change state, so it cannot be promised to be passive. */
+    test_output output = test_stance("check", path, strstr(path, ".lua") ? NULL : "--passive");
+    if (strstr(output.err, "built without"))
+        return;
+    assert_exit(output, 0);
+    assert_exit(test_stance("graph", path, "--format", "dot"), 0);
+}
+
+TEST(no_example_in_the_repository_or_the_manual_raises_an_alarm) {
+    const char *const folders[] = {TEST_SOURCE_DIR "/examples", TEST_SOURCE_DIR "/examples/*",
+                                   TEST_SOURCE_DIR "/tools/*",
+                                   TEST_BIN_DIR "/../tests/docs/examples"};
+    const char *const endings[] = {"bas", "scxml", "lua", "luau"};
+    size_t checked = 0;
+    for (size_t i = 0; i < 16; i++) {
+        glob_t found = {0};
+        glob(test_format("%s/*.%s", folders[i / 4], endings[i % 4]), 0, NULL, &found);
+        for (size_t at = 0; at < found.gl_pathc; at++, checked++)
+            check_and_draw(found.gl_pathv[at]);
+        globfree(&found);
+    }
+    assert_true(checked > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_finding_has_its_place_its_line_and_a_way_to_mend_it_as_the_manual_shows),
+        cmocka_unit_test(findings_come_in_the_order_of_their_lines_across_charts),
+        cmocka_unit_test(entries_and_the_passive_promise_say_what_the_game_does),
+        cmocka_unit_test(a_model_that_lacks_a_clip_fails_the_check),
+        cmocka_unit_test(no_example_in_the_repository_or_the_manual_raises_an_alarm),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
