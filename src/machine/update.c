@@ -113,6 +113,8 @@ void stn_update_late(stn_frame *frame) {
 }
 
 static void run_batches_of_one(stn_frame *frame) {
+    /* On a stage the two halves of this update are separate calls, each with its own budget. */
+    frame->is = (struct stn_frame_counts){.failure = frame->is.failure};
     stance_batch batch = {&frame->row, 1, scaled_step(frame), frame->store};
     for (uint32_t slot = 0; slot < frame->store->width; slot++) {
         const stn_state *state = state_due_an_update(frame, slot);
