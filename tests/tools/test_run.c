@@ -193,15 +193,15 @@ TEST(a_models_missing_or_outlying_buffer_is_named) {
 
 TEST(options_out_of_range_are_wrong_calls) {
     const char *cases[][2] = {
-        {"--ticks", "-1"},     {"--ticks", "1.5"},       {"--rate", "0"},    {"--rate", "nan"},
-        {"--rate", "1000001"}, {"--count", "0"},         {"--threads", "0"}, {"--count", "4000001"},
+        {"--ticks", "-1"},     {"--ticks", "1.5"},       {"--rate", "0.0009"},    {"--rate", "nan"},
+        {"--rate", "100001"}, {"--count", "0"},         {"--threads", "0"}, {"--count", "4000001"},
         {"--threads", "257"},  {"--watch", "--record=x"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         test_output run = run_json(guard_script, "", cases[i][0], cases[i][1]);
         assert_exit(run, 2);
         assert_contains(run.err, cases[i][0]);
     }
-    assert_exit(run_json(guard_script, "", "--rate", "1000000", "--threads", "256", "--ticks", "1"),
+    assert_exit(run_json(guard_script, "", "--rate", "100000", "--threads", "256", "--ticks", "1"),
                 0);
 }
 

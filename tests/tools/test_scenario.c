@@ -74,13 +74,13 @@ TEST(a_lock_blocks_a_change_and_holds_the_queue_until_it_is_freed) {
                                 "22 Guard change Idle\n23 Guard change Idle force\n"
                                 "24 Guard change Idle REENTER\n25 Guard unlock web Air");
     assert_records(run, "enter blocked unlocked", "tick state detail name",
-                   "0 Idle; 2 Air stun; 9 Idle stun; 9 Flee; 21 Air; 22 Idle web; 23 Idle; 24 "
+                   "0 Idle; 2 Air stun; 3 Flee stun; 9 Idle stun; 9 Flee; 21 Air; 22 Idle web; 23 Idle; 24 "
                    "Idle; 25 Air web");
 }
 
 TEST(push_and_pop_go_there_and_back_and_an_empty_stack_is_logged) {
     assert_records(run_guard("1 Guard push Air\n2 Guard pop\n3 Guard pop force"),
-                   "enter refused blocked", "tick state reason", "0 Idle; 1 Air; 2 Idle; 3 empty");
+                   "enter refused blocked", "tick reason state", "0 Idle; 1 Air; 2 Idle; 3 empty ");
 }
 
 TEST(a_posted_event_waits_for_its_delay) {

@@ -49,6 +49,8 @@ static const char *blocked_sentence(stance_status status) {
         return "cannot go to {path}: blocked by exit guard \"{detail}\"";
     case STANCE_ENTER_GUARD:
         return "cannot go to {path}: blocked by enter guard \"{detail}\"";
+    case STANCE_EMPTY:
+        return "cannot go back: {detail}";
     default:
         return "cannot go to {path}: blocked ({reason})";
     }
@@ -124,7 +126,7 @@ static void write_notice(cli_log *log, const char *target, const stance_report *
     case STANCE_NOTICE_REFUSED:
         log->problems++;
         record.kind = "blocked";
-        if (!notice->state)
+        if (notice->status == STANCE_UNKNOWN_STATE || notice->status == STANCE_AMBIGUOUS_NAME)
             record.fields[0].text = record.fields[1].text = notice->text;
         record.sentence = blocked_sentence(notice->status);
         record.fields[2] = (record_field)TEXT("reason", stance_status_name(notice->status));

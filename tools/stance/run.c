@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { DEFAULT_SECONDS = 10, SECONDS_AFTER_SCENARIO = 2, MOST_RATE = 1000000 };
+enum { DEFAULT_SECONDS = 10, SECONDS_AFTER_SCENARIO = 2, MOST_RATE = 100000 };
 
 typedef struct {
     cli_player player;
@@ -192,6 +192,8 @@ static int run_script(const cli_call *call) {
     run_job run = {.player = {.rate = 60, .threads = 1}, .copies = 1};
     cli_player *player = &run.player;
     read_options(call, &run);
+    if (player->rate < 0.001)
+        return cli_wrong_call(call, "--rate is at least 0.001");
     if (run.watch && run.record_path)
         return cli_wrong_call(call, "--record cannot go with --watch: a recording has one script");
     spare_files(call, &run);
