@@ -70,6 +70,13 @@ STANCE_API stance_chart *stance_script_find_chart(const stance_script *script, c
  * the charts; 0 stands for none. A target of another chart is STANCE_MISMATCH. */
 STANCE_API stance_result stance_script_link(const stance_script *script, stance_stage *stage,
                                             const stance_target *targets);
+/* Moves the stage's targets from each block of `script` to the block of that name in `replacement`,
+ * all or none, as stance_stage_reload_all does. `script` may then be destroyed. A block that the
+ * stage has and `replacement` lacks is STANCE_MISMATCH. Links are kept, and a new one is made where
+ * the block that it names has just one target. */
+STANCE_API stance_result stance_script_reload(const stance_script *script,
+                                              const stance_script *replacement,
+                                              stance_stage *stage);
 
 #ifdef __cplusplus
 }

@@ -8,10 +8,9 @@
 #define STN_LOADER_H
 
 #include "base/bytes.h"
+#include "basic/script.h"
 #include "basic/token.h"
 #include "machine/chart.h"
-
-#include <stance/basic.h>
 
 /* A declaration, a rule or a statement, with those that it governs on the same line. */
 typedef struct stn_clause {
@@ -39,18 +38,6 @@ typedef struct stn_section {
     stn_clauses declarations; /* for a top-level block, all that are in it */
     const stn_state *state;   /* for a block, the one that its labels are in */
 } stn_section;
-
-/* A variable that stands for another block's target. */
-typedef struct stn_block_link {
-    struct stn_block_link *next;
-    stance_variable_id variable;
-    size_t block;
-} stn_block_link;
-
-typedef struct {
-    stance_chart *chart;
-    stn_block_link *links; /* in the chart's arena */
-} stn_script_block;
 
 typedef struct {
     stn_line line;

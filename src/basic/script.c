@@ -5,14 +5,6 @@
 
 #include <string.h>
 
-struct stance_script {
-    stn_script_block *blocks;
-    size_t block_count;
-    stn_source source; /* the charts borrow its text */
-    stance_allocator allocator;
-    stn_faults faults;
-};
-
 static void free_script(stance_script *script) {
     stance_allocator allocator = script->allocator;
     for (size_t i = 0; i < script->block_count; i++)
@@ -183,30 +175,4 @@ stance_chart *stance_script_find_chart(const stance_script *script, const char *
     stn_set_error("no block named \"%s\"", name);
     stn_speller_suggest(&speller);
     return NULL;
-}
-
-stance_result stance_script_link(const stance_script *script, stance_stage *stage,
-                                 const stance_target *targets) {
-    if (!script || !stage || !targets)
-        return stn_fault(script ? &script->faults : NULL, STANCE_BAD_ARGUMENT,
-                         "stance_script_link needs a script, a stage and targets");
-    for (size_t i = 0; i < script->block_count; i++) {
-        const stance_machine *machine =
-            targets[i] ? stance_target_machine(stage, targets[i]) : NULL;
-        if (machine && stance_machine_chart(machine) != script->blocks[i].chart)
-            return stn_refuse(STANCE_MISMATCH,
-                              "target %zu of the list does not run the block \"%s\"", i,
-                              script->blocks[i].chart->name);
-    }
-    for (size_t i = 0; i < script->block_count; i++) {
-        const stn_script_block *block = &script->blocks[i];
-        for (const stn_block_link *link = block->links; link && targets[i]; link = link->next) {
-            const char *variable = stance_chart_variable_name(block->chart, link->variable);
-            stance_result result =
-                stance_target_set(stage, targets[i], variable, targets[link->block]);
-            if (!result.ok && result.status != STANCE_STALE_TARGET)
-                return result;
-        }
-    }
-    return stn_ok();
 }

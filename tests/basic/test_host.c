@@ -161,16 +161,33 @@ TEST(linking_refuses_targets_in_the_wrong_order) {
 
 TEST(an_edited_script_reloads_under_its_targets) {
     scene played;
-    scene_start(&played, in_block("VAR n = 1\nA: WHEN TRUE GOTO B\nB: n = 5"));
+    scene_start(&played, "STATE P\nVAR n = 1\nA: WHEN TRUE GOTO B\nB: n = 5\nENDSTATE\n"
+                         "STATE Post\nPOSITION 3, 0, 0\nC:\nENDSTATE");
     scene_run(&played, 2, "");
+    stance_script *lacking =
+        load_text("STATE P\nA:\nENDSTATE\nSTATE Pest\nC:\nENDSTATE", scene_desc(&played));
+    assert_status(stance_script_reload(played.script, lacking, played.stage), STANCE_MISMATCH);
+    assert_contains(stance_last_error(), "no block named \"Post\"");
+    stance_script_destroy(lacking);
+
     stance_script *edited =
-        load_text(in_block("VAR n = 1\nA:\nB: UPDATE PRINT n"), scene_desc(&played));
-    assert_ok(stance_stage_reload(played.stage, stance_script_chart(played.script, 0),
-                                  stance_script_chart(edited, 0)));
+        load_text("STATE Post\nC:\nENDSTATE\nSTATE Spare\nD:\nENDSTATE\n"
+                  "STATE P\nVAR n\nA:\nB: UPDATE PRINT n, DISTANCE(Post), Spare\nENDSTATE",
+                  scene_desc(&played));
+    assert_ok(stance_script_reload(played.script, edited, played.stage));
     stance_script_destroy(played.script);
     played.script = edited;
     scene_run(&played, 3, "");
-    assert_string_equal(played.log, "0:A 0:B 2:'5'");
+    assert_string_equal(played.log, "0:A 0:C 0:B 2:'5 3 0'");
+
+    stance_script *trimmed = load_text("STATE P\nB: UPDATE PRINT DISTANCE(Post)\nENDSTATE\n"
+                                       "STATE Post\nC:\nENDSTATE",
+                                       scene_desc(&played));
+    assert_ok(stance_script_reload(edited, trimmed, played.stage));
+    stance_script_destroy(edited);
+    played.script = trimmed;
+    scene_run(&played, 4, "");
+    assert_contains(played.log, " 3:'3'");
     scene_end(&played);
 }
 
