@@ -1,7 +1,9 @@
 #include "record.h"
 
+#include "base/bytes.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "cli.h"
 #include "machine/chart.h"
 
 #include <inttypes.h>
@@ -229,14 +231,27 @@ void log_report(stance_stage *stage, const stance_report *report, void *data) {
     write_report(log, report->target ? log_label(stage, report->target).text : log->owner, report);
 }
 
+/* An update callback may fail on every tick, for every target, so each error is shown once. */
+static void show_script_error(cli_log *log, const char *message) {
+    uint64_t hash = stn_hash_bytes(0, message, strlen(message));
+    for (size_t i = 0; i < log->script_error_count; i++)
+        if (log->script_errors[i] == hash)
+            return;
+    if (log->script_error_count < STN_COUNT(log->script_errors)) {
+        log->script_errors[log->script_error_count++] = hash;
+        cli_fail("%s", message);
+    }
+}
+
 /* A target's fault has just reached the observers, which know the target. */
 void log_fault(stance_status status, const char *message, void *data) {
-    (void)status;
     cli_log *log = data;
     log->problems++;
     if (strcmp(message, log->fault) != 0)
         write_plain(log, log->owner, "fault", "FAULT: {text}", "text", message);
     log->fault[0] = '\0';
+    if (status == STANCE_SCRIPT_ERROR && log->format != LOG_NOTHING)
+        show_script_error(log, message);
 }
 
 void log_print(const char *text, void *data) {
@@ -262,11 +277,9 @@ void log_call(stance_machine *machine, const char *function, const stance_argume
                                     {TEXT("name", function), TEXT("arguments", text)}});
 }
 
-void log_step(cli_log *log, const char *target, const char *text, size_t size) {
-    char step[256];
+void log_step(cli_log *log, const char *target, const char *text) {
     log_settle(log);
-    stn_text_copy(step, size < sizeof step ? size + 1 : sizeof step, text);
-    write_plain(log, target, NULL, "scenario: {step}", "step", step);
+    write_plain(log, target, NULL, "scenario: {step}", "step", text);
 }
 
 void log_unhandled(cli_log *log, stance_target target, const char *event) {

@@ -14,8 +14,10 @@ typedef struct {
     stance_stage *stage;
     const char *owner; /* stands as the target of what no target did */
     int target_width;
-    uint64_t problems; /* the refusals and faults so far */
-    bool failed;       /* a record was lost for want of memory */
+    uint64_t problems;          /* the refusals and faults so far */
+    bool failed;                /* a record was lost for want of memory */
+    uint64_t script_errors[16]; /* the hashes of those that have gone to stderr */
+    size_t script_error_count;
 
     bool headed;
     uint64_t row_tick;
@@ -36,7 +38,7 @@ void log_call(stance_machine *machine, const char *function, const stance_argume
               size_t count, void *data);
 
 /* A scenario's step, for the table alone, and what came of it if that was nothing. */
-void log_step(cli_log *log, const char *target, const char *text, size_t size);
+void log_step(cli_log *log, const char *target, const char *text);
 void log_unhandled(cli_log *log, stance_target target, const char *event);
 void log_refused(cli_log *log, stance_target target, stance_status status, const char *text);
 

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const size_t most_recording_bytes = (size_t)(SIZE_MAX > UINT32_MAX ? 16 : 1) << 30;
+
 typedef struct {
     cli_player player;
     cli_source_desc instead; /* what the options put in place of the recording's own */
@@ -42,7 +44,7 @@ static bool read_recording(replay_job *replay) {
     cli_player *player = &replay->player;
     const cli_source_desc *instead = &replay->instead;
     stance_attachment attachment = {0};
-    if (!stn_file_read(&cli_heap, replay->path, STANCE_MAX_SAVE, &replay->bytes, &replay->size)
+    if (!stn_file_read(&cli_heap, replay->path, most_recording_bytes, &replay->bytes, &replay->size)
              .ok) {
         cli_fail("%s", stance_last_error());
         return false;

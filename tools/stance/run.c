@@ -205,7 +205,7 @@ static int run_script(const cli_call *call) {
     ok = stop_recording(&run) && ok;
     ok = player_close(player) && ok;
     scenario_release(&run.scenario);
-    return ok ? CLI_OK : CLI_FAILED;
+    return ok && player->log.script_error_count == 0 ? CLI_OK : CLI_FAILED;
 }
 
 const cli_command cli_run_command = {

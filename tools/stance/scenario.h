@@ -24,7 +24,7 @@ typedef struct {
     stn_line line;
     const scenario_verb *verb;
     step_word target;
-    const char *from, *to; /* the verb and its arguments, as written */
+    const char *text; /* the verb and its arguments, as written */
     const step_word *arguments;
     uint32_t argument_count;
     bool force, reenter;
@@ -74,8 +74,9 @@ struct scenario_verb {
     bool starts;       /* it needs a machine that has started */
 };
 
-/* NULL, with the last error set, when there is none. */
+/* NULL when there is none. The second call then words the last error. */
 const scenario_verb *scenario_find_verb(const char *name);
+void scenario_refuse_verb(const char *name);
 bool scenario_is_word(step_word word, const char *keyword);
 /* Whether the argument suits at least one of the group. If not, the last error says why. */
 bool scenario_check_argument(const cli_cast *cast, cast_group group, const scenario_step *step,

@@ -156,7 +156,10 @@ static bool read_arguments(line_reader *reader, scenario_step *step) {
     step->argument_count = count;
     step->arguments =
         stn_arena_copy(&reader->scenario->arena, &cli_heap, words, count * sizeof *words);
-    return step->arguments || complain(reader, step->from);
+    const char *from = reader->words[2].at;
+    step->text =
+        stn_arena_copy(&reader->scenario->arena, &cli_heap, from, (size_t)(reader->last - from));
+    return (step->arguments && step->text) || complain(reader, from);
 }
 
 static bool parse_step(line_reader *reader, scenario_step *step) {
@@ -166,15 +169,14 @@ static bool parse_step(line_reader *reader, scenario_step *step) {
         return refuse(reader, reader->last,
                       "a step has a tick, a target and a verb, as in: 10 * press jump");
     step->target = reader->words[1];
-    step->from = reader->words[2].at;
-    step->to = reader->last;
-    bool verb_came_first = scenario_find_verb(step->target.text) != NULL;
-    step->verb = scenario_find_verb(reader->words[2].text);
-    if (!step->verb && verb_came_first)
+    step_word verb = reader->words[2];
+    step->verb = scenario_find_verb(verb.text);
+    if (step->verb)
+        return read_arguments(reader, step);
+    if (scenario_find_verb(step->target.text))
         return refuse(reader, step->target.at, "a target, or * for all, comes before the verb");
-    if (!step->verb)
-        return complain(reader, step->from);
-    return read_arguments(reader, step);
+    scenario_refuse_verb(verb.text);
+    return complain(reader, verb.at);
 }
 
 static bool check_step(line_reader *reader, const scenario_step *step) {

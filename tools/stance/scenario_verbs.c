@@ -180,17 +180,20 @@ static const scenario_verb verbs[] = {
 };
 
 const scenario_verb *scenario_find_verb(const char *name) {
-    stn_speller speller = stn_speller_start(name, strlen(name));
-    for (size_t i = 0; i < STN_COUNT(verbs); i++) {
+    for (size_t i = 0; i < STN_COUNT(verbs); i++)
         if (scenario_is_word((step_word){.text = name}, verbs[i].name))
             return &verbs[i];
+    return NULL;
+}
+
+void scenario_refuse_verb(const char *name) {
+    stn_speller speller = stn_speller_start(name, strlen(name));
+    for (size_t i = 0; i < STN_COUNT(verbs); i++)
         stn_speller_offer(&speller, verbs[i].name);
-    }
     stn_set_error("no verb named \"%s\"", name);
     stn_speller_suggest(&speller);
     for (size_t i = 0; !speller.best && i < STN_COUNT(verbs); i++)
         stn_append_error("%s %s", i ? "," : "; there are", verbs[i].name);
-    return NULL;
 }
 
 /* A step for every target passes over those that lack its variable, state or clip. */
@@ -238,7 +241,7 @@ void scenario_apply(cli_scenario *scenario, const cli_cast *cast, cli_log *log) 
         const scenario_step *step = &scenario->steps[scenario->next++];
         /* Input gets a row of its own when the tick takes it. */
         if (step->verb->words[0] != WORD_ACTION)
-            log_step(log, step->target.text, step->from, (size_t)(step->to - step->from));
+            log_step(log, step->target.text, step->text);
         cast_group group;
         if (!cast_find(cast, step->target.text, &group) ||
             !cast_list(cast, group, &scenario->targets)) {
