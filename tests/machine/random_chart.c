@@ -1,5 +1,7 @@
 #include "random_chart.h"
 
+#include "machine/chart.h"
+
 #include <math.h>
 
 static const char *const names[RANDOM_STATES] = {"S0", "S1", "S2", "S3",  "S4",  "S5",  "S6",
@@ -184,5 +186,22 @@ stance_result random_call(uint64_t *seed, stance_machine *machine) {
         return stance_machine_try_queue(machine);
     default:
         return stance_machine_change(machine, state, &request);
+    }
+}
+
+void assert_legal_states(const stance_machine *machine) {
+    const stance_chart *chart = stance_machine_chart(machine);
+    for (stance_state_id id = 0; id <= RANDOM_STATES; id++) {
+        const stn_state *state = chart->states[id];
+        bool active =
+            id ? stance_machine_is_active_id(machine, id) : stance_machine_current_id(machine) != 0;
+        assert_false(active && state->history);
+        uint32_t children = 0;
+        uint32_t active_children = 0;
+        for (const stn_state *child = state->first_child; child; child = child->next_sibling) {
+            children++;
+            active_children += stance_machine_is_active_id(machine, child->id);
+        }
+        assert_int_equal(active_children, !active ? 0 : state->parallel ? children : children > 0);
     }
 }

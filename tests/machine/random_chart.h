@@ -12,6 +12,9 @@ enum { RANDOM_STATES = 14, RANDOM_VARIABLES = 3 };
 stance_chart *random_chart(uint64_t *seed, const stance_chart_desc *desc,
                            const stance_state_desc *callbacks);
 
+/* Each active parent has one active child, or all its regions, and nothing else is active. */
+void assert_legal_states(const stance_machine *machine);
+
 /* Often at or beside a threshold of the rules, and sometimes not finite. */
 double random_input(uint64_t *seed, bool integer);
 /* One public call that changes a machine. */

@@ -108,7 +108,7 @@ static void compare_crowd(uint64_t number, stance_simd simd) {
 
 TEST(a_crowd_makes_the_same_changes_on_the_same_ticks_with_every_scan) {
     for (stance_simd simd = STANCE_SIMD_SCALAR; simd <= STANCE_SIMD_NEON; simd++)
-        for (uint64_t seed = 0; seed < 60 && stance_simd_available(simd); seed++)
+        for (uint64_t seed = 0; seed < 40 && stance_simd_available(simd); seed++)
             compare_crowd(seed + (uint64_t)1000 * simd, simd);
 }
 

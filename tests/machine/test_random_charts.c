@@ -45,21 +45,9 @@ static void pair_up(const stance_machine *machine, const stance_notice *notice, 
 }
 
 static void check_legal(const stance_machine *machine, const run *self) {
-    const stance_chart *chart = stance_machine_chart(machine);
-    for (stance_state_id id = 0; id <= RANDOM_STATES; id++) {
-        const stn_state *state = chart->states[id];
-        bool active =
-            id ? stance_machine_is_active_id(machine, id) : stance_machine_current_id(machine) != 0;
-        assert_true(!id || active == self->entered[id]);
-        assert_false(active && state->history);
-        uint32_t children = 0;
-        uint32_t active_children = 0;
-        for (const stn_state *child = state->first_child; child; child = child->next_sibling) {
-            children++;
-            active_children += self->entered[child->id];
-        }
-        assert_int_equal(active_children, !active ? 0 : state->parallel ? children : children > 0);
-    }
+    assert_legal_states(machine);
+    for (stance_state_id id = 1; id <= RANDOM_STATES; id++)
+        assert_int_equal(stance_machine_is_active_id(machine, id), self->entered[id]);
 }
 
 static void take_steps(stance_machine *machine, int count) {
