@@ -136,6 +136,11 @@ void kit_target(const stance_stage *stage, stance_target target, double fraction
 /* For a script's MODEL line: "figure", or a glTF file. */
 stance_rig *kit_load_rig(const char *path, void *data);
 
+/* The first chart of a script in any language. With a null `model` the script names its own. */
+stance_chart *kit_load_chart(stance_stage *owner, const char *path, const char *model);
+/* The model that kit_load_rig read first, or NULL. */
+const char *kit_first_rig(void);
+
 /* Any model's meshes, scaled to about a person's size. It lasts until the example ends. */
 typedef struct kit_model kit_model;
 kit_model *kit_load_model(const char *path);

@@ -8,7 +8,7 @@
 #include <stance/gltf.h>
 #endif
 
-static const float far_away = 17, far_cell = 0.13f; /* metres */
+static const float far_away = 30, far_cell = 0.055f; /* metres */
 
 struct kit_model {
     kit_model *next;
@@ -20,6 +20,7 @@ struct kit_model {
 static kit_model *models, *figure;
 static int figure_bones;
 static kit_list morph_weights;
+static char first_rig[4096];
 
 static bool is_figure(const char *path) {
     return strcmp(path, "figure") == 0;
@@ -27,6 +28,8 @@ static bool is_figure(const char *path) {
 
 stance_rig *kit_load_rig(const char *path, void *data) {
     (void)data;
+    if (!*first_rig)
+        snprintf(first_rig, sizeof first_rig, "%s", path);
     if (is_figure(path))
         return stance_figure_create(&(stance_figure_desc){.allocator = kit_allocator});
 #ifdef KIT_HAS_GLTF
@@ -34,6 +37,10 @@ stance_rig *kit_load_rig(const char *path, void *data) {
 #else
     kit_fail("%s: this build has no Jansson, so it cannot read glTF", path);
 #endif
+}
+
+const char *kit_first_rig(void) {
+    return *first_rig ? first_rig : NULL;
 }
 
 static stance_mesh_set *load_meshes(const char *path) {
@@ -75,10 +82,7 @@ static kit_mesh *convert_mesh(const stance_mesh_set *set, const stance_mesh *fro
 static bool can_merge(const kit_vertex *a, const kit_vertex *b) {
     float x = a->position.x - b->position.x, y = a->position.y - b->position.y;
     float z = a->position.z - b->position.z;
-    float agreement =
-        a->normal.x * b->normal.x + a->normal.y * b->normal.y + a->normal.z * b->normal.z;
-    return x * x + y * y + z * z < far_cell * far_cell && agreement > 0.1f &&
-           a->color[0] == b->color[0] && a->position.x * b->position.x >= 0;
+    return x * x + y * y + z * z < far_cell * far_cell && a->position.x * b->position.x >= 0;
 }
 
 /* For distant figures: snaps each vertex to an earlier one close by, and drops what collapses. */

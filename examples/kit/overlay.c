@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MARGIN = 16, ROW = 26, BAR = 44, PANEL_WIDTH = 272, MAX_ROWS = 22, LOG_LINES = 6 };
+enum { MARGIN = 16, ROW = 26, BAR = 44, MAX_ROWS = 22, LOG_LINES = 6 };
 static const double log_seconds = 6;
 
 typedef struct {
@@ -94,9 +94,14 @@ void kit_log(kit_color color, const char *format, ...) {
 }
 
 static void draw_panel(void) {
-    double left = KIT_WIDTH - MARGIN - PANEL_WIDTH, width = PANEL_WIDTH - 16, y = BAR + MARGIN + 8;
+    static double width = 256; /* it only grows, so that it does not jitter */
+    for (const panel_row *row = rows; row < rows + row_count; row++) {
+        double needed = kit_text_width(2, row->label) + kit_text_width(2, row->value) + 32;
+        width = fmin(fmax(width, needed + 14 * row->indent), 400);
+    }
+    double left = KIT_WIDTH - MARGIN - width - 16, y = BAR + MARGIN + 8;
     if (row_count > 0)
-        kit_rect(left, y - 8, PANEL_WIDTH, row_count * ROW + 14, KIT_PANEL);
+        kit_rect(left, y - 8, width + 16, row_count * ROW + 14, KIT_PANEL);
     for (panel_row *row = rows; row < rows + row_count; row++, y += ROW) {
         double x = left + 16 + 14 * row->indent;
         double value_x = left + width + 2 - kit_text_width(2, row->value);
