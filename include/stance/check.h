@@ -39,6 +39,8 @@ typedef struct {
     /* States that the game changes to by itself, ending with NULL. Those that were registered under
      * a number count as such already. */
     const char *const *entries;
+    /* The game may change to any state, and lock and unlock, so only rules are judged. */
+    bool driven;
     /* Promises that callbacks and the game's functions leave states, locks, events and variables
      * alone, so that a chart which has some is checked in full. */
     bool passive_callbacks;

@@ -24,7 +24,7 @@ typedef struct {
     stn_state_survey *states; /* by number */
     bool has_hidden_code;     /* anywhere, reached or not */
     bool has_guard_callbacks; /* on an exit */
-    bool game_driven;         /* built in code, with nothing of its own that changes state */
+    bool game_driven;         /* said to be, or built in code with nothing that changes state */
     bool out_of_memory;
 } stn_checker;
 

@@ -104,6 +104,8 @@ void stn_check_ways_out(stn_checker *checker) {
             any_may_lock || (parent->any_rules.first && states[parent->id].gated_within);
         survey_state(checker, chart->states[id]);
     }
+    checker->game_driven |= checker->desc.driven;
+    checker->has_hidden_code |= checker->desc.driven;
     for (uint32_t id = 1; id <= chart->state_count; id++)
         for (int kind = 0; kind < 2; kind++)
             merge_way(&states[id].ways[kind], states[chart->states[id]->parent->id].ways[kind]);

@@ -19,6 +19,7 @@ TEST(a_chart_that_the_game_drives_raises_no_alarm) {
     assert_string_equal(FINDINGS(0), "");
     ADD_RULE(.from = "Menu", .to = "Play", .event = "start");
     assert_string_equal(FINDINGS(0), "unreachable:Paused dead_end:Play");
+    assert_string_equal(FINDINGS(.driven = true), "");
     assert_string_equal(FINDINGS(.entries = STANCE_NAMES("Paused", "Menu")), "");
     assert_status(
         stance_chart_check(chart, &(stance_check_desc){.entries = STANCE_NAMES("Pased")}, NULL),

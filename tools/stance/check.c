@@ -2,6 +2,7 @@
 #include "source.h"
 
 #include "base/error.h"
+#include "machine/chart.h"
 
 #include <stance/check.h>
 #include <stdio.h>
@@ -83,6 +84,8 @@ static bool check_chart(const stance_chart *chart, char *const *names, stance_ch
     for (; *names; names++)
         if (stance_chart_find_state(chart, *names))
             *entries++ = *names;
+    /* A script that has made a machine of its own drives it too. */
+    desc.driven = chart->users > 0;
     stance_check_summary summary;
     bool ran = stance_chart_check(chart, &desc, &summary).ok;
     *met_callback |= summary.met_callback;
