@@ -82,6 +82,19 @@ TEST(a_fault_is_one_record_and_the_run_goes_on) {
     assert_string_equal(run.err, "");
 }
 
+TEST(an_error_in_a_lua_callback_is_shown_once_and_fails_the_run) {
+    const char *script =
+        test_scratch_text("broken.lua", "return require('state').define{states = {{name = 'S',\n"
+                                        "  update = function() error('boom') end}}}\n");
+    test_output run = test_stance("run", script, "--json", "--ticks", "3");
+    if (strstr(run.err, "built without"))
+        skip();
+    assert_exit(run, 1);
+    assert_int_equal(count_of(run.err, "broken.lua:2:3: boom"), 1);
+    run.status = 0;
+    assert_records(run, "fault end", "tick target", "0 broken; 1 broken; 2 broken; 3");
+}
+
 TEST(a_run_lasts_ten_seconds_or_until_two_after_its_last_step) {
     assert_records(run_json(guard_script, "", "--seed", "1"), "end", "tick", "600");
     assert_records(run_json(guard_script, "", "--rate", "12.5"), "end", "tick", "125");
@@ -192,10 +205,11 @@ TEST(a_models_missing_or_outlying_buffer_is_named) {
 }
 
 TEST(options_out_of_range_are_wrong_calls) {
-    const char *cases[][2] = {
-        {"--ticks", "-1"},     {"--ticks", "1.5"},       {"--rate", "0.0009"},    {"--rate", "nan"},
-        {"--rate", "100001"}, {"--count", "0"},         {"--threads", "0"}, {"--count", "4000001"},
-        {"--threads", "257"},  {"--watch", "--record=x"}};
+    const char *cases[][2] = {{"--ticks", "-1"},    {"--ticks", "1.5"},
+                              {"--rate", "0.0009"}, {"--rate", "nan"},
+                              {"--rate", "100001"}, {"--count", "0"},
+                              {"--threads", "0"},   {"--count", "4000001"},
+                              {"--threads", "257"}, {"--watch", "--record=x"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         test_output run = run_json(guard_script, "", cases[i][0], cases[i][1]);
         assert_exit(run, 2);
@@ -250,6 +264,15 @@ TEST(the_demo_fight_tells_its_story) {
     assert_string_equal(run.err, "");
 }
 
+TEST(the_manual_shows_the_demos_own_log) {
+    const char *manual = test_read_file(TEST_SOURCE_DIR "/docs/command-line.md", NULL);
+    assert_contains(manual, "what happened\n");
+    const char *rows = strstr(manual, "what happened\n") + strlen("what happened\n");
+    const char *excerpt = test_format("%.*s", (int)strcspn(rows, "`"), rows);
+    assert_contains(excerpt, "commit");
+    assert_contains(test_stance("run", fight_script, "--scenario", fight_scenario).out, excerpt);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_punch_pressed_under_the_commit_lock_is_blocked_and_then_thrown),
@@ -259,6 +282,7 @@ int main(void) {
         cmocka_unit_test(nested_states_have_paths_and_the_teardown_is_not_logged),
         cmocka_unit_test(printed_text_stays_text),
         cmocka_unit_test(a_fault_is_one_record_and_the_run_goes_on),
+        cmocka_unit_test(an_error_in_a_lua_callback_is_shown_once_and_fails_the_run),
         cmocka_unit_test(a_run_lasts_ten_seconds_or_until_two_after_its_last_step),
         cmocka_unit_test(the_rate_sets_how_many_ticks_a_timer_takes),
         cmocka_unit_test(copies_have_names_of_their_own_and_their_block_reaches_them_all),
@@ -275,6 +299,7 @@ int main(void) {
         cmocka_unit_test(a_full_disk_is_a_failure),
         cmocka_unit_test(an_endless_run_stops_when_its_reader_has_gone),
         cmocka_unit_test(the_demo_fight_tells_its_story),
+        cmocka_unit_test(the_manual_shows_the_demos_own_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

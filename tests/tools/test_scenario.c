@@ -73,9 +73,10 @@ TEST(a_lock_blocks_a_change_and_holds_the_queue_until_it_is_freed) {
                                 "9 Guard unlock stun\n20 Guard lock web Air\n21 Guard change Air\n"
                                 "22 Guard change Idle\n23 Guard change Idle force\n"
                                 "24 Guard change Idle REENTER\n25 Guard unlock web Air");
-    assert_records(run, "enter blocked unlocked", "tick state detail name",
-                   "0 Idle; 2 Air stun; 3 Flee stun; 9 Idle stun; 9 Flee; 21 Air; 22 Idle web; 23 Idle; 24 "
-                   "Idle; 25 Air web");
+    assert_records(
+        run, "enter blocked unlocked", "tick state detail name",
+        "0 Idle; 2 Air stun; 3 Flee stun; 9 Idle stun; 9 Flee; 21 Air; 22 Idle web; 23 Idle; 24 "
+        "Idle; 25 Air web");
 }
 
 TEST(push_and_pop_go_there_and_back_and_an_empty_stack_is_logged) {

@@ -64,8 +64,10 @@ static int clean_up(void **unused) {
     (void)unused;
     if (watcher.child && kill(watcher.child, SIGKILL) == 0)
         waitpid(watcher.child, NULL, 0);
-    close(watcher.output);
+    if (watcher.output)
+        close(watcher.output);
     watcher.child = 0;
+    watcher.output = 0;
     return 0;
 }
 
@@ -135,6 +137,28 @@ TEST(blocks_come_and_go_with_the_edits_and_an_interrupt_still_saves) {
                    "print enter", "target text", "Clock tick 1");
 }
 
+TEST(a_lua_module_is_watched_and_a_script_that_spawns_as_it_loads_is_not_reloaded) {
+    static const char form[] = "local stage = ...\n"
+                               "local word = require('./word')\n"
+                               "local clock = require('state').define{name = 'Clock', states = {\n"
+                               "  {name = 'Busy', update = function() print(word) end}}}\n"
+                               "%s return clock\n";
+    test_scratch_text("word.lua", "return 'tick'");
+    const char *script = test_scratch_text("clock.lua", test_format(form, ""));
+    if (strstr(test_stance("run", script, "--ticks", "0").err, "built without"))
+        skip();
+    start_watching(script, NULL, NULL);
+    await("\"tick\"}");
+    test_scratch_text("word.lua", "return 'tock'");
+    assert_int_equal(count_of(await("tock"), "\"enter\""), 0);
+    test_scratch_text("clock.lua", test_format(form, "stage:spawn(clock)"));
+    assert_contains(await("the last good version runs on"), "spawns while it loads");
+    test_scratch_text("clock.lua", test_format(form, "word = 'ping'"));
+    const char *log = await("ping");
+    assert_int_equal(count_of(log, "\"enter\"") + count_of(log, "fault"), 0);
+    interrupt();
+}
+
 TEST(watching_changes_nothing_in_the_log) {
     const char *steps = "1 * press punch\n3 * press punch";
     assert_string_equal(run_json(boxer_script, steps, "--ticks", "6", "--watch").out,
@@ -149,6 +173,8 @@ int main(void) {
         cmocka_unit_test_teardown(a_target_whose_state_is_gone_restarts, clean_up),
         cmocka_unit_test_teardown(blocks_come_and_go_with_the_edits_and_an_interrupt_still_saves,
                                   clean_up),
+        cmocka_unit_test_teardown(
+            a_lua_module_is_watched_and_a_script_that_spawns_as_it_loads_is_not_reloaded, clean_up),
         cmocka_unit_test(watching_changes_nothing_in_the_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,7 +25,7 @@ target_label log_label(const stance_stage *stage, stance_target target) {
     const stance_machine *machine = stance_target_machine(stage, target);
     size_t size = stn_text_copy(label.text, STANCE_MAX_NAME,
                                 machine ? stance_chart_name(stance_machine_chart(machine)) : "");
-    (void)snprintf(label.text + size, sizeof label.text - size, "#%" PRId32,
+    (void)snprintf(label.text + size, sizeof label.text - size, "@%" PRId32,
                    machine ? stance_target_row(stage, target) + 1 : target);
     return label;
 }

@@ -50,7 +50,7 @@ typedef struct {
     char text[STANCE_MAX_NAME + 16];
 } target_label;
 
-/* Its name, or for one with none its chart's name and its number there. */
+/* Its name, or for one with none its chart's name and its number there, as in "Bat@2". */
 target_label log_label(const stance_stage *stage, stance_target target);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 static const double seconds_between_looks = 0.05;
@@ -46,11 +47,51 @@ static bool files_were_saved(cli_watch *watch, const cli_files *files) {
     return changed && settled;
 }
 
+static int compare_targets(const void *first, const void *second) {
+    stance_target a = *(const stance_target *)first;
+    stance_target b = *(const stance_target *)second;
+    return (a > b) - (a < b);
+}
+
+/* Removes the targets that are not in `before`, and says whether there were any. */
+static bool remove_newcomers(const cli_cast *cast, target_list *before) {
+    target_list now = {0};
+    bool any = false;
+    (void)cast_list(cast, (cast_group){0}, &now);
+    qsort(before->items, before->count, sizeof *before->items, compare_targets);
+    for (uint32_t i = 0; i < now.count; i++) {
+        if (!bsearch(&now.items[i], before->items, before->count, sizeof *now.items,
+                     compare_targets)) {
+            (void)stance_stage_remove(cast->stage, now.items[i]);
+            any = true;
+        }
+    }
+    stn_release(&cli_heap, now.items);
+    return any;
+}
+
+/* A Lua script can spawn as it loads, and every save would then add to the crowd. */
+static cli_source *load_without_spawning(cli_player *player) {
+    target_list before = {0};
+    if (!cast_list(&player->cast, (cast_group){0}, &before))
+        return NULL;
+    cli_files_release(&player->files);
+    cli_source *source = cli_source_load(&player->desc);
+    bool spawned = remove_newcomers(&player->cast, &before);
+    stn_release(&cli_heap, before.items);
+    if (!source || !spawned)
+        return source;
+    cli_fail(
+        "%s: a script that spawns while it loads cannot be reloaded; return its charts instead",
+        player->desc.path);
+    cli_source_destroy(source);
+    return NULL;
+}
+
 static void reload(cli_player *player) {
     const char *path = player->desc.path;
     log_settle(&player->log);
-    cli_files_release(&player->files);
-    cli_source *source = cli_source_load(&player->desc);
+    cli_source *source = load_without_spawning(player);
     if (!source)
         cli_fail("%s: not reloaded; the last good version runs on", path);
     else if (!cast_reload(&player->cast, source))
