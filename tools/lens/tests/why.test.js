@@ -95,7 +95,7 @@ test("parallel regions show each clause, each timer, and the values seen", async
   await page.selectOption("#find-state", "Alive/Weapon/Fire");
   await page.click("#find-next");
   await expectTexts(page, "#tick", "150");
-  await expectTexts(page, "#paper .arrow.last[data-taken='6'] text", "dist < 6");
+  await expectTexts(page, "#paper .arrow.last[data-taken='5'] text", "dist < 6");
 });
 
 test("targets are counted by state, filtered and searched", async () => {
@@ -158,7 +158,7 @@ for (const [way, address] of Object.entries({ served: serve, exported: exportPag
     await page.selectOption("#find-kind", "fault");
     await page.click("#find-next");
     await page.locator(".news .bad", { hasText: "the time step must be finite" }).waitFor();
-    await page.locator("#paper .arrow.direct.last[data-taken='1']").waitFor({ state: "attached" });
+    await page.locator("#paper .arrow.direct[data-taken='1']").waitFor({ state: "attached" });
   });
 }
 

@@ -1,0 +1,26 @@
+stance_add_tests()
+
+add_executable(lens_game game/game.c)
+stance_configure(lens_game)
+target_link_libraries(lens_game PRIVATE stance)
+set_target_properties(lens_game PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+add_dependencies(lens_tests lens_game)
+
+find_program(STANCE_NODE node)
+find_program(STANCE_NPM npm)
+find_program(STANCE_CHROMIUM NAMES chromium chromium-browser google-chrome)
+if(NOT (TARGET stance_lens AND STANCE_NODE AND STANCE_NPM AND STANCE_CHROMIUM))
+  message(STATUS "The Lens's browser tests are left out: they need Node.js, npm and Chromium")
+  return()
+endif()
+
+set(lens ${PROJECT_SOURCE_DIR}/tools/lens)
+add_test(NAME lens.packages COMMAND ${lens}/install.sh)
+set_tests_properties(lens.packages PROPERTIES FIXTURES_SETUP lens_packages)
+file(GLOB page_tests CONFIGURE_DEPENDS ${lens}/tests/*.test.js)
+foreach(script IN LISTS page_tests)
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME lens.${name} COMMAND ${STANCE_NODE} ${script})
+  set_tests_properties(lens.${name} PROPERTIES FIXTURES_REQUIRED lens_packages TIMEOUT 300
+    ENVIRONMENT "STANCE_BIN=${PROJECT_BINARY_DIR}/bin;STANCE_CHROMIUM=${STANCE_CHROMIUM}")
+endforeach()
