@@ -2,13 +2,18 @@ cmake_minimum_required(VERSION 3.21)
 project(stance VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "State machines, animation and crowds for game characters")
 
+# Inside another project, all of these are off and only the core is built.
+option(STANCE_BUILD_OPTIONAL "Build the glTF, SCXML and Lua libraries" ${PROJECT_IS_TOP_LEVEL})
+option(STANCE_BUILD_SHARED "Build shared libraries beside the static ones" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_TOOLS "Build the stance program and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(STANCE_INSTALL "Add the rules that install and package Stance" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_WERROR "Treat warnings as errors" OFF)
 set(STANCE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/Targets.cmake)
+include(cmake/Libraries.cmake)
 
 if(STANCE_BUILD_TESTS)
   enable_testing()
@@ -23,4 +28,7 @@ if(STANCE_BUILD_EXAMPLES AND EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.tx
 endif()
 if(STANCE_BUILD_TESTS)
   add_subdirectory(tests)
+endif()
+if(STANCE_INSTALL)
+  include(cmake/Install.cmake)
 endif()

@@ -24,10 +24,18 @@ function(stance_configure target)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W3 /fp:precise)
   else()
-    # A fused multiply-add rounds differently, and results must match to the bit everywhere.
+    # Results must match to the bit everywhere, whatever flags an enclosing project has. The order
+    # matters: -fno-fast-math resets the two after it.
     target_compile_options(${target} PRIVATE
-      -ffp-contract=off -fno-math-errno -Wall -Wextra -Wconversion -Wshadow
+      -fno-fast-math -ffp-contract=off -fno-math-errno -Wall -Wextra -Wconversion -Wshadow
       $<$<BOOL:${STANCE_WERROR}>:-Werror>)
+    if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(i.86|x86|AMD64)"
+       AND NOT EMSCRIPTEN)
+      target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
+    endif()
+    if(MINGW) # its own isnan and isfinite draw this warning
+      target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
   endif()
 endfunction()
 

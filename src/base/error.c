@@ -6,12 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-STN_THREAD_LOCAL char stn_error_text[STN_ERROR_SIZE];
-
-const char *stance_last_error(void) {
-    return stn_error_text;
-}
-
 const char *stance_status_name(stance_status status) {
     static const char *const names[] = {
         [STANCE_OK] = "ok",

@@ -10,7 +10,13 @@
 
 enum { STN_ERROR_SIZE = 4096 };
 
-extern STN_THREAD_LOCAL char stn_error_text[STN_ERROR_SIZE];
+/* Shared libraries export only public names, so that is how they all reach the one buffer. */
+#if defined(STANCE_BUILDING_SHARED)
+#define stn_error_text ((char *)stance_last_error())
+#else
+extern STN_THREAD_LOCAL char stn_error_buffer[STN_ERROR_SIZE];
+#define stn_error_text stn_error_buffer
+#endif
 
 typedef struct {
     stance_fault_fn *handler;

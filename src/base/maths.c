@@ -1,6 +1,8 @@
 /* Exponentials, logarithms and powers. The circular functions are in trig.c. */
 #include "base/maths.h"
 
+#include "base/exact.h"
+
 #include "base/compiler.h"
 #include "base/wide.h"
 

@@ -8,7 +8,8 @@ if(NOT JANSSON_FOUND)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(stance_gltf ${sources})
-add_library(stance::gltf ALIAS stance_gltf)
+add_library(stance_gltf STATIC ${sources})
 stance_configure(stance_gltf)
 target_link_libraries(stance_gltf PUBLIC stance PRIVATE PkgConfig::JANSSON)
+stance_offer(gltf stance_gltf "Reads glTF 2.0 models for Stance"
+  SOURCES ${sources} LIBRARIES PkgConfig::JANSSON REQUIRES jansson)

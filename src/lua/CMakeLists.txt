@@ -27,7 +27,7 @@ function(add_binding runtime includes)
   stance_configure(stance_${runtime}_objects)
   target_include_directories(stance_${runtime}_objects SYSTEM PUBLIC ${includes})
   target_link_libraries(stance_${runtime}_objects PUBLIC stance)
-  add_library(stance_${runtime} $<TARGET_OBJECTS:stance_${runtime}_objects>)
+  add_library(stance_${runtime} STATIC $<TARGET_OBJECTS:stance_${runtime}_objects>)
   target_include_directories(stance_${runtime} SYSTEM PUBLIC ${includes})
   target_link_libraries(stance_${runtime} PUBLIC stance ${ARGN})
   set(runtimes ${runtimes} ${runtime} PARENT_SCOPE)
@@ -43,6 +43,14 @@ function(add_loadable runtime version libraries)
     $<$<BOOL:${APPLE}>:LINKER:-undefined,dynamic_lookup>)
   set_target_properties(stance_${runtime}_module PROPERTIES PREFIX "" OUTPUT_NAME state
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lua/${version})
+  if(NOT APPLE AND NOT WIN32) # its copy of Stance must not meet one that the host has loaded
+    target_link_options(stance_${runtime}_module PRIVATE
+      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/loadable.map)
+  endif()
+  if(STANCE_INSTALL)
+    install(TARGETS stance_${runtime}_module
+      LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/lua/${version} COMPONENT lua)
+  endif()
 endfunction()
 
 include(${PROJECT_SOURCE_DIR}/cmake/Luau.cmake)
@@ -81,5 +89,20 @@ list(GET chosen 0 chosen)
 message(STATUS "stance_lua uses ${chosen}")
 set_target_properties(stance_${chosen} PROPERTIES OUTPUT_NAME stance_lua)
 add_library(stance_lua ALIAS stance_${chosen})
-add_library(stance::lua ALIAS stance_${chosen})
 set_property(GLOBAL PROPERTY STANCE_LUA_RUNTIMES ${runtimes})
+
+set(description "The state module of Stance for Luau and Lua")
+if(chosen STREQUAL "luau")
+  # Luau comes as static libraries, and a shared library would hold a second copy of them.
+  stance_offer(lua stance_luau ${description} INCLUDES ${LUAU_INCLUDE_DIR}
+    LIBRARIES ${LUAU_LIBRARIES})
+else()
+  string(TOUPPER ${chosen} found)
+  stance_offer(lua stance_${chosen} ${description} SOURCES ${sources}
+    INCLUDES ${${found}_INCLUDE_DIRS} LIBRARIES ${${found}_LINK_LIBRARIES}
+    REQUIRES ${${found}_MODULE_NAME})
+endif()
+if(STANCE_INSTALL)
+  install(FILES ${PROJECT_SOURCE_DIR}/types/state.luau
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/stance COMPONENT lua)
+endif()

@@ -5,7 +5,8 @@ if(NOT EXPAT_FOUND)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(stance_scxml ${sources})
-add_library(stance::scxml ALIAS stance_scxml)
+add_library(stance_scxml STATIC ${sources})
 stance_configure(stance_scxml)
 target_link_libraries(stance_scxml PUBLIC stance PRIVATE EXPAT::EXPAT)
+stance_offer(scxml stance_scxml "SCXML to and from Stance charts"
+  SOURCES ${sources} LIBRARIES EXPAT::EXPAT REQUIRES expat)
