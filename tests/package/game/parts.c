@@ -20,7 +20,7 @@ static stance_lua_script *load_lua(const char *text) {
 
 static void print_state_after_go(stance_chart *chart) {
     stance_machine *machine = stance_machine_create(chart, NULL);
-    stance_machine_update(machine, 0);
+    stance_machine_start(machine);
     stance_machine_send(machine, "go", NULL);
     stance_machine_update(machine, 0);
     printf(", %s", stance_machine_current(machine));
