@@ -102,12 +102,31 @@ static const char *bad_character_cause(saved_encoding encoding, bool decoded) {
            "Windows-1252 (ANSI) or Latin-1, so save it as UTF-8";
 }
 
+/* The bytes from here on that are printable ASCII, which is most of any script. */
+static size_t plain_run_size(const saved_text *saved) {
+    size_t end = saved->at;
+    while (saved->encoding == SAVED_AS_UTF8 && end < saved->size &&
+           saved->bytes[end] - 0x20U < 0x60)
+        end++;
+    return end - saved->at;
+}
+
 /* With no `text` it only measures. */
 static decoded_text decode_saved_text(saved_text saved, char *text) {
     decoded_text decoded = {0};
     stance_place place = {1, 1};
     size_t returns = 0;
     while (saved.at < saved.size) {
+        size_t plain = plain_run_size(&saved);
+        if (plain > 0) {
+            if (text)
+                memcpy(text + decoded.size, saved.bytes + saved.at, plain);
+            saved.at += plain;
+            decoded.size += plain;
+            place.column += (int)plain;
+            returns = 0;
+            continue;
+        }
         char spare[4];
         uint32_t character = 0;
         bool valid = take_saved_character(&saved, &character);

@@ -130,7 +130,8 @@ static void scan_sign(stn_token *token, size_t left) {
     token->kind = STN_TOKEN_STRAY;
     for (size_t i = 0; i < STN_COUNT(script_signs) && token->kind == STN_TOKEN_STRAY; i++) {
         size_t size = script_signs[i][1] ? 2 : 1;
-        if (size <= left && memcmp(token->text, script_signs[i], size) == 0) {
+        if (token->text[0] == script_signs[i][0] && size <= left &&
+            token->text[size - 1] == script_signs[i][size - 1]) {
             token->kind = STN_TOKEN_SIGN;
             token->size = size;
         }
@@ -138,26 +139,30 @@ static void scan_sign(stn_token *token, size_t left) {
 }
 
 /* REM starts a comment wherever it cannot be a name. */
-static bool is_remark(const stn_token *token, const stn_token *before, const line_scanner *after) {
+static bool is_remark(const stn_token *token, const stn_tokens *earlier,
+                      const line_scanner *after) {
+    const stn_token *before = earlier->count > 0 ? &earlier->items[earlier->count - 1] : NULL;
     if (!stn_token_is(token, "REM"))
         return false;
     if (!before)
         return after->text[after->at] != ':';
     if (before->kind == STN_TOKEN_SIGN)
         return STN_TOKEN_IN(before, ":", ")", ";");
+    if (earlier->count > 1 && stn_token_is(before - 1, "END"))
+        return true;
     return !STN_TOKEN_IN(before, "STATE", "VAR", "CONST", "LET", "IF", "ELSEIF", "WHEN", "AND",
                          "OR", "NOT", "MOD", "PRINT", "GOTO", "GOSUB", "QUEUE", "BY", "TO", "TWEEN",
                          "AFTER", "EVENT", "SEND");
 }
 
-static stn_token scan_one_token(line_scanner *scanner, const stn_token *before) {
+static stn_token scan_one_token(line_scanner *scanner, const stn_tokens *earlier) {
     size_t size = 0;
     size_t from = scanner->at;
     uint32_t character = 0;
     while (stn_is_blank(character = scanner_character(scanner, &size)))
         scanner_advance(scanner, size);
     stn_token token = {.text = scanner->text + scanner->at,
-                       .joined = before && scanner->at == from,
+                       .joined = earlier->count > 0 && scanner->at == from,
                        .offset = scanner->at,
                        .column = scanner->column};
     size_t left = scanner->end - scanner->at;
@@ -183,7 +188,7 @@ static stn_token scan_one_token(line_scanner *scanner, const stn_token *before) 
             scan_sign(&token, left);
         }
         scanner_advance(scanner, token.size);
-        if (is_remark(&token, before, scanner))
+        if (is_remark(&token, earlier, scanner))
             token.kind = STN_TOKEN_END;
     }
     return token;
@@ -199,7 +204,7 @@ bool stn_tokens_scan(stn_tokens *tokens, const stance_allocator *allocator, stn_
                          (size_t)tokens->count + 1 + SPARE_ENDS, sizeof *tokens->items))
             return false;
         stn_token *token = &tokens->items[tokens->count];
-        *token = scan_one_token(&scanner, tokens->count > 0 ? token - 1 : NULL);
+        *token = scan_one_token(&scanner, tokens);
         tokens->count++;
         if (token->kind == STN_TOKEN_END) {
             for (int spare = 1; spare <= SPARE_ENDS; spare++)

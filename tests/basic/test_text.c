@@ -81,6 +81,7 @@ TEST(keywords_are_in_any_case) {
 
 TEST(comments_start_with_a_quote_or_rem) {
     assert_is_the_boxer(replaced(boxer_script, "' ", "REM "));
+    assert_is_the_boxer(replaced(boxer_script, "ENDSTATE", "END STATE REM of the boxer"));
     assert_is_the_boxer(replaced(boxer_script, "\n", " rem it's \"open: #\n"));
     assert_is_the_boxer(replaced(boxer_script, "\n", " ’ so\nREM\nREM =====\n"));
 }
