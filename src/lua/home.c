@@ -34,6 +34,21 @@ static stance_result destroy_tenant(stn_lua_home *home) {
                           : stance_machine_destroy(home->machine);
 }
 
+/* Lets the game's stage or machine forget a script that has gone, as one does on each reload. */
+static void dismiss_guest(stn_lua_home *home) {
+    stance_stage *stage = home->stage;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; stage && i < stage->cleanup_count; i++)
+        if (stage->cleanups[i].data != home)
+            stage->cleanups[kept++] = stage->cleanups[i];
+    if (stage)
+        stage->cleanup_count = kept;
+    if (home->machine)
+        stn_machine_store(home->machine)->on_destroy = NULL;
+    home->machine = NULL;
+    home->stage = NULL;
+}
+
 static void collect_home(void *record) {
     stn_lua_home *home = record;
     if (home->owned) {
@@ -44,6 +59,8 @@ static void collect_home(void *record) {
         destroy_tenant(home);
         home->binding->muted--;
         stn_set_error("%s", error);
+    } else if (home->chart_count == 0 && !home->observed) {
+        dismiss_guest(home);
     }
     home->boxed = false;
     tidy_home(home);

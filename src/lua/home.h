@@ -13,6 +13,7 @@ typedef struct {
     stance_machine *machine; /* one of these two, until it is destroyed */
     stance_stage *stage;
     bool is_stage, owned, boxed, destroying;
+    bool observed; /* it, or one of its targets, has had an observer that points to the binding */
     stn_lua_chart **charts; /* that must outlive it */
     uint32_t chart_count, chart_capacity;
     size_t payloads, payload_limit;

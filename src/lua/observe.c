@@ -108,6 +108,7 @@ int stn_lua_observe(lua_State *lua) {
     /* A restore may have taken the old one off a target that vanished, so it is added afresh. */
     stn_lua_call call;
     stn_lua_begin(&call, lua, self.binding);
+    self.home->observed |= has;
     if (had)
         attach_observer(&self, false);
     stn_lua_answer(&call, has ? attach_observer(&self, true) : stn_ok());

@@ -239,6 +239,27 @@ TEST(a_script_outlives_the_machines_of_its_charts) {
     assert_int_equal(faults.count, 1);
 }
 
+TEST(reloading_under_a_running_stage_leaves_nothing_of_the_old_script) {
+    test_memory memory[2] = {{0}};
+    stance_stage *stage = stance_stage_create(NULL);
+    stance_lua_script *scripts[2];
+    for (int i = 0; i < 2; i++)
+        scripts[i] = stance_lua_script_load(
+            guard, strlen(guard), &(stance_lua_desc){.allocator = test_allocator(&memory[i])});
+    stance_chart *first = stance_lua_script_chart(scripts[0], 0);
+    stance_machine *machine = stance_target_machine(stage, stance_stage_spawn(stage, first, NULL));
+    assert_ok(stance_machine_change(machine, "Chase", NULL));
+    assert_ok(stance_stage_tick(stage));
+    assert_ok(stance_stage_reload(stage, first, stance_lua_script_chart(scripts[1], 0)));
+    stance_lua_script_destroy(scripts[0]);
+    assert_int_equal(memory[0].live_blocks, 0);
+    assert_ok(stance_stage_tick(stage));
+    assert_near(stance_machine_get(machine, "dist"), 92, 0);
+    stance_stage_destroy(stage);
+    stance_lua_script_destroy(scripts[1]);
+    assert_int_equal(memory[1].live_blocks, 0);
+}
+
 TEST(the_seed_decides_math_random) {
     const char *draws[3];
     for (uint32_t i = 0; i < 3; i++) {
@@ -302,6 +323,7 @@ int main(void) {
         cmocka_unit_test(require_finds_files_beside_the_script_and_runs_each_once),
         cmocka_unit_test(the_game_gives_a_script_functions_globals_models_and_its_stage),
         cmocka_unit_test(a_script_outlives_the_machines_of_its_charts),
+        cmocka_unit_test(reloading_under_a_running_stage_leaves_nothing_of_the_old_script),
         cmocka_unit_test(the_seed_decides_math_random),
         cmocka_unit_test(size_and_nesting_have_limits),
         cmocka_unit_test(a_script_cut_short_or_out_of_memory_leaks_nothing),
