@@ -18,12 +18,12 @@ static const char *read_text(const stn_reading *reading, int table, const char *
     return field ? stn_lua_text(reading->lua, field, key) : NULL;
 }
 
-/* A relative path starts at the folder of the script that gives it. */
+/* A relative path starts at the folder of the script that gives it. A bare name is the game's. */
 static const char *push_model_path(const stn_reading *reading, const char *path) {
     const char *file = reading->caller.file ? reading->caller.file : "";
     size_t folder = 0;
     bool absolute = path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
-    for (size_t i = 0; file[i] && !absolute; i++)
+    for (size_t i = 0; file[i] && !absolute && strpbrk(path, "./\\"); i++)
         if (file[i] == '/' || file[i] == '\\')
             folder = i + 1;
     lua_pushlstring(reading->lua, file, folder);

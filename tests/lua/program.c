@@ -93,6 +93,28 @@ TEST(a_model_takes_the_place_of_the_listed_clips) {
         "\n205 enter Rest");
 }
 
+TEST(a_bare_model_name_is_the_programs_own) {
+    const char *file =
+        test_scratch_text("minds/figure.lua", "return require('state').define { model = 'figure',\n"
+                                              "  states = { { name = 'A', gait = {} } } }");
+    test_output output = test_stance("run", file, "--ticks", "1", "--json");
+    assert_exit(output, 0);
+    assert_contains(output.out, "\"gait\"");
+}
+
+TEST(the_checker_passes_the_examples_and_points_into_a_script) {
+    assert_exit(test_stance("check", SCRIPTS "creature.luau"), 0);
+    assert_exit(test_stance("check", SCRIPTS "guard.luau"), 0);
+    const char *file = test_scratch_text(
+        "lost.lua",
+        "return require('state').define { states = {\n"
+        "  { name = 'A', transitions = { { to = 'A', reenter = true, when = 'time > 1' } } },\n"
+        "  { name = 'Lost', final = true } } }");
+    test_output output = test_stance("check", file);
+    assert_exit(output, 1);
+    assert_contains(output.err, test_format("%s:3:3:", file));
+}
+
 TEST(a_recording_carries_the_modules_that_a_script_requires) {
     const char *module = test_scratch_text("states.lua", "return { 'A' }");
     const char *file = test_scratch_text(
@@ -109,6 +131,8 @@ int main(void) {
         cmocka_unit_test(a_script_runs_with_a_scenario_and_its_prints_are_records),
         cmocka_unit_test(an_error_has_its_place_and_status_1),
         cmocka_unit_test(a_model_takes_the_place_of_the_listed_clips),
+        cmocka_unit_test(a_bare_model_name_is_the_programs_own),
+        cmocka_unit_test(the_checker_passes_the_examples_and_points_into_a_script),
         cmocka_unit_test(a_recording_carries_the_modules_that_a_script_requires),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -201,7 +201,7 @@ static stance_rig *make_model(const char *path, void *data) {
 
 TEST(the_game_gives_a_script_functions_globals_models_and_its_stage) {
     const char *text = "local stage = ...\n"
-                       "local m = stage:spawn(require('state').define { model = 'Wave',\n"
+                       "local m = stage:spawn(require('state').define { model = './Wave',\n"
                        "  states = { 'A', { name = 'B', play = 'Wave' } },\n"
                        "  transitions = { { to = 'B', when = `twice(2) == {level}` } } })\n"
                        "stage:tick()\n"
@@ -216,7 +216,7 @@ TEST(the_game_gives_a_script_functions_globals_models_and_its_stage) {
                             .data = &level};
     printed[0] = '\0';
     stance_lua_script *script = stance_lua_script_load(text, strlen(text), &desc);
-    assert_string_equal(script ? printed : stance_last_error(), "minds/Wave;");
+    assert_string_equal(script ? printed : stance_last_error(), "minds/./Wave;");
     desc.model = "other/Bow";
     assert_null(stance_lua_script_load(text, strlen(text), &desc));
     assert_contains(stance_last_error(), "minds/a.luau:3:33: ");
