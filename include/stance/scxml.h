@@ -10,7 +10,7 @@ extern "C" {
 
 enum {
     STANCE_SCXML_MAX_SIZE = 64 << 20, /* bytes in a document */
-    STANCE_SCXML_MAX_DEPTH = 512       /* of elements inside elements */
+    STANCE_SCXML_MAX_DEPTH = 512      /* of elements inside elements */
 };
 
 /* Hears a problem, without its place in the text, which is good during the call. */
