@@ -24,7 +24,9 @@ export class Reader {
     let byte = this.bytes[this.at++] | 0;
     if (byte < 128) return byte;
     let value = byte & 127;
-    for (let scale = 128; byte >= 128 && scale < 2 ** 70; scale *= 128) {
+    byte = this.bytes[this.at++] | 0;
+    value |= (byte & 127) << 7;
+    for (let scale = 2 ** 14; byte >= 128 && scale < 2 ** 70; scale *= 128) {
       byte = this.bytes[this.at++] | 0;
       value += (byte & 127) * scale;
     }
@@ -96,7 +98,7 @@ export class Column {
   /** @param {number} value */
   push(value) {
     if (this.length === this.values.length) {
-      const larger = new Uint32Array(this.length * 2);
+      const larger = new Uint32Array(this.length * 4); // untouched pages cost nothing
       larger.set(this.values);
       this.values = larger;
     }

@@ -88,7 +88,7 @@ export class History {
 
   /** Reads what the trace has gained. */
   catchUp() {
-    const { runs, bytes, parsed } = this.trace;
+    const { runs, runsBefore, bytes, parsed } = this.trace;
     const reader = new Reader(bytes, this.#at, parsed);
     const fields = new Float64Array(8);
     for (;;) {
@@ -97,7 +97,7 @@ export class History {
       const next = this.#run ? runs.next.values[this.#run] : this.target.firstRun;
       if (!next) break;
       this.#run = next;
-      this.#frame = runs.frame.values[next];
+      while (runsBefore[this.#frame + 1] <= next) this.#frame++;
       reader.at = runs.offset.values[next];
       this.#take(readRecord(reader, fields), fields, reader);
     }

@@ -58,13 +58,14 @@ export class Trace {
 
   /** For each finished frame. @type {number[]} */
   ticks = [];
-  /** Seconds, ticks and log entries before each frame, and after the last. */
+  /** Seconds, ticks, runs and log entries before each frame, and after the last. */
+  runsBefore = [0];
   secondsBefore = [0];
   ticksBefore = [0];
   logBefore = [0];
 
   /** A run is one target's records that stand together in a frame. Run 0 is none. */
-  runs = { offset: new Column(), frame: new Column(), next: new Column() };
+  runs = { offset: new Column(), next: new Column() };
   /** `who` is a target's index times LOGGED_KINDS plus the kind; `state` is a state's index. */
   log = { who: new Column(), state: new Column() };
 
@@ -151,14 +152,36 @@ export class Trace {
   #readRecords() {
     const reader = new Reader(this.bytes, this.parsed, this.size);
     const fields = new Float64Array(8);
-    while (reader.at < this.size) {
+    while (this.#skim(reader)) {
       const kind = readRecord(reader, fields);
       if (reader.overran) return;
-      if (kind === Kind.SELECT) this.#select(this.#byNumber[fields[0]]);
-      else if (kind > Kind.SELECT) this.#takeTargetRecord(kind, fields);
+      if (kind > Kind.SELECT) this.#takeTargetRecord(kind, fields);
       else this.#takeRecord(kind, fields, reader);
       this.parsed = reader.at;
     }
+  }
+
+  /**
+   * Takes the selections and values that are most of a large trace, up to any other record.
+   * Returns false at the end of the bytes.
+   * @param {Reader} reader
+   */
+  #skim(reader) {
+    const { bytes, size } = this;
+    while (reader.at < size) {
+      const kind = bytes[reader.at];
+      if (kind !== Kind.SELECT && (kind !== Kind.REAL || !this.#selected)) return true;
+      reader.at++;
+      const number = reader.uint();
+      if (kind === Kind.REAL) {
+        reader.uint();
+        reader.at += 4;
+      }
+      if (reader.at > size) break;
+      if (kind === Kind.SELECT) this.#select(this.#byNumber[number]);
+      this.parsed = reader.at;
+    }
+    return false;
   }
 
   /**
@@ -198,6 +221,7 @@ export class Trace {
     this.secondsBefore.push(this.secondsBefore[frame] + (ran ? this.#step : 0));
     this.ticksBefore.push(this.ticksBefore[frame] + Number(ran));
     this.logBefore.push(this.log.who.length);
+    this.runsBefore.push(this.runs.next.length);
     this.#selected = undefined;
     this.#frameHasRuns = false;
   }
@@ -238,12 +262,11 @@ export class Trace {
   /** @param {Target | undefined} target */
   #select(target) {
     if (!target) throw new RangeError("there is no such target");
-    const { offset, frame, next } = this.runs;
+    const { offset, next } = this.runs;
     if (target.lastRun) next.values[target.lastRun] = next.length;
     else target.firstRun = next.length;
     target.lastRun = next.length;
     offset.push(this.parsed);
-    frame.push(this.ticks.length);
     next.push(0);
     this.#selected = target;
     this.#frameHasRuns = true;
