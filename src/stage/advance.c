@@ -102,15 +102,22 @@ static bool update_animator(stn_seat seat, const stn_turn *turn, stn_anim_queue 
     return stance_animator_update(&animator, turn->speed, turn->seconds).ok;
 }
 
+/* So that every fraction of the tick gives the same pose. */
+static void hold_still(const stance_animator *animator) {
+    animator->state->step = 0;
+    animator->state->motion = (stance_root_motion){0};
+    for (int layer = 0; layer < animator->setup->layer_count; layer++)
+        animator->state->layers[layer].before = animator->state->layers[layer].now;
+}
+
 static void take_turn(stn_seat seat) {
     stn_turn *turn = &seat.group->parts.turns[seat.row];
     const stn_player *player = stn_seat_player(seat);
     turn->event_count = 0;
     turn->overflowed = turn->unfinished = turn->has_news = false;
     if (turn->paused) {
-        /* Nothing moves, so there is nothing to draw between this tick and the last. */
         if (player)
-            stn_seat_animator(seat)->state->step = 0;
+            hold_still(stn_seat_animator(seat));
         return;
     }
     advance_acts(seat, turn);

@@ -142,7 +142,12 @@ static bool enrol_rows(stn_world *world, const stn_group *group) {
 static stance_result read_saved_group(stance_stage *stage, stn_reader *reader, stn_world *world,
                                       const stn_row_source *source) {
     stn_group *group = stn_read_chart_name(stage, reader);
+    bool has_targets = stn_read_up_to(reader, 1);
+    stn_reader rows = stn_read_sized(reader);
     reader->failed |= group && group->understudy;
+    /* A game may have dropped a chart whose targets were all gone. */
+    if (!group && !has_targets)
+        return stn_ok();
     if (!group || reader->failed)
         return stn_failure(STANCE_MISMATCH);
     STN_TRY(stn_group_hire_understudy(group, group->chart));
@@ -151,10 +156,12 @@ static stance_result read_saved_group(stance_stage *stage, stn_reader *reader, s
     store->seed = world->seed;
     store->step = 1 / world->rate;
     world->order[world->order_count++] = group->index;
-    stance_result result = stn_group_read(group->understudy, reader, source, NULL, NULL);
+    stance_result result = stn_group_read(group->understudy, &rows, source, NULL, NULL);
     if (!result.ok && *stance_chart_name(group->chart))
         stn_set_error("%s: %s", stance_chart_name(group->chart), stance_last_error());
-    reader->failed |= result.ok && !enrol_rows(world, group->understudy);
+    reader->failed |=
+        rows.failed ||
+        (result.ok && (rows.at != rows.size || !enrol_rows(world, group->understudy)));
     return result;
 }
 

@@ -116,7 +116,9 @@ static void cast_shadows(stance_stage *stage) {
 }
 
 void stn_group_lend(stn_group *group) {
-    if (!group->lent && group->stage->recorder)
+    if (group->lent)
+        return;
+    if (group->stage->recorder)
         cast_shadow(group);
     group->lent = true;
 }

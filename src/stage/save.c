@@ -60,8 +60,13 @@ stance_result stn_stage_write_save(const stance_stage *stage, const stance_attac
         stn_write_rig_name(stage, i + 2, writer);
     stn_write_uint(writer, stage->world.order_count);
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
-        stn_write_chart_name(stn_stage_group_at(stage, rank), writer);
-        stn_group_write(stn_stage_group_at(stage, rank), writer);
+        stn_group *group = stn_stage_group_at(stage, rank);
+        stn_write_chart_name(group, writer);
+        stn_write_uint(writer, group->store->live > 0);
+        size_t group_at = writer->size;
+        stn_write_u32(writer, 0);
+        stn_group_write(group, writer);
+        stn_patch_size(writer, group_at);
     }
     if (writer->size - start > STANCE_MAX_SAVE - sizeof(uint64_t))
         return stn_refuse(STANCE_TOO_LARGE, "a save has at most %d bytes", STANCE_MAX_SAVE);

@@ -35,6 +35,10 @@ static stance_result make_room_for_spawn(const stn_order *order, uint32_t *tag) 
     const stn_chart_cues *cues = stn_cues_of(group->chart);
     stance_placement placement = spawn_placement(order);
     uint32_t live = group->store->live;
+    /* Rows may move. Every other callback has returned by the time that a spawn takes effect. */
+    if (group->store->frames)
+        return stn_fault(&group->stage->faults, STANCE_REENTRANT,
+                         "a dispatched event cannot lead to a spawn");
     bool tagged = spawn->tag && *spawn->tag;
     bool needs[STN_COLUMNS] = {[STN_COLUMN_PLACE] = cues->moves || !is_origin(placement.position) ||
                                                     placement.yaw != 0,
@@ -108,9 +112,6 @@ stance_result stn_stage_spawn_order(stance_stage *stage, stn_order *order) {
     stn_roster *roster = &stage->world.roster;
     STN_TRY(order->number ? stn_group_prepare_cast(group, order->number)
                           : stn_check_needs_no_rig(group->chart));
-    if (stage->depth == 0 && group->store->frames)
-        return stn_fault(&stage->faults, STANCE_REENTRANT,
-                         "a dispatched event cannot spawn a target");
     stance_target last_id = roster->last_id;
     STN_TRY(stn_roster_claim(stage, group, &order->target));
     stance_result result = stn_stage_submit(stage, order);
