@@ -59,7 +59,10 @@ static void write_row(const stn_store *store, stn_writer *writer, uint32_t row) 
         if (!record->slots[slot].state)
             continue;
         write_state(store, writer, record->slots[slot].state);
-        stn_write_uint(writer, stn_store_updates(store, row, slot));
+        /* The hash takes the tick of entry, so that it stays the same while a row only waits. */
+        bool by_entry = writer->hash_only && !(record->flags & STN_ROW_OWN_CLOCK);
+        stn_write_uint(writer, by_entry ? record->slots[slot].entered
+                                        : stn_store_updates(store, row, slot));
         if (record->flags & STN_ROW_OWN_CLOCK) {
             stn_write_double(writer, stn_store_clocks(store, row)[slot].seconds);
             stn_write_double(writer, stn_store_clocks(store, row)[slot].drift);

@@ -5,7 +5,7 @@
 #include <stance/stage.h>
 
 /* After SCENE_TICKS with SCENE_FIGHTERS and SCENE_DRONES, on every platform. */
-#define SCENE_HASH UINT64_C(0x0)
+#define SCENE_HASH UINT64_C(0xec46583cb3a7b112)
 
 enum { SCENE_TICKS = 400, SCENE_FIGHTERS = 300, SCENE_DRONES = 40000 };
 

@@ -40,5 +40,7 @@ bool bench_ping(const char *scene);
 bool bench_trace(const char *scene);
 bool bench_chart_size(const char *scene);
 bool bench_pose(const char *scene);
+bool bench_game(const char *scene);
+bool bench_triggers(const char *scene);
 
 #endif

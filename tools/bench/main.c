@@ -37,6 +37,8 @@ static const struct {
     {"pose-blend", bench_pose, "two clips each"},
     {"pose-single", bench_pose, "one character at a time, one clip each"},
     {"pose-blend-single", bench_pose, "one character at a time, two clips each"},
+    {"game", bench_game, "10,000 characters with rules, gaits, actions, triggers and poses"},
+    {"triggers", bench_triggers, "100,000 moving shapes against 10,000"},
 };
 
 enum { BLOCK_HEADER = 16 };
