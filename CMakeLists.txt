@@ -20,6 +20,11 @@ if(STANCE_BUILD_TESTS)
 endif()
 
 add_subdirectory(src)
+if(PROJECT_IS_TOP_LEVEL)
+  add_custom_target(drop_in ALL
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${PROJECT_BINARY_DIR}/drop-in -P cmake/DropIn.cmake
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Writing the drop-in" VERBATIM)
+endif()
 if(STANCE_BUILD_TOOLS)
   stance_add_folders(tools)
 endif()

@@ -89,8 +89,8 @@ static stance_result find_addressee(stance_stage *stage, stance_target target,
     return stn_ok();
 }
 
-static stance_result submit_call(stance_stage *stage, stance_target target,
-                                 const stance_chart *chart, const stn_call *call) {
+static stance_result submit_target_call(stance_stage *stage, stance_target target,
+                                        const stance_chart *chart, const stn_call *call) {
     STN_TRY(
         stn_check_payload(chart->payload_size, &stage->faults, call->payload, call->payload_size));
     return stn_stage_submit(stage,
@@ -109,7 +109,7 @@ stance_result stance_target_set(stance_stage *stage, stance_target target, const
     if (isnan(value) && chart->variables[call.variable - 1].integer)
         return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT, "the integer \"%s\" cannot hold NaN",
                          variable);
-    return submit_call(stage, target, chart, &call);
+    return submit_target_call(stage, target, chart, &call);
 }
 
 stance_result stance_target_send(stance_stage *stage, stance_target target, const char *event,
@@ -126,7 +126,7 @@ stance_result stance_target_send(stance_stage *stage, stance_target target, cons
                      .other = given.other,
                      .payload = given.payload,
                      .payload_size = given.payload_size};
-    return submit_call(stage, target, chart, &call);
+    return submit_target_call(stage, target, chart, &call);
 }
 
 stance_result stance_target_change(stance_stage *stage, stance_target target, const char *state,
@@ -145,7 +145,7 @@ stance_result stance_target_change(stance_stage *stage, stance_target target, co
                      .reenter = given.reenter,
                      .payload = given.payload,
                      .payload_size = given.payload_size};
-    return submit_call(stage, target, chart, &call);
+    return submit_target_call(stage, target, chart, &call);
 }
 
 stance_result stance_target_set_user(stance_stage *stage, stance_target target, void *user) {

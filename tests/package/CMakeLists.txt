@@ -7,3 +7,9 @@ if(CXX IN_LIST languages)
   enable_language(CXX)
   target_sources(package_games PRIVATE game/game.cpp)
 endif()
+
+# Two static names that clash in the drop-in show here, long before run.sh would find them.
+if(TARGET drop_in AND NOT MSVC)
+  add_test(NAME package.one_file COMMAND ${CMAKE_C_COMPILER} -fsyntax-only -Wall -Wextra -Wshadow
+    -Werror ${PROJECT_BINARY_DIR}/drop-in/stance.c)
+endif()

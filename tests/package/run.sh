@@ -81,7 +81,7 @@ try_find_package() {
     fi
 }
 
-try_pkg_config() (
+try_pkg_config() {
     install_once
     export PKG_CONFIG_PATH="$libdir/pkgconfig"
     with_cc pc "$(pkg-config --cflags --libs stance)"
@@ -91,7 +91,8 @@ try_pkg_config() (
     play pc
     with_cc pc-static "-static $(pkg-config --static --cflags --libs stance)"
     needs pc-static/game_c ''
-)
+    unset PKG_CONFIG_PATH
+}
 
 try_programs() {
     install_once
@@ -126,7 +127,7 @@ try_fetch_content() {
     needs fetched-shared/game_c libstance
 }
 
-try_deb() (
+try_deb() {
     quietly cpack --config "$root/build/CPackConfig.cmake" -B "$scratch/debs"
     dpkg-deb -f debs/stance_*.deb Depends | grep -qx 'libc6 ([^)]*)' ||
         fail "the core package depends on $(dpkg-deb -f debs/stance_*.deb Depends)"
@@ -141,7 +142,8 @@ try_deb() (
     export LD_LIBRARY_PATH PKG_CONFIG_PATH="$LD_LIBRARY_PATH/pkgconfig"
     ! pkg-config --libs stance | grep rpath || fail "a system library was given a run path"
     with_cc deb-pc "$(pkg-config --cflags --libs stance)"
-)
+    unset LD_LIBRARY_PATH PKG_CONFIG_PATH
+}
 
 try_drop_in() {
     mkdir two
