@@ -9,10 +9,11 @@ extern "C" {
 #endif
 
 enum {
-    STANCE_MAX_SCRIPT_SIZE = 16 << 20, /* bytes */
-    STANCE_MAX_SCRIPT_WORDS = 2000000, /* counting numbers, texts and signs, but not comments */
-    STANCE_MAX_SCRIPT_LINE = 65536,    /* bytes of UTF-8 */
-    STANCE_MAX_SCRIPT_ERRORS = 1000    /* a load stops at the next */
+    STANCE_MAX_SCRIPT_SIZE = 16 << 20,  /* bytes */
+    STANCE_MAX_SCRIPT_WORDS = 2000000,  /* counting numbers, texts and signs, but not comments */
+    STANCE_MAX_SCRIPT_LINE = 65536,     /* bytes of UTF-8 */
+    STANCE_MAX_SCRIPT_SHARED = 4 << 20, /* bytes, counted for each block or label sharing them */
+    STANCE_MAX_SCRIPT_ERRORS = 1000     /* a load stops at the next */
 };
 
 typedef struct stance_script stance_script;

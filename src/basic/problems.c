@@ -69,10 +69,10 @@ bool stn_load_check(stn_loader *loader, stn_line line, int column, stance_result
 
 bool stn_load_repeat(stn_loader *loader, stn_line line, int column, size_t bytes) {
     loader->repeated_bytes += bytes;
-    if (loader->repeated_bytes > STANCE_MAX_SCRIPT_SIZE) {
-        stn_set_error("with this line counted for each block or label that shares it, the script "
-                      "is past the limit of %d bytes",
-                      STANCE_MAX_SCRIPT_SIZE);
+    if (loader->repeated_bytes > STANCE_MAX_SCRIPT_SHARED) {
+        stn_set_error("with this line counted for each block or label that shares it, shared "
+                      "lines are past the limit of %d bytes",
+                      STANCE_MAX_SCRIPT_SHARED);
         stn_load_report_at(loader, line, column);
         loader->stopped = loader->lost = true;
     }

@@ -102,8 +102,8 @@ TEST(the_charts_own_limits_are_met_with_a_place) {
 
 TEST(a_line_that_many_labels_share_counts_for_each) {
     const char *head = test_format("STATE T\nUPDATE%8000sSTOP\n", "");
-    assert_string_equal(messages_of_made(repeated_text(head, "L%d:\n", 1000, "ENDSTATE")), "");
-    assert_contains(messages_of_made(repeated_text(head, "L%d:\n", 3000, "ENDSTATE")),
+    assert_string_equal(messages_of_made(repeated_text(head, "L%d:\n", 523, "ENDSTATE")), "");
+    assert_contains(messages_of_made(repeated_text(head, "L%d:\n", 524, "ENDSTATE")),
                     "2:1: with this line counted for each block or label");
 }
 
