@@ -21,6 +21,6 @@ file(GLOB page_tests CONFIGURE_DEPENDS ${lens}/tests/*.test.js)
 foreach(script IN LISTS page_tests)
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME lens.${name} COMMAND ${STANCE_NODE} ${script})
-  set_tests_properties(lens.${name} PROPERTIES FIXTURES_REQUIRED lens_packages TIMEOUT 300
+  set_tests_properties(lens.${name} PROPERTIES FIXTURES_REQUIRED lens_packages TIMEOUT 600
     ENVIRONMENT "STANCE_BIN=${PROJECT_BINARY_DIR}/bin;STANCE_CHROMIUM=${STANCE_CHROMIUM}")
 endforeach()

@@ -22,7 +22,8 @@ export function addScriptPanel(session) {
     if (chart && open && sourceChanged(chart)) {
       setText(part("script-name"), chart.file || "Script");
       list.replaceChildren();
-      for (const text of chart.source.split(/\r\n|\r|\n/)) list.append(make("li", "", text));
+      for (const text of chart.source.trimEnd().split(/\r\n|\r|\n/))
+        list.append(make("li", "", text));
     }
     for (const marked of list.querySelectorAll("[class]")) marked.removeAttribute("class");
     for (const { state } of history?.visitsAt(frame) ?? [])

@@ -99,7 +99,7 @@ function visitRow(session, history, visit) {
   const story = make("div", "quiet", `for ${seconds.toFixed(2)} s (${counted(updates, "tick")})`);
   if (visit.change) {
     const when = link(`tick ${session.trace.tickOf(visit.from)}`, () => session.goTo(visit.from));
-    story.append(", since ", when, ` ${changeCause(visit.change)}`);
+    story.append(", since ", when, `, ${changeCause(visit.change)}`);
   }
   const name = make("strong", "", swatch(visit.state.id), visit.state.path.replaceAll("/", " › "));
   return make("div", "visit", name, story);

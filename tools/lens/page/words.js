@@ -63,10 +63,15 @@ const CAUSE_WORDS = {
   back: "by going back",
 };
 
+/** @type {Record<string, string>} */
+const TRIGGER_WORDS = { event: "on ", condition: "when " };
+
 /** @param {Change} change */
 export function changeCause({ chart, cause, rule, forced }) {
   const asker = cause === "rule" && chart.rules[rule - 1];
-  const words = asker ? `on ${asker.label}` : (CAUSE_WORDS[cause] ?? "");
+  const words = asker
+    ? `${TRIGGER_WORDS[asker.trigger] ?? ""}${asker.label}`
+    : (CAUSE_WORDS[cause] ?? "");
   return forced && cause !== "stop" ? `${words}, forced` : words;
 }
 

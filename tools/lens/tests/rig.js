@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-/** @import { Browser, Page } from "playwright-core" */
+/** @import { Browser, BrowserContext, Page } from "playwright-core" */
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
 const programs = process.env.STANCE_BIN ?? join(root, "build/bin");
@@ -65,6 +65,8 @@ export function exportPage(trace) {
 const cleanups = [];
 /** @type {Browser | undefined} */
 let browser;
+/** @type {BrowserContext | undefined} */
+let context;
 /** @type {string[]} */
 const complaints = [];
 
@@ -96,7 +98,8 @@ export async function open(address, options) {
     executablePath: findChromium(),
     args: ["--disable-gpu", "--disable-quic"],
   });
-  const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, ...options });
+  context ??= await browser.newContext({ viewport: { width: 1200, height: 760 } });
+  const page = await (options ? browser.newPage(options) : context.newPage());
   cleanups.push(() => page.close());
   page.on("pageerror", (error) => complaints.push(error.message));
   page.on("request", (request) => {

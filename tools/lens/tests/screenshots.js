@@ -9,7 +9,7 @@ const scenes = [
 ];
 for (const { name, trace, tick } of scenes) {
   for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
-    const viewport = { width: 1280, height: 800 };
+    const viewport = { width: 1280, height: name === "lens-flat" ? 920 : 760 };
     const page = await open(`${await serve(trace)}#tick=${tick}`, { colorScheme, viewport });
     await page.locator("#paper .state.active").first().waitFor();
     await page.screenshot({ path: join(process.argv[2], `${name}-${colorScheme}.png`) });
