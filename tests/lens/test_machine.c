@@ -116,6 +116,16 @@ TEST(each_clause_has_its_verdict_and_one_cut_short_is_never_asked) {
     assert_true(holds_text(&kept, "-(hp + 1) * 2 > sqrt(dist) ^ 2"));
 }
 
+TEST(a_condition_is_explained_up_to_its_fourteenth_clause) {
+    const char *when = "dist < 1";
+    for (int clauses = 2; clauses <= 15; clauses++) {
+        when = test_format("%s or hp < %d", when, clauses);
+        stance_machine *machine = start_traced(chasing_when(when));
+        run(machine, 1);
+        assert_contains(finish(machine), test_format("1:false/%.*s\n", clauses, "FFFFFFFFFFFFFF"));
+    }
+}
+
 TEST(a_value_is_written_as_the_rule_saw_it_and_again_as_the_tick_left_it) {
     stance_chart *chart = chasing_when("dist < 10");
     stance_statement nearer = {.kind = STANCE_DO_SET, .name = "dist", .value = "dist - 1"};
@@ -299,6 +309,7 @@ int main(void) {
         cmocka_unit_test(it_holds_the_chart_and_then_only_what_changes),
         cmocka_unit_test(refusals_locks_the_queue_and_events_are_all_there),
         cmocka_unit_test(each_clause_has_its_verdict_and_one_cut_short_is_never_asked),
+        cmocka_unit_test(a_condition_is_explained_up_to_its_fourteenth_clause),
         cmocka_unit_test(a_value_is_written_as_the_rule_saw_it_and_again_as_the_tick_left_it),
         cmocka_unit_test(a_redirected_change_is_written_as_it_turned_out),
         cmocka_unit_test(a_fault_is_out_at_once_and_asking_again_does_not_repeat_it),

@@ -137,6 +137,33 @@ TEST(tracing_changes_nothing_that_happens) {
     assert_true(count_of(finish(&traced), "REFUSED") > 0);
 }
 
+TEST(tracing_changes_nothing_that_is_played) {
+    scene both[] = {make_scene("boxer.bas", 1, (stance_stage_desc){0}),
+                    make_scene("boxer.bas", 1, (stance_stage_desc){0})};
+    trace_scene(&both[0], false);
+    for (uint64_t tick = 10; tick < 600; tick += tick % 70 + 1) {
+        punch_on(&both[0], tick);
+        punch_on(&both[1], tick);
+        assert_int_equal(stance_stage_hash(both[0].stage), stance_stage_hash(both[1].stage));
+    }
+    destroy_scene(&both[0]);
+    destroy_scene(&both[1]);
+}
+
+TEST(contacts_and_input_for_all_reach_each_target_though_no_rule_listens) {
+    scene sentries = make_scene("sentry.bas", 2, (stance_stage_desc){0});
+    trace_scene(&sentries, false);
+    run_to(&sentries, 1);
+    assert_ok(stance_target_set_tag(sentries.stage, sentries.targets[1], "wall"));
+    assert_ok(
+        stance_stage_set_contact(sentries.stage, sentries.targets[0], sentries.targets[1], true));
+    assert_ok(stance_target_press(sentries.stage, STANCE_EVERY_TARGET, "jump"));
+    run_to(&sentries, 3);
+    const char *text = finish(&sentries);
+    assert_contains(text, test_format("CONTACT 1 wall %d\n", sentries.targets[1]));
+    assert_int_equal(count_of(text, "INPUT 1 jump\n"), 2);
+}
+
 TEST(spawns_and_removals_are_followed) {
     scene sentries = make_scene("sentry.bas", 1, (stance_stage_desc){0});
     trace_scene(&sentries, false);
@@ -246,6 +273,8 @@ int main(void) {
         cmocka_unit_test(input_clips_markers_and_the_blocked_punch_are_all_there),
         cmocka_unit_test(the_weights_that_a_reader_works_out_follow_the_animators),
         cmocka_unit_test(tracing_changes_nothing_that_happens),
+        cmocka_unit_test(tracing_changes_nothing_that_is_played),
+        cmocka_unit_test(contacts_and_input_for_all_reach_each_target_though_no_rule_listens),
         cmocka_unit_test(spawns_and_removals_are_followed),
         cmocka_unit_test(only_chosen_targets_are_traced_and_a_restore_keeps_the_choice),
         cmocka_unit_test(a_reload_brings_the_new_chart_and_lets_go_of_the_old),
