@@ -45,7 +45,7 @@ static void rejoin_stage_clock(stn_store *store, uint32_t row) {
     record->flags &= ~(uint32_t)STN_ROW_OWN_CLOCK;
 }
 
-static void add_exactly(stn_clock *clock, double seconds) {
+void stn_clock_add(stn_clock *clock, double seconds) {
     double sum = clock->seconds + seconds;
     double added = sum - clock->seconds;
     double lost = (clock->seconds - (sum - added)) + (seconds - added) + clock->drift;
@@ -58,7 +58,7 @@ void stn_advance_clocks(stn_store *store, uint32_t row, double seconds) {
     stn_clock *clocks = stn_store_clocks(store, row);
     for (uint32_t slot = 0; slot < store->width; slot++) {
         if (record->slots[slot].state) {
-            add_exactly(&clocks[slot], seconds);
+            stn_clock_add(&clocks[slot], seconds);
             clocks[slot].updates += clocks[slot].updates < UINT32_MAX;
         }
     }

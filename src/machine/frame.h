@@ -377,6 +377,7 @@ static inline bool stn_holds(stn_frame *frame, const stn_state *state,
 
 stance_result stn_set_time_scale(stn_frame *frame, double scale);
 stance_result stn_set_paused(stn_frame *frame, bool paused);
+void stn_clock_add(stn_clock *clock, double seconds);
 void stn_advance_clocks(stn_store *store, uint32_t row, double seconds);
 
 /* ---- machine_calls.c and mailbox.c ---- */

@@ -137,7 +137,10 @@ static stance_result check_update(stance_machine *machine, double seconds) {
         return stn_machine_fault(machine, STANCE_BAD_ARGUMENT,
                                  "the time step must be finite and not negative, but is %s",
                                  stn_number_text(seconds).text);
-    if (!isfinite(stn_store_seconds(store, 0, 0) + seconds * stn_store_scale(store, 0)))
+    /* The outermost state has been active longest. */
+    stn_clock longest = stn_store_row(store, 0)->slots[0].state ? store->clocks[0] : (stn_clock){0};
+    stn_clock_add(&longest, seconds * stn_store_scale(store, 0));
+    if (!isfinite(longest.seconds))
         return stn_machine_fault(machine, STANCE_BAD_ARGUMENT,
                                  "a time step of %s would overflow the state time",
                                  stn_number_text(seconds).text);

@@ -270,6 +270,10 @@ TEST(update_takes_any_finite_step_that_is_not_negative) {
     assert_fault(f, STANCE_BAD_ARGUMENT);
     assert_true(stance_machine_state_time(f->machine) == DBL_MAX);
     assert_int_equal(stance_machine_state_updates(f->machine), 5);
+    /* Each of these is too small to change the time, but their sum is not. */
+    assert_ok(stance_machine_update(f->machine, 0x1.8p969));
+    assert_status(stance_machine_update(f->machine, 0x1.8p969), STANCE_BAD_ARGUMENT);
+    assert_fault(f, STANCE_BAD_ARGUMENT);
     end(f);
 }
 
