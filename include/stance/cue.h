@@ -52,6 +52,12 @@ STANCE_API stance_result stance_chart_set_target_defaults(stance_chart *chart,
 /* What was set, or all zero. Its pointers last as long as the chart. */
 STANCE_API stance_defaults stance_chart_target_defaults(const stance_chart *chart);
 
+/* Writes up to `capacity` of the input actions that the chart's rules, locks and expressions name,
+ * once each, and returns how many there are: at most STANCE_MAX_ACTIONS. It is for binding keys to
+ * a script. The names last as long as the chart. What only a callback asks about is not seen. */
+STANCE_API size_t stance_chart_actions(const stance_chart *chart, const char **names,
+                                       size_t capacity);
+
 /* ---- Cues ---- */
 
 /* A clip or a blend space, as an action. Its markers are the events `marker.NAME`. It is finite
