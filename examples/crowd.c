@@ -13,8 +13,9 @@ static stance_thread_pool *pool;
 static stance_stage *stage;
 static stance_target *walkers; /* by row */
 static stance_matrix *poses;
-static stance_vec3 ball = {0, 0, 0};
-static double tick_seconds, pose_seconds, zoom = 22;
+static stance_vec3 ball;
+static double zoom = 22;
+static kit_timer ticking, posing;
 
 static int read_number(const char *flag, const char *text, int most) {
     char *end;
@@ -48,10 +49,6 @@ static void start(void) {
     }
 }
 
-static void smooth(double *average, double began) {
-    *average += (kit_clock() - began - *average) * (*average > 0 ? 0.1 : 1);
-}
-
 static void tick(void) {
     stance_vec3 step = kit_arrows(6 * KIT_STEP);
     ball = kit_xyz(ball.x + step.x, 0, ball.z + step.z);
@@ -66,9 +63,9 @@ static void tick(void) {
         ball_x[row] = ball.x;
         ball_z[row] = ball.z;
     }
-    double began = kit_clock();
+    kit_begin_lap(&ticking);
     stance_stage_tick(stage);
-    smooth(&tick_seconds, began);
+    kit_end_lap(&ticking);
 }
 
 static void stop(void) {
@@ -89,9 +86,9 @@ static size_t count_in(const char *state) {
 
 static void draw(double fraction) {
     static const kit_color shirts[] = {KIT_WHITE, KIT_WHITE, KIT_BLUE, KIT_RED}; /* by state */
-    double began = kit_clock();
+    kit_begin_lap(&posing);
     kit_ok(stance_stage_sample(stage, walkers, count, fraction, &(stance_pose){.skinning = poses}));
-    smooth(&pose_seconds, began);
+    kit_end_lap(&posing);
 
     kit_scene(kit_xyz(ball.x, 0.5 * zoom, ball.z + zoom), kit_above(ball, 1), 0xc9b68f, 1);
     kit_ball(kit_above(ball, 1), 1, KIT_GOLD);
@@ -101,8 +98,8 @@ static void draw(double fraction) {
                     shirts[state % KIT_COUNT(shirts)]);
     }
     kit_value("characters", "%zu", count);
-    kit_value("one tick", "%.3f ms", 1000 * tick_seconds);
-    kit_value("all poses", "%.3f ms", 1000 * pose_seconds);
+    kit_value("median tick", "%.2f ms", kit_median_lap(&ticking));
+    kit_value("all poses", "%.2f ms", kit_median_lap(&posing));
     for (stance_state_id state = 1; state <= stance_chart_state_count(chart); state++) {
         const char *name = stance_chart_state_name(chart, state);
         kit_value(name, "%zu", count_in(name));

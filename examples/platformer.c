@@ -113,13 +113,13 @@ static void draw(double fraction) {
     kit_show_machine(stance_target_machine(stage, hero));
     kit_value("coins", "%.0f of %d", get(hero, "coins"), KIT_COUNT(coins));
     if (*problem) {
-        kit_rect(0, 400, KIT_WIDTH, 110, KIT_PANEL);
-        kit_text(16, 416, 2, KIT_RED, problem);
+        kit_rect(0, 524, KIT_WIDTH, 96, KIT_PANEL);
+        kit_text(16, 538, 2, KIT_RED, problem);
     }
 }
 
 static void reload_with(const char *old, const char *replacement) {
-    char *text = kit_need(SDL_strdup(file_text)), *at = strstr(text, old);
+    char *text = kit_need(SDL_LoadFile(path, NULL)), *at = strstr(text, old);
     kit_check(at && strlen(old) == strlen(replacement));
     SDL_memcpy(at, replacement, strlen(old));
     reload(text);

@@ -50,8 +50,16 @@ void kit_ok(stance_result result);
 
 /* Good until the next call. */
 const char *kit_path(const char *file_in_examples);
-double kit_clock(void); /* wall-clock seconds, for timing */
-double kit_time(void);  /* seconds of ticks so far */
+double kit_time(void); /* seconds of ticks so far */
+
+typedef struct {
+    double began, laps[15];
+    unsigned count;
+} kit_timer;
+
+void kit_begin_lap(kit_timer *timer);
+void kit_end_lap(kit_timer *timer);
+double kit_median_lap(const kit_timer *timer); /* of the latest, in wall-clock milliseconds */
 
 /* ---- Keys ---- */
 

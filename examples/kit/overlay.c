@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MARGIN = 16, ROW = 26, BAR = 44, MAX_ROWS = 22, LOG_LINES = 6 };
+enum { MARGIN = 16, ROW = 26, BAR = 44, MAX_ROWS = 23, LOG_LINES = 6 };
 static const double log_seconds = 6;
 
 typedef struct {

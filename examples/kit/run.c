@@ -61,8 +61,27 @@ const char *kit_path(const char *file_in_examples) {
     return path;
 }
 
-double kit_clock(void) {
+static double wall_clock(void) {
     return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+}
+
+void kit_begin_lap(kit_timer *timer) {
+    timer->began = wall_clock();
+}
+
+void kit_end_lap(kit_timer *timer) {
+    timer->laps[timer->count++ % KIT_COUNT(timer->laps)] = 1000 * (wall_clock() - timer->began);
+}
+
+static int compare_laps(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double kit_median_lap(const kit_timer *timer) {
+    kit_timer sorted = *timer;
+    size_t count = SDL_min(sorted.count, KIT_COUNT(sorted.laps));
+    qsort(sorted.laps, count, sizeof *sorted.laps, compare_laps);
+    return sorted.laps[count / 2];
 }
 
 double kit_time(void) {
@@ -156,9 +175,9 @@ static bool read_events(void) {
 }
 
 static void play(void) {
-    double last = kit_clock(), owed = 1; /* in ticks */
+    double last = wall_clock(), owed = 1; /* in ticks */
     while (read_events()) {
-        double now = kit_clock();
+        double now = wall_clock();
         owed = fmin(owed + (now - last) / KIT_STEP, MAX_CATCH_UP);
         last = now;
         while (owed >= 1) {

@@ -122,7 +122,7 @@ void kit_label(stance_vec3 point, kit_color color, const char *format, ...) {
         return;
     double width = kit_text_width(2, text);
     double x = round(((clip[0] / clip[3] + 1) * KIT_WIDTH - width) / 2);
-    double y = round((1 - clip[1] / clip[3]) * KIT_HEIGHT / 2) - 22;
+    double y = round((1.0 - clip[1] / clip[3]) * KIT_HEIGHT / 2) - 22;
     kit_rect(x - 9, y - 6, width + 16, 27, KIT_PANEL);
     kit_rect(x - 9, y + 21, width + 16, 3, color);
     kit_text(x, y, 2, KIT_WHITE, text);

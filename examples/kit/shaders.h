@@ -59,7 +59,7 @@ static const char depth_fragment_shader[] = "void main() {}\n";
     "  return paint * light;\n" \
     "}\n" \
     "vec4 finish(vec3 color, float away) {\n" \
-    "  return vec4(pow(mix(color, haze, smoothstep(1.2, 4.5, away / range)), vec3(1 / 2.2)), 1);\n" \
+    "  return vec4(pow(mix(color, haze, smoothstep(1.4, 6.0, away / range)), vec3(1 / 2.2)), 1);\n" \
     "}\n"
 
 static const char lit_fragment_shader[] =
