@@ -6,6 +6,24 @@
 
 enum { ADVANCE_ROWS_PER_TASK = 256 };
 
+/* A row's acts are scattered over the pool, so each link of the lists ahead is fetched a few rows
+ * before it is followed. */
+static void fetch_acts_ahead(stn_group *group, uint32_t row, uint32_t end) {
+    const stn_act_list *lists = (const void *)group->parts.columns[STN_COLUMN_ACTS];
+    for (uint32_t links = 0, ahead = 12; lists && ahead > 0 && row + ahead < end;
+         links++, ahead -= 4) {
+        stn_seat seat = {group, row + ahead};
+        const stn_act *act = stn_act_at(seat, lists[seat.row].first);
+        for (uint32_t link = 0; act && link < links; link++)
+            act = stn_act_at(seat, act->next);
+        if (!act)
+            continue;
+        STN_PREFETCH(act);
+        STN_PREFETCH(&act->plan);
+        STN_PREFETCH(&act->plan.numbers[STN_PLAN_NUMBERS - 1]);
+    }
+}
+
 static bool turn_has_come(stn_seat seat, const stn_act *act) {
     const stn_act *before = stn_seat_find_act(seat, act->after);
     return !before || stn_act_is_over(before);
@@ -139,6 +157,7 @@ static void take_turns(size_t index, void *context) {
     uint32_t first = (uint32_t)index * ADVANCE_ROWS_PER_TASK, end = first + ADVANCE_ROWS_PER_TASK;
     end = end < group->store->count ? end : group->store->count;
     STN_EACH_MARKED(row, group, STN_MARK_PLAYING, first, end) {
+        fetch_acts_ahead(group, row, end);
         take_turn((stn_seat){group, row});
     }
 }
@@ -179,6 +198,7 @@ void stn_stage_advance(stance_stage *stage) {
         stn_group *group = stn_stage_group_at(stage, rank);
         uint32_t end = playing_rows(group);
         STN_EACH_MARKED(row, group, STN_MARK_PLAYING, 0, end) {
+            fetch_acts_ahead(group, row, end);
             plan_turn((stn_seat){group, row}, step);
         }
     }
