@@ -24,7 +24,7 @@ static stance_statement read_statement(const stn_reading *reading, int table, co
     const char *sign = name_end + strspn(name_end, statement_blanks);
     if (*sign == '(' && name_end > text)
         return statement;
-    char operation = *sign && strchr("+-*/%^", *sign) ? *sign++ : '\0';
+    int operation = *sign && strchr("+-*/%^", *sign) ? *sign++ : 0;
     if (name_end == text || sign[0] != '=' || sign[1] == '=')
         stn_reading_reject(reading, table, key,
                            "\"%s\" is neither an assignment, such as hp -= 1, nor a call", text);

@@ -104,7 +104,9 @@ TEST(a_file_reads_the_same_however_it_was_saved) {
         }
         assert_is_guard(load_as("a.luau", text, size));
         assert_null(load_as("a.luau", text + 2, size - 2));
-        assert_contains(stance_last_error(), "byte-order mark");
+        assert_string_equal(
+            stance_last_error(),
+            "a.luau:1:1: this is not text in UTF-8, or in UTF-16 with a byte-order mark");
     }
 }
 

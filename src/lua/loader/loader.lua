@@ -56,6 +56,7 @@ end
 local function compile(bytes, file)
   local source = decode(bytes)
   if source:find("\0", 1, true) then
+    sources[file] = ""
     error(file .. ":1:1: this is not text in UTF-8, or in UTF-16 with a byte-order mark", 0)
   end
   sources[file] = source
@@ -152,7 +153,7 @@ local function explain(message)
   local column, cause = tail:match("^(%d+):(.*)$")
   column = tonumber(column) or shown:find("%S") or 1
   local indent = shown:gsub("[\128-\191]", ""):sub(1, column - 1):gsub("[^\t]", " ")
-  local excerpt = #shown <= 500 and "\n" .. shown .. "\n" .. indent .. "^" or ""
+  local excerpt = #shown > 0 and #shown <= 500 and "\n" .. shown .. "\n" .. indent .. "^" or ""
   return ("%s:%s:%d:%s"):format(file, line, column, cause or tail) .. excerpt .. rest
 end
 
