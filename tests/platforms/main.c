@@ -7,7 +7,7 @@
 #include <string.h>
 
 static uint64_t scene_hash(stance_simd simd, stance_task_hook tasks) {
-    scene scene;
+    test_scene scene;
     uint64_t hash = 0;
     stance_stage_desc desc = {.simd = simd, .tasks = tasks, .on_fault = stance_fault_abort};
     if (scene_open(&scene, desc) && scene_populate(&scene, SCENE_FIGHTERS, SCENE_DRONES)) {
