@@ -1,13 +1,23 @@
 /* The public calls that play things on one target, and that sample poses. */
+#include "base/text.h"
 #include "stage/order.h"
+
+/* Names are looked up only when the order is carried out, but they have to be fit to store. */
+static stance_result submit_named(stance_stage *stage, const stn_order *order) {
+    const char *names[] = {order->cue ? order->cue->name : order->name,
+                           order->cue ? order->cue->layer : ""};
+    for (size_t i = 0; i < STN_COUNT(names); i++)
+        if (!stn_utf8_valid(names[i], strlen(names[i])))
+            return stn_refuse(STANCE_BAD_NAME, "the name of a clip, layer or value is not UTF-8");
+    return stn_stage_submit(stage, order);
+}
 
 static stance_result submit_cue(stance_stage *stage, stance_target target, stance_cue_desc desc) {
     stn_cue cue;
     if (!stage || (!desc.play && !desc.tween && !desc.motion))
         return stn_stage_missing(stage, "the description");
     STN_TRY(stn_cue_describe(&stage->faults, &desc, &cue, NULL));
-    return stn_stage_submit(stage,
-                            &(stn_order){.kind = STN_ORDER_CUE, .target = target, .cue = &cue});
+    return submit_named(stage, &(stn_order){.kind = STN_ORDER_CUE, .target = target, .cue = &cue});
 }
 
 stance_result stance_target_play(stance_stage *stage, stance_target target,
@@ -29,10 +39,10 @@ static stance_result submit_cancel(stance_stage *stage, stance_target target, st
                                    const char *name) {
     if (!stage)
         return stn_stage_missing(stage, "");
-    return stn_stage_submit(stage, &(stn_order){.kind = STN_ORDER_CANCEL,
-                                                .target = target,
-                                                .number = kind,
-                                                .name = name ? name : ""});
+    return submit_named(stage, &(stn_order){.kind = STN_ORDER_CANCEL,
+                                            .target = target,
+                                            .number = kind,
+                                            .name = name ? name : ""});
 }
 
 stance_result stance_target_cancel_play(stance_stage *stage, stance_target target,
@@ -56,7 +66,7 @@ static stance_result submit_control(stance_stage *stage, stn_order order, const 
     if (problem)
         return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT, "%s", problem);
     order.name = order.name ? order.name : "";
-    return stn_stage_submit(stage, &order);
+    return submit_named(stage, &order);
 }
 
 stance_result stance_target_set_speed(stance_stage *stage, stance_target target, double speed) {

@@ -149,14 +149,11 @@ void stn_seat_report(stn_seat seat, stance_report report) {
 }
 
 static void pass_notice_on(const stance_machine *machine, const stance_notice *notice, void *data) {
-    stance_stage *stage = data;
-    /* A fault can be noticed with no call of the stage's under way. */
-    stage->depth++;
+    (void)data;
     stn_seat_report(stn_machine_seat(machine), (stance_report){.kind = STANCE_REPORT_NOTICE,
                                                                .notice = notice,
                                                                .text = notice->text,
                                                                .state = notice->state});
-    stage->depth--;
 }
 
 bool stn_group_listen(stn_group *group) {
@@ -174,7 +171,7 @@ bool stn_group_listen(stn_group *group) {
 
 /* A removed listener leaves a gap while callbacks run, so that a loop over them skips none. */
 static bool update_listening(stance_stage *stage) {
-    if (stage->depth == 0) {
+    if (!stn_stage_is_busy(stage)) {
         uint32_t kept = 0;
         for (uint32_t i = 0; i < stage->listener_count; i++)
             if (stage->listeners[i].report)

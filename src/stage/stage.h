@@ -320,16 +320,21 @@ static inline stance_result stn_stage_stale(stance_target target) {
     return stn_refuse(STANCE_STALE_TARGET, "there is no target %ld on this stage", (long)target);
 }
 
+/* A dispatch, or the report of a bad argument, runs the game's code with no call of the stage's. */
+static inline bool stn_stage_is_busy(const stance_stage *stage) {
+    bool busy = stage->depth > 0;
+    for (uint32_t i = 0; !busy && i < stage->group_count; i++)
+        busy = stage->groups[i]->store->frames != NULL;
+    return busy;
+}
+
 /* A fault for a null stage, and from a callback. `what` is a verb, such as "tick". */
 static inline stance_result stn_stage_check_idle(const stance_stage *stage, const char *what) {
     if (!stage)
         return stn_stage_missing(stage, "");
-    bool busy = stage->depth > 0;
-    for (uint32_t i = 0; !busy && i < stage->group_count; i++)
-        busy = stage->groups[i]->store->frames != NULL;
-    return busy ? stn_fault(&stage->faults, STANCE_REENTRANT, "a callback cannot %s its own stage",
-                            what)
-                : stn_ok();
+    return stn_stage_is_busy(stage) ? stn_fault(&stage->faults, STANCE_REENTRANT,
+                                                "a callback cannot %s its own stage", what)
+                                    : stn_ok();
 }
 
 static inline bool stn_stage_is_observed(const stance_stage *stage) {

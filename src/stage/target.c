@@ -73,7 +73,10 @@ stance_stage *stance_machine_stage(const stance_machine *machine) {
 }
 
 stance_target stance_machine_target(const stance_machine *machine) {
-    return stance_machine_stage(machine) ? stn_seat_target(stn_machine_seat(machine)) : 0;
+    if (!stance_machine_stage(machine))
+        return 0;
+    stn_seat seat = stn_machine_seat(machine);
+    return seat.row < seat.group->store->count ? stn_group_target(seat.group, seat.row) : 0;
 }
 
 /* The three calls below check their own arguments only for a target that has no machine yet. */

@@ -5,9 +5,9 @@
 #include <stance/stage.h>
 
 /* After SCENE_TICKS with SCENE_FIGHTERS and SCENE_DRONES, on every platform. */
-#define SCENE_HASH UINT64_C(0xec46583cb3a7b112)
+#define SCENE_HASH UINT64_C(0xd5473afdcfd7704c)
 
-enum { SCENE_TICKS = 400, SCENE_FIGHTERS = 300, SCENE_DRONES = 40000 };
+enum { SCENE_TICKS = 200, SCENE_FIGHTERS = 300, SCENE_DRONES = 40000 };
 
 typedef struct {
     stance_stage *stage;

@@ -212,6 +212,8 @@ TEST(a_clip_played_by_hand_gives_way_to_priority_and_can_be_cancelled) {
                   STANCE_UNKNOWN_CLIP);
     assert_status(stance_target_play(stage, boxer, &(stance_play){.clip = "Run", .layer = "arms"}),
                   STANCE_UNKNOWN_NAME);
+    assert_status(stance_target_play(stage, boxer, &(stance_play){.clip = "\xff"}),
+                  STANCE_BAD_NAME);
     assert_int_equal(stance_stage_hash(stage), hash);
     assert_ok(stance_target_play(stage, boxer, &(stance_play){.clip = "Flinch", .priority = 1}));
     run_to(8);

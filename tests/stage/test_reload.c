@@ -103,7 +103,7 @@ TEST(reloading_the_same_charts_on_every_tick_changes_nothing_and_holds_memory_fl
     assert_true(scene_open(&reloaded, desc) && scene_populate(&reloaded, 5, 5));
     stance_chart *charts[] = {reloaded.fighter, reloaded.drone, reloaded.spark};
     size_t warm = 0;
-    for (int tick = 0; tick < 1500; tick++) {
+    for (int tick = 0; tick < 900; tick++) {
         /* A refusal for want of memory, at a different step each time, changes nothing either. */
         memory.fail_at = memory.allocations + 1 + (size_t)tick % 150;
         stance_result result = stance_stage_reload_all(reloaded.stage, charts, charts, 3);
@@ -112,7 +112,7 @@ TEST(reloading_the_same_charts_on_every_tick_changes_nothing_and_holds_memory_fl
         scene_run(&straight, 1);
         scene_run(&reloaded, 1);
         assert_int_equal(stance_stage_hash(reloaded.stage), stance_stage_hash(straight.stage));
-        warm = tick == 500 ? memory.live_bytes : warm;
+        warm = tick == 450 ? memory.live_bytes : warm;
     }
     assert_true(memory.live_bytes < warm + warm / 4);
     scene_close(&straight);

@@ -69,6 +69,7 @@ TEST(array_writes_are_replayed_in_their_order_among_the_calls) {
     assert_ok(stance_target_set(stage, target, "a", 9));
     a[0] = 0;
     run_to(2);
+    assert_ok(stance_stage_stop_recording(stage));
     assert_ok(replay_elsewhere(recording, chart, NULL));
     assert_near(value_of(target, "b") + value_of(target, "a"), 5, 0);
     free(recording.bytes);

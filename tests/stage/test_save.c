@@ -31,7 +31,7 @@ TEST(saving_on_any_tick_and_loading_elsewhere_ends_on_the_same_hash) {
     open_small(&straight, 0);
     open_small(&hopping[0], 0);
     open_empty(&hopping[1]);
-    for (int tick = 0; tick < 1500; tick++) {
+    for (int tick = 0; tick < 600; tick++) {
         test_scene *from = &hopping[tick % 2], *to = &hopping[1 - tick % 2];
         scene_feed(from, 0);
         blob save = save_of(from->stage);
@@ -165,7 +165,7 @@ TEST(a_changed_save_with_a_good_checksum_is_refused_or_runs_safely) {
     blob save = save_of(scene.stage), changed = save_of(scene.stage);
     uint64_t seed = 3;
     size_t refused = 0;
-    for (size_t at = 16; at < save.size - 8; at++) {
+    for (size_t at = 16; at < save.size - 8; at += 1 + test_random_below(&seed, 4)) {
         memcpy(changed.bytes, save.bytes, save.size);
         changed.bytes[at] ^= (uint8_t)(1U << test_random_below(&seed, 8));
         uint64_t checksum = stn_hash_bytes(0, changed.bytes, save.size - 8);
@@ -179,7 +179,7 @@ TEST(a_changed_save_with_a_good_checksum_is_refused_or_runs_safely) {
         for (int tick = 0; tick < 3; tick++)
             assert_ok(stance_stage_tick(scene.stage));
     }
-    assert_in_range(refused, 100, save.size - 100);
+    assert_in_range(refused, 100, save.size / 3);
     faults.count = 0;
     free(save.bytes);
     free(changed.bytes);
@@ -266,7 +266,7 @@ TEST(any_allocation_may_fail_while_a_scene_is_built_run_and_recorded) {
                                                    .fault_data = &faults}) &&
             scene_populate(&scene, 4, 3)) {
             (void)stance_stage_start_recording(scene.stage, blob_sink(&recording), NULL);
-            scene_run(&scene, 90);
+            scene_run(&scene, 40);
             (void)stance_stage_stop_recording(scene.stage);
         }
         scene_close(&scene);

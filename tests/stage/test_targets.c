@@ -252,6 +252,23 @@ TEST(only_the_stage_updates_and_destroys_its_machines_and_never_from_a_callback)
     stance_machine_destroy(lone);
 }
 
+static bool spawn_while_drawing(stance_machine *machine, const stance_event *event, void *data) {
+    (void)machine, (void)event, (void)data;
+    note(stance_stage_spawn(stage, chart, NULL) ? "spawned" : "refused");
+    return true;
+}
+
+TEST(a_dispatched_event_cannot_move_the_rows_under_itself) {
+    add_state(.name = "Idle", .event = spawn_while_drawing);
+    stance_machine *machine = machine_of(spawn());
+    run_to(1);
+    uint64_t hash = stance_stage_hash(stage);
+    assert_ok(stance_machine_dispatch(machine, "draw", NULL));
+    assert_log("refused");
+    assert_fault(STANCE_REENTRANT, "dispatched");
+    assert_int_equal(stance_stage_hash(stage), hash);
+}
+
 TEST(a_paused_or_slowed_target_keeps_its_own_time_for_rules_and_cues) {
     set_defaults(.rig = rig);
     add_states(chart, "Act", "Over");
@@ -407,6 +424,7 @@ int main(void) {
         STAGE_TEST(handles_given_out_in_one_tick_survive_the_growth_of_the_table),
         STAGE_TEST(destroying_the_stage_runs_the_exits_and_then_the_cleanups),
         STAGE_TEST(only_the_stage_updates_and_destroys_its_machines_and_never_from_a_callback),
+        STAGE_TEST(a_dispatched_event_cannot_move_the_rows_under_itself),
         STAGE_TEST(a_paused_or_slowed_target_keeps_its_own_time_for_rules_and_cues),
         STAGE_TEST(variables_are_plain_arrays_and_a_batch_gets_the_targets_in_its_state),
         STAGE_TEST(a_plain_crowd_takes_under_64_bytes_a_target_and_reserving_covers_it),
