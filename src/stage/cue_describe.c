@@ -131,8 +131,7 @@ double stn_plan_tame(const stn_cue_plan *plan, unsigned number, double value) {
 static bool plan_modes_are_valid(const stn_cue_plan *plan) {
     static const uint8_t last_modes[STN_CUE_KINDS] = {STANCE_PLAY_LOOP, 0, STANCE_CURVE_BOUNCE,
                                                       STN_GO_ROOT};
-    return plan->kind < STN_CUE_KINDS && plan->mode <= last_modes[plan->kind] &&
-           plan->ease <= STANCE_EASE_OUT;
+    return plan->mode <= last_modes[plan->kind] && plan->ease <= STANCE_EASE_OUT;
 }
 
 /* STN_PLAN_NUMBERS when all are good. */
@@ -145,7 +144,8 @@ static unsigned first_bad_number(const stn_cue_plan *plan) {
 }
 
 bool stn_plan_is_valid(const stn_cue_plan *plan) {
-    return plan_modes_are_valid(plan) && first_bad_number(plan) == STN_PLAN_NUMBERS;
+    return plan->kind < STN_CUE_KINDS && plan_modes_are_valid(plan) &&
+           first_bad_number(plan) == STN_PLAN_NUMBERS;
 }
 
 static stance_result check_cue_plan(const stn_faults *faults, const stn_cue_plan *plan) {
