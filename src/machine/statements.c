@@ -157,5 +157,15 @@ static bool run_list(stn_frame *frame, const stn_state *state, const stn_stateme
 }
 
 void stn_run_statements(stn_frame *frame, const stn_state *state, const stn_statement *first) {
-    run_list(frame, state, first);
+    /* One call with no arguments is a script's form of a C callback, and should cost as little. */
+    const stn_node *call =
+        first && !first->next && first->kind == STANCE_DO_EVALUATE ? first->value->root : NULL;
+    if (!call || call->op != STN_OP_CALL || call->first) {
+        run_list(frame, state, first);
+        return;
+    }
+    static const stance_argument none[1] = {{0}};
+    const stn_symbol *symbol = &frame->store->chart->symbols[call->id];
+    if (!isfinite(symbol->function(frame->machine, none, 0, symbol->data)))
+        stn_report_not_finite(frame, first->value);
 }

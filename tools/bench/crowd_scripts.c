@@ -35,20 +35,19 @@ static double count_enter(stance_machine *machine, const stance_argument *argume
     return 0;
 }
 
-/* The chart is its script's to destroy. */
-static void release_scripted(population *self) {
-    stance_stage_destroy(self->guards);
-}
-
 static bool race_against_c(const char *scene, population *scripted, stance_chart *chart) {
     if (!chart)
         return bench_fail("%s: %s", scene, stance_last_error());
     population written = {.count = scripted->count};
     bool ready = population_on_stage(scripted, chart, guard_inputs.input_count);
-    scripted->release = release_scripted;
+    void (*release)(population *) = scripted->release;
+    scripted->release = NULL;
     ready &= population_on_stage(&written, guard_chart(&written, false), guard_inputs.input_count);
-    return population_report(scene, "C chart", (population *[]){scripted, &written}, 2,
-                             &guard_inputs, ready);
+    bool passed = population_report(scene, "C chart", (population *[]){scripted, &written}, 2,
+                                    &guard_inputs, ready);
+    scripted->chart = NULL; /* which is its script's to destroy */
+    release(scripted);
+    return passed;
 }
 
 bool bench_crowd_basic(const char *scene) {
