@@ -229,8 +229,8 @@ export type Chart = {
 export type Machine = {
   vars: { [string]: any },
   data: { [any]: any },
-  stage: Stage?,
-  id: number?,
+  stage: Stage, -- these two are nil for a lone machine
+  id: number,
 
   start: (self: Machine) -> (boolean, Status, string?),
   stop: (self: Machine) -> (boolean, Status, string?),
