@@ -81,3 +81,22 @@ export function drag(pressed, move) {
   window.addEventListener("pointerup", () => ending.abort(), options);
   window.addEventListener("pointercancel", () => ending.abort(), options);
 }
+
+/**
+ * An element's size and scroll, kept up to date. Asking the element itself while the page is being
+ * changed would have the browser lay it all out again.
+ * @param {HTMLElement} element
+ * @param {() => void} changed
+ */
+export function watchBox(element, changed) {
+  const box = { width: 0, height: 0, scroll: 0 };
+  const measure = () => {
+    box.width = element.clientWidth;
+    box.height = element.clientHeight;
+    box.scroll = element.scrollTop;
+    changed();
+  };
+  element.addEventListener("scroll", measure);
+  new ResizeObserver(measure).observe(element);
+  return box;
+}

@@ -1,7 +1,7 @@
 // The side panel: how many targets are in each state, and the targets themselves.
 
 import { leavesOf } from "#page/chart.js";
-import { byId, changeDetector, make, part, setText, swatch } from "#page/dom.js";
+import { byId, changeDetector, make, part, setText, swatch, watchBox } from "#page/dom.js";
 
 /** @import { State } from "#page/chart.js" */
 /** @import { Session } from "#page/session.js" */
@@ -28,7 +28,8 @@ export class TargetList {
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    this.#search.oninput = this.#scroller.onscroll = () => session.changed();
+    this.box = watchBox(this.#scroller, () => session.changed());
+    this.#search.oninput = () => session.changed();
     this.#search.onkeydown = ({ key }) => {
       if (key !== "Enter" || !this.#shown.length) return;
       session.choose(this.#shown[0]);
@@ -99,8 +100,8 @@ export class TargetList {
       part("no-targets").hidden = this.#shown.length > 0;
     }
     if (this.#chosenChanged(history)) this.#revealChosen();
-    const first = Math.floor(this.#scroller.scrollTop / ROW_HEIGHT);
-    const end = first + Math.ceil(this.#scroller.clientHeight / ROW_HEIGHT) + 1;
+    const first = Math.floor(this.box.scroll / ROW_HEIGHT);
+    const end = first + Math.ceil(this.box.height / ROW_HEIGHT) + 1;
     if (!this.#rowsChanged(this.#shown, first, end, history, census.position)) return;
     const rows = this.#shown
       .slice(first, end)

@@ -1,6 +1,6 @@
 // The lanes along the bottom, which scrub, zoom and pan.
 
-import { byId, changeDetector, drag, make, part, setText } from "#page/dom.js";
+import { byId, changeDetector, drag, make, part, setText, watchBox } from "#page/dom.js";
 import { lanesOf } from "#page/lanes.js";
 import { Brush, LANE_HEIGHT, RULER_HEIGHT, paintRuler } from "#page/paint.js";
 
@@ -29,13 +29,13 @@ export class Timeline {
     const plot = part("plot");
     plot.onpointerdown = (event) => this.#press(event);
     plot.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-    this.#labels.onscroll = () => session.changed();
+    this.plotBox = watchBox(plot, () => session.changed());
+    this.labelBox = watchBox(this.#labels, () => session.changed());
     part("zoom-in").onclick = () => this.zoom(0.5);
     part("zoom-out").onclick = () => this.zoom(2);
     part("zoom-all").onclick = () => this.zoom(Infinity);
     part("grip").onpointerdown = (event) =>
       drag(event, ({ clientY }) => (part("timeline").style.height = `${innerHeight - clientY}px`));
-    new ResizeObserver(() => session.changed()).observe(plot);
     session.addView(() => this.#draw());
   }
 
@@ -101,12 +101,12 @@ export class Timeline {
     this.#panTo(this.#from);
     for (const { lane, value } of this.#rows) setText(value, lane.valueAt(frame));
 
-    const { clientWidth: width, clientHeight: height } = this.#canvas;
+    const { width, height } = this.plotBox;
     const scale = width / this.#shown;
     part("cursor").style.translate = `${(frame - this.#from) * scale}px`;
     part("cursor").style.width = `${scale}px`;
-    const look = [width, height, devicePixelRatio, getComputedStyle(this.#canvas).color];
-    const view = [this.#from, this.#shown, this.#labels.scrollTop];
+    const look = [width, height, devicePixelRatio, document.documentElement.dataset.theme];
+    const view = [this.#from, this.#shown, this.labelBox.scroll];
     if (this.#pictureChanged(this.#rows, trace.frameCount, ...view, ...look))
       this.#paint(width, height);
   }
@@ -144,7 +144,7 @@ export class Timeline {
     const view = { from: this.#from, to: this.#from + this.#shown, end: trace.frameCount, width };
     const brush = new Brush(context, view);
     this.#rows.forEach(({ lane }, index) => {
-      const top = RULER_HEIGHT + index * LANE_HEIGHT - this.#labels.scrollTop;
+      const top = RULER_HEIGHT + index * LANE_HEIGHT - this.labelBox.scroll;
       if (top < 0 || top > height) return;
       context.save();
       context.translate(0, top);
