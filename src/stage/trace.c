@@ -87,7 +87,7 @@ void stn_trace_end_frame(stance_trace *trace, double step) {
         for (uint32_t i = 0; i < trace->chart_count; i++)
             trace->charts[i].written = false;
         STN_EACH_ACTOR(actor, trace)
-        stn_actor_introduce(actor);
+            stn_actor_introduce(actor);
     }
     stn_trace_send(trace);
 }
@@ -103,13 +103,13 @@ void stn_trace_jump(stance_trace *trace, const char *why, uint64_t tick) {
         return;
     if (trace->frame_has_news) {
         STN_EACH_ACTOR(actor, trace)
-        stn_actor_write_trials(actor);
+            stn_actor_write_trials(actor);
         close_trace_frame(trace, false);
     }
     trace->tick = tick;
     STN_TRACE_PUT(trace, STN_TRACE_JUMP, {.text = why});
     STN_EACH_ACTOR(actor, trace)
-    STN_ACTOR_PUT(actor, STN_TRACE_GONE, {STN_TRACE_REPLACED});
+        STN_ACTOR_PUT(actor, STN_TRACE_GONE, {STN_TRACE_REPLACED});
     for (uint32_t i = 0; i < trace->troupe_count; i++)
         free_trace_actors(trace->troupes[i]);
 }

@@ -96,9 +96,9 @@ void stn_actor_introduce(stn_actor *actor) {
     follow_actor_pace(actor);
     write_actor_clocks(actor, STN_TRACE_ACTIVE, UINT32_MAX);
     STN_EACH_NOTE(lock, store, actor->row, STN_NOTE_LOCK)
-    STN_ACTOR_PUT(actor, STN_TRACE_LOCKED, {lock->state}, {.text = stn_note_name(store, lock)});
+        STN_ACTOR_PUT(actor, STN_TRACE_LOCKED, {lock->state}, {.text = stn_note_name(store, lock)});
     STN_EACH_NOTE(request, store, actor->row, STN_NOTE_QUEUE)
-    STN_ACTOR_PUT(actor, STN_TRACE_QUEUED, {request->state}, {0});
+        STN_ACTOR_PUT(actor, STN_TRACE_QUEUED, {request->state}, {0});
     stn_actor_read_variables(actor);
     if (troupe->trace->stage)
         stn_actor_introduce_on_stage(actor);

@@ -67,7 +67,7 @@ static void trace_report(stance_stage *stage, const stance_report *report, void 
             trace_target(trace, report->target);
     } else if (report->target == STANCE_EVERY_TARGET) {
         STN_EACH_ACTOR(actor, trace)
-        trace_target_report(actor, report);
+            trace_target_report(actor, report);
     } else if (report->target && !stage->frozen) {
         stn_actor *actor = actor_of_target(trace, report->target);
         if (actor)
