@@ -14,19 +14,17 @@ void population_enter_callback(stance_machine *machine, void *self) {
 }
 
 static void tick_stage(population *self, const uint32_t *hits, size_t hit_count) {
-    for (size_t i = 0; i < hit_count; i++) {
-        stance_target target = stance_stage_target_at(self->guards, self->chart, hits[i]);
-        stance_machine_post(stance_target_machine(self->guards, target), "hit", NULL);
-    }
+    for (size_t i = 0; i < hit_count; i++)
+        stance_machine_post(self->machines[hits[i]], "hit", NULL);
     stance_stage_tick(self->guards);
 }
 
 static uint32_t state_on_stage(const population *self, uint32_t guard) {
-    stance_target target = stance_stage_target_at(self->guards, self->chart, guard);
-    return stance_machine_current_id(stance_target_machine(self->guards, target));
+    return stance_machine_current_id(self->machines[guard]);
 }
 
 static void release_stage(population *self) {
+    free(self->machines);
     stance_stage_destroy(self->guards);
     stance_chart_destroy(self->chart);
 }
@@ -40,9 +38,13 @@ bool population_on_stage(population *self, stance_chart *chart, size_t input_cou
     stance_stage *stage = stance_stage_create(
         &(stance_stage_desc){.allocator = bench_counting_allocator(&self->bytes)});
     self->guards = stage;
-    bool ready = chart && stage && stance_stage_reserve(stage, chart, self->count, 0).ok;
-    for (uint32_t i = 0; ready && i < self->count; i++)
-        ready = stance_stage_spawn(stage, chart, NULL) != 0;
+    self->machines = calloc(self->count, sizeof(stance_machine *));
+    bool ready =
+        chart && stage && self->machines && stance_stage_reserve(stage, chart, self->count, 0).ok;
+    for (uint32_t i = 0; ready && i < self->count; i++) {
+        self->machines[i] = stance_target_machine(stage, stance_stage_spawn(stage, chart, NULL));
+        ready = self->machines[i] != NULL;
+    }
     for (uint32_t i = 0; ready && i < stance_chart_variable_count(chart); i++)
         *(i < input_count ? &self->inputs[i] : &self->moved) =
             stance_stage_floats(stage, chart, stance_chart_variable_name(chart, i + 1));

@@ -26,7 +26,8 @@ struct population {
     uint32_t (*state)(const population *self, uint32_t guard);
     void (*release)(population *self);
     void *guards;
-    stance_chart *chart; /* of a population on a stage, which owns it */
+    stance_chart *chart;       /* of a population on a stage, which owns it */
+    stance_machine **machines; /* as the game's own entities would keep them */
     uint64_t enters;
     size_t bytes;
 };
