@@ -2,13 +2,19 @@
 -- The Goblin's mind. It is the Goblin of fight/fight.bas, in Luau.
 local state = require("@state")
 
+local function knightOf(m: state.Machine): state.Machine
+  local knight = m.stage and m.stage:target(m.vars.knight)
+  assert(knight, "the game sets `knight` to a target")
+  return knight
+end
+
 local function hurt(m: state.Machine)
   m.vars.hp -= 1
 end
 
 local function tellKnight(event: string)
   return function(m: state.Machine)
-    m.stage:target(m.vars.knight):send(event)
+    knightOf(m):send(event)
   end
 end
 
@@ -17,7 +23,7 @@ local function reel(m: state.Machine)
 end
 
 local function faceKnight(m: state.Machine)
-  local here, there = m:position(), m.stage:target(m.vars.knight):position()
+  local here, there = m:position(), knightOf(m):position()
   m:set_yaw(math.atan2(there.x - here.x, there.z - here.z))
 end
 

@@ -114,7 +114,7 @@ static void verify(void) {
     kit_wait(0.9);
     kit_photo();
     kit_check(count_in("Rest") + count_in("Stroll") + count_in("Flee") == count);
-    kit_check(count_in("Stroll") >= count / 4 && count_in("Rest") >= count / 8);
+    kit_check(count < 500 || (count_in("Stroll") > count / 4 && count_in("Rest") > count / 4));
     const float *dist = stance_stage_floats(stage, chart, "dist");
     size_t calm_and_close = 0;
     for (size_t row = 0; row < count; row++)

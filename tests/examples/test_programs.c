@@ -65,7 +65,9 @@ TEST(verifying_fails_when_the_behaviour_is_wrong) {
 
 TEST(a_screenshot_is_a_png_with_a_scene_in_it) {
     const char *path = test_scratch_path("boxer.png");
-    test_output run = run_example("boxer", "--screenshot", path);
+    /* Mesa keeps memory after it is unloaded, which a sanitizer would take for a leak. */
+    test_output run =
+        test_run("env", "ASAN_OPTIONS=detect_leaks=0", program("boxer"), "--screenshot", path);
     if (strstr(run.err, "cannot start OpenGL"))
         skip();
     assert_exit(run, 0);
