@@ -136,8 +136,12 @@ static stance_result read_order_body(stance_stage *stage, stn_reader *reader, st
     if (order->kind == STN_ORDER_SPAWN)
         return read_spawn_order(stage, reader, order, &room->spawn);
     const stn_group *group = stn_stage_group_of(stage, order->target);
-    if (!group && !(order->kind == STN_ORDER_INPUT && order->target == STANCE_EVERY_TARGET))
-        return stn_failure(STANCE_STALE_TARGET);
+    if (!group) {
+        if (order->kind != STN_ORDER_INPUT || order->target != STANCE_EVERY_TARGET)
+            return stn_failure(STANCE_STALE_TARGET);
+        read_plain_order(reader, order);
+        return stn_ok();
+    }
     if (order->kind == STN_ORDER_CALL)
         return stn_call_read(&room->call, group->chart, reader);
     if (order->kind == STN_ORDER_CUE) {

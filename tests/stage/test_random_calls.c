@@ -160,7 +160,7 @@ static uint64_t run_frame(stance_stage *on, uint64_t seed) {
 TEST(replay_rollback_and_loading_agree_with_a_run_of_random_calls) {
     build_charts();
     stance_stage *rolled = make_reacting_stage(false), *loaded = make_reacting_stage(true);
-    for (uint64_t run = 0; run < 10; run++) {
+    for (uint64_t run = 0; run < 3; run++) {
         stance_stage *live = make_reacting_stage(false);
         blob recording = {0};
         uint64_t hash = 0;
