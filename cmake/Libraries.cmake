@@ -58,6 +58,7 @@ function(stance_offer part static description)
     set(name stance)
   endif()
   set(kinds static)
+  set(shared "")
 
   if(STANCE_SHARED AND arg_SOURCES)
     list(APPEND kinds shared)
@@ -65,10 +66,11 @@ function(stance_offer part static description)
     add_library(${shared} SHARED ${arg_SOURCES})
     stance_configure_shared(${shared})
     stance_hide_archives(${shared})
-    # Windows would otherwise give the import library the static one's name.
+    # MSVC would give the import library the static one's name. Descriptions may grow with any
+    # minor version, so that is part of the binary interface.
     set_target_properties(${shared} PROPERTIES OUTPUT_NAME ${name}
       ARCHIVE_OUTPUT_NAME ${name}$<$<BOOL:${MSVC}>:_dll>
-      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
     if(NOT part STREQUAL "stance")
       target_link_libraries(${shared} PUBLIC stance_shared PRIVATE stance_internals)
       set_target_properties(${shared} PROPERTIES INSTALL_RPATH "${STANCE_ORIGIN}")
