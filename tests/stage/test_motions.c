@@ -39,11 +39,11 @@ TEST(random_motions_take_their_distance_over_their_speed) {
         to.x = (float)test_random_between(&seed, -9, 9);
         to.z = (float)test_random_between(&seed, -9, 9);
         double speed = test_random_between(&seed, 3, 90),
-               left = hypot(to.x - from.x, to.z - from.z);
+               left = hypot((double)to.x - from.x, (double)to.z - from.z);
         move(target, .to = to, .speed = speed);
         for (; left > 0; left -= speed / 60) {
             from = stance_target_position(stage, target);
-            assert_near(hypot(to.x - from.x, to.z - from.z), left, 1e-5);
+            assert_near(hypot((double)to.x - from.x, (double)to.z - from.z), left, 1e-5);
             run_to(stance_stage_ticks(stage) + 1);
         }
         from = stance_target_position(stage, target);
