@@ -13,7 +13,7 @@ static size_t folder_size(const char *path) {
     return slash ? (size_t)(slash - path) + 1 : 0;
 }
 
-/* A script's MODEL "figure" arrives joined to the script's folder. A file of that name wins. */
+/* A file named "figure" wins over the built-in one. */
 static bool means_the_figure(const cli_source *source, const char *path) {
     size_t folder = folder_size(source->desc.path);
     const char *name = strncmp(path, source->desc.path, folder) == 0 ? path + folder : path;
