@@ -1,0 +1,21 @@
+if(NOT TARGET stance_gltf OR NOT TARGET stance_scxml OR NOT TARGET stance_lens)
+  message(STATUS "The fuzz targets are left out: they need glTF, SCXML and the Lens")
+  return()
+endif()
+
+# The parts of the stance program that read scenarios and traces. Graphviz and Lua stay out.
+file(GLOB program_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/stance/*.c)
+list(FILTER program_sources EXCLUDE REGEX "/(main|check|graph|info|lens|pose|replay|run|watch)\\.c$")
+stance_add_tests(stance_gltf stance_scxml stance_lens PkgConfig::JANSSON)
+target_sources(fuzz_helpers PRIVATE ${program_sources} ../gltf/sample.c ../stage/scene.c)
+target_compile_definitions(fuzz_helpers PRIVATE STANCE_HAS_JANSSON)
+# The Lens draws with the program's code, so each archive needs the other.
+target_link_libraries(fuzz_helpers INTERFACE
+  $<TARGET_FILE:stance_lens> $<TARGET_FILE:fuzz_helpers>)
+
+if("${CMAKE_C_FLAGS_DEBUG}" MATCHES "fuzzer-no-link")
+  add_executable(fuzzer fuzzer/entry.c)
+  stance_configure(fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzz_helpers)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,223 @@
+/* Calls at random, to a stage, a lone machine and an animator, from outside and from callbacks. */
+#include "draw.h"
+
+#include <stance/figure.h>
+#include <stance/trace.h>
+
+enum { CHARTS = 2, MOST_TARGETS = 8, MOST_CALLS = 150, SEED_SIZE = 1500 };
+
+typedef struct {
+    fuzz_dice dice;
+    stance_stage *stage;
+    stance_chart *charts[CHARTS], *lone_chart;
+    stance_machine *lone;
+    stance_animator *animator;
+    stance_trace *trace;
+    stn_writer traced, recording, save;
+    bool is_recording;
+    void *snapshot;
+    size_t snapshot_size;
+    uint64_t snapshot_hash;
+} call_run;
+
+static const stance_rig *the_rig(void) {
+    static const stance_blend_point points[] = {
+        {"Walk_RM", 0, 1}, {"WalkBack_RM", 0, -1}, {"StrafeLeft_RM", 1, 0}};
+    static stance_rig *rig;
+    if (!rig) {
+        rig = stance_figure_create(&(stance_figure_desc){.on_fault = fuzz_ignore_fault});
+        REQUIRE(
+            stance_rig_add_blend_space(rig, &(stance_blend_space_desc){"Travel", 3, points}).ok);
+    }
+    return rig;
+}
+
+static void spawn(call_run *run, fuzz_dice *dice) {
+    if (stance_stage_targets(run->stage, NULL, NULL, 0) >= MOST_TARGETS)
+        return;
+    uint32_t chart = draw_below(dice, CHARTS * 3 + 1);
+    stance_spawn desc = {.name = draw_word(dice)};
+    desc.position = draw_point(dice);
+    desc.rig = draw_flag(dice) ? the_rig() : NULL;
+    stance_target target = stance_stage_spawn(
+        run->stage, chart < CHARTS * 3 ? run->charts[chart % CHARTS] : NULL, &desc);
+    stance_target_set(run->stage, target, "foe", 1);
+}
+
+/* What it does follows from the machine's own random stream, so a replay does the same. */
+static void call_from_callback(stance_machine *machine, void *data) {
+    call_run *run = data;
+    fuzz_dice dice = run->dice;
+    dice.at = (size_t)(stance_machine_random(machine) * 256);
+    uint32_t kind = stance_machine_stage(machine) ? draw_below(&dice, 16) : 0;
+    if (kind < 6)
+        call_machine(&dice, machine);
+    else if (kind < 14)
+        call_target(&dice, run->stage);
+    else if (kind == 14)
+        spawn(run, &dice);
+    else
+        REQUIRE(!stance_stage_tick(run->stage).ok && !stance_stage_destroy(run->stage).ok);
+}
+
+static void ignore_notice(const stance_machine *machine, const stance_notice *notice, void *data) {
+    (void)machine, (void)data;
+    REQUIRE(notice->text);
+}
+
+static void toggle_recording(call_run *run) {
+    run->is_recording = !run->is_recording;
+    if (run->is_recording) {
+        REQUIRE(stance_stage_start_recording(run->stage, fuzz_sink(&run->recording), NULL).ok);
+        return;
+    }
+    REQUIRE(stance_stage_tick(run->stage).ok && stance_stage_stop_recording(run->stage).ok);
+    uint64_t hash = stance_stage_hash(run->stage);
+    REQUIRE(stance_stage_replay(run->stage, run->recording.bytes, run->recording.size, NULL).ok);
+    REQUIRE(stance_stage_hash(run->stage) == hash);
+    run->recording.size = 0;
+}
+
+static void toggle_trace(call_run *run) {
+    stance_trace_desc desc = {.sink = fuzz_sink(&run->traced),
+                              .ring_ticks = draw_below(&run->dice, 3)};
+    REQUIRE(stance_trace_close(run->trace).ok);
+    run->trace = run->trace ? NULL : stance_trace_stage(run->stage, &desc);
+}
+
+static void take_snapshot(call_run *run) {
+    free(run->snapshot);
+    run->snapshot_size = stance_stage_snapshot_size(run->stage);
+    run->snapshot = malloc(run->snapshot_size);
+    run->snapshot_hash = stance_stage_hash(run->stage);
+    run->save.size = 0;
+    REQUIRE(stance_stage_snapshot(run->stage, run->snapshot, run->snapshot_size).ok);
+    REQUIRE(stance_stage_save(run->stage, fuzz_sink(&run->save), NULL).ok);
+}
+
+static void roll_back(call_run *run) {
+    if (!run->snapshot)
+        return;
+    REQUIRE(stance_stage_restore(run->stage, run->snapshot, run->snapshot_size).ok);
+    REQUIRE(stance_stage_hash(run->stage) == run->snapshot_hash);
+}
+
+static void reload(call_run *run) {
+    stance_chart **chart = &DRAW_FROM(&run->dice, run->charts);
+    stance_chart *fresh =
+        draw_chart(&run->dice, stance_chart_name(*chart), the_rig(), call_from_callback, run);
+    stance_chart *old = *chart;
+    uint64_t before = stance_stage_hash(run->stage);
+    *chart = fresh;
+    if (stance_stage_reload(run->stage, old, fresh).ok) {
+        stance_chart_destroy(old);
+        free(run->snapshot);
+        run->snapshot = NULL;
+    } else {
+        REQUIRE(stance_stage_hash(run->stage) == before);
+        stance_chart_destroy(fresh);
+        *chart = old;
+    }
+}
+
+static void roll_back_lone(call_run *run) {
+    size_t size = stance_machine_snapshot_size(run->lone);
+    void *snapshot = malloc(size);
+    stance_state_id current = stance_machine_current_id(run->lone);
+    REQUIRE(stance_machine_snapshot(run->lone, snapshot, size).ok);
+    call_machine(&run->dice, run->lone);
+    REQUIRE(stance_machine_restore(run->lone, snapshot, size).ok);
+    REQUIRE(stance_machine_current_id(run->lone) == current);
+    free(snapshot);
+}
+
+static void make_call(call_run *run) {
+    fuzz_dice *dice = &run->dice;
+    uint32_t kind = draw_below(dice, 64);
+    switch (kind) {
+    case 1:
+        toggle_recording(run);
+        break;
+    case 2:
+        toggle_trace(run);
+        break;
+    case 3:
+        take_snapshot(run);
+        break;
+    case 4:
+        roll_back(run);
+        break;
+    case 5:
+        stance_stage_load(run->stage, run->save.bytes, run->save.size);
+        break;
+    case 6:
+        reload(run);
+        break;
+    case 7:
+        fuzz_check_stage(run->stage, 2);
+        break;
+    case 8:
+        roll_back_lone(run);
+        break;
+    default:
+        if (kind < 22)
+            REQUIRE(stance_stage_tick(run->stage).ok);
+        else if (kind < 26)
+            spawn(run, dice);
+        else if (kind < 32)
+            call_animator(dice, run->animator);
+        else if (kind < 40)
+            call_machine(dice, run->lone);
+        else
+            call_target(dice, run->stage);
+    }
+}
+
+static bool run_calls(const uint8_t *bytes, size_t size) {
+    call_run run = {.dice = {bytes, size, 0},
+                    .stage = fuzz_stage(),
+                    .traced = fuzz_writer(),
+                    .recording = fuzz_writer(),
+                    .save = fuzz_writer()};
+    for (int i = 0; i < CHARTS; i++) {
+        run.charts[i] =
+            draw_chart(&run.dice, i ? "Two" : "One", the_rig(), call_from_callback, &run);
+        stance_stage_add_chart(run.stage, run.charts[i]);
+    }
+    run.lone_chart = draw_chart(&run.dice, "Lone", the_rig(), call_from_callback, &run);
+    run.lone = stance_machine_create(run.lone_chart, NULL);
+    stance_animator_desc desc = fuzz_animator_desc();
+    desc.allocator = fuzz_allocator();
+    desc.event_capacity = 4;
+    desc.drop_oldest = draw_flag(&run.dice);
+    run.animator = stance_animator_create(the_rig(), &desc);
+    REQUIRE(run.animator && stance_machine_add_observer(run.lone, ignore_notice, NULL).ok);
+    spawn(&run, &run.dice);
+    for (int i = 0; i < MOST_CALLS && run.dice.at < size; i++)
+        make_call(&run);
+    if (run.is_recording)
+        toggle_recording(&run);
+
+    REQUIRE(stance_stage_destroy(run.stage).ok && stance_machine_destroy(run.lone).ok);
+    stance_animator_destroy(run.animator);
+    stance_chart_destroy(run.lone_chart);
+    for (int i = 0; i < CHARTS; i++)
+        stance_chart_destroy(run.charts[i]);
+    stn_writer_release(&run.traced);
+    stn_writer_release(&run.recording);
+    stn_writer_release(&run.save);
+    free(run.snapshot);
+    return true;
+}
+
+static void offer_noise(fuzz_seed_fn *offer) {
+    uint8_t bytes[SEED_SIZE];
+    uint64_t seed = 1;
+    for (int i = 0; i < 100; i++) {
+        for (size_t at = 0; at < sizeof bytes; at++)
+            bytes[at] = (uint8_t)test_random_below(&seed, 256);
+        offer(bytes, sizeof bytes);
+    }
+}
+
+const fuzz_target fuzz_calls = {"calls", run_calls, offer_noise};

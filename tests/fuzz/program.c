@@ -1,0 +1,102 @@
+/* What the stance program reads besides scripts: scenarios and traces. */
+#include "fuzz.h"
+
+#include "lens/lens.h"
+#include "stance/player.h"
+#include "stance/scenario.h"
+
+enum { MOST_TICKS = 40 };
+
+static void write_input(const char *path, const uint8_t *bytes, size_t size) {
+    FILE *file = fopen(path, "wb");
+    REQUIRE(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+}
+
+/* The program prints as it goes. Sanitizers write to the descriptors, and are still heard. */
+static void silence_streams(bool silent) {
+    static FILE *nowhere, *out, *err;
+    if (!nowhere) {
+        nowhere = fopen("/dev/null", "w");
+        out = stdout;
+        err = stderr;
+    }
+    stdout = silent ? nowhere : out;
+    stderr = silent ? nowhere : err;
+}
+
+static bool run_scenario(const uint8_t *bytes, size_t size) {
+    static const char *path;
+    if (!path)
+        path = test_scratch_path("input.scenario");
+    write_input(path, bytes, size);
+    cli_player player = {.desc.path = TEST_SOURCE_DIR "/examples/fight/fight.bas",
+                         .rate = 60,
+                         .threads = 1,
+                         .format = size % 2 ? LOG_JSON : LOG_TABLE};
+    cli_scenario scenario = {0};
+    REQUIRE(player_open(&player) && cast_spawn(&player.cast, size % 3 ? 1 : 2));
+    silence_streams(true);
+    bool accepted = scenario_read(&scenario, path, &player.cast), ticked = true;
+    for (int i = 0; accepted && i < MOST_TICKS && scenario.next < scenario.count; i++) {
+        scenario_apply(&scenario, &player.cast, &player.log);
+        ticked &= stance_stage_tick(player.stage).ok;
+    }
+    log_end(&player.log);
+    bool closed = player_close(&player);
+    silence_streams(false);
+    REQUIRE(ticked && closed);
+    scenario_release(&scenario);
+    return accepted;
+}
+
+static void offer_scenarios(fuzz_seed_fn *offer) {
+    static const char every_verb[] =
+        "0 Knight set hp 5\n1 Goblin send hit\n1 * post victory 0.1\n2 Knight queue Attack\n"
+        "2 Knight push Reel force\n3 Knight pop\n3 Goblin lock Lurk \"held\"\n"
+        "4 Goblin unlock Lurk held\n4 Knight place 1 0 2\n5 Knight collide Goblin\n"
+        "6 Knight separate Goblin\n6 Goblin play Jump\n7 * pause\n8 * resume\n8 Goblin stop\n"
+        "9 Goblin start\n9 Knight change Ready reenter\n10 Goblin remove\n";
+    offer(every_verb, sizeof every_verb - 1);
+    fuzz_offer_files("examples/*/*.scenario", offer);
+    fuzz_offer_files("tests/*/*/*.scenario", offer);
+}
+
+const fuzz_target fuzz_scenario = {"scenario", run_scenario, offer_scenarios};
+
+/* A page cannot be written into a missing folder, but by then all of it has been made. */
+static bool run_trace(const uint8_t *bytes, size_t size) {
+    static const char *path, *page;
+    if (!path) {
+        path = test_scratch_path("input.trace");
+        page = test_format("%s/page.html", test_scratch_path("missing"));
+    }
+    write_input(path, bytes, size);
+    REQUIRE(!lens_export(path, page));
+    return strstr(stance_last_error(), "page.html") != NULL;
+}
+
+static fuzz_seed_fn *offer_trace;
+
+static void offer_traced(const void *text, size_t size) {
+    stance_script *script = fuzz_load_script(text, size);
+    stance_stage *stage = fuzz_stage();
+    stn_writer trace = fuzz_writer();
+    REQUIRE(script && stance_trace_stage(stage, &(stance_trace_desc){.sink = fuzz_sink(&trace)}));
+    stance_target target = stance_stage_spawn(stage, stance_script_chart(script, 0), NULL);
+    for (stance_state_id state = 1; state < 4; state++) {
+        stance_stage_tick(stage);
+        stance_machine_change_id(stance_target_machine(stage, target), state, NULL);
+    }
+    stance_stage_destroy(stage);
+    stance_script_destroy(script);
+    offer_trace(trace.bytes, trace.size);
+    stn_writer_release(&trace);
+}
+
+static void offer_traces(fuzz_seed_fn *offer) {
+    offer_trace = offer;
+    fuzz_offer_files("tests/lens/scenes/*.bas", offer_traced);
+    fuzz_offer_files("tests/lens/*.trace", offer);
+}
+
+const fuzz_target fuzz_trace = {"trace", run_trace, offer_traces};

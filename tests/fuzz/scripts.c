@@ -1,0 +1,135 @@
+/* AntBASIC and SCXML: load, check, export, and run for a while. */
+#include "fuzz.h"
+
+#include <stance/check.h>
+#include <stance/figure.h>
+#include <stance/scxml.h>
+#include <stance/trace.h>
+
+enum { MOST_BLOCKS = 4 };
+
+static stance_rig *make_figure(const char *path, void *data) {
+    (void)path, (void)data;
+    return stance_figure_create(
+        &(stance_figure_desc){.allocator = fuzz_allocator(), .on_fault = fuzz_ignore_fault});
+}
+
+static bool find_any_function(stance_script_function *function, void *data) {
+    (void)data;
+    return function->name[0] != 'z';
+}
+
+stance_script *fuzz_load_script(const void *text, size_t size) {
+    return stance_script_load(text, size,
+                              &(stance_script_desc){.find_function = find_any_function,
+                                                    .load_model = make_figure,
+                                                    .allocator = fuzz_allocator(),
+                                                    .on_fault = fuzz_ignore_fault});
+}
+
+static stance_chart *import(const void *bytes, size_t size) {
+    return stance_scxml_import(
+        bytes, size,
+        &(stance_scxml_import_desc){
+            .chart = {.allocator = fuzz_allocator(), .on_fault = fuzz_ignore_fault}});
+}
+
+static void read_finding(const stance_finding *finding, void *data) {
+    (void)data;
+    REQUIRE(strlen(finding->message) > 0 && strlen(finding->advice) > 0);
+}
+
+static void check_and_export(const stance_chart *chart) {
+    REQUIRE(stance_chart_check(chart, &(stance_check_desc){.on_finding = read_finding}, NULL).ok);
+    stn_writer xml = fuzz_writer();
+    if (stance_scxml_export(chart, fuzz_sink(&xml), NULL).ok) {
+        stance_chart *again = import(xml.bytes, xml.size);
+        /* A chart that calls the game's functions needs them to be added before it is read. */
+        REQUIRE(again || strstr(stance_last_error(), "function"));
+        stance_chart_destroy(again);
+    }
+    stn_writer_release(&xml);
+}
+
+static void play(stance_stage *stage, const stance_target *targets, size_t count) {
+    static const char *const events[] = {"hit", "t", "t1", "go", "t2", "victory"};
+    stn_writer traced = fuzz_writer();
+    stance_trace *trace =
+        stance_trace_stage(stage, &(stance_trace_desc){.sink = fuzz_sink(&traced)});
+    for (size_t tick = 0; tick < STN_COUNT(events); tick++) {
+        stance_target_set_held(stage, STANCE_EVERY_TARGET, tick % 2 ? "punch" : "jump", tick < 3);
+        REQUIRE(stance_stage_tick(stage).ok);
+        for (size_t i = 0; i < count; i++)
+            stance_target_send(stage, targets[i], events[tick], NULL);
+    }
+    REQUIRE(trace && stance_trace_close(trace).ok);
+    stn_writer_release(&traced);
+    fuzz_check_stage(stage, 8);
+}
+
+static bool run_basic(const uint8_t *bytes, size_t size) {
+    stance_script *script = fuzz_load_script(bytes, size);
+    if (!script) {
+        REQUIRE(*stance_last_error());
+        return false;
+    }
+    stance_stage *stage = fuzz_stage();
+    stance_target targets[MOST_BLOCKS] = {0};
+    size_t count = stance_script_chart_count(script);
+    for (size_t i = 0; i < count && i < MOST_BLOCKS; i++) {
+        check_and_export(stance_script_chart(script, i));
+        targets[i] = stance_stage_spawn(stage, stance_script_chart(script, i), NULL);
+    }
+    if (count <= MOST_BLOCKS) {
+        REQUIRE(stance_script_link(script, stage, targets).ok);
+        play(stage, targets, count);
+    }
+    REQUIRE(stance_stage_destroy(stage).ok);
+    stance_script_destroy(script);
+    return true;
+}
+
+static void offer_scripts(fuzz_seed_fn *offer) {
+    fuzz_offer_files("examples/*.bas", offer);
+    fuzz_offer_files("examples/*/*.bas", offer);
+    fuzz_offer_files("tests/*/*/*.bas", offer);
+    fuzz_offer_blocks("basic", offer);
+}
+
+const fuzz_target fuzz_basic = {"basic", run_basic, offer_scripts};
+
+static bool run_scxml(const uint8_t *bytes, size_t size) {
+    stance_chart *chart = import(bytes, size);
+    if (!chart) {
+        REQUIRE(*stance_last_error());
+        return false;
+    }
+    check_and_export(chart);
+    stance_stage *stage = fuzz_stage();
+    stance_target target = stance_stage_spawn(stage, chart, NULL);
+    play(stage, &target, 1);
+    REQUIRE(stance_stage_destroy(stage).ok);
+    stance_chart_destroy(chart);
+    return true;
+}
+
+static fuzz_seed_fn *offer_document;
+
+static void offer_as_scxml(const void *text, size_t size) {
+    stance_script *script = fuzz_load_script(text, size);
+    stn_writer xml = fuzz_writer();
+    if (script && stance_scxml_export(stance_script_chart(script, 0), fuzz_sink(&xml),
+                                      &(stance_scxml_export_desc){.partial = true})
+                      .ok)
+        offer_document(xml.bytes, xml.size);
+    stn_writer_release(&xml);
+    stance_script_destroy(script);
+}
+
+static void offer_documents(fuzz_seed_fn *offer) {
+    offer_document = offer;
+    offer_scripts(offer_as_scxml);
+    fuzz_offer_blocks("xml", offer);
+}
+
+const fuzz_target fuzz_scxml = {"scxml", run_scxml, offer_documents};
