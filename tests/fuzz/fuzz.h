@@ -6,7 +6,7 @@
 #include "support/command.h"
 
 #include "base/bytes.h"
-#include "base/memory.h"
+#include "base/compiler.h"
 
 #include <stance/basic.h>
 
