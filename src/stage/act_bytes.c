@@ -124,8 +124,8 @@ static void read_act(stn_seat seat, stn_reader *reader, stn_act *act) {
     bool whole = act->state || !*path;
     if (act->visit != act->serial)
         whole &= read_act_body(seat, reader, act);
-    else
-        reader->failed |= !*path || act->phase < STN_ACT_RUNNING;
+    else /* A visit whose state a reload or load took away has ended, and has no path. */
+        reader->failed |= *path ? act->phase < STN_ACT_RUNNING : act->phase != STN_ACT_ENDED;
     if (whole || reader->failed)
         return;
     if (act->plan.kind == STN_CUE_PLAY && stn_seat_player(seat)) {

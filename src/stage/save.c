@@ -42,10 +42,16 @@ void stn_group_write(stn_group *group, stn_writer *writer) {
             stn_seat_write_parts((stn_seat){group, row}, writer);
 }
 
+static stance_result refuse_large_save(void) {
+    return stn_refuse(STANCE_TOO_LARGE, "a save has at most %d bytes", STANCE_MAX_SAVE);
+}
+
 stance_result stn_stage_write_save(const stance_stage *stage, const stance_attachment *attachment,
                                    stn_writer *writer) {
     if (attachment && attachment->size > 0 && !attachment->bytes)
         return stn_stage_missing(stage, "the attachment's bytes");
+    if (attachment && attachment->size >= STANCE_MAX_SAVE)
+        return refuse_large_save();
     STN_TRY(stn_stage_check_payloads(stage));
     size_t start = writer->size;
     stn_write_bytes(writer, STN_SAVE_MAGIC, STN_MAGIC_SIZE);
@@ -69,7 +75,7 @@ stance_result stn_stage_write_save(const stance_stage *stage, const stance_attac
         stn_patch_size(writer, group_at);
     }
     if (writer->size - start > STANCE_MAX_SAVE - sizeof(uint64_t))
-        return stn_refuse(STANCE_TOO_LARGE, "a save has at most %d bytes", STANCE_MAX_SAVE);
+        return refuse_large_save();
     stn_patch_size(writer, size_at);
     if (!writer->failed)
         stn_write_u64(writer, stn_hash_bytes(0, writer->bytes + start, writer->size - start));

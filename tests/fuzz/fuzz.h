@@ -44,7 +44,7 @@ void fuzz_check_stage(stance_stage *stage, int ticks);
 void fuzz_offer_files(const char *pattern, fuzz_seed_fn *offer);
 /* Offers each block of the manual that is fenced as `language`. */
 void fuzz_offer_blocks(const char *language, fuzz_seed_fn *offer);
-/* Every model is the built-in figure, and every function gives 0. */
+/* Every model is a light copy of the built-in figure, and every function gives 0. */
 stance_script *fuzz_load_script(const void *text, size_t size);
 
 #endif

@@ -1,6 +1,7 @@
 /* What the stance program reads besides scripts: scenarios and traces. */
 #include "fuzz.h"
 
+#include "gltf/sample.h"
 #include "lens/lens.h"
 #include "stance/player.h"
 #include "stance/scenario.h"
@@ -24,15 +25,30 @@ static void silence_streams(bool silent) {
     stderr = silent ? nowhere : err;
 }
 
+/* It has the names that the fight's scenario uses, and a model that is quick to load. */
+static const char *write_script(void) {
+    sample leg = sample_leg();
+    stn_writer glb = sample_glb(&leg);
+    test_scratch_bytes("leg.glb", glb.bytes, glb.size);
+    free(glb.bytes);
+    sample_release(&leg);
+    return test_scratch_text(
+        "duel.bas",
+        "STATE Knight\nVAR hp = 3\nWHEN PRESSED punch GOTO Attack\nReady:\n"
+        "WHEN PRESSED forward GOTO Reel\nAttack:\nSEND hit TO Goblin\nReel:\nENDSTATE\n"
+        "STATE Goblin\nMODEL \"leg.glb\"\nLurk:\nWHEN EVENT hit OR EVENT victory GOTO Reel\n"
+        "Reel:\nPLAY \"Kick\"\nENDSTATE\n");
+}
+
 static bool run_scenario(const uint8_t *bytes, size_t size) {
-    static const char *path;
-    if (!path)
+    static const char *path, *script;
+    if (!path) {
         path = test_scratch_path("input.scenario");
+        script = write_script();
+    }
     write_input(path, bytes, size);
-    cli_player player = {.desc.path = TEST_SOURCE_DIR "/examples/fight/fight.bas",
-                         .rate = 60,
-                         .threads = 1,
-                         .format = size % 2 ? LOG_JSON : LOG_TABLE};
+    cli_player player = {
+        .desc.path = script, .rate = 60, .threads = 1, .format = size % 2 ? LOG_JSON : LOG_TABLE};
     cli_scenario scenario = {0};
     REQUIRE(player_open(&player) && cast_spawn(&player.cast, size % 3 ? 1 : 2));
     silence_streams(true);
@@ -54,7 +70,7 @@ static void offer_scenarios(fuzz_seed_fn *offer) {
         "0 Knight set hp 5\n1 Goblin send hit\n1 * post victory 0.1\n2 Knight queue Attack\n"
         "2 Knight push Reel force\n3 Knight pop\n3 Goblin lock Lurk \"held\"\n"
         "4 Goblin unlock Lurk held\n4 Knight place 1 0 2\n5 Knight collide Goblin\n"
-        "6 Knight separate Goblin\n6 Goblin play Jump\n7 * pause\n8 * resume\n8 Goblin stop\n"
+        "6 Knight separate Goblin\n6 Goblin play Kick\n7 * pause\n8 * resume\n8 Goblin stop\n"
         "9 Goblin start\n9 Knight change Ready reenter\n10 Goblin remove\n";
     offer(every_verb, sizeof every_verb - 1);
     fuzz_offer_files("examples/*/*.scenario", offer);

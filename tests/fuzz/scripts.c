@@ -6,12 +6,40 @@
 #include <stance/scxml.h>
 #include <stance/trace.h>
 
-enum { MOST_BLOCKS = 4 };
+enum { MOST_BLOCKS = 4, MOST_JOINTS = 64 };
 
+static void copy_clip(const stance_rig *from, int clip, stance_rig *to) {
+    stance_clip_info info = stance_rig_clip(from, clip);
+    const float times[] = {0, (float)info.length}, places[] = {0, 0, 0, 0, 0, 1};
+    stance_track_desc travel = {.key_count = 2, .times = times, .values = places};
+    REQUIRE(
+        stance_rig_add_clip(to, &(stance_clip_desc){info.name, .track_count = 1, .tracks = &travel})
+            .ok);
+    for (int i = 0; i < info.marker_count; i++) {
+        stance_marker_info marker = stance_rig_marker(from, clip, i);
+        stance_rig_add_marker(to, info.name,
+                              &(stance_marker_desc){marker.name, .time = marker.time});
+    }
+}
+
+/* The figure's joints, clips and markers without its keys, which would take most of the time. */
 static stance_rig *make_figure(const char *path, void *data) {
     (void)path, (void)data;
-    return stance_figure_create(
-        &(stance_figure_desc){.allocator = fuzz_allocator(), .on_fault = fuzz_ignore_fault});
+    static stance_rig *figure;
+    if (!figure)
+        figure = stance_figure_create(NULL);
+    const char *names[MOST_JOINTS];
+    int parents[MOST_JOINTS], count = stance_rig_joint_count(figure);
+    REQUIRE(count <= MOST_JOINTS);
+    for (int i = 0; i < count; i++) {
+        names[i] = stance_rig_joint(figure, i).name;
+        parents[i] = stance_rig_joint(figure, i).parent;
+    }
+    stance_rig *rig = stance_rig_create(&(stance_rig_desc){
+        count, parents, names, .allocator = fuzz_allocator(), .on_fault = fuzz_ignore_fault});
+    for (int clip = 1; clip <= stance_rig_clip_count(figure); clip++)
+        copy_clip(figure, clip, rig);
+    return rig;
 }
 
 static bool find_any_function(stance_script_function *function, void *data) {

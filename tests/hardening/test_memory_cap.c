@@ -63,7 +63,7 @@ TEST(a_script_past_a_limit_is_refused) {
     assert_refused(capped("run", repeated_file("line.bas", "STATE A\nB:\nPRINT ", "(", 1000000,
                                                "\nENDSTATE\n")),
                    "65536");
-    assert_refused(capped("run", repeated_file("brackets.bas", "STATE A\nB:\nPRINT ", "(", 60000,
+    assert_refused(capped("run", repeated_file("signs.bas", "STATE A\nB:\nPRINT ", "-", 60000,
                                                "1\nENDSTATE\n")),
                    "200");
     assert_refused(capped("run", repeated_file("blocks.bas", "", "STATE S%d\n", 100000, "")), "32");
