@@ -81,6 +81,13 @@ static void outline_block_start(outline_reader *reader) {
         loader->stopped = true;
         return;
     }
+    /* Each may load a model, so that without this a short script could fill memory. */
+    if (!reader->open && loader->block_count == STANCE_MAX_CHARTS) {
+        stn_load_fail(loader, keyword, "a script has at most %d top-level blocks, as a stage does",
+                      STANCE_MAX_CHARTS);
+        loader->stopped = true;
+        return;
+    }
     stn_load_advance(loader, 1);
     stn_section *parent = reader->open;
     const stn_token *name = loader->token->kind == STN_TOKEN_WORD ? loader->token : NULL;

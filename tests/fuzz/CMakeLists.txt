@@ -8,7 +8,7 @@ file(GLOB program_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/stance/*
 list(FILTER program_sources EXCLUDE REGEX "/(main|check|graph|info|lens|pose|replay|run|watch)\\.c$")
 stance_add_tests(stance_gltf stance_scxml stance_lens PkgConfig::JANSSON)
 target_sources(fuzz_helpers PRIVATE ${program_sources} ../gltf/sample.c ../stage/scene.c)
-target_compile_definitions(fuzz_helpers PRIVATE STANCE_HAS_JANSSON)
+target_compile_definitions(fuzz_helpers PRIVATE STANCE_HAS_JANSSON STANCE_HAS_GLTF)
 # The Lens draws with the program's code, so each archive needs the other.
 target_link_libraries(fuzz_helpers INTERFACE
   $<TARGET_FILE:stance_lens> $<TARGET_FILE:fuzz_helpers>)

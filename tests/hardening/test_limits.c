@@ -1,5 +1,7 @@
-/* Limits that take much memory to reach. The others are tested with their own layers. */
+/* Limits that span layers or take much memory to reach. The others are tested with their layers. */
 #include "game.h"
+
+#include "support/text_buffer.h"
 
 enum { WALLS = 2001 }; /* whose pairs are a thousand more than the limit */
 
@@ -31,10 +33,34 @@ TEST(an_attachment_too_large_for_a_save_is_refused_before_it_is_read) {
     assert_ok(stance_stage_destroy(stage));
 }
 
+TEST(a_script_has_as_many_blocks_as_a_stage_takes_charts) {
+    text_buffer text = {0};
+    for (int i = 0; i < STANCE_MAX_CHARTS; i++)
+        text_add(&text, "STATE S%d\nA:\nENDSTATE\n", i);
+    stance_script *script = stance_script_load(text.bytes, text.size, NULL);
+    assert_int_equal(stance_script_chart_count(script), STANCE_MAX_CHARTS);
+    stance_script_destroy(script);
+    text_add(&text, "STATE More\nA:\nENDSTATE\n");
+    assert_null(stance_script_load(text.bytes, text.size, NULL));
+    assert_contains(stance_last_error(), "script:3001:1: a script has at most 1000 top-level");
+    text_free(&text);
+}
+
+TEST(an_animator_may_have_room_for_the_most_events) {
+    stance_rig *rig = stance_rig_create(&(stance_rig_desc){0});
+    stance_animator *animator = stance_animator_create(
+        rig, &(stance_animator_desc){.no_gaits = true, .event_capacity = 1 << 24});
+    assert_non_null(animator);
+    stance_animator_destroy(animator);
+    stance_rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_game_may_set_contacts_up_to_the_limit),
         cmocka_unit_test(an_attachment_too_large_for_a_save_is_refused_before_it_is_read),
+        cmocka_unit_test(a_script_has_as_many_blocks_as_a_stage_takes_charts),
+        cmocka_unit_test(an_animator_may_have_room_for_the_most_events),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
