@@ -91,7 +91,7 @@ void stn_ledger_release(stn_ledger *ledger, const stance_allocator *allocator);
 /* Each of these needs a recorder. The first two go around an outside order, and the first also
  * takes mail. */
 void stn_record_order(stance_stage *stage, const stn_order *order);
-void stn_record_order_done(stance_stage *stage, const stn_order *order);
+void stn_record_order_done(stance_stage *stage, const stn_order *order, stance_status status);
 void stn_record_tick_start(stance_stage *stage);
 void stn_record_tick_end(stance_stage *stage);
 /* After a restore or a load. */

@@ -184,6 +184,6 @@ stance_result stn_stage_submit(stance_stage *stage, const stn_order *order) {
         stn_stage_settle(stage);
     stage->depth--;
     if (outside && stage->recorder)
-        stn_record_order_done(stage, order);
+        stn_record_order_done(stage, order, result.status);
     return result;
 }

@@ -173,7 +173,10 @@ void stn_record_order(stance_stage *stage, const stn_order *order) {
     write_recorded_order(stage, order);
 }
 
-void stn_record_order_done(stance_stage *stage, const stn_order *order) {
+void stn_record_order_done(stance_stage *stage, const stn_order *order, stance_status status) {
+    /* A replay would have the memory, and so would go another way from here. */
+    if (status == STANCE_OUT_OF_MEMORY)
+        fail_recording(stage->recorder, status);
     stn_seat seat = stn_stage_seat(stage, order->target);
     if (!order_is_inert(order)) {
         cast_shadows(stage);

@@ -68,8 +68,8 @@ static bool run_scenario(const uint8_t *bytes, size_t size) {
 static void offer_scenarios(fuzz_seed_fn *offer) {
     static const char every_verb[] =
         "0 Knight set hp 5\n1 Goblin send hit\n1 * post victory 0.1\n2 Knight queue Attack\n"
-        "2 Knight push Reel force\n3 Knight pop\n3 Goblin lock Lurk \"held\"\n"
-        "4 Goblin unlock Lurk held\n4 Knight place 1 0 2\n5 Knight collide Goblin\n"
+        "2 Knight push Reel force\n3 Knight pop\n3 Goblin lock \"held\" Lurk\n"
+        "4 Goblin unlock held Lurk\n4 Knight place 1 0 2\n5 Knight collide Goblin\n"
         "6 Knight separate Goblin\n6 Goblin play Kick\n7 * pause\n8 * resume\n8 Goblin stop\n"
         "9 Goblin start\n9 Knight change Ready reenter\n10 Goblin remove\n";
     offer(every_verb, sizeof every_verb - 1);
