@@ -11,7 +11,7 @@ static bool could_be_stage_event(const char *pattern) {
     return false;
 }
 
-/* With no memory to keep a pattern, the chart hears everything until it can be kept. */
+/* With no memory to keep a pattern, the chart itself is searched until it can be kept. */
 static void add_ear(stn_ears *ears, stn_names *seen, const stance_allocator *allocator,
                     const char *pattern) {
     if (!could_be_stage_event(pattern) || stn_names_find(seen, 0, pattern, strlen(pattern)))
@@ -22,7 +22,6 @@ static void add_ear(stn_ears *ears, stn_names *seen, const stance_allocator *all
         ears->patterns[ears->count++] = pattern;
         return;
     }
-    ears->all = true;
     ears->known = false;
 }
 
@@ -47,30 +46,52 @@ void stn_group_tune_ears(stn_group *group) {
     stn_names_release(&seen, allocator);
 }
 
+typedef struct {
+    const char *event;
+    size_t size;
+    bool ignore_case;
+    bool exact, matched;
+    const char *spelling; /* a pattern that differs only in case */
+    bool spellings_differ;
+} ear_test;
+
+static void try_ear(ear_test *test, const char *pattern) {
+    test->exact |= strcmp(pattern, test->event) == 0;
+    test->matched |= stn_event_matches(pattern, test->event);
+    if (test->ignore_case &&
+        stn_text_equal_folded(pattern, strlen(pattern), test->event, test->size)) {
+        test->spellings_differ |= test->spelling && strcmp(test->spelling, pattern) != 0;
+        test->spelling = pattern;
+    }
+}
+
+static void try_whole_chart(ear_test *test, const stance_chart *chart) {
+    for (uint32_t i = 0; i < chart->rule_count; i++)
+        for (uint32_t event = 0; event < chart->rules[i]->event_count; event++)
+            if (could_be_stage_event(chart->rules[i]->events[event]))
+                try_ear(test, chart->rules[i]->events[event]);
+    for (uint32_t i = 0; i < chart->release_count; i++)
+        if (could_be_stage_event(chart->releases[i]))
+            try_ear(test, chart->releases[i]);
+}
+
 bool stn_group_hears(stn_group *group, const char *prefix, const char *name, char *event) {
     stn_group_tune_ears(group);
-    bool heard = group->ears.all;
-    if (!heard && group->ears.count == 0)
+    const stn_ears *ears = &group->ears;
+    if (ears->known && !ears->all && ears->count == 0)
         return false;
     size_t size = stn_text_copy(event, STN_EVENT_NAME_SIZE, prefix);
     if (*name) {
         event[size++] = '.';
         size += stn_text_copy(event + size, STN_EVENT_NAME_SIZE - size, name);
     }
-    const char *spelling = NULL;
-    uint32_t spellings = 0;
-    for (uint32_t i = 0; i < group->ears.count; i++) {
-        const char *pattern = group->ears.patterns[i];
-        if (strcmp(pattern, event) == 0)
-            return true;
-        heard |= stn_event_matches(pattern, event);
-        if (group->chart->ignore_case &&
-            stn_text_equal_folded(pattern, strlen(pattern), event, size)) {
-            spelling = pattern;
-            spellings++;
-        }
-    }
-    if (spellings == 1)
-        stn_text_copy(event, STN_EVENT_NAME_SIZE, spelling);
-    return heard || spellings == 1;
+    ear_test test = {.event = event, .size = size, .ignore_case = group->chart->ignore_case};
+    if (!ears->known)
+        try_whole_chart(&test, group->chart);
+    for (uint32_t i = 0; i < ears->count && !test.exact; i++)
+        try_ear(&test, ears->patterns[i]);
+    bool respelt = !test.exact && test.spelling && !test.spellings_differ;
+    if (respelt)
+        stn_text_copy(event, STN_EVENT_NAME_SIZE, test.spelling);
+    return ears->all || test.exact || test.matched || respelt;
 }

@@ -44,7 +44,9 @@ stn_group *stn_stage_find_group(const stance_stage *stage, const stance_chart *c
 stance_result stn_stage_open_group(stance_stage *stage, stance_chart *chart, stn_group **group) {
     if (!chart && !stage->no_chart)
         stage->no_chart =
-            stance_chart_create(&(stance_chart_desc){.allocator = stage->desc.allocator});
+            stance_chart_create(&(stance_chart_desc){.allocator = stage->desc.allocator,
+                                                     .on_fault = stage->faults.handler,
+                                                     .fault_data = stage->faults.data});
     chart = chart ? chart : stage->no_chart;
     if (!chart)
         return stn_out_of_memory();

@@ -143,13 +143,22 @@ static bool run_scxml(const uint8_t *bytes, size_t size) {
 
 static fuzz_seed_fn *offer_document;
 
+/* A document that calls the game's functions cannot be read without them. */
+static void offer_if_complete(const stn_writer *xml) {
+    stance_chart *chart = import(xml->bytes, xml->size);
+    REQUIRE(chart || strstr(stance_last_error(), "function"));
+    if (chart)
+        offer_document(xml->bytes, xml->size);
+    stance_chart_destroy(chart);
+}
+
 static void offer_as_scxml(const void *text, size_t size) {
     stance_script *script = fuzz_load_script(text, size);
     stn_writer xml = fuzz_writer();
     if (script && stance_scxml_export(stance_script_chart(script, 0), fuzz_sink(&xml),
                                       &(stance_scxml_export_desc){.partial = true})
                       .ok)
-        offer_document(xml.bytes, xml.size);
+        offer_if_complete(&xml);
     stn_writer_release(&xml);
     stance_script_destroy(script);
 }
