@@ -93,7 +93,6 @@ static void fill_pose_buffers(const stn_recipe *recipe, const stance_pose *out) 
 
 stance_result stance_rig_sample(const stance_rig *rig, int clip, double seconds,
                                 const stance_pose *pose) {
-    stn_clear_error();
     if (!rig || !stn_is_amount(seconds))
         return stn_fault(
             rig ? &rig->faults : NULL, STANCE_BAD_ARGUMENT,
@@ -207,7 +206,6 @@ static void sample_batch_task(size_t index, void *context) {
 stance_result stance_animator_sample_batch(const stance_animator *const *animators, size_t count,
                                            double fraction, const stance_pose *pose,
                                            const stance_task_hook *tasks) {
-    stn_clear_error();
     if (count == 0)
         return stn_ok();
     if (!animators || !animators[0])

@@ -52,7 +52,6 @@ size_t stance_animator_snapshot_size(const stance_animator *animator) {
 
 stance_result stance_animator_snapshot(const stance_animator *animator, void *buffer,
                                        size_t capacity) {
-    stn_clear_error();
     if (!animator)
         return stn_animator_missing();
     const stn_anim_setup *setup = animator->setup;

@@ -233,7 +233,6 @@ static bool update_quietly(const stn_anim_setup *setup, stn_anim_state *state, d
 }
 
 stance_result stance_animator_update(stance_animator *animator, double speed, double seconds) {
-    stn_clear_error();
     if (!animator)
         return stn_animator_missing();
     if (!stn_is_amount(speed) || !stn_is_amount(seconds))
