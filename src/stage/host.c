@@ -92,6 +92,12 @@ static bool host_intercept(void *data, stance_machine *machine, const stn_call *
     stn_seat seat = {data, stn_machine_row(machine)};
     if (seat.group->store->frames && stn_store_is_busy(seat.group->store, seat.row))
         return false;
+    /* From outside, these run none of the game's code, so there is nothing to defer or settle. */
+    const stance_stage *stage = seat.group->stage;
+    if ((call->kind == STN_CALL_POST || call->kind == STN_CALL_SET) && stage->depth == 0 &&
+        !stage->recorder && !stage->frozen && seat.group->store->observer_count == 0 &&
+        !is_unstarted(seat))
+        return false;
     *result = stn_stage_submit(
         seat.group->stage,
         &(stn_order){.kind = STN_ORDER_CALL, .target = stn_seat_target(seat), .call = call});

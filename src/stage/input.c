@@ -139,8 +139,38 @@ stance_result stance_target_release(stance_stage *stage, stance_target target, c
     return submit_input(stage, target, action, STN_INPUT_RELEASE);
 }
 
+/* A game that polls while it is paused must not pile up input. Past a short list the search is not
+ * worth its time, and an order that changes nothing is harmless. */
+static bool will_be_held_as(stance_stage *stage, stance_target target, const char *action,
+                            bool held) {
+    enum { LONGEST_SEARCHED_INPUT = 4096 };
+    const stn_writer *inputs = &stage->world.inputs;
+    stn_seat seat = stn_stage_seat(stage, target);
+    if (stage->depth > 0 || stage->frozen || inputs->size > LONGEST_SEARCHED_INPUT ||
+        (!seat.group && target != STANCE_EVERY_TARGET))
+        return false;
+    uint32_t known = stn_labels_find(&stage->world.actions, action);
+    bool same = seat.group && known && seat_holds_action(seat, known) == held;
+    for (stn_reader list = {.bytes = inputs->bytes, .size = inputs->size};
+         stn_reader_has_more(&list);) {
+        stn_order input;
+        stn_order_room room;
+        if (!stn_order_read(stage, &list, false, &input, &room).ok ||
+            input.kind != STN_ORDER_INPUT || strcmp(input.name, action) != 0)
+            continue;
+        bool agrees = (input.number != STN_INPUT_RELEASE) == held;
+        if (input.target == target || input.target == STANCE_EVERY_TARGET)
+            same = agrees;
+        else if (!seat.group)
+            same &= agrees;
+    }
+    return same;
+}
+
 stance_result stance_target_set_held(stance_stage *stage, stance_target target, const char *action,
                                      bool held) {
+    if (stage && action && will_be_held_as(stage, target, action, held))
+        return stn_ok();
     return submit_input(stage, target, action, held ? STN_INPUT_HOLD : STN_INPUT_RELEASE);
 }
 

@@ -74,6 +74,32 @@ TEST(random_input_gives_the_edges_of_a_plain_model) {
     }
 }
 
+TEST(polling_input_between_ticks_piles_nothing_up) {
+    add_states(chart, "Idle");
+    stance_target target = spawn();
+    uint64_t hash = 0;
+    for (int frame = 0; frame < 100; frame++) {
+        assert_ok(stance_target_set_held(stage, target, "left", true));
+        assert_ok(stance_target_set_held(stage, target, "right", false));
+        assert_ok(stance_target_set_held(stage, STANCE_EVERY_TARGET, "run", true));
+        assert_true(frame == 0 || stance_stage_hash(stage) == hash);
+        hash = stance_stage_hash(stage);
+    }
+    run_to(1);
+    assert_true(stance_target_is_held(stage, target, "left"));
+}
+
+TEST(a_tick_with_animators_leaves_the_last_error) {
+    add_states(chart, "Idle");
+    set_defaults(.rig = rig);
+    add_play("Idle", .clip = "Walk", .mode = STANCE_PLAY_LOOP);
+    stance_target target = spawn();
+    run_to(1);
+    assert_status(stance_target_change(stage, target, "Nowhere", NULL), STANCE_UNKNOWN_STATE);
+    run_to(60);
+    assert_contains(stance_last_error(), "Nowhere");
+}
+
 static void count_events(stance_stage *from, const stance_report *report, void *data) {
     (void)from;
     *(int *)data += report->notice && report->notice->kind == STANCE_NOTICE_EVENT;
@@ -244,6 +270,8 @@ int main(void) {
         STAGE_TEST(input_acts_on_its_tick_and_a_tap_gives_both_edges),
         STAGE_TEST(held_follows_input_for_one_target_and_for_all),
         STAGE_TEST(random_input_gives_the_edges_of_a_plain_model),
+        STAGE_TEST(polling_input_between_ticks_piles_nothing_up),
+        STAGE_TEST(a_tick_with_animators_leaves_the_last_error),
         STAGE_TEST(input_is_posted_only_where_it_can_be_heard),
         STAGE_TEST(an_overlap_is_reported_on_its_tick_and_reaches_the_rules_on_the_next),
         STAGE_TEST(a_pair_that_shapes_and_the_game_both_report_enters_and_leaves_once),
