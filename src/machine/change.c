@@ -138,9 +138,9 @@ static bool take_redirect(stn_frame *frame, stn_request *own) {
     return true;
 }
 
-STN_INLINE void enter_flat(stn_frame *frame, const stn_state *target) {
+STN_INLINE void enter_alone(stn_frame *frame, const stn_state *target) {
     if (STN_UNLIKELY(stn_row_has(stn_frame_row(frame), STN_NOTE_QUEUE)))
-        stn_dequeue(frame, "overtaken");
+        stn_overtake_queue(frame, target);
     frame->is.phase = STN_PHASE_ENTERING;
     enter_state(frame, target);
     finish_change(frame);
@@ -156,7 +156,7 @@ static STN_NOINLINE void redirect_flat(stn_frame *frame, const stn_request *requ
     }
     if (request == &own && own.kind != STN_REQUEST_CHANGE)
         stn_recall_departure(frame, &own, &frame->leaving->id, 1);
-    enter_flat(frame, request->target);
+    enter_alone(frame, request->target);
     stn_letter_free(frame->store, own.letter);
 }
 
@@ -178,7 +178,7 @@ STN_INLINE void change_flat(stn_frame *frame, const stn_request *request) {
     if (STN_UNLIKELY(frame->slot.kind != STN_REQUEST_NONE))
         redirect_flat(frame, request);
     else
-        enter_flat(frame, request->target);
+        enter_alone(frame, request->target);
 }
 
 /* A change of any shape: the rules chosen in one step, or one request, and any redirect of them. */
@@ -311,11 +311,42 @@ static STN_NOINLINE void change_nested(stn_frame *frame, const stn_request *requ
     complete_nested(&change);
 }
 
+/* The active sibling that a request merely swaps for its target, or NULL. Neither has children, and
+ * nothing runs that could redirect, so there is nothing to plan. */
+static const stn_state *sibling_to_swap(const stn_frame *frame, const stn_request *request) {
+    const stance_chart *chart = frame->store->chart;
+    const stn_state *target = request->target;
+    const stn_state *from = chart->states[frame->record->slots[target->slot].state];
+    const stn_rule *rule = request->rule;
+    bool leaves = from->parent == target->parent && !from->first_child && !target->first_child &&
+                  !target->history && !target->final && !target->parent->parallel;
+    bool quiet = request->kind == STN_REQUEST_CHANGE && request->cause != STANCE_CAUSE_START &&
+                 chart->recent_states == 0 && !from->exit && !from->statements[STANCE_ON_EXIT];
+    return leaves && quiet &&
+                   (!rule || (request->source == from && rule->target_count == 1 && !rule->action &&
+                              !rule->statements))
+               ? from
+               : NULL;
+}
+
+static STN_NOINLINE void change_in_nested_chart(stn_frame *frame, const stn_request *request) {
+    const stn_state *from = sibling_to_swap(frame, request);
+    if (!from) {
+        change_nested(frame, request);
+        return;
+    }
+    frame->request = request;
+    frame->leaving = from;
+    frame->is.phase = STN_PHASE_EXITING;
+    leave_state(frame, from);
+    enter_alone(frame, request->target);
+}
+
 void stn_change(stn_frame *frame, const stn_request *request) {
     if (!spend_budget(frame, request->target))
         return;
     if (frame->store->chart->features & STN_HAS_NESTING)
-        change_nested(frame, request);
+        change_in_nested_chart(frame, request);
     else
         change_flat(frame, request);
 }

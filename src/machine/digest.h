@@ -1,30 +1,39 @@
 /* Without regions, a machine's innermost state decides which rules it has. Where all of those are
- * timers and comparisons joined by `and`, a digest lays them out as flat arrays, so that a crowd
- * finds the first that holds, and what to watch, with hardly a branch to mispredict. */
+ * timers and comparisons joined by `and`, a digest lays them out as bits, so that a crowd finds the
+ * first that holds, and what to watch, with hardly a branch to mispredict.
+ *
+ * Each rule has a run of bits: one for each of its tests, set when that fails, and then one that is
+ * always set. The lowest set bit of a run is the test that holds the rule back, or else that last
+ * one, and a single subtraction finds it for all the rules at once. */
 #ifndef STN_DIGEST_H
 #define STN_DIGEST_H
 
 #include "machine/frame.h"
 #include "machine/watch.h"
 
-enum { STN_DIGEST_ROOM = 32 };
+enum { STN_DIGEST_BITS = 64, STN_DIGEST_ROOM = 32 };
+
+/* Values are compared as keys, which are integers in the same order. */
+typedef struct {
+    uint64_t bit;
+    uint32_t variable; /* from 0 */
+    uint32_t flip;     /* the bits that are flipped in a negative value to make its key */
+    uint32_t low, span;
+    uint32_t ranges[3]; /* to watch for a key below those, among them, and above them */
+    uint32_t column;
+} stn_digest_test;
 
 typedef struct {
-    double number;
-    stance_variable_id variable;
-    uint8_t relation, column;
-    bool integer;
-    uint32_t ranges[5]; /* by half the outcome */
-} stn_digest_test;
+    uint64_t bit;
+    uint32_t due; /* updates in the state at `slot` */
+    uint16_t slot;
+    bool late;
+} stn_digest_timer;
 
 typedef struct {
     const stn_rule *rule;
     const stn_state *source;
-    uint32_t tests;    /* a bit for each that must hold */
-    uint32_t due;      /* updates in `source` */
     uint32_t position; /* in the order that rules are tried */
-    uint16_t slot;
-    bool late;
 } stn_digest_rule;
 
 typedef struct stn_digest {
@@ -32,9 +41,14 @@ typedef struct stn_digest {
     bool restless; /* an active state has an update */
     bool fixed;    /* its watch is the same for every machine: `ranges`, and `sleep` from entry */
     uint32_t sleep;
-    uint32_t test_count, rule_count, event_rule_count;
+    uint32_t bit_count, test_count, timer_count, rule_count, event_rule_count;
+    uint64_t starts, ends, early_ends; /* the first and last bits of the rules */
+    uint64_t test_bits;
+    uint64_t holding_outside;          /* the tests that hold for keys outside their span */
+    uint8_t index_of[STN_DIGEST_BITS]; /* by bit, in `tests`, `timers` or `rules` */
     uint32_t ranges[STN_MAX_WATCHED];
     stn_digest_test tests[STN_DIGEST_ROOM];
+    stn_digest_timer timers[STN_DIGEST_ROOM];
     stn_digest_rule rules[STN_DIGEST_ROOM], event_rules[STN_DIGEST_ROOM];
 } stn_digest;
 
@@ -56,31 +70,44 @@ STN_INLINE const stn_digest *stn_digest_of(stn_store *store, uint32_t row, const
     return digest->usable ? digest : NULL;
 }
 
-STN_INLINE unsigned stn_digest_outcome(const stn_store *store, uint32_t row,
-                                       const stn_digest_test *test) {
-    stn_value value = stn_store_column(store, test->variable)[row];
-    return stn_compare_outcome(test->integer ? (double)value.integer : (double)value.real,
-                               test->number);
+STN_INLINE uint32_t stn_digest_key(stn_value value, uint32_t flip) {
+    uint32_t bits = (uint32_t)value.integer;
+    return bits ^ (flip & (0 - (bits >> 31)));
+}
+
+STN_INLINE stn_value stn_digest_value(const stn_store *store, uint32_t row,
+                                      const stn_digest_test *test) {
+    return store->values[(size_t)test->variable * store->capacity + row];
+}
+
+/* One bit for each rule: that of the test that holds it back, or its last if it holds. */
+STN_INLINE uint64_t stn_digest_judge(const stn_digest *digest, const stn_store *store, uint32_t row,
+                                     const stn_row *record, uint32_t now) {
+    uint64_t failed = digest->holding_outside | digest->ends;
+    for (const stn_digest_test *test = digest->tests, *end = test + digest->test_count; test < end;
+         test++) {
+        uint32_t key = stn_digest_key(stn_digest_value(store, row, test), test->flip);
+        failed ^= test->bit & (0 - (uint64_t)(key - test->low > test->span));
+    }
+    for (const stn_digest_timer *timer = digest->timers, *end = timer + digest->timer_count;
+         timer < end; timer++)
+        failed |=
+            timer->bit & (0 - (uint64_t)(now - record->slots[timer->slot].entered < timer->due));
+    return failed & ~(failed - digest->starts);
 }
 
 /* The first early rule after position `tried` that holds, or NULL. */
 STN_INLINE const stn_digest_rule *stn_digest_first(const stn_digest *digest, const stn_frame *frame,
                                                    uint32_t tried) {
-    const stn_store *store = frame->store;
-    uint32_t now = stn_store_now(store, frame->row);
-    uint32_t failed = 0;
-    uint32_t holding = 0;
-    for (uint32_t i = 0; i < digest->test_count; i++)
-        failed |= (uint32_t) !(digest->tests[i].relation &
-                               stn_digest_outcome(store, frame->row, &digest->tests[i]))
-                  << i;
-    for (uint32_t i = 0; i < digest->rule_count; i++) {
-        const stn_digest_rule *rule = &digest->rules[i];
-        holding |= (uint32_t)(!(rule->tests & failed) & !rule->late & (rule->position > tried) &
-                              (now - frame->record->slots[rule->slot].entered >= rule->due))
-                   << i;
+    uint64_t holding =
+        digest->early_ends & stn_digest_judge(digest, frame->store, frame->row, frame->record,
+                                              stn_store_now(frame->store, frame->row));
+    for (; holding; holding &= holding - 1) {
+        const stn_digest_rule *rule = &digest->rules[digest->index_of[stn_lowest_bit(holding)]];
+        if (rule->position > tried)
+            return rule;
     }
-    return holding ? &digest->rules[stn_lowest_bit(holding)] : NULL;
+    return NULL;
 }
 
 #endif

@@ -1,5 +1,7 @@
 #include "machine/digest.h"
 
+#include <math.h>
+
 enum { LONGEST_SLEEP = 1 << 30 };
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } watched_answer;
@@ -121,28 +123,27 @@ static STN_NOINLINE void watch_each_rule(watcher *watch) {
 /* A rule stays false as long as any one of its failed tests does, so only that one is watched. */
 static void watch_digest(watcher *watch, const stn_digest *digest, const stn_row *record) {
     const stn_store *store = watch->store;
-    uint32_t ranges[STN_DIGEST_ROOM];
-    uint32_t failed = 0;
-    uint32_t watched = 0;
-    uint32_t updates = digest->restless ? 0 : watch->updates;
-    for (uint32_t i = 0; i < digest->test_count; i++) {
-        unsigned outcome = stn_digest_outcome(store, watch->row, &digest->tests[i]);
-        failed |= (uint32_t) !(digest->tests[i].relation & outcome) << i;
-        ranges[i] = digest->tests[i].ranges[outcome / 2];
+    uint32_t now = (uint32_t)store->ticks + 1;
+    uint64_t judged = stn_digest_judge(digest, store, watch->row, record, now);
+    if (digest->restless || (judged & digest->ends)) {
+        watch->updates = 0;
+        return;
     }
-    for (uint32_t i = 0; i < digest->rule_count; i++) {
-        const stn_digest_rule *rule = &digest->rules[i];
-        uint32_t age = (uint32_t)store->ticks + 1 - record->slots[rule->slot].entered;
-        uint32_t left = rule->due > age ? rule->due - age - rule->late : 0;
-        uint32_t holding_back = rule->tests & failed;
-        watched |= holding_back & (0 - holding_back);
-        left |= 0U - (holding_back != 0);
-        updates = left < updates ? left : updates;
+    for (uint64_t bits = judged & ~digest->test_bits; bits; bits &= bits - 1) {
+        const stn_digest_timer *timer = &digest->timers[digest->index_of[stn_lowest_bit(bits)]];
+        sleep_until(watch, timer->due, now - record->slots[timer->slot].entered, timer->late);
     }
-    for (; watched; watched &= watched - 1)
-        confine(watch, digest->tests[stn_lowest_bit(watched)].column,
-                ranges[stn_lowest_bit(watched)]);
-    watch->updates = updates;
+    for (uint64_t bits = judged & digest->test_bits; bits; bits &= bits - 1) {
+        const stn_digest_test *test = &digest->tests[digest->index_of[stn_lowest_bit(bits)]];
+        uint32_t key = stn_digest_key(stn_digest_value(store, watch->row, test), test->flip);
+        unsigned side = key - test->low <= test->span       ? 1
+                        : (int32_t)key < (int32_t)test->low ? 0
+                                                            : 2;
+        confine(watch, test->column,
+                isnan(stn_digest_value(store, watch->row, test).real) && test->flip
+                    ? STN_EMPTY_RANGE
+                    : test->ranges[side]);
+    }
 }
 
 static void watch_locks(watcher *watch) {

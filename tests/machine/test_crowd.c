@@ -70,7 +70,7 @@ static void compare_crowd(uint64_t number, stance_simd simd) {
     test_faults faults = {0};
     stance_state_desc callbacks = {.enter = note_callback,
                                    .update = number % 2 ? note_update : NULL,
-                                   .exit = note_callback,
+                                   .exit = number % 5 ? NULL : note_callback,
                                    .batch_update = number % 3 ? NULL : drift_together};
     stance_chart *chart = random_chart(
         &seed, &(stance_chart_desc){.on_fault = test_on_fault, .fault_data = &faults}, &callbacks);

@@ -69,7 +69,8 @@ static stance_machine *random_machine(run *self, test_memory *memory, test_fault
                               .fault_data = faults,
                               .recent_states = 3,
                               .stack_depth = 3};
-    stance_state_desc callbacks = {.enter = meddle, .update = meddle_in_update, .exit = meddle};
+    stance_state_desc callbacks = {
+        .enter = meddle, .update = meddle_in_update, .exit = self->seed % 3 ? meddle : NULL};
     stance_machine *machine =
         stance_machine_create(random_chart(&self->seed, &desc, &callbacks), self);
     assert_ok(stance_machine_add_observer(machine, pair_up, self));
