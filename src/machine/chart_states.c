@@ -56,6 +56,11 @@ static stance_result check_state_name(const stance_chart *chart, const stn_state
     if (size > LONGEST_STATE_NAME)
         return stn_refuse(STANCE_BAD_NAME, "a state's name has at most %d bytes, and this has %zu",
                           LONGEST_STATE_NAME, size);
+    /* Each state keeps its whole path, so long names above it would multiply without this. */
+    if (parent->depth > 0 && strlen(parent->path) + 1 + size > LONGEST_STATE_NAME)
+        return stn_refuse(STANCE_BAD_NAME,
+                          "a state's path has at most %d bytes, counting its parents' names",
+                          LONGEST_STATE_NAME);
     if (!stn_utf8_valid(name, size))
         return stn_refuse(STANCE_BAD_NAME, "a state's name must be UTF-8");
     if (strcmp(name, "*") == 0)

@@ -55,12 +55,35 @@ TEST(an_animator_may_have_room_for_the_most_events) {
     stance_rig_destroy(rig);
 }
 
+TEST(a_states_path_has_a_longest_length) {
+    char name[4096] = "";
+    memset(name, 'x', sizeof name - 1);
+    stance_chart *chart = stance_chart_create(NULL);
+    assert_ok(stance_chart_add_state(chart, &(stance_state_desc){.name = "A"}));
+    assert_status(stance_chart_add_state(chart, &(stance_state_desc){.name = name, .parent = "A"}),
+                  STANCE_BAD_NAME);
+    assert_ok(stance_chart_add_state(chart, &(stance_state_desc){.name = name + 1, .parent = "A"}));
+    stance_chart_destroy(chart);
+}
+
+TEST(a_mistake_with_a_target_that_has_no_chart_goes_to_the_stages_handler) {
+    test_faults faults = {0};
+    stance_stage *stage =
+        stance_stage_create(&(stance_stage_desc){.on_fault = test_on_fault, .fault_data = &faults});
+    stance_machine *wall = stance_target_machine(stage, stance_stage_spawn(stage, NULL, NULL));
+    assert_status(stance_machine_set(wall, NULL, 1), STANCE_BAD_ARGUMENT);
+    assert_int_equal(faults.count, 1);
+    assert_ok(stance_stage_destroy(stage));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_game_may_set_contacts_up_to_the_limit),
         cmocka_unit_test(an_attachment_too_large_for_a_save_is_refused_before_it_is_read),
         cmocka_unit_test(a_script_has_as_many_blocks_as_a_stage_takes_charts),
         cmocka_unit_test(an_animator_may_have_room_for_the_most_events),
+        cmocka_unit_test(a_states_path_has_a_longest_length),
+        cmocka_unit_test(a_mistake_with_a_target_that_has_no_chart_goes_to_the_stages_handler),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,6 +105,22 @@ TEST(a_small_script_cannot_fill_memory_with_models) {
     assert_refused(capped("check", path), "1000");
 }
 
+TEST(a_small_document_cannot_fill_memory_with_long_paths) {
+    text_buffer start = {0};
+    text_add(&start, "%s", scxml);
+    for (int i = 0; i < 30; i++)
+        text_add(&start, "<state id=\"s%04000d\">", i);
+    text_buffer end = {0};
+    for (int i = 0; i < 30; i++)
+        text_add(&end, "</state>");
+    text_add(&end, "</scxml>");
+    assert_refused(capped("check", repeated_file("paths.scxml", text_of(&start),
+                                                 "<state id=\"t%d\"/>", 12000, text_of(&end))),
+                   "4096");
+    text_free(&start);
+    text_free(&end);
+}
+
 TEST(scripts_that_feed_on_themselves_are_stopped_by_the_limits) {
     static const char *const bodies[] = {
         "A:\nGOTO B\nB:\nGOTO A\n",
@@ -126,6 +142,7 @@ int main(void) {
         cmocka_unit_test(a_small_document_cannot_grow_by_its_entities),
         cmocka_unit_test(a_small_script_cannot_fill_memory_with_models),
         cmocka_unit_test(scripts_that_feed_on_themselves_are_stopped_by_the_limits),
+        cmocka_unit_test(a_small_document_cannot_fill_memory_with_long_paths),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
