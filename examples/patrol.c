@@ -21,7 +21,7 @@ static void start(void) {
     chart = kit_need(
         stance_chart_create(&(stance_chart_desc){.name = "Guard", .allocator = kit_allocator}));
     stance_chart_set_target_defaults(
-        chart, &(stance_defaults){
+        chart, &(stance_target_defaults){
                    .rig = rig, .animator.gaits = {.idle = "Idle", .walk = "Walk", .run = "Run"}});
     stance_chart_add_variable(chart, &(stance_variable_desc){.name = "ball", .integer = true});
     stance_chart_add_variable(chart, &(stance_variable_desc){"sight", sight, .constant = true});

@@ -30,7 +30,7 @@ static void start(void) {
     chart = kit_need(
         stance_chart_create(&(stance_chart_desc){.name = "Walker", .allocator = kit_allocator}));
     stance_chart_set_target_defaults(
-        chart, &(stance_defaults){.rig = rig, .animator.root_motion.joint = "Root"});
+        chart, &(stance_target_defaults){.rig = rig, .animator.root_motion.joint = "Root"});
     stance_chart_add_state(chart, &(stance_state_desc){.name = "Walk"});
     stance_chart_add_state(chart, &(stance_state_desc){.name = "Run"});
     stance_chart_add_play(chart, "Walk", &(stance_play){"Walk_RM", .mode = STANCE_PLAY_LOOP});

@@ -26,7 +26,7 @@ static void start(void) {
     stage = kit_need(stance_stage_create(&(stance_stage_desc){.allocator = kit_allocator}));
     if (script_path) {
         chart = kit_load_chart(stage, script_path, model_path);
-        action_count = (int)stance_chart_actions(chart, actions, KIT_COUNT(actions));
+        action_count = (int)stance_chart_input_actions(chart, actions, KIT_COUNT(actions));
         action_count = action_count < KIT_COUNT(actions) ? action_count : KIT_COUNT(actions);
     }
     bool script_has_model = kit_first_rig() != NULL;

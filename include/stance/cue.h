@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 enum {
-    STANCE_MAX_PATH = 1024,           /* points */
+    STANCE_MAX_PATH_POINTS = 1024,
     STANCE_MAX_RUNNING_CUES = 1024,   /* on one target, waiting ones included */
     STANCE_MAX_TAG = 118,             /* bytes in a tag, or in the name of an input action */
     STANCE_MAX_TARGET_DATA = 1 << 16, /* bytes */
@@ -44,19 +44,20 @@ typedef struct {
     stance_vec3 position;
     float yaw;        /* radians about +Y; 0 faces +Z */
     size_t data_size; /* of the game's own bytes for each target, which snapshots and saves keep */
-} stance_defaults;
+} stance_target_defaults;
 
 /* STANCE_IN_USE once a stage or a machine has the chart. */
 STANCE_API stance_result stance_chart_set_target_defaults(stance_chart *chart,
-                                                          const stance_defaults *defaults);
+                                                          const stance_target_defaults *defaults);
 /* What was set, or all zero. Its pointers last as long as the chart. */
-STANCE_API stance_defaults stance_chart_target_defaults(const stance_chart *chart);
+STANCE_API stance_target_defaults stance_chart_target_defaults(const stance_chart *chart);
 
 /* Writes up to `capacity` of the input actions that the chart's rules, locks and expressions name,
- * once each, and returns how many there are: at most STANCE_MAX_ACTIONS. It is for binding keys to
- * a script. The names last as long as the chart. What only a callback asks about is not seen. */
-STANCE_API size_t stance_chart_actions(const stance_chart *chart, const char **names,
-                                       size_t capacity);
+ * once each, and returns how many there are: at most STANCE_MAX_INPUT_ACTIONS. It is for binding
+ * keys to a script. The names last as long as the chart. What only a callback asks about is not
+ * seen. */
+STANCE_API size_t stance_chart_input_actions(const stance_chart *chart, const char **names,
+                                             size_t capacity);
 
 /* ---- Cues ---- */
 

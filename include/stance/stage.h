@@ -20,8 +20,8 @@ extern "C" {
 
 enum {
     STANCE_MAX_TARGETS = 4000000,
-    STANCE_MAX_CHARTS = 1000, /* on one stage, and likewise rigs */
-    STANCE_MAX_ACTIONS = 128, /* different names of input actions */
+    STANCE_MAX_CHARTS = 1000,       /* on one stage, and likewise rigs */
+    STANCE_MAX_INPUT_ACTIONS = 128, /* different names */
     STANCE_MAX_TAGS = 4096,
     STANCE_MAX_CONTACTS = 2000000,
     STANCE_MAX_SAVE = 1 << 30 /* bytes */
@@ -32,8 +32,8 @@ typedef struct stance_stage stance_stage;
 /* ---- The stage ---- */
 
 /* May shorten `step`, the root motion that is about to be added to `from`, as at a wall. */
-typedef void stance_limit_fn(stance_stage *stage, stance_target target, stance_vec3 from,
-                             stance_vec3 *step, void *data);
+typedef void stance_limit_root_motion_fn(stance_stage *stage, stance_target target,
+                                         stance_vec3 from, stance_vec3 *step, void *data);
 
 typedef struct {
     double rate; /* ticks a second; 60 */
@@ -42,7 +42,7 @@ typedef struct {
     stance_task_hook tasks;
     bool batches_anywhere; /* batch callbacks may be split, and run on the hook's threads */
     stance_simd simd;
-    stance_limit_fn *limit_root_motion;
+    stance_limit_root_motion_fn *limit_root_motion;
     void *limit_data;
     stance_allocator allocator;
     stance_fault_fn *on_fault; /* by default, each chart's own for its targets */
@@ -87,7 +87,7 @@ STANCE_API stance_result stance_stage_reserve(stance_stage *stage, stance_chart 
 
 /* ---- Targets ---- */
 
-/* What is left zero comes from the chart's stance_defaults. */
+/* What is left zero comes from the chart's stance_target_defaults. */
 typedef struct {
     void *user;       /* the game's entity, which stance_machine_user gives back */
     const char *name; /* up to STANCE_MAX_NAME bytes; it need not be unique */
@@ -339,12 +339,12 @@ typedef struct {
     bool differs;
     uint64_t tick;        /* the first that differs */
     stance_target target; /* the first that differs on it, or 0 if only the stage itself does */
-} stance_replay;
+} stance_replay_outcome;
 
 /* Loads the recording's save and plays the rest. At the first difference it answers
  * STANCE_MISMATCH, and leaves the stage just after that tick. `outcome` may be NULL. */
 STANCE_API stance_result stance_stage_replay(stance_stage *stage, const void *bytes, size_t size,
-                                             stance_replay *outcome);
+                                             stance_replay_outcome *outcome);
 
 /* Moves the targets of `chart` to `replacement`, after which `chart` and its rig may be destroyed.
  * States, variables, times, locks and cues carry over by name, and a target whose state is gone

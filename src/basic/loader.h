@@ -55,7 +55,7 @@ typedef struct {
     stance_rig *rig;
     bool has_model, has_root;
     bool model_failed; /* so no clip, marker or joint can be checked */
-    stance_defaults defaults;
+    stance_target_defaults defaults;
     stance_layer_desc layers[STANCE_MAX_LAYERS];
     struct stn_blend_draft *blends;
     size_t blend_count;

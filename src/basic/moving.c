@@ -115,8 +115,9 @@ static void read_motion_path(stn_loader *loader, stance_motion *motion) {
     bool varies = false;
     motion->path_count = 0;
     do {
-        if (motion->path_count == STANCE_MAX_PATH)
-            stn_load_fail(loader, loader->token, "a path has at most %d points", STANCE_MAX_PATH);
+        if (motion->path_count == STANCE_MAX_PATH_POINTS)
+            stn_load_fail(loader, loader->token, "a path has at most %d points",
+                          STANCE_MAX_PATH_POINTS);
         stance_vec3 *point = stn_load_append(loader, &points, &motion->path_count, sizeof *point);
         const char **triple =
             stn_load_append(loader, (void *)&expressions, &triples, 3 * sizeof *triple);

@@ -195,8 +195,8 @@ void stn_lua_read_target_defaults(stn_lua_author *author, int table) {
     read_blend_spaces(author, table);
     lua_settop(lua, top);
 
-    stance_defaults defaults = {.rig = author->record->rig,
-                                .tag = read_text(reading, table, "tag")};
+    stance_target_defaults defaults = {.rig = author->record->rig,
+                                       .tag = read_text(reading, table, "tag")};
     int animator = stn_push_table(reading, table, "animator");
     if (animator)
         read_animator(reading, animator, &defaults.animator);

@@ -111,7 +111,8 @@ static int stage_spawn(lua_State *lua) {
     const stn_reading reading = {.lua = lua};
     lua_settop(lua, 3);
     stance_chart *chart = lua_isnil(lua, 2) ? NULL : keep_chart(lua, &self, 2);
-    stance_defaults defaults = chart ? stance_chart_target_defaults(chart) : (stance_defaults){0};
+    stance_target_defaults defaults =
+        chart ? stance_chart_target_defaults(chart) : (stance_target_defaults){0};
     stance_spawn spawn = {.position = defaults.position, .yaw = defaults.yaw};
     stn_read_fields(&reading, 3, "a spawn", fields, &spawn);
     spawn.placed = stn_push_field(&reading, 3, "position") || stn_push_field(&reading, 3, "yaw");

@@ -103,7 +103,7 @@ static bool read_act_body(stn_seat seat, stn_reader *reader, stn_act *act) {
     act->elapsed = stn_read_modest(reader);
     act->generation = stn_read_uint(reader);
     bool on_path = act->plan.kind == STN_CUE_MOTION && act->plan.mode == STN_GO_PATH;
-    act->point_count = stn_read_up_to(reader, on_path ? STANCE_MAX_PATH : 0);
+    act->point_count = stn_read_up_to(reader, on_path ? STANCE_MAX_PATH_POINTS : 0);
     act->point = stn_read_up_to(reader, act->point_count ? act->point_count - 1 : 0);
     reader->failed |= on_path && act->point_count == 0;
     bool needs_cue = act->plan.kind == STN_CUE_GAIT || (key && act->phase == STN_ACT_WAITING);

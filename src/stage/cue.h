@@ -76,7 +76,7 @@ typedef struct {
 
 /* What `chart->stage_data` points to. */
 typedef struct {
-    stance_defaults defaults;
+    stance_target_defaults defaults;
     int masked_joints;    /* 0, or 1 more than the length of the layers' `joint_weights` */
     const stn_cue **cues; /* by id - 1 */
     uint32_t cue_count, cue_capacity;

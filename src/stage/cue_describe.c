@@ -165,8 +165,8 @@ stance_result stn_cue_describe(const stn_faults *faults, const stance_cue_desc *
                                const char **texts) {
     const char *found[STN_PLAN_NUMBERS] = {0};
     *cue = (stn_cue){.name = "", .layer = "", .place = desc->place};
-    if (desc->motion && desc->motion->path_count > STANCE_MAX_PATH)
-        return stn_refuse(STANCE_TOO_LARGE, "a path has at most %d points", STANCE_MAX_PATH);
+    if (desc->motion && desc->motion->path_count > STANCE_MAX_PATH_POINTS)
+        return stn_refuse(STANCE_TOO_LARGE, "a path has at most %d points", STANCE_MAX_PATH_POINTS);
     const char *problem = "a cue is exactly one of a play, a gait, a tween and a motion";
     if (!!desc->play + !!desc->gait + !!desc->tween + !!desc->motion == 1)
         problem = desc->play     ? describe_play(desc->play, cue, found)

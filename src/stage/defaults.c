@@ -95,7 +95,7 @@ static bool keep_animator_desc(stance_chart *chart, stance_animator_desc *desc, 
 }
 
 static stance_result check_target_defaults(const stn_faults *faults,
-                                           const stance_defaults *defaults, bool *masked) {
+                                           const stance_target_defaults *defaults, bool *masked) {
     const stance_animator_desc *animator = &defaults->animator;
     if (animator->layer_count < 0 || (animator->layer_count > 0 && !animator->layers))
         return stn_fault(faults, STANCE_BAD_ARGUMENT,
@@ -119,14 +119,14 @@ static stance_result check_target_defaults(const stn_faults *faults,
 }
 
 stance_result stance_chart_set_target_defaults(stance_chart *chart,
-                                               const stance_defaults *defaults) {
+                                               const stance_target_defaults *defaults) {
     if (!chart)
         return stn_null_argument(chart, "");
     if (chart->users > 0)
         return stn_refuse(
             STANCE_IN_USE,
             "a chart's target defaults cannot change once a stage or a machine has it");
-    stance_defaults kept = defaults ? *defaults : (stance_defaults){0};
+    stance_target_defaults kept = defaults ? *defaults : (stance_target_defaults){0};
     bool masked = false;
     STN_TRY(check_target_defaults(&chart->faults, &kept, &masked));
     int joints = masked ? stance_rig_joint_count(kept.rig) : 0;
@@ -139,6 +139,6 @@ stance_result stance_chart_set_target_defaults(stance_chart *chart,
     return stn_ok();
 }
 
-stance_defaults stance_chart_target_defaults(const stance_chart *chart) {
-    return stn_chart_given(chart) ? stn_cues_of(chart)->defaults : (stance_defaults){0};
+stance_target_defaults stance_chart_target_defaults(const stance_chart *chart) {
+    return stn_chart_given(chart) ? stn_cues_of(chart)->defaults : (stance_target_defaults){0};
 }

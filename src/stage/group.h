@@ -19,7 +19,7 @@ void stn_group_enlist(stn_group *group);
 /* Finds or adds a rig, and gives a player's `cast` for it. */
 stance_result stn_stage_open_rig(stance_stage *stage, const stance_rig *rig, uint32_t *cast);
 
-static inline const stance_defaults *stn_group_defaults(const stn_group *group) {
+static inline const stance_target_defaults *stn_group_defaults(const stn_group *group) {
     return &stn_cues_of(group->chart)->defaults;
 }
 
@@ -32,7 +32,7 @@ uint32_t stn_read_rig_name(const stance_stage *stage, stn_reader *reader);
 
 /* ---- parts.c ---- */
 
-void stn_parts_init(stn_parts *parts, const stance_defaults *defaults);
+void stn_parts_init(stn_parts *parts, const stance_target_defaults *defaults);
 void stn_parts_release(stn_parts *parts, const stance_allocator *allocator);
 /* Room for this many rows in all. It moves the columns. */
 bool stn_group_reserve(stn_group *group, uint32_t rows);

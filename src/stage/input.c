@@ -114,7 +114,7 @@ stance_result stn_stage_keep_input(stance_stage *stage, const stn_order *input) 
     if (seat.group && !stn_seat_need(seat, STN_COLUMN_INPUT))
         return stn_out_of_memory();
     STN_TRY(stn_labels_add(&world->actions, stn_stage_allocator(stage), input->name,
-                           STANCE_MAX_ACTIONS, "input actions", &action));
+                           STANCE_MAX_INPUT_ACTIONS, "input actions", &action));
     if (stn_order_write(stage, input, false, &world->inputs))
         return stn_ok();
     world->actions.count = known;

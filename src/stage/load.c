@@ -93,7 +93,7 @@ static bool read_world(stn_reader *reader, const stance_allocator *allocator, st
     world->roster.last_id = (int32_t)stn_read_up_to(reader, INT32_MAX);
     reader->failed |=
         !stn_rate_is_valid(world->rate) || mask < STN_ROSTER_SMALLEST - 1 || (mask & (mask + 1));
-    if (!read_labels(reader, allocator, STANCE_MAX_ACTIONS, &world->actions) ||
+    if (!read_labels(reader, allocator, STANCE_MAX_INPUT_ACTIONS, &world->actions) ||
         !read_labels(reader, allocator, STANCE_MAX_TAGS, &world->tags))
         return false;
     stn_read_actions(reader, &world->held);

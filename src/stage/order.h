@@ -46,7 +46,7 @@ typedef struct {
     stn_call call;
     stn_cue cue;
     stance_spawn spawn;
-    stance_vec3 path[STANCE_MAX_PATH];
+    stance_vec3 path[STANCE_MAX_PATH_POINTS];
 } stn_order_room;
 
 /* ---- order_bytes.c ---- */

@@ -109,7 +109,7 @@ static void read_cue_order(stn_reader *reader, stn_order_room *room) {
     *cue = (stn_cue){.plan = stn_read_cue_plan(reader), .path = room->path};
     cue->name = stn_read_text(reader);
     cue->layer = stn_read_text(reader);
-    cue->path_count = stn_read_up_to(reader, STANCE_MAX_PATH);
+    cue->path_count = stn_read_up_to(reader, STANCE_MAX_PATH_POINTS);
     for (uint32_t i = 0; i < cue->path_count; i++)
         room->path[i] = stn_read_vec3(reader);
     bool on_path = cue->plan.kind == STN_CUE_MOTION && cue->plan.mode == STN_GO_PATH;

@@ -6,7 +6,7 @@ enum { ACTS_PAGE_SHIFT = 6 };
 
 _Static_assert(sizeof(stn_path_page) <= sizeof(stn_act), "paths share the acts' pool");
 
-void stn_parts_init(stn_parts *parts, const stance_defaults *defaults) {
+void stn_parts_init(stn_parts *parts, const stance_target_defaults *defaults) {
     size_t layers = (size_t)defaults->animator.layer_count + 1;
     *parts = (stn_parts){.acts = stn_pool_make(sizeof(stn_act), ACTS_PAGE_SHIFT)};
     parts->sizes[STN_COLUMN_PLACE] = sizeof(stn_placing);

@@ -9,7 +9,7 @@ typedef struct {
 
 typedef struct {
     stance_stage *stage;
-    stance_replay outcome;
+    stance_replay_outcome outcome;
     stn_ledger ledger;
     stn_reader mail;
     bool altered; /* this tick's calls are not the ones that were recorded */
@@ -191,7 +191,7 @@ static stance_result replay_recording(replay_run *run, const void *bytes, size_t
 }
 
 stance_result stance_stage_replay(stance_stage *stage, const void *bytes, size_t size,
-                                  stance_replay *outcome) {
+                                  stance_replay_outcome *outcome) {
     replay_run run = {.stage = stage};
     stance_result result = replay_recording(&run, bytes, size);
     if (stage)

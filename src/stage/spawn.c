@@ -20,7 +20,7 @@ static bool is_origin(stance_vec3 position) {
 }
 
 static stance_placement spawn_placement(const stn_order *order) {
-    const stance_defaults *defaults = stn_group_defaults(order->group);
+    const stance_target_defaults *defaults = stn_group_defaults(order->group);
     const stance_spawn *spawn = order->spawn;
     return (stance_placement){spawn->placed || !is_origin(spawn->position) ? spawn->position
                                                                            : defaults->position,

@@ -44,7 +44,7 @@ typedef struct {
 } stn_body;
 
 typedef struct {
-    uint64_t bits[STANCE_MAX_ACTIONS / 64];
+    uint64_t bits[STANCE_MAX_INPUT_ACTIONS / 64];
 } stn_actions;
 
 typedef struct {

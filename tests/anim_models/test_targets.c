@@ -7,7 +7,7 @@
 /* How far a state that plays the clip by its root motion takes a target in this many seconds. */
 static double carry(const stance_rig *rig, const stance_play *play, double seconds, double rate) {
     stance_chart *chart = stance_chart_create(NULL);
-    stance_defaults defaults = {.rig = rig, .animator.root_motion.joint = "root"};
+    stance_target_defaults defaults = {.rig = rig, .animator.root_motion.joint = "root"};
     assert_ok(stance_chart_set_target_defaults(chart, &defaults));
     assert_ok(stance_chart_add_state(chart, &(stance_state_desc){.name = "Go"}));
     assert_ok(stance_chart_add_state(chart, &(stance_state_desc){.name = "Stop"}));

@@ -125,7 +125,7 @@ stance_chart *draw_chart(fuzz_dice *dice, const char *name, const stance_rig *ri
                                                  .on_fault = fuzz_ignore_fault});
     REQUIRE(chart);
     chart_maker maker = {dice, chart, callback, data};
-    stance_defaults defaults = {.shape.radius = draw_flag(dice) ? 0 : 1};
+    stance_target_defaults defaults = {.shape.radius = draw_flag(dice) ? 0 : 1};
     defaults.data_size = draw_below(dice, 3);
     if (!draw_flag(dice)) {
         defaults.rig = rig;

@@ -33,7 +33,7 @@ void add_named_states(stance_chart *to, const char *const *names);
 #define add_motion(state, ...)                                                                     \
     assert_ok(stance_chart_add_motion(chart, state, &(stance_motion){__VA_ARGS__}))
 #define set_defaults(...)                                                                          \
-    assert_ok(stance_chart_set_target_defaults(chart, &(stance_defaults){__VA_ARGS__}))
+    assert_ok(stance_chart_set_target_defaults(chart, &(stance_target_defaults){__VA_ARGS__}))
 
 stance_target spawn(void);
 #define spawn_with(...) spawn_checked(chart, &(stance_spawn){__VA_ARGS__})

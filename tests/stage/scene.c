@@ -158,7 +158,7 @@ static bool make_fighter(test_scene *scene, stance_allocator allocator) {
         {.from = "Dim", .to = "Bright", .events = STANCE_NAMES("cheer", "separate.pit")},
         {.from = "Bright", .to = "Dim", .event = "done"}};
     stance_layer_desc arms = {.name = "arms", .joint_count = 1, .joints = STANCE_NAMES("Spine")};
-    stance_defaults defaults = {
+    stance_target_defaults defaults = {
         .rig = scene->rig,
         .animator = {.layer_count = 1, .layers = &arms, .root_motion = {.joint = "Root"}},
         .shape = {.radius = 0.4F, .offset = {0, 1, 0.1F}},
@@ -191,8 +191,8 @@ static bool make_spark(test_scene *scene, stance_allocator allocator) {
     scene->spark =
         stance_chart_create(&(stance_chart_desc){.name = "Spark", .allocator = allocator});
     return add_all(scene->spark, &owner, 1, states, COUNT(states), &rule, 1) &&
-           stance_chart_set_target_defaults(scene->spark,
-                                            &(stance_defaults){.shape.size = {0.2F, 0.2F, 0.2F}})
+           stance_chart_set_target_defaults(
+               scene->spark, &(stance_target_defaults){.shape.size = {0.2F, 0.2F, 0.2F}})
                .ok &&
            stance_chart_add_tween(scene->spark, "Fly",
                                   &(stance_tween){.value = "y",

@@ -20,10 +20,10 @@ TEST(a_chart_lists_each_input_action_once_wherever_it_is_named) {
     const stance_chart *chart = stance_script_chart(script, 0);
     const char *expected[] = {"jump", "crouch", "aim", "skip", "hover", "sprint", "dash"};
     const char *names[8] = {0};
-    assert_int_equal(stance_chart_actions(chart, NULL, 0), 7);
-    assert_int_equal(stance_chart_actions(chart, names, 2), 7);
+    assert_int_equal(stance_chart_input_actions(chart, NULL, 0), 7);
+    assert_int_equal(stance_chart_input_actions(chart, names, 2), 7);
     assert_null(names[2]);
-    assert_int_equal(stance_chart_actions(chart, names, 8), 7);
+    assert_int_equal(stance_chart_input_actions(chart, names, 8), 7);
     for (size_t i = 0; i < 7; i++)
         assert_string_equal(names[i], expected[i]);
     stance_script_destroy(script);
@@ -34,7 +34,7 @@ TEST(a_rule_on_any_press_names_no_action) {
     assert_ok(stance_chart_add_state(chart, &(stance_state_desc){.name = "Title"}));
     assert_ok(stance_chart_add_rule(
         chart, &(stance_rule_desc){.to = "Title", .events = STANCE_NAMES("pressed", "pressed.*")}));
-    assert_int_equal(stance_chart_actions(chart, NULL, 0), 0);
+    assert_int_equal(stance_chart_input_actions(chart, NULL, 0), 0);
     stance_chart_destroy(chart);
 }
 

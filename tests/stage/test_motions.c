@@ -109,20 +109,21 @@ TEST(a_path_keeps_its_speed_round_corners_and_can_lap) {
 }
 
 TEST(a_paths_points_may_be_expressions_and_as_many_as_the_limit) {
-    static stance_vec3 line[STANCE_MAX_PATH + 1];
-    static const char *texts[3 * STANCE_MAX_PATH] = {[3 * STANCE_MAX_PATH - 2] = "2 + 3 + a"};
-    for (int i = 0; i < STANCE_MAX_PATH; i++)
+    static stance_vec3 line[STANCE_MAX_PATH_POINTS + 1];
+    static const char *texts[3 * STANCE_MAX_PATH_POINTS] = {[3 * STANCE_MAX_PATH_POINTS - 2] =
+                                                                "2 + 3 + a"};
+    for (int i = 0; i < STANCE_MAX_PATH_POINTS; i++)
         line[i].x = (float)i;
     spawn_idle();
     assert_status(
         stance_chart_add_motion(
             chart, "Idle",
-            &(stance_motion){.path = line, .path_count = STANCE_MAX_PATH + 1, .speed = 1}),
+            &(stance_motion){.path = line, .path_count = STANCE_MAX_PATH_POINTS + 1, .speed = 1}),
         STANCE_TOO_LARGE);
-    add_motion("Idle", .path = line, .path_count = STANCE_MAX_PATH, .speed = 600,
+    add_motion("Idle", .path = line, .path_count = STANCE_MAX_PATH_POINTS, .speed = 600,
                .expressions.path = texts);
     assert_at(50, 500, 0, 0);
-    assert_at(110, STANCE_MAX_PATH - 1, 5, 0);
+    assert_at(110, STANCE_MAX_PATH_POINTS - 1, 5, 0);
 }
 
 TEST(a_newer_motion_takes_over) {

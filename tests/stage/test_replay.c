@@ -7,7 +7,8 @@ static void open_empty(test_scene *scene) {
                                                       .fault_data = &faults}));
 }
 
-static stance_result replay_elsewhere(blob recording, stance_chart *of, stance_replay *outcome) {
+static stance_result replay_elsewhere(blob recording, stance_chart *of,
+                                      stance_replay_outcome *outcome) {
     stance_stage_destroy(stage);
     stage = make_stage((stance_stage_desc){0});
     assert_ok(stance_stage_add_chart(stage, of));
@@ -17,7 +18,7 @@ static stance_result replay_elsewhere(blob recording, stance_chart *of, stance_r
 TEST(a_recording_of_every_kind_of_call_replays_to_the_same_hash) {
     test_scene live, again;
     blob recording = {0};
-    stance_replay outcome;
+    stance_replay_outcome outcome;
     stance_attachment attachment;
     open_empty(&live);
     open_empty(&again);
@@ -93,7 +94,7 @@ static blob record_a_jump(void) {
 
 TEST(one_changed_input_is_named_by_its_tick_and_target) {
     blob recording = record_a_jump();
-    stance_replay outcome;
+    stance_replay_outcome outcome;
     size_t at = 0;
     while (memcmp(recording.bytes + at, "jump", 5) != 0)
         at++;
@@ -107,7 +108,7 @@ TEST(one_changed_input_is_named_by_its_tick_and_target) {
 
 TEST(a_changed_rule_is_named_by_the_tick_and_target_that_it_first_affects) {
     blob recording = record_a_jump();
-    stance_replay outcome;
+    stance_replay_outcome outcome;
     chart = make_chart("Actor");
     add_states(chart, "Idle", "Air");
     add_rule(.from = "Idle", .to = "Air", .event = "pressed.jump");
@@ -119,7 +120,7 @@ TEST(a_changed_rule_is_named_by_the_tick_and_target_that_it_first_affects) {
 
 TEST(a_cut_recording_plays_to_its_last_whole_tick_and_damage_never_passes_for_whole) {
     blob recording = record_a_jump();
-    stance_replay outcome;
+    stance_replay_outcome outcome;
     uint64_t ticks = 0;
     for (size_t at = 0; at < recording.size; at++) {
         stance_result result = replay_elsewhere((blob){recording.bytes, at}, chart, &outcome);

@@ -59,7 +59,7 @@ TEST(the_sample_save_and_recording_open_and_agree_with_a_straight_run) {
     assert_int_equal(stance_stage_hash(loaded.stage), stance_stage_hash(straight.stage));
 
     blob recording = read_blob(TEST_SOURCE_DIR "/tests/stage/samples/scene.recording");
-    stance_replay outcome;
+    stance_replay_outcome outcome;
     assert_ok(stance_stage_replay(loaded.stage, recording.bytes, recording.size, &outcome));
     assert_int_equal(outcome.ticks, 60);
     assert_false(outcome.cut_short);

@@ -363,7 +363,7 @@ static const char *letters(size_t count) {
 
 TEST(names_tags_and_bytes_are_taken_up_to_their_limits) {
     assert_status(stance_chart_set_target_defaults(
-                      chart, &(stance_defaults){.data_size = STANCE_MAX_TARGET_DATA + 1}),
+                      chart, &(stance_target_defaults){.data_size = STANCE_MAX_TARGET_DATA + 1}),
                   STANCE_TOO_LARGE);
     set_defaults(.data_size = STANCE_MAX_TARGET_DATA);
     stance_target target = spawn_with(.name = letters(STANCE_MAX_NAME));
@@ -378,7 +378,7 @@ TEST(names_tags_and_bytes_are_taken_up_to_their_limits) {
         assert_status(stance_target_set_tag(stage, target, name),
                       i <= STANCE_MAX_TAGS ? STANCE_OK : STANCE_TOO_LARGE);
         assert_status(stance_target_press(stage, target, name),
-                      i <= STANCE_MAX_ACTIONS + 1 ? STANCE_OK : STANCE_TOO_LARGE);
+                      i <= STANCE_MAX_INPUT_ACTIONS + 1 ? STANCE_OK : STANCE_TOO_LARGE);
     }
     assert_int_equal(stance_stage_spawn(stage, chart, &(stance_spawn){.position.y = INFINITY}), 0);
     assert_fault(STANCE_BAD_ARGUMENT, "finite");

@@ -48,8 +48,8 @@ static bool build_brawler(stance_chart *chart, const stance_rig *rig) {
         .face = true,
         .expressions = {.x = "x + rnd(-4, 4)", .z = "z + rnd(-4, 4)", .speed = "1 + self % 4"}};
     return ok && add_brawler_rules(chart) &&
-           stance_chart_set_target_defaults(chart,
-                                            &(stance_defaults){.rig = rig, .shape.radius = 0.4F})
+           stance_chart_set_target_defaults(
+               chart, &(stance_target_defaults){.rig = rig, .shape.radius = 0.4F})
                .ok &&
            stance_chart_add_gait(chart, "Rest", NULL).ok &&
            stance_chart_add_gait(chart, "Wander", NULL).ok &&

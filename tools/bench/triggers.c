@@ -26,7 +26,8 @@ static bool build_drifter(stance_chart *chart) {
            stance_chart_add_rule(chart,
                                  &(stance_rule_desc){.event = "collide", .statements = {&count, 1}})
                .ok &&
-           stance_chart_set_target_defaults(chart, &(stance_defaults){.shape.radius = 0.5F}).ok;
+           stance_chart_set_target_defaults(chart, &(stance_target_defaults){.shape.radius = 0.5F})
+               .ok;
 }
 
 /* Ten square metres each. */

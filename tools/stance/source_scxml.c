@@ -18,7 +18,7 @@ static stance_result add_model(stance_chart *chart, cli_source *source) {
         return stn_failure(STANCE_BAD_FILE);
     stance_result result = stance_chart_add_cleanup(chart, destroy_rig, rig);
     if (result.ok)
-        return stance_chart_set_target_defaults(chart, &(stance_defaults){.rig = rig});
+        return stance_chart_set_target_defaults(chart, &(stance_target_defaults){.rig = rig});
     stance_rig_destroy(rig);
     return result;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    const char *names[STANCE_MAX_ACTIONS];
+    const char *names[STANCE_MAX_INPUT_ACTIONS];
     size_t count;
 } action_roll;
 
@@ -13,7 +13,7 @@ static void roll_action(action_roll *roll, const char *name) {
     for (size_t i = 0; i < roll->count; i++)
         if (strcmp(roll->names[i], name) == 0)
             return;
-    if (roll->count < STANCE_MAX_ACTIONS)
+    if (roll->count < STANCE_MAX_INPUT_ACTIONS)
         roll->names[roll->count++] = name;
 }
 
@@ -53,7 +53,7 @@ static void roll_cues(action_roll *roll, const stn_chart_cues *cues) {
     }
 }
 
-size_t stance_chart_actions(const stance_chart *chart, const char **names, size_t capacity) {
+size_t stance_chart_input_actions(const stance_chart *chart, const char **names, size_t capacity) {
     if (!chart || (!names && capacity > 0)) {
         (void)stn_null_argument(chart, "the list of names");
         return 0;
