@@ -47,12 +47,15 @@ static bool digest_test(const stn_store *store, stn_digest *digest, stance_varia
         return false;
     test->variable = variable - 1;
     test->column = store->watches.table->columns[variable] - 1U;
-    test->ranges[0] = stn_range_of_outcome(number, zone, STN_LESS);
-    test->ranges[1] = stn_range_of_outcome(number, zone, 1U << stn_lowest_bit(zone));
-    test->ranges[2] = stn_range_of_outcome(number, zone, STN_GREATER);
+    unsigned failing = outside           ? 1U << stn_lowest_bit(zone)
+                       : zone & STN_LESS ? STN_GREATER
+                                         : STN_LESS;
+    test->range = stn_range_of_outcome(number, zone, failing);
+    test->range_above = stn_range_of_outcome(number, zone, STN_GREATER);
     test->bit = take_digest_bit(digest, digest->test_count++);
     digest->test_bits |= test->bit;
     digest->holding_outside |= outside ? test->bit : 0;
+    digest->split_tests |= !outside && zone == STN_EQUAL ? test->bit : 0;
     return true;
 }
 
@@ -84,13 +87,9 @@ static void fix_watch(stn_digest *digest, uint32_t first_bit) {
         digest->sleep = sleep < digest->sleep ? sleep : digest->sleep;
     } else {
         const stn_digest_test *test = &digest->tests[index];
-        bool from_lowest = test->ranges[0] == test->ranges[1];
-        bool outside = digest->holding_outside & bit;
-        digest->fixed &= outside || from_lowest || test->ranges[2] == test->ranges[1];
+        digest->fixed &= !(digest->split_tests & bit);
         digest->ranges[test->column] =
-            stn_range_intersect(digest->ranges[test->column], test->ranges[outside       ? 1
-                                                                           : from_lowest ? 2
-                                                                                         : 0]);
+            stn_range_intersect(digest->ranges[test->column], test->range);
     }
 }
 

@@ -19,7 +19,8 @@ typedef struct {
     uint32_t variable; /* from 0 */
     uint32_t flip;     /* the bits that are flipped in a negative value to make its key */
     uint32_t low, span;
-    uint32_t ranges[3]; /* to watch for a key below those, among them, and above them */
+    uint32_t range;       /* in which it keeps failing */
+    uint32_t range_above; /* for a key above its span, if it is among `split_tests` */
     uint32_t column;
 } stn_digest_test;
 
@@ -45,6 +46,7 @@ typedef struct stn_digest {
     uint64_t starts, ends, early_ends; /* the first and last bits of the rules */
     uint64_t test_bits;
     uint64_t holding_outside;          /* the tests that hold for keys outside their span */
+    uint64_t split_tests;              /* those that fail on both sides of it */
     uint8_t index_of[STN_DIGEST_BITS]; /* by bit, in `tests`, `timers` or `rules` */
     uint32_t ranges[STN_MAX_WATCHED];
     stn_digest_test tests[STN_DIGEST_ROOM];

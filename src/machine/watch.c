@@ -1,7 +1,5 @@
 #include "machine/digest.h"
 
-#include <math.h>
-
 enum { LONGEST_SLEEP = 1 << 30 };
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } watched_answer;
@@ -135,14 +133,10 @@ static void watch_digest(watcher *watch, const stn_digest *digest, const stn_row
     }
     for (uint64_t bits = judged & digest->test_bits; bits; bits &= bits - 1) {
         const stn_digest_test *test = &digest->tests[digest->index_of[stn_lowest_bit(bits)]];
-        uint32_t key = stn_digest_key(stn_digest_value(store, watch->row, test), test->flip);
-        unsigned side = key - test->low <= test->span       ? 1
-                        : (int32_t)key < (int32_t)test->low ? 0
-                                                            : 2;
-        confine(watch, test->column,
-                isnan(stn_digest_value(store, watch->row, test).real) && test->flip
-                    ? STN_EMPTY_RANGE
-                    : test->ranges[side]);
+        bool above = STN_UNLIKELY(digest->split_tests & test->bit) &&
+                     (int32_t)stn_digest_key(stn_digest_value(store, watch->row, test),
+                                             test->flip) > (int32_t)test->low;
+        confine(watch, test->column, above ? test->range_above : test->range);
     }
 }
 
