@@ -8,6 +8,9 @@
 /* A block is scanned and then run while its columns are still in the cache. */
 enum { WORDS_IN_A_BLOCK = 16, WORDS_IN_A_TASK = 512 };
 
+/* Columns larger than this are taken to come from memory, and not from a cache. */
+enum { MOST_CACHED_BYTES = 8 << 20 };
+
 typedef enum { PASS_EARLY = 1, PASS_LATE = 2, PASS_WHOLE = 3 } crowd_pass;
 
 typedef struct {
@@ -20,6 +23,7 @@ typedef struct {
     stn_scan_fn *kernel;
     size_t words;
     bool watching; /* false when there was no memory for the watches, and then all rows run */
+    size_t fetched, fetch_end; /* the words whose columns are still to be asked for */
     stn_scan scan;
 } crowd_tick;
 
@@ -61,9 +65,13 @@ STN_INLINE void run_row(const crowd_tick *tick, uint32_t row, crowd_pass pass) {
         store->watches.wake[row] = (uint32_t)store->ticks;
 }
 
+static size_t block_end(const crowd_tick *tick, size_t first) {
+    return first + WORDS_IN_A_BLOCK < tick->words ? first + WORDS_IN_A_BLOCK : tick->words;
+}
+
 /* Most words have a few bits at most, so those are taken without a branch to mispredict. */
 static void list_block(const crowd_tick *tick, size_t first, uint32_t from_row, awake_rows *list) {
-    size_t end = tick->words - first < WORDS_IN_A_BLOCK ? tick->words : first + WORDS_IN_A_BLOCK;
+    size_t end = block_end(tick, first);
     uint32_t *next = list->rows;
     uint64_t mask = UINT64_MAX << from_row % 64;
     for (size_t word = from_row / 64; word < end; word++, mask = UINT64_MAX) {
@@ -109,11 +117,27 @@ static void prefetch_parts(const stn_store *store, const awake_rows *list, bool 
     }
 }
 
+/* A scan waits for memory and a row does not, so each row asks for some of a later scan's share. */
+static STN_NOINLINE void prefetch_columns(crowd_tick *tick) {
+    const stn_scan *scan = &tick->scan;
+    size_t first = tick->fetched * 64;
+    tick->fetched += tick->fetched + 2 <= tick->fetch_end ? 2 : 1;
+    for (size_t row = first; row < tick->fetched * 64; row += 16) {
+        STN_PREFETCH(scan->wake + row);
+        for (uint32_t i = 0; i < scan->column_count; i++) {
+            STN_PREFETCH(scan->columns[i].values + row);
+            STN_PREFETCH(scan->columns[i].bounds + row);
+        }
+    }
+}
+
 /* True if a callback woke a row, after which the lists made so far may lack it. */
-static bool run_block(const crowd_tick *tick, size_t first, crowd_pass pass, awake_rows *list) {
+static bool run_block(crowd_tick *tick, size_t first, crowd_pass pass, awake_rows *list) {
     bool woken = false;
     for (uint32_t i = 0; i < list->count;) {
         uint32_t row = list->rows[i++];
+        if (tick->fetched < tick->fetch_end)
+            prefetch_columns(tick);
         run_row(tick, row, pass);
         if (STN_UNLIKELY(tick->store->woken)) {
             tick->store->woken = false;
@@ -132,6 +156,8 @@ static void run_pass(crowd_tick *tick, const stance_task_hook *tasks, crowd_pass
                       tick);
         scan = false;
     }
+    size_t word_bytes = (1 + 2 * (size_t)tick->scan.column_count) * 64 * sizeof(uint32_t);
+    bool fetches = scan && tick->watching && tick->words > MOST_CACHED_BYTES / word_bytes;
     awake_rows lists[2];
     prepare_block(tick, 0, scan, &lists[0]);
     for (size_t first = 0, turn = 0; first < tick->words; first += WORDS_IN_A_BLOCK, turn ^= 1) {
@@ -140,6 +166,8 @@ static void run_pass(crowd_tick *tick, const stance_task_hook *tasks, crowd_pass
         if (next < tick->words)
             prepare_block(tick, next, scan, &lists[turn ^ 1]);
         prefetch_parts(tick->store, &lists[turn], true);
+        tick->fetched = next + WORDS_IN_A_BLOCK;
+        tick->fetch_end = fetches ? block_end(tick, tick->fetched) : 0;
         if (run_block(tick, first, pass, &lists[turn]) && next < tick->words)
             prepare_block(tick, next, false, &lists[turn ^ 1]);
     }
