@@ -34,7 +34,8 @@ static bool blend_triangle_weights(const stn_blend_space *space, const uint8_t c
         if (!(weights[i] >= -1e-12))
             return false;
     }
-    return true;
+    /* Far outside, the areas are lost in rounding and may all come to zero. */
+    return fabs(weights[0] + weights[1] + weights[2] - 1) < 1e-6;
 }
 
 /* ---- Joining the points: the shortest edges first, each unless it crosses one before it ---- */

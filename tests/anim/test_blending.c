@@ -162,6 +162,21 @@ TEST(outside_a_plane_the_nearest_edge_is_used) {
     assert_string_equal(playing(), "Walk@0*0.5 Run@0*0.5");
 }
 
+TEST(however_far_outside_a_plane_its_nearest_corner_has_all_the_weight) {
+    add_boxer_clips();
+    add_space("S", 3, (const stance_blend_point[]){{"Idle", 0, 0}, {"Walk", 1, 0}, {"Run", 0, 1}});
+    start_animator(&(stance_animator_desc){.gaits = {.idle = "S", .walk = "S"}});
+    for (int power = 1; power <= 37; power++) {
+        double far = pow(10, power);
+        blend(3 * far, far, 0);
+        assert_string_equal(playing(), "Walk@0*1");
+        blend(far, 3 * far, 0);
+        assert_string_equal(playing(), "Run@0*1");
+        blend(-far, -3 * far, 0);
+        assert_string_equal(playing(), "Idle@0*1");
+    }
+}
+
 TEST(bad_blend_spaces_are_refused) {
     add_boxer_clips();
     stance_blend_point points[STANCE_MAX_BLEND_POINTS + 1] = {{"Walk", 1, 0}, {"Run", 1, 0}};
@@ -226,6 +241,7 @@ int main(void) {
         RIG_TEST(the_heaviest_clip_of_a_blend_fires_the_markers),
         RIG_TEST(a_plane_of_clips_reproduces_its_parameters),
         RIG_TEST(outside_a_plane_the_nearest_edge_is_used),
+RIG_TEST(however_far_outside_a_plane_its_nearest_corner_has_all_the_weight),
         RIG_TEST(bad_blend_spaces_are_refused),
         RIG_TEST(a_fraction_lies_between_two_ticks),
         RIG_TEST(fraction_zero_is_the_pose_of_the_tick_before),
