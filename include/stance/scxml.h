@@ -9,8 +9,8 @@ extern "C" {
 #endif
 
 enum {
-    STANCE_SCXML_MAX_SIZE = 64 << 20, /* bytes in a document */
-    STANCE_SCXML_MAX_DEPTH = 512      /* of elements inside elements */
+    STANCE_MAX_SCXML_SIZE = 64 << 20, /* bytes in a document */
+    STANCE_MAX_SCXML_DEPTH = 512      /* of elements inside elements */
 };
 
 /* Hears a problem, without its place in the text, which is good during the call. */

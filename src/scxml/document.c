@@ -167,9 +167,9 @@ static void on_start(void *data, const char *expanded, const char **attributes) 
     xml_reader *reader = data;
     char buffer[64];
     const char *name = known_name(expanded, buffer, sizeof buffer);
-    if (++reader->depth > STANCE_SCXML_MAX_DEPTH)
+    if (++reader->depth > STANCE_MAX_SCXML_DEPTH)
         stn_document_fail(reader->document, current_place(reader),
-                          "elements are nested more than %d deep", STANCE_SCXML_MAX_DEPTH);
+                          "elements are nested more than %d deep", STANCE_MAX_SCXML_DEPTH);
     else if (!name && !reader->open)
         stn_document_fail(reader->document, current_place(reader),
                           "this is not SCXML: it must start with <scxml xmlns=\"%s\">",

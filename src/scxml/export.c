@@ -225,9 +225,9 @@ static stance_result judge_export(const stn_export *exporter) {
             stn_append_error(", and %u more such things", (unsigned)exporter->problem_count - 1);
         return stn_failure(STANCE_UNSUPPORTED);
     }
-    if (exporter->markup.out.size > STANCE_SCXML_MAX_SIZE)
+    if (exporter->markup.out.size > STANCE_MAX_SCXML_SIZE)
         return stn_refuse(STANCE_TOO_LARGE, "the document would be larger than %d MiB",
-                          STANCE_SCXML_MAX_SIZE >> 20);
+                          STANCE_MAX_SCXML_SIZE >> 20);
     stn_clear_error();
     return stn_ok();
 }

@@ -238,9 +238,9 @@ stance_chart *stance_scxml_import(const void *bytes, size_t size,
         return refuse_null(&options, "text");
     stn_document document = {
         .desc = &options, .allocator = &options.chart.allocator, .file = options.chart.file};
-    if (size > STANCE_SCXML_MAX_SIZE)
+    if (size > STANCE_MAX_SCXML_SIZE)
         stn_document_fail(&document, (stance_place){0}, "the document is larger than %d MiB",
-                          STANCE_SCXML_MAX_SIZE >> 20);
+                          STANCE_MAX_SCXML_SIZE >> 20);
     else
         stn_document_parse(&document, bytes, size);
     if (!options.chart.source)
@@ -258,7 +258,7 @@ stance_chart *stance_scxml_import_file(const char *path, const stance_scxml_impo
         options.chart.file = path;
     char *bytes = NULL;
     size_t size = 0;
-    if (!stn_file_read(&options.chart.allocator, path, STANCE_SCXML_MAX_SIZE, &bytes, &size).ok) {
+    if (!stn_file_read(&options.chart.allocator, path, STANCE_MAX_SCXML_SIZE, &bytes, &size).ok) {
         if (options.on_problem)
             options.on_problem((stance_place){0}, stance_last_error(), options.data);
         return NULL;

@@ -134,20 +134,20 @@ TEST(nesting_is_read_up_to_its_limits_and_no_further) {
                   "34:1: \"state@34:1\" is nested past the limit of 32 levels");
     check_nesting(ON_ENTRY("%s"), "\n<if cond='1'>", "</if>", STANCE_MAX_NESTING,
                   "203:1: <if> and <elseif> are nested more than 200 deep");
-    check_nesting(IN_STATE("%s"), "\n<a xmlns='urn:editor'>", "</a>", STANCE_SCXML_MAX_DEPTH - 2,
+    check_nesting(IN_STATE("%s"), "\n<a xmlns='urn:editor'>", "</a>", STANCE_MAX_SCXML_DEPTH - 2,
                   "513:1: elements are nested more than 512 deep");
 }
 
 TEST(a_document_is_read_up_to_the_size_limit_and_no_further) {
     static const char start[] = "<scxml><state/></scxml>";
-    char *text = malloc(STANCE_SCXML_MAX_SIZE + 1);
+    char *text = malloc(STANCE_MAX_SCXML_SIZE + 1);
     assert_non_null(text);
-    memset(text, ' ', STANCE_SCXML_MAX_SIZE + 1);
+    memset(text, ' ', STANCE_MAX_SCXML_SIZE + 1);
     memcpy(text, start, sizeof start - 1);
-    stance_chart *chart = stance_scxml_import(text, STANCE_SCXML_MAX_SIZE, NULL);
+    stance_chart *chart = stance_scxml_import(text, STANCE_MAX_SCXML_SIZE, NULL);
     assert_non_null(chart);
     stance_chart_destroy(chart);
-    assert_null(stance_scxml_import(text, STANCE_SCXML_MAX_SIZE + 1, NULL));
+    assert_null(stance_scxml_import(text, STANCE_MAX_SCXML_SIZE + 1, NULL));
     assert_contains(stance_last_error(), "larger than 64 MiB");
     free(text);
 }

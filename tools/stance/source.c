@@ -30,7 +30,7 @@ typedef struct {
 
 static const file_type file_types[] = {
     {".bas", &cli_basic_language, "", STANCE_MAX_SCRIPT_SIZE},
-    {".scxml", SCXML_LANGUAGE, "Expat", STANCE_SCXML_MAX_SIZE},
+    {".scxml", SCXML_LANGUAGE, "Expat", STANCE_MAX_SCXML_SIZE},
     {".luau", LUA_LANGUAGE, "Luau or Lua", STANCE_MAX_SCRIPT_SIZE},
     {".lua", LUA_LANGUAGE, "Luau or Lua", STANCE_MAX_SCRIPT_SIZE},
 };
