@@ -8,6 +8,7 @@ target_sources(hardening_helpers PRIVATE ../gltf/sample.c)
 add_dependencies(hardening_memory_cap stance_program)
 if(STANCE_SANITIZE OR NOT CMAKE_BUILD_TYPE STREQUAL Release)
   target_compile_definitions(hardening_helpers PUBLIC SLOW_BUILD)
+  set_tests_properties(hardening.largest PROPERTIES DISABLED ON)
 endif()
 if(STANCE_SANITIZE) # they reserve terabytes of address space
   set_tests_properties(hardening.memory_cap PROPERTIES DISABLED ON)

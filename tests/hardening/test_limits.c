@@ -55,6 +55,27 @@ TEST(an_animator_may_have_room_for_the_most_events) {
     stance_rig_destroy(rig);
 }
 
+TEST(a_stages_rate_and_an_actions_have_both_ends) {
+    test_faults faults = {0};
+    const double rates[] = {0.001, 100000, 0.00099, 100000.5};
+    for (int i = 0; i < 4; i++) {
+        stance_stage *stage = stance_stage_create(&(stance_stage_desc){
+            .rate = rates[i], .on_fault = test_on_fault, .fault_data = &faults});
+        assert_int_equal(stage != NULL, i < 2);
+        stance_stage_destroy(stage);
+    }
+    stance_rig *rig =
+        stance_rig_create(&(stance_rig_desc){.on_fault = test_on_fault, .fault_data = &faults});
+    assert_ok(stance_rig_add_clip(rig, &(stance_clip_desc){.name = "Wave", .length = 1}));
+    stance_animator *animator =
+        stance_animator_create(rig, &(stance_animator_desc){.no_gaits = true});
+    assert_status(stance_animator_play(animator, "Wave", &(stance_action){.rate = 1000001}),
+                  STANCE_BAD_ARGUMENT);
+    assert_ok(stance_animator_play(animator, "Wave", &(stance_action){.rate = 1000000}));
+    stance_animator_destroy(animator);
+    stance_rig_destroy(rig);
+}
+
 TEST(a_states_path_has_a_longest_length) {
     char name[4096] = "";
     memset(name, 'x', sizeof name - 1);
@@ -82,6 +103,7 @@ int main(void) {
         cmocka_unit_test(an_attachment_too_large_for_a_save_is_refused_before_it_is_read),
         cmocka_unit_test(a_script_has_as_many_blocks_as_a_stage_takes_charts),
         cmocka_unit_test(an_animator_may_have_room_for_the_most_events),
+        cmocka_unit_test(a_stages_rate_and_an_actions_have_both_ends),
         cmocka_unit_test(a_states_path_has_a_longest_length),
         cmocka_unit_test(a_mistake_with_a_target_that_has_no_chart_goes_to_the_stages_handler),
     };

@@ -213,6 +213,43 @@ TEST(the_script_comes_from_the_chart_or_else_from_its_file) {
     finish(machine);
 }
 
+/* For traces that are too large to keep. */
+static const char *trace_one_update(stance_chart *chart, size_t *size) {
+    const char *path = test_scratch_path("large.trace");
+    kept.size = 0;
+    stance_machine *machine = start_with(chart, (stance_trace_desc){.path = path});
+    run(machine, 1);
+    finish(machine);
+    return test_read_file(path, size);
+}
+
+TEST(a_script_is_read_from_its_file_up_to_four_mebibytes) {
+    enum { MOST = 4 << 20 };
+    static char script[MOST + 1];
+    memset(script, 'x', sizeof script);
+    for (size_t length = MOST; length <= MOST + 1; length++) {
+        const char *path = test_scratch_bytes("large.lua", script, length);
+        size_t size;
+        trace_one_update(make_chart((stance_chart_desc){.file = path}), &size);
+        assert_int_equal(size > MOST, length == MOST);
+    }
+}
+
+TEST(verdicts_are_recorded_for_65536_rules_in_a_tick) {
+    for (size_t rules = 65535; rules <= 65537; rules++) {
+        stance_chart *chart = make_chart((stance_chart_desc){0});
+        for (size_t i = 0; i < rules; i++)
+            assert_ok(stance_chart_add_rule(
+                chart, &(stance_rule_desc){.from = "Idle", .to = "Chase", .after = 9}));
+        size_t size;
+        const char *bytes = trace_one_update(chart, &size);
+        size_t waiting = 0;
+        for (const char *at = transcribe(bytes, size); *at; at++)
+            waiting += at[0] == ':' && at[1] == 'w';
+        assert_int_equal(waiting, rules < 65536 ? rules : 65536);
+    }
+}
+
 TEST(a_file_is_whole_after_every_update) {
     const char *path = test_scratch_path("live.trace");
     stance_machine *machine =
@@ -318,6 +355,8 @@ int main(void) {
         cmocka_unit_test(
             a_chart_that_grows_is_described_again_and_one_whose_rule_is_switched_off_is_not),
         cmocka_unit_test(the_script_comes_from_the_chart_or_else_from_its_file),
+        cmocka_unit_test(a_script_is_read_from_its_file_up_to_four_mebibytes),
+        cmocka_unit_test(verdicts_are_recorded_for_65536_rules_in_a_tick),
         cmocka_unit_test(a_file_is_whole_after_every_update),
         cmocka_unit_test(a_ring_keeps_the_last_ticks_and_begins_by_saying_everything),
         cmocka_unit_test(each_flush_of_a_ring_replaces_its_file),

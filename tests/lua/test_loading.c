@@ -279,13 +279,16 @@ TEST(size_and_nesting_have_limits) {
     memset(text, ' ', STANCE_MAX_SCRIPT_SIZE + 1);
     assert_null(load_as("a.luau", text, STANCE_MAX_SCRIPT_SIZE + 1));
     assert_contains(stance_last_error(), "the most is");
+    stance_lua_script *script = load_as("a.luau", text, STANCE_MAX_SCRIPT_SIZE);
+    assert_non_null(script);
+    stance_lua_script_destroy(script);
     text[0] = 'x';
     text[1] = '=';
     memset(text + 2, '{', 100000);
     assert_null(load_as("a.luau", text, 100000));
     assert_contains(stance_last_error(), "a.luau:1:182: the script nests more than 180 deep");
     memset(text + 152, '}', 150);
-    stance_lua_script *script = load_as("a.luau", text, 302);
+    script = load_as("a.luau", text, 302);
     assert_non_null(script);
     stance_lua_script_destroy(script);
     test_free(text);

@@ -80,6 +80,46 @@ TEST(callbacks_send_events_up_to_the_limit) {
     end(f);
 }
 
+static void count_firing(stance_machine *machine, void *count) {
+    (void)machine;
+    ++*(int *)count;
+}
+
+TEST(an_interval_fires_at_most_1024_times_in_an_update) {
+    for (int due = 1023; due <= 1025; due++) {
+        fixture *f = begin("A", NULL);
+        int fired = 0;
+        add_rule(
+            f, (stance_rule_desc){.from = "A", .every = 1, .action = count_firing, .data = &fired});
+        assert_ok(call(f, "start"));
+        run_updates(f, 1, due);
+        run_updates(f, 2, 0);
+        assert_int_equal(fired, due < 1024 ? due : 1024);
+        end(f);
+    }
+}
+
+static void measure_print(const stance_machine *machine, const stance_notice *notice, void *size) {
+    (void)machine;
+    if (notice->kind == STANCE_NOTICE_PRINT)
+        *(size_t *)size = strlen(notice->text);
+}
+
+TEST(a_print_is_cut_after_4095_bytes) {
+    for (size_t size = 4094; size <= 4096; size++) {
+        fixture *f = begin("A", NULL);
+        char text[4097] = "";
+        memset(text, 'x', size);
+        stance_statement print = {.kind = STANCE_DO_PRINT, .value = text};
+        assert_ok(stance_chart_add_statement(f->chart, "A", STANCE_ON_ENTER, &print));
+        size_t printed = 0;
+        assert_ok(stance_machine_add_observer(f->machine, measure_print, &printed));
+        assert_ok(call(f, "start"));
+        assert_int_equal(printed, size < 4095 ? size : 4095);
+        end(f);
+    }
+}
+
 static stance_result build_step(stance_chart *chart, int step) {
     static const stance_statement print = {.kind = STANCE_DO_PRINT, .value = "hp is {hp * 2}"};
     char name[16];
@@ -136,6 +176,8 @@ int main(void) {
         cmocka_unit_test(if_statements_nest_up_to_the_limit),
         cmocka_unit_test(a_call_takes_up_to_sixteen_arguments),
         cmocka_unit_test(callbacks_send_events_up_to_the_limit),
+        cmocka_unit_test(an_interval_fires_at_most_1024_times_in_an_update),
+        cmocka_unit_test(a_print_is_cut_after_4095_bytes),
         cmocka_unit_test(a_step_that_runs_out_of_memory_changes_nothing_and_can_be_tried_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,6 +34,21 @@ TEST(findings_come_in_the_order_of_their_lines_across_charts) {
     assert_contains(strstr(output.err, ":3:1:"), ":7:1: \"D\" cannot be reached");
 }
 
+TEST(all_problems_are_counted_and_the_first_two_hundred_shown) {
+    const char *labels = "";
+    for (int i = 1; i <= 201; i++) {
+        labels = test_format("%sL%d: FINAL\n", labels, i);
+        if (i < 200)
+            continue;
+        test_output output = test_stance(
+            "check",
+            test_scratch_text("many.bas", test_format("STATE T\nA: FINAL\n%sENDSTATE", labels)));
+        assert_contains(output.out, i == 200 ? "200 problems\n" : "201 problems, of which");
+        assert_contains(output.err, "\"L200\"");
+        assert_null(strstr(output.err, "\"L201\""));
+    }
+}
+
 TEST(entries_and_the_passive_promise_say_what_the_game_does) {
     const char *path =
         test_scratch_text("calls.bas", "STATE T\nA: CALL f()\nFINAL\nB: FINAL\nENDSTATE");
@@ -86,6 +101,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_finding_has_its_place_its_line_and_a_way_to_mend_it_as_the_manual_shows),
         cmocka_unit_test(findings_come_in_the_order_of_their_lines_across_charts),
+        cmocka_unit_test(all_problems_are_counted_and_the_first_two_hundred_shown),
         cmocka_unit_test(entries_and_the_passive_promise_say_what_the_game_does),
         cmocka_unit_test(a_model_that_lacks_a_clip_fails_the_check),
         cmocka_unit_test(no_example_in_the_repository_or_the_manual_raises_an_alarm),

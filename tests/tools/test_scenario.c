@@ -241,10 +241,15 @@ TEST(a_scenario_cut_at_any_byte_runs_or_is_refused) {
     }
 }
 
-TEST(a_scenario_past_the_size_limit_is_refused) {
+TEST(a_scenario_is_read_up_to_the_size_limit_and_no_further) {
+    enum { MOST = 64 << 20 };
     const char *script = test_scratch_text("guard.bas", guard_script);
-    const char *path = test_scratch_text("huge", "");
-    assert_int_equal(truncate(path, (64 << 20) + 1), 0);
+    char *comment = malloc(MOST);
+    assert_non_null(comment);
+    const char *path = test_scratch_bytes("huge", memset(comment, '#', MOST), MOST);
+    free(comment);
+    assert_exit(test_stance("run", script, "--scenario", path), 0);
+    assert_int_equal(truncate(path, MOST + 1), 0);
     assert_refused(test_stance("run", script, "--scenario", path), "limit of 64 MiB");
 }
 
@@ -271,7 +276,7 @@ int main(void) {
         cmocka_unit_test(one_run_reports_every_mistake_up_to_a_hundred),
         cmocka_unit_test(a_likely_misspelt_action_gets_a_warning),
         cmocka_unit_test(a_scenario_cut_at_any_byte_runs_or_is_refused),
-        cmocka_unit_test(a_scenario_past_the_size_limit_is_refused),
+        cmocka_unit_test(a_scenario_is_read_up_to_the_size_limit_and_no_further),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

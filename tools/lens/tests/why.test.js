@@ -1,10 +1,11 @@
 // What the page says of what happened.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
 import { closeBrowser, expectTexts, exportPage, goToTick, open, sample } from "./rig.js";
-import { scratchPath, serve, tidy, traceGame, traceScript } from "./rig.js";
+import { scratchPath, serve, stance, tidy, traceGame, traceScript } from "./rig.js";
 
 afterEach(tidy);
 after(closeBrowser);
@@ -167,6 +168,20 @@ test("a chart too large to lay out is shown as boxes", async () => {
   await expectTexts(drawn, "#paper svg .state.active", "Plain");
   const boxed = await open(`${await serve(traceGame("markup", 299))}#tick=2`);
   await expectTexts(boxed, ".boxes .state.active", "Plain");
+});
+
+test("lanes stop at four hundred, and a clause's values at eight", async () => {
+  const names = Array.from({ length: 450 }, (_, index) => `v${index}`);
+  const sum = (count) => `${names.slice(0, count).join(" + ")} > 1`;
+  const rules = [8, 9].map((count) => `WHEN ${sum(count)} GOTO B`).join("\n");
+  const [script, trace] = [scratchPath("wide.bas"), scratchPath("wide.trace")];
+  writeFileSync(script, `STATE Wide\nVAR ${names.join(", ")}\nA:\n${rules}\nB:\nENDSTATE\n`);
+  execFileSync(stance, ["run", script, "--ticks", "2", "--trace", trace]);
+  const page = await open(`${await serve(trace)}#tick=1`);
+  const values = names.slice(0, 8).map((name) => `${name} = 0`);
+  const verdicts = [8, 9].map((count) => `${sum(count)}: false (${values.join(", ")})`);
+  await expectTexts(page, ".verdict", ...verdicts);
+  assert.equal(await page.locator(".lane").count(), 400);
 });
 
 test("a trace cut short or damaged opens up to its last whole record", async () => {
