@@ -134,6 +134,7 @@ static void read_act(stn_seat seat, stn_reader *reader, stn_act *act) {
         stn_play_stop(act, &performer);
     }
     act->phase = STN_ACT_ENDED;
+    act->generation = 0; /* an animator that comes later counts from one again */
 }
 
 bool stn_seat_read_acts(stn_seat seat, stn_reader *reader) {

@@ -58,6 +58,23 @@ TEST(a_target_whose_state_is_gone_restarts_and_its_clip_stops) {
     assert_int_equal(stance_animator_action(stance_target_animator(stage, dancer), 0).clip, 0);
 }
 
+TEST(a_clip_played_after_the_rig_left_and_came_back_survives_a_reload) {
+    stance_chart *versions[2];
+    for (int i = 0; i < 2; i++) {
+        chart = versions[i] = make_chart("Dancer");
+        set_defaults(.rig = i ? NULL : rig);
+        add_states(chart, "Idle");
+    }
+    stance_target dancer = spawn_checked(versions[0], NULL);
+    assert_ok(stance_target_play(stage, dancer, &(stance_play){.clip = "Flinch"}));
+    assert_ok(stance_stage_reload(stage, versions[0], versions[1]));
+    assert_ok(stance_stage_reload(stage, versions[1], versions[0]));
+    assert_ok(stance_target_play(stage, dancer, &(stance_play){.clip = "Punch"}));
+    assert_ok(stance_stage_reload(stage, versions[0], versions[0]));
+    assert_int_equal(stance_animator_action(stance_target_animator(stage, dancer), 0).clip,
+                     stance_rig_find_clip(rig, "Punch"));
+}
+
 TEST(an_edited_gait_takes_effect_without_leaving_its_state) {
     stance_chart *versions[2];
     for (int i = 0; i < 2; i++) {
@@ -123,6 +140,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(states_variables_times_locks_and_cues_carry_over_by_name),
         STAGE_TEST(a_target_whose_state_is_gone_restarts_and_its_clip_stops),
+STAGE_TEST(a_clip_played_after_the_rig_left_and_came_back_survives_a_reload),
         STAGE_TEST(an_edited_gait_takes_effect_without_leaving_its_state),
         STAGE_TEST(if_one_chart_cannot_be_reloaded_none_is),
         STAGE_TEST(reloading_the_same_charts_on_every_tick_changes_nothing_and_holds_memory_flat),
