@@ -149,7 +149,7 @@ static int run_check(const cli_call *call) {
 }
 
 const cli_command cli_check_command = {
-    "check", "FILE", "find mistakes in a script without running it",
+    "check", "FILE", "Find mistakes in a script without running it",
     CLI_FILE_HELP
     "It finds states that cannot be reached, dead ends not marked final, rules that an\n"
     "earlier one always hides, conditions that can never hold, locks that nothing releases,\n"

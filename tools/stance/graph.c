@@ -86,7 +86,7 @@ static int run_graph(const cli_call *call) {
 }
 
 const cli_command cli_graph_command = {
-    "graph", "FILE", "draw a script's states and rules, or write them as SCXML",
+    "graph", "FILE", "Draw a script's states and rules, or write them as SCXML",
     CLI_FILE_HELP
     "The result goes to standard output, as in: stance graph guard.bas > guard.svg\n"
     "What SCXML cannot hold, such as a clip or a callback, is left out with a warning.\n",

@@ -30,7 +30,7 @@ static int run_lens(const cli_call *call) {
 const cli_command cli_lens_command = {
     .name = "lens",
     .operand = "TRACE",
-    .summary = "show in a browser what every machine did, and why it did not",
+    .summary = "Show in a browser what every machine did, and why it did not",
     .details = "\"stance run FILE --trace TRACE\" writes a trace, as does a game that calls\n"
                "stance_trace_stage. The page follows the file while it grows. The server listens\n"
                "on loopback alone.\n",
