@@ -1,9 +1,8 @@
 /* Inputs right at the limits that take hundreds of megabytes to reach. */
 #include "game.h"
 
-#include "support/command.h"
+#include "gltf/sample.h"
 
-#include <stance/gltf.h>
 #include <unistd.h>
 
 static bool count_bytes(const void *bytes, size_t size, void *total) {
@@ -55,6 +54,25 @@ TEST(a_model_may_be_a_gibibyte) {
     stance_rig_destroy(rig);
 }
 
+TEST(a_large_model_unpacks_to_the_most_numbers_and_no_more) {
+    enum { KEYS = 1 << 22, MOST_USES = 64 };
+    static double times[KEYS];
+    for (int i = 0; i < KEYS; i++)
+        times[i] = i;
+    sample model = sample_empty();
+    sample_add(&model, times, KEYS, 1, (accessor_form){0});
+    for (int use = 1; use <= MOST_USES + 1; use++) {
+        sample_set(&model, "animations/+",
+                   "{'samplers': [{'input': 0}],"
+                   " 'channels': [{'sampler': 0, 'target': {'path': 'scale'}}]}");
+        if (use >= MOST_USES)
+            assert_int_equal(sample_try(&model, false),
+                             use == MOST_USES ? STANCE_OK : STANCE_TOO_LARGE);
+    }
+    assert_contains(stance_last_error(), "more than 268435456 numbers");
+    sample_release(&model);
+}
+
 TEST(a_track_may_have_the_most_keys) {
     float *times = malloc(STANCE_MAX_TRACK_KEYS * sizeof *times);
     float *values = calloc(STANCE_MAX_TRACK_KEYS, 3 * sizeof *values);
@@ -80,6 +98,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_save_may_fill_its_limit_and_no_more),
         cmocka_unit_test(a_model_may_be_a_gibibyte),
+        cmocka_unit_test(a_large_model_unpacks_to_the_most_numbers_and_no_more),
         cmocka_unit_test(a_track_may_have_the_most_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { afterEach, test } from "node:test";
@@ -30,6 +30,17 @@ test("it serves the page and the trace, and nothing else", async () => {
   assert.match(String((await ask(address, { path: "/drawing?chart=9&seen=1-99,x" })).body), /<svg/);
   for (const path of ["/boxer-v1.trace", "/../CMakeLists.txt", "/trace/", "/drawing?chart=1"])
     assert.equal((await ask(address, { path })).status, 404, path);
+});
+
+test("it serves a trace's first gibibyte", async () => {
+  const trace = scratchPath("long.trace");
+  copyFileSync(sample, trace);
+  const address = await serve(trace);
+  const path = `/trace?from=${2 ** 30 - 10}`;
+  for (const extra of [-1, 0, 1]) {
+    truncateSync(trace, 2 ** 30 + extra);
+    assert.equal((await ask(address, { path })).body.length, extra < 0 ? 9 : 10);
+  }
 });
 
 test("it is read-only", async () => {
