@@ -55,9 +55,10 @@ void stn_call_write(const stn_call *call, const stance_chart *chart, stn_writer 
 stance_result stn_call_read(stn_call *call, const stance_chart *chart, stn_reader *reader);
 
 /* Reports a fault to the handler and to the machine's observers, with the last error as its text.
- */
-/* During a callback, the outer call also returns the status once it is done. */
+ * During a callback, the outer call also returns the status once it is done. */
 stance_result stn_machine_report(stance_machine *machine, stance_status status);
+/* Whether the call itself was turned down. One that met a fault on its way has reported that. */
+bool stn_call_was_refused(stance_result result);
 
 /* What a print statement does with its text. */
 void stn_machine_print(stance_machine *machine, const char *text);

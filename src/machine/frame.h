@@ -100,10 +100,14 @@ static inline void stn_frame_open(stn_frame *frame, stn_store *store, uint32_t r
     store->armed = 0;
 }
 
+/* The answer of a call during which stn_frame_fail reported a fault. */
+stance_result stn_reported_failure(stance_status status);
+
 /* Gives `result`, unless something went wrong along the way. */
 static inline stance_result stn_frame_close(stn_frame *frame, stance_result result) {
     frame->store->frames = frame->outer;
-    return STN_UNLIKELY(frame->is.failure) ? stn_failure((stance_status)frame->is.failure) : result;
+    return STN_UNLIKELY(frame->is.failure) ? stn_reported_failure((stance_status)frame->is.failure)
+                                           : result;
 }
 
 /* The machine's frame if it has one, and otherwise `spare`, opened. */

@@ -141,7 +141,8 @@ static bool deliver_mail_item(stn_store *store, uint32_t row, const stn_mail *ma
         return true;
     }
     call.state = state->id;
-    return stn_machine_call(machine, &call).status != STANCE_OUT_OF_MEMORY;
+    stance_result result = stn_machine_call(machine, &call);
+    return !stn_call_was_refused(result) || result.status != STANCE_OUT_OF_MEMORY;
 }
 
 static stance_mailbox *mailbox_of(const stn_store *store, uint32_t row) {

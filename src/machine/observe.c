@@ -157,6 +157,20 @@ void stn_frame_fail(stn_frame *frame, stance_status status) {
     stn_frame_report(frame, status);
 }
 
+static const char reported_detail[] = "a fault during the call";
+
+stance_result stn_reported_failure(stance_status status) {
+    /* A change asked for by a later callback has cleared it. */
+    if (!*stn_error_text)
+        stn_set_error("a fault (%s) during this call went to the fault handler",
+                      stance_status_name(status));
+    return (stance_result){false, status, reported_detail};
+}
+
+bool stn_call_was_refused(stance_result result) {
+    return !result.ok && result.detail != reported_detail;
+}
+
 stance_result stn_machine_report(stance_machine *machine, stance_status status) {
     stn_frame spare;
     stn_frame *frame = stn_frame_join(machine, &spare);

@@ -152,7 +152,8 @@ static void host_send(void *data, stance_machine *machine, int32_t receiver, con
     stn_call send = {.kind = STN_CALL_SEND, .name = event, .other = stn_seat_target(seat)};
     stance_result result = stn_stage_submit(
         stage, &(stn_order){.kind = STN_ORDER_CALL, .target = receiver, .call = &send});
-    if (result.status == STANCE_FULL || result.status == STANCE_OUT_OF_MEMORY)
+    if (stn_call_was_refused(result) &&
+        (result.status == STANCE_FULL || result.status == STANCE_OUT_OF_MEMORY))
         (void)stn_machine_report(machine, result.status);
 }
 

@@ -125,7 +125,7 @@ void stn_stage_obey_list(stance_stage *stage, stn_writer *list, stn_writer *take
         stance_result result = stn_order_read(stage, &reader, list == &stage->later, &order, &room);
         if (result.ok)
             result = obey_from_list(stage, list, &order);
-        if (!result.ok)
+        if (stn_call_was_refused(result))
             report_lost_order(stage, &order, result.status);
     }
     taken->size = 0;

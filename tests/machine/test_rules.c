@@ -258,6 +258,19 @@ TEST(a_full_event_buffer_refuses) {
     end(f);
 }
 
+TEST(a_call_that_met_a_fault_has_a_last_error_though_a_callback_then_changed_state) {
+    fixture *f = begin_chart("A B C", (stance_chart_desc){.event_capacity = 1});
+    stance_statement send = {.kind = STANCE_DO_SEND, .name = "more"};
+    assert_ok(stance_chart_add_statement(f->chart, "B", STANCE_ON_ENTER, &send));
+    make_machine(f, "A");
+    on(f, "B.enter", "change C");
+    assert_status(call(f, "post one; change B"), STANCE_FULL);
+    assert_contains(stance_last_error(), "a fault (full) during this call");
+    assert_in(f, "C");
+    assert_fault(f, STANCE_FULL);
+    end(f);
+}
+
 TEST(an_update_runs_queue_early_rules_callback_and_late_rules) {
     fixture *f = begin("A B C D E", "A");
     add_rule(f, (stance_rule_desc){.from = "B", .to = "C"});
@@ -358,6 +371,8 @@ int main(void) {
         cmocka_unit_test(an_event_that_loses_to_a_plain_rule_is_offered_to_the_new_state),
         cmocka_unit_test(an_event_that_nothing_wants_does_not_cost_a_later_one_its_turn),
         cmocka_unit_test(a_full_event_buffer_refuses),
+        cmocka_unit_test(
+            a_call_that_met_a_fault_has_a_last_error_though_a_callback_then_changed_state),
         cmocka_unit_test(an_update_runs_queue_early_rules_callback_and_late_rules),
         cmocka_unit_test(a_late_rule_hears_a_posted_event_after_the_update),
         cmocka_unit_test(immediate_rules_follow_every_change_within_the_budget),

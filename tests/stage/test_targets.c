@@ -114,6 +114,25 @@ TEST(a_send_statement_names_its_sender_and_a_full_buffer_is_reported) {
     assert_fault(STANCE_FULL, "\"hey\"");
 }
 
+static void send_the_first_to_busy(stance_machine *machine, void *data) {
+    (void)data;
+    stance_target_change(stance_machine_stage(machine), 1, "Busy", NULL);
+}
+
+TEST(a_fault_inside_a_change_that_waited_is_reported_once) {
+    add_states(chart, "Idle", "Busy");
+    stance_statement send = {.kind = STANCE_DO_SEND, .name = "more"};
+    for (int i = 0; i < 65; i++)
+        assert_ok(stance_chart_add_statement(chart, "Busy", STANCE_ON_ENTER, &send));
+    add_rule(.from = "Idle", .after_updates = 1, .when = "self > 1",
+             .action = send_the_first_to_busy);
+    stance_target first = spawn();
+    spawn();
+    run_to(4);
+    assert_string_equal(state_of(first), "Busy");
+    assert_fault(STANCE_FULL, "\"more\"");
+}
+
 TEST(each_target_draws_from_its_own_stream_of_the_stages_seed) {
     add_states(chart, "Idle");
     double drawn[3][2];
@@ -418,6 +437,7 @@ int main(void) {
         STAGE_TEST(events_between_targets_wait_for_the_next_tick_in_the_senders_order),
         STAGE_TEST(a_request_to_a_later_target_also_waits),
         STAGE_TEST(a_send_statement_names_its_sender_and_a_full_buffer_is_reported),
+        STAGE_TEST(a_fault_inside_a_change_that_waited_is_reported_once),
         STAGE_TEST(each_target_draws_from_its_own_stream_of_the_stages_seed),
         STAGE_TEST(a_stale_handle_is_refused_however_often_its_row_is_used_again),
         STAGE_TEST(spawning_and_removing_from_a_callback_take_effect_when_the_tick_or_call_ends),
