@@ -241,7 +241,7 @@ int main(void) {
         RIG_TEST(the_heaviest_clip_of_a_blend_fires_the_markers),
         RIG_TEST(a_plane_of_clips_reproduces_its_parameters),
         RIG_TEST(outside_a_plane_the_nearest_edge_is_used),
-RIG_TEST(however_far_outside_a_plane_its_nearest_corner_has_all_the_weight),
+        RIG_TEST(however_far_outside_a_plane_its_nearest_corner_has_all_the_weight),
         RIG_TEST(bad_blend_spaces_are_refused),
         RIG_TEST(a_fraction_lies_between_two_ticks),
         RIG_TEST(fraction_zero_is_the_pose_of_the_tick_before),

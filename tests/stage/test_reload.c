@@ -140,7 +140,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(states_variables_times_locks_and_cues_carry_over_by_name),
         STAGE_TEST(a_target_whose_state_is_gone_restarts_and_its_clip_stops),
-STAGE_TEST(a_clip_played_after_the_rig_left_and_came_back_survives_a_reload),
+        STAGE_TEST(a_clip_played_after_the_rig_left_and_came_back_survives_a_reload),
         STAGE_TEST(an_edited_gait_takes_effect_without_leaving_its_state),
         STAGE_TEST(if_one_chart_cannot_be_reloaded_none_is),
         STAGE_TEST(reloading_the_same_charts_on_every_tick_changes_nothing_and_holds_memory_flat),
