@@ -172,6 +172,7 @@ test("a chart too large to lay out is shown as boxes", async () => {
 
 test("lanes stop at four hundred, and a clause's values at eight", async () => {
   const names = Array.from({ length: 450 }, (_, index) => `v${index}`);
+  /** @param {number} count */
   const sum = (count) => `${names.slice(0, count).join(" + ")} > 1`;
   const rules = [8, 9].map((count) => `WHEN ${sum(count)} GOTO B`).join("\n");
   const [script, trace] = [scratchPath("wide.bas"), scratchPath("wide.trace")];
