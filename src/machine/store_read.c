@@ -194,8 +194,9 @@ static bool note_survives(const stn_store *store, uint32_t row, stn_note *note, 
             note->source = 0;
         return state->id && !stn_row_has(record, STN_NOTE_QUEUE);
     case STN_NOTE_EVENT:
-    case STN_NOTE_RAISED:
         return !had_state || active;
+    case STN_NOTE_RAISED: /* a pause can hold a done.state event after its state was left */
+        return !had_state || real;
     case STN_NOTE_HISTORY:
         return real && source->records && stn_state_is_within(state->parent, source);
     case STN_NOTE_BEAT:

@@ -68,6 +68,31 @@ TEST(the_sample_save_and_recording_open_and_agree_with_a_straight_run) {
     scene_close(&loaded);
 }
 
+static void pause_machine(stance_machine *machine, void *data) {
+    (void)data;
+    assert_ok(stance_machine_set_paused(machine, true));
+}
+
+TEST(a_save_keeps_the_raised_done_of_a_state_that_has_since_been_left) {
+    add_states(chart, "Job", "Paid");
+    add_state(.name = "Last", .parent = "Job", .final = true);
+    add_state(.name = "Rest", .enter = pause_machine);
+    add_rule(.from = "Job", .to = "Rest", .immediate = true);
+    add_rule(.from = "Rest", .to = "Paid", .event = "done.state.Job");
+    stance_target target = spawn();
+    run_to(1);
+    assert_string_equal(state_of(target), "Rest");
+
+    uint64_t hash = stance_stage_hash(stage);
+    blob save = save_of(stage);
+    assert_ok(stance_stage_load(stage, save.bytes, save.size));
+    free(save.bytes);
+    assert_int_equal(stance_stage_hash(stage), hash);
+    assert_ok(stance_machine_set_paused(machine_of(target), false));
+    run_to(2);
+    assert_string_equal(state_of(target), "Paid");
+}
+
 TEST(a_save_loads_after_states_and_variables_were_added_and_reordered) {
     add_states(chart, "Idle", "Fade");
     add_tween("Fade", .value = "b", .to = 10, .seconds = 1);
@@ -283,6 +308,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(saving_on_any_tick_and_loading_elsewhere_ends_on_the_same_hash),
         STAGE_TEST(the_sample_save_and_recording_open_and_agree_with_a_straight_run),
+        STAGE_TEST(a_save_keeps_the_raised_done_of_a_state_that_has_since_been_left),
         STAGE_TEST(a_save_loads_after_states_and_variables_were_added_and_reordered),
         STAGE_TEST(a_save_whose_chart_state_or_rig_is_gone_is_refused_by_name),
         STAGE_TEST(a_chart_whose_targets_had_all_gone_is_not_needed_to_load),
