@@ -2,9 +2,18 @@
  * sums its own steps exactly, so both read the same to the bit. */
 #include "machine/frame.h"
 
+#include <float.h>
+
 double stn_store_scale(const stn_store *store, uint32_t row) {
     const stn_note *note = stn_note_first(store, row, STN_NOTE_SCALE);
     return note ? note->time : 1;
+}
+
+/* A lone update that would overflow the clock is refused. A tick cannot be, so its step is capped.
+ */
+double stn_store_scaled_step(const stn_store *store, uint32_t row) {
+    double seconds = store->step * stn_store_scale(store, row);
+    return store->host && seconds > FLT_MAX ? FLT_MAX : seconds;
 }
 
 bool stn_store_need_clocks(stn_store *store) {

@@ -133,7 +133,7 @@ static double node_value(const evaluation *run, const stn_node *node) {
     case STN_OP_TICKS:
         return has_clock(run) ? stn_store_updates(store, frame->row, run->state->slot) : 0;
     case STN_OP_DT:
-        return store->step * stn_store_scale(store, frame->row);
+        return stn_store_scaled_step(store, frame->row);
     case STN_OP_SELF:
         return stn_frame_row(frame)->id;
     case STN_OP_OTHER:

@@ -283,6 +283,8 @@ static inline double stn_store_seconds(const stn_store *store, uint32_t row, uin
 
 /* The row's time scale. It ignores a pause. */
 double stn_store_scale(const stn_store *store, uint32_t row);
+/* The step times that scale. */
+double stn_store_scaled_step(const stn_store *store, uint32_t row);
 
 /* Whether one of the row's own callbacks, guards or statements is running. */
 bool stn_store_is_busy(const stn_store *store, uint32_t row);

@@ -6,7 +6,7 @@
 #include <math.h>
 
 static double scaled_step(const stn_frame *frame) {
-    return frame->store->step * stn_store_scale(frame->store, frame->row);
+    return stn_store_scaled_step(frame->store, frame->row);
 }
 
 static void try_queue_in(stn_frame *frame, stance_queue_phase phase) {

@@ -54,10 +54,9 @@ static void plan_turn(stn_seat seat, double step) {
     uint32_t flags = stn_store_row(store, seat.row)->flags;
     stn_turn *turn = &seat.group->parts.turns[seat.row];
     turn->paused = flags & STN_ROW_PAUSED;
-    turn->seconds = turn->paused ? 0
-                    : flags & 1U << STN_NOTE_SCALE
-                        ? stn_clamp_to_float(step * stn_store_scale(store, seat.row))
-                        : step;
+    turn->seconds = turn->paused                   ? 0
+                    : flags & 1U << STN_NOTE_SCALE ? stn_store_scaled_step(store, seat.row)
+                                                   : step;
     turn->speed = -1;
     if (turn->paused)
         return;

@@ -121,7 +121,7 @@ static void run_batches_of_row(stn_store *store, uint32_t row) {
     const stn_row *record = stn_store_row(store, row);
     for (uint32_t slot = 0; slot < store->width; slot++) {
         const stn_state *state = store->chart->states[record->slots[slot].state];
-        stance_batch batch = {&row, 1, store->step * stn_store_scale(store, row), store};
+        stance_batch batch = {&row, 1, stn_store_scaled_step(store, row), store};
         if (state->batch_update && !(record->flags & (STN_ROW_PAUSED | STN_ROW_FREE)))
             state->batch_update(&batch, state->data);
     }

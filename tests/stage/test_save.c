@@ -3,6 +3,7 @@
 #include "fixture.h"
 #include "scene.h"
 
+#include <float.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -68,6 +69,14 @@ TEST(the_sample_save_and_recording_open_and_agree_with_a_straight_run) {
     scene_close(&loaded);
 }
 
+static void assert_save_loads_the_same(void) {
+    uint64_t hash = stance_stage_hash(stage);
+    blob save = save_of(stage);
+    assert_ok(stance_stage_load(stage, save.bytes, save.size));
+    free(save.bytes);
+    assert_int_equal(stance_stage_hash(stage), hash);
+}
+
 static void pause_machine(stance_machine *machine, void *data) {
     (void)data;
     assert_ok(stance_machine_set_paused(machine, true));
@@ -82,15 +91,19 @@ TEST(a_save_keeps_the_raised_done_of_a_state_that_has_since_been_left) {
     stance_target target = spawn();
     run_to(1);
     assert_string_equal(state_of(target), "Rest");
-
-    uint64_t hash = stance_stage_hash(stage);
-    blob save = save_of(stage);
-    assert_ok(stance_stage_load(stage, save.bytes, save.size));
-    free(save.bytes);
-    assert_int_equal(stance_stage_hash(stage), hash);
+    assert_save_loads_the_same();
     assert_ok(stance_machine_set_paused(machine_of(target), false));
     run_to(2);
     assert_string_equal(state_of(target), "Paid");
+}
+
+TEST(the_largest_time_scale_leaves_a_finite_state_time_and_a_save_that_loads) {
+    add_states(chart, "Idle");
+    stance_target target = spawn();
+    assert_ok(stance_machine_set_time_scale(machine_of(target), DBL_MAX));
+    run_to(100);
+    assert_near(stance_machine_state_time(machine_of(target)) / FLT_MAX, 100, 0);
+    assert_save_loads_the_same();
 }
 
 TEST(a_save_loads_after_states_and_variables_were_added_and_reordered) {
@@ -309,6 +322,7 @@ int main(void) {
         STAGE_TEST(saving_on_any_tick_and_loading_elsewhere_ends_on_the_same_hash),
         STAGE_TEST(the_sample_save_and_recording_open_and_agree_with_a_straight_run),
         STAGE_TEST(a_save_keeps_the_raised_done_of_a_state_that_has_since_been_left),
+        STAGE_TEST(the_largest_time_scale_leaves_a_finite_state_time_and_a_save_that_loads),
         STAGE_TEST(a_save_loads_after_states_and_variables_were_added_and_reordered),
         STAGE_TEST(a_save_whose_chart_state_or_rig_is_gone_is_refused_by_name),
         STAGE_TEST(a_chart_whose_targets_had_all_gone_is_not_needed_to_load),
