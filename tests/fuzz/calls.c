@@ -102,6 +102,15 @@ static void roll_back(call_run *run) {
     REQUIRE(stance_stage_hash(run->stage) == run->snapshot_hash);
 }
 
+static void save_and_load(stance_stage *stage) {
+    stn_writer save = fuzz_writer();
+    uint64_t hash = stance_stage_hash(stage);
+    REQUIRE(stance_stage_save(stage, fuzz_sink(&save), NULL).ok);
+    REQUIRE(stance_stage_load(stage, save.bytes, save.size).ok);
+    REQUIRE(stance_stage_hash(stage) == hash);
+    stn_writer_release(&save);
+}
+
 static void reload(call_run *run) {
     stance_chart **chart = &DRAW_FROM(&run->dice, run->charts);
     stance_chart *fresh =
@@ -193,8 +202,13 @@ static bool run_calls(const uint8_t *bytes, size_t size) {
     run.animator = stance_animator_create(the_rig(), &desc);
     REQUIRE(run.animator && stance_machine_add_observer(run.lone, ignore_notice, NULL).ok);
     spawn(&run, &run.dice);
-    for (int i = 0; i < MOST_CALLS && run.dice.at < size; i++)
+    /* Only some runs, since a load also clears away what the calls before it may have spoilt. */
+    bool loads_after_each_call = size > 0 && bytes[size - 1] % 4 == 1;
+    for (int i = 0; i < MOST_CALLS && run.dice.at < size; i++) {
         make_call(&run);
+        if (loads_after_each_call && !run.is_recording)
+            save_and_load(run.stage);
+    }
     if (run.is_recording)
         toggle_recording(&run);
 
