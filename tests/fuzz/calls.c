@@ -203,7 +203,7 @@ static bool run_calls(const uint8_t *bytes, size_t size) {
     REQUIRE(run.animator && stance_machine_add_observer(run.lone, ignore_notice, NULL).ok);
     spawn(&run, &run.dice);
     /* Only some runs, since a load also clears away what the calls before it may have spoilt. */
-    bool loads_after_each_call = size > 0 && bytes[size - 1] % 4 == 1;
+    bool loads_after_each_call = size > 0 && bytes[size - 1] % 4 == 3;
     for (int i = 0; i < MOST_CALLS && run.dice.at < size; i++) {
         make_call(&run);
         if (loads_after_each_call && !run.is_recording)
