@@ -165,6 +165,18 @@ static stn_writer *list_for_order(stance_stage *stage, const stn_order *order) {
                : NULL;
 }
 
+/* Targets that each answer one call with several would otherwise use up all memory. */
+static stance_result check_room_to_wait(const stance_stage *stage) {
+    enum { SHARED_ROOM = 32 << 20, ROOM_PER_TARGET = 1024 };
+    uint64_t room = SHARED_ROOM + (uint64_t)stage->world.roster.count * ROOM_PER_TARGET;
+    if (stage->world.signals.size < room)
+        return stn_ok();
+    return stn_refuse(STANCE_FULL,
+                      "the calls that wait for the next tick fill their %llu bytes; targets may be "
+                      "answering each call with several",
+                      (unsigned long long)room);
+}
+
 stance_result stn_stage_submit(stance_stage *stage, const stn_order *order) {
     STN_TRY(stn_stage_check_thawed(stage));
     bool for_all = order->kind == STN_ORDER_INPUT && order->target == STANCE_EVERY_TARGET;
@@ -172,6 +184,8 @@ stance_result stn_stage_submit(stance_stage *stage, const stn_order *order) {
         return stn_stage_stale(order->target);
     bool outside = stage->depth == 0;
     stn_writer *list = outside ? NULL : list_for_order(stage, order);
+    if (list == &stage->world.signals)
+        STN_TRY(check_room_to_wait(stage));
     if (list)
         return stn_order_write(stage, order, list == &stage->later, list)
                    ? stn_accept(STANCE_DEFERRED)

@@ -1,10 +1,11 @@
 /* Calls at random, to a stage, a lone machine and an animator, from outside and from callbacks. */
 #include "draw.h"
+#include "stage/stage.h"
 
 #include <stance/figure.h>
 #include <stance/trace.h>
 
-enum { CHARTS = 2, MOST_TARGETS = 8, MOST_CALLS = 150, SEED_SIZE = 1500 };
+enum { CHARTS = 2, MOST_TARGETS = 8, MOST_CALLS = 150, MOST_WAITING = 8192, SEED_SIZE = 1500 };
 
 typedef struct {
     fuzz_dice dice;
@@ -49,7 +50,10 @@ static void call_from_callback(stance_machine *machine, void *data) {
     call_run *run = data;
     fuzz_dice dice = run->dice;
     dice.at = (size_t)(stance_machine_random(machine) * 256);
-    uint32_t kind = stance_machine_stage(machine) ? draw_below(&dice, 16) : 0;
+    /* Calls that breed calls would take minutes to reach the stage's own limit. */
+    bool reaches_out =
+        stance_machine_stage(machine) && run->stage->world.signals.size < MOST_WAITING;
+    uint32_t kind = reaches_out ? draw_below(&dice, 16) : 0;
     if (kind < 6)
         call_machine(&dice, machine);
     else if (kind < 14)

@@ -90,6 +90,34 @@ static void order_other_about(stance_machine *machine, double seconds, void *dat
         assert_status(stance_machine_change(machine_of(2), "Busy", NULL), STANCE_DEFERRED);
 }
 
+static void flood_the_second_target(stance_machine *machine, void *data) {
+    (void)machine;
+    size_t *accepted = data;
+    stance_result result;
+    while ((result = stance_target_change(stage, 2, "Idle", NULL)).ok)
+        ++*accepted;
+    assert_int_equal(result.status, STANCE_FULL);
+    assert_contains(stance_last_error(), "wait for the next tick fill their 33556480 bytes");
+}
+
+TEST(calls_wait_for_the_next_tick_up_to_a_limit_and_the_room_comes_back) {
+    size_t accepted = 0;
+    add_state(.name = "Idle");
+    add_state(.name = "Flood", .enter = flood_the_second_target, .data = &accepted);
+    add_rule(.from = "Idle", .to = "Flood", .when = "a > 0");
+    add_rule(.from = "Flood", .to = "Idle", .when = "a = 0");
+    stance_target first = spawn();
+    assert_int_equal(spawn(), 2);
+    for (uint64_t round = 1; round <= 2; round++) {
+        accepted = 0;
+        assert_ok(stance_target_set(stage, first, "a", 1));
+        run_to(2 * round - 1);
+        assert_in_range(accepted, (32 << 20) / 50, (32 << 20) / 30);
+        assert_ok(stance_target_set(stage, first, "a", 0));
+        run_to(2 * round);
+    }
+}
+
 TEST(a_request_to_a_later_target_also_waits) {
     add_state(.name = "Idle", .update = order_other_about);
     add_states(chart, "Busy");
@@ -435,6 +463,7 @@ int main(void) {
         STAGE_TEST(what_is_asked_before_the_first_tick_is_not_lost),
         STAGE_TEST(frame_time_becomes_whole_ticks_and_a_stall_is_capped),
         STAGE_TEST(events_between_targets_wait_for_the_next_tick_in_the_senders_order),
+        STAGE_TEST(calls_wait_for_the_next_tick_up_to_a_limit_and_the_room_comes_back),
         STAGE_TEST(a_request_to_a_later_target_also_waits),
         STAGE_TEST(a_send_statement_names_its_sender_and_a_full_buffer_is_reported),
         STAGE_TEST(a_fault_inside_a_change_that_waited_is_reported_once),
