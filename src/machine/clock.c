@@ -9,8 +9,7 @@ double stn_store_scale(const stn_store *store, uint32_t row) {
     return note ? note->time : 1;
 }
 
-/* A lone update that would overflow the clock is refused. A tick cannot be, so its step is capped.
- */
+/* A lone update that overflows the clock is refused. A tick cannot be, so its step is capped. */
 double stn_store_scaled_step(const stn_store *store, uint32_t row) {
     double seconds = store->step * stn_store_scale(store, row);
     return store->host && seconds > FLT_MAX ? FLT_MAX : seconds;

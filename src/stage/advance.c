@@ -49,14 +49,14 @@ static stn_act *steer_acts(stn_seat seat) {
     return gait;
 }
 
-static void plan_turn(stn_seat seat, double step) {
+static void plan_turn(stn_seat seat) {
     const stn_store *store = seat.group->store;
     uint32_t flags = stn_store_row(store, seat.row)->flags;
     stn_turn *turn = &seat.group->parts.turns[seat.row];
     turn->paused = flags & STN_ROW_PAUSED;
     turn->seconds = turn->paused                   ? 0
                     : flags & 1U << STN_NOTE_SCALE ? stn_store_scaled_step(store, seat.row)
-                                                   : step;
+                                                   : store->step;
     turn->speed = -1;
     if (turn->paused)
         return;
@@ -192,13 +192,12 @@ static uint32_t playing_rows(const stn_group *group) {
 }
 
 void stn_stage_advance(stance_stage *stage) {
-    double step = stn_stage_step(stage);
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
         stn_group *group = stn_stage_group_at(stage, rank);
         uint32_t end = playing_rows(group);
         STN_EACH_MARKED(row, group, STN_MARK_PLAYING, 0, end) {
             fetch_acts_ahead(group, row, end);
-            plan_turn((stn_seat){group, row}, step);
+            plan_turn((stn_seat){group, row});
         }
     }
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {

@@ -106,15 +106,6 @@ static void roll_back(call_run *run) {
     REQUIRE(stance_stage_hash(run->stage) == run->snapshot_hash);
 }
 
-static void save_and_load(stance_stage *stage) {
-    stn_writer save = fuzz_writer();
-    uint64_t hash = stance_stage_hash(stage);
-    REQUIRE(stance_stage_save(stage, fuzz_sink(&save), NULL).ok);
-    REQUIRE(stance_stage_load(stage, save.bytes, save.size).ok);
-    REQUIRE(stance_stage_hash(stage) == hash);
-    stn_writer_release(&save);
-}
-
 static void reload(call_run *run) {
     stance_chart **chart = &DRAW_FROM(&run->dice, run->charts);
     stance_chart *fresh =
@@ -211,7 +202,7 @@ static bool run_calls(const uint8_t *bytes, size_t size) {
     for (int i = 0; i < MOST_CALLS && run.dice.at < size; i++) {
         make_call(&run);
         if (loads_after_each_call && !run.is_recording)
-            save_and_load(run.stage);
+            fuzz_check_stage(run.stage, 0);
     }
     if (run.is_recording)
         toggle_recording(&run);

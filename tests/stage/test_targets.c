@@ -84,12 +84,6 @@ TEST(events_between_targets_wait_for_the_next_tick_in_the_senders_order) {
     assert_log("3:first 3:third");
 }
 
-static void order_other_about(stance_machine *machine, double seconds, void *data) {
-    (void)seconds, (void)data;
-    if (stance_machine_target(machine) == 1 && stance_stage_ticks(stage) == 4)
-        assert_status(stance_machine_change(machine_of(2), "Busy", NULL), STANCE_DEFERRED);
-}
-
 static void flood_the_second_target(stance_machine *machine, void *data) {
     (void)machine;
     size_t *accepted = data;
@@ -116,6 +110,12 @@ TEST(calls_wait_for_the_next_tick_up_to_a_limit_and_the_room_comes_back) {
         assert_ok(stance_target_set(stage, first, "a", 0));
         run_to(2 * round);
     }
+}
+
+static void order_other_about(stance_machine *machine, double seconds, void *data) {
+    (void)seconds, (void)data;
+    if (stance_machine_target(machine) == 1 && stance_stage_ticks(stage) == 4)
+        assert_status(stance_machine_change(machine_of(2), "Busy", NULL), STANCE_DEFERRED);
 }
 
 TEST(a_request_to_a_later_target_also_waits) {
