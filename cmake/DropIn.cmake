@@ -9,7 +9,7 @@ if(NOT OUTPUT)
   message(FATAL_ERROR "Name the folder to write: cmake -DOUTPUT=FOLDER -P cmake/DropIn.cmake")
 endif()
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR}/.. ABSOLUTE)
-include(${root}/cmake/Headers.cmake)
+include(${root}/cmake/Core.cmake)
 
 # Appends a file to `output`, with each of our own includes replaced by what it names. A file with
 # an include guard goes in only the first time.
@@ -69,8 +69,8 @@ list(TRANSFORM stance_core_headers PREPEND include/stance/)
 write(stance.h "" ${stance_core_headers})
 
 set(sources "")
-foreach(folder IN ITEMS base machine anim stage basic)
-  file(GLOB files RELATIVE ${root} ${root}/src/${folder}/*.c)
+foreach(folder IN LISTS stance_core_folders)
+  file(GLOB_RECURSE files RELATIVE ${root} ${root}/src/${folder}/*.c)
   list(APPEND sources ${files})
 endforeach()
 # exact.h must come before any function and system.h before any of the C library's own headers.

@@ -2,7 +2,7 @@
 # so is the program.
 
 get_property(parts GLOBAL PROPERTY STANCE_PARTS)
-include(${CMAKE_CURRENT_LIST_DIR}/Headers.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Core.cmake)
 list(TRANSFORM stance_core_headers PREPEND include/stance/ OUTPUT_VARIABLE headers)
 install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/stance COMPONENT stance)
 foreach(part IN LISTS parts)

@@ -1,4 +1,6 @@
-file(GLOB core_sources CONFIGURE_DEPENDS base/*.c machine/*.c anim/*.c stage/*.c basic/*.c)
+include(${PROJECT_SOURCE_DIR}/cmake/Core.cmake)
+list(TRANSFORM stance_core_folders APPEND /*.c OUTPUT_VARIABLE patterns)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${patterns})
 set(system_libraries "")
 if(NOT WIN32 AND NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
@@ -25,5 +27,6 @@ stance_offer(stance stance "${PROJECT_DESCRIPTION}"
 
 # The libraries with an outside dependency. Each is left out when that is missing.
 if(STANCE_BUILD_OPTIONAL)
-  stance_add_folders(.)
+  stance_add_folders(import)
+  stance_add_folders(lang)
 endif()

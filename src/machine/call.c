@@ -47,7 +47,7 @@ static stance_result submit_call(stn_frame *frame, const stn_call *call, bool ou
             return stn_accept(STANCE_SAME_STATE);
     }
     if (call->kind == STN_CALL_BACK) {
-        const stn_note *previous = stn_recent_state(frame->store, frame->row, 1);
+        const stn_entry *previous = stn_recent_state(frame->store, frame->row, 1);
         if (!previous)
             return stn_refuse(STANCE_EMPTY, "there is no previous state%s",
                               chart->recent_states ? "" : "; set the chart's recent_states");
@@ -57,9 +57,9 @@ static stance_result submit_call(stn_frame *frame, const stn_call *call, bool ou
 }
 
 static stance_result clear_locks_of(stn_frame *frame, stance_state_id state) {
-    for (stn_note *lock = stn_note_first(frame->store, frame->row, STN_NOTE_LOCK); lock;)
+    for (stn_entry *lock = stn_entry_first(frame->store, frame->row, STN_ENTRY_LOCK); lock;)
         lock = !state || lock->state == state ? stn_unlock(frame, lock)
-                                              : stn_note_next(frame->store, lock);
+                                              : stn_entry_next(frame->store, lock);
     return stn_ok();
 }
 
@@ -69,15 +69,15 @@ static stance_result switch_guard(stn_frame *frame, const stn_call *call) {
         stn_state_find_guard(store->chart->states[call->state], call->number != 0, call->name);
     if (!guard)
         return stn_refuse(STANCE_UNKNOWN_NAME, "the guard \"%s\" has been removed", call->name);
-    STN_EACH_NOTE(note, store, frame->row, STN_NOTE_GUARD_OFF) {
-        if (note->key != guard->id)
+    STN_EACH_ENTRY(entry, store, frame->row, STN_ENTRY_GUARD_OFF) {
+        if (entry->key != guard->id)
             continue;
         if (call->flag)
-            stn_note_remove(store, frame->row, note);
+            stn_entry_remove(store, frame->row, entry);
         return stn_ok();
     }
-    stn_note off = {.kind = STN_NOTE_GUARD_OFF, .state = call->state, .key = guard->id};
-    return call->flag || stn_note_add(store, frame->row, &off) ? stn_ok() : stn_out_of_memory();
+    stn_entry off = {.kind = STN_ENTRY_GUARD_OFF, .state = call->state, .key = guard->id};
+    return call->flag || stn_entry_add(store, frame->row, &off) ? stn_ok() : stn_out_of_memory();
 }
 
 static void set_variable(stn_store *store, uint32_t row, const stn_call *call) {
@@ -90,7 +90,7 @@ static void set_variable(stn_store *store, uint32_t row, const stn_call *call) {
 
 static stance_result apply_call(stn_frame *frame, const stn_call *call, bool outermost) {
     stn_row *row = stn_frame_row(frame);
-    const stn_note *lock = NULL;
+    const stn_entry *lock = NULL;
     stn_request request;
     double drawn = 0;
     switch (call->kind) {
@@ -178,7 +178,7 @@ stance_result stn_machine_call(stance_machine *machine, const stn_call *call) {
     if (!store->host)
         return stn_machine_perform(machine, call);
     uint32_t row = stn_machine_row(machine);
-    STN_PREFETCH(store->watches.wake + row);
+    STN_PREFETCH(store->wake.wake + row);
     if (row >= store->count || (stn_store_row(store, row)->flags & STN_ROW_FREE))
         return stn_refuse(STANCE_STALE_TARGET, "the machine's target has been removed");
     const stn_frame *running = stn_frame_find(store, row);

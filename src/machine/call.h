@@ -3,7 +3,7 @@
 #ifndef STN_CALL_H
 #define STN_CALL_H
 
-#include "machine/store.h"
+#include "machine/store/store.h"
 
 /* Recordings store these numbers. */
 typedef enum {

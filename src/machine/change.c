@@ -5,16 +5,16 @@
 
 static STN_NOINLINE void end_visit(stn_frame *frame, const stn_state *state) {
     stn_store *store = frame->store;
-    for (stn_note *lock = stn_note_first(store, frame->row, STN_NOTE_LOCK); lock;)
-        lock = lock->state == state->id && (lock->flags & STN_NOTE_SCOPED)
+    for (stn_entry *lock = stn_entry_first(store, frame->row, STN_ENTRY_LOCK); lock;)
+        lock = lock->state == state->id && (lock->flags & STN_ENTRY_SCOPED)
                    ? stn_unlock(frame, lock)
-                   : stn_note_next(store, lock);
-    for (stn_note *event = stn_note_first(store, frame->row, STN_NOTE_EVENT); event;)
-        event = event->state == state->id ? stn_note_remove(store, frame->row, event)
-                                          : stn_note_next(store, event);
-    for (stn_note *beat = stn_note_first(store, frame->row, STN_NOTE_BEAT); beat;)
-        beat = beat->source == state->id ? stn_note_remove(store, frame->row, beat)
-                                         : stn_note_next(store, beat);
+                   : stn_entry_next(store, lock);
+    for (stn_entry *event = stn_entry_first(store, frame->row, STN_ENTRY_EVENT); event;)
+        event = event->state == state->id ? stn_entry_remove(store, frame->row, event)
+                                          : stn_entry_next(store, event);
+    for (stn_entry *interval = stn_entry_first(store, frame->row, STN_ENTRY_INTERVAL); interval;)
+        interval = interval->source == state->id ? stn_entry_remove(store, frame->row, interval)
+                                                 : stn_entry_next(store, interval);
     if ((stn_frame_row(frame)->flags & STN_ROW_CUED) && store->host)
         store->host->left(store->host_data, frame->machine, state->id);
 }
@@ -25,7 +25,7 @@ STN_INLINE void vacate(stn_frame *frame, const stn_state *state) {
     if (frame->is.held_state == state->id)
         frame->is.held_is_gone = true;
     if (row->flags &
-        (1U << STN_NOTE_LOCK | 1U << STN_NOTE_EVENT | 1U << STN_NOTE_BEAT | STN_ROW_CUED))
+        (1U << STN_ENTRY_LOCK | 1U << STN_ENTRY_EVENT | 1U << STN_ENTRY_INTERVAL | STN_ROW_CUED))
         end_visit(frame, state);
 }
 
@@ -70,8 +70,8 @@ STN_INLINE void enter_state(stn_frame *frame, const stn_state *state) {
     if (row->flags & STN_ROW_OWN_CLOCK)
         stn_store_clocks(store, frame->row)[state->slot] = (stn_clock){0};
     frame->running = state;
-    if (STN_UNLIKELY(store->chart->features & STN_HAS_BEATS))
-        stn_start_beats(frame, state);
+    if (STN_UNLIKELY(store->chart->features & STN_HAS_INTERVALS))
+        stn_start_intervals(frame, state);
     stn_notify(frame, STANCE_NOTICE_ENTER, state->id, "");
     if (state->statements[STANCE_ON_ENTER])
         stn_run_statements(frame, state, state->statements[STANCE_ON_ENTER]);
@@ -131,7 +131,7 @@ static bool take_redirect(stn_frame *frame, stn_request *own) {
     frame->slot.kind = STN_REQUEST_NONE;
     if (taken.kind == STN_REQUEST_NONE || taken.kind == STN_REQUEST_STAY)
         return false;
-    stn_letter_free(frame->store, own->letter);
+    stn_payload_free(frame->store, own->payload_id);
     *own = taken;
     frame->request = own;
     frame->trail[frame->is.budget - 1] = own->target->id;
@@ -139,7 +139,7 @@ static bool take_redirect(stn_frame *frame, stn_request *own) {
 }
 
 STN_INLINE void enter_alone(stn_frame *frame, const stn_state *target) {
-    if (STN_UNLIKELY(stn_row_has(stn_frame_row(frame), STN_NOTE_QUEUE)))
+    if (STN_UNLIKELY(stn_row_has(stn_frame_row(frame), STN_ENTRY_QUEUE)))
         stn_overtake_queue(frame, target);
     frame->is.phase = STN_PHASE_ENTERING;
     enter_state(frame, target);
@@ -155,9 +155,9 @@ static STN_NOINLINE void redirect_flat(stn_frame *frame, const stn_request *requ
         return;
     }
     if (request == &own && own.kind != STN_REQUEST_CHANGE)
-        stn_recall_departure(frame, &own, &frame->leaving->id, 1);
+        stn_history_record_departure(frame, &own, &frame->leaving->id, 1);
     enter_alone(frame, request->target);
-    stn_letter_free(frame->store, own.letter);
+    stn_payload_free(frame->store, own.payload_id);
 }
 
 /* The short path: one state leaves, one enters, and there is nothing to plan. */
@@ -168,7 +168,7 @@ STN_INLINE void change_flat(stn_frame *frame, const stn_request *request) {
     frame->leaving = from;
     frame->is.phase = STN_PHASE_EXITING;
     if (STN_UNLIKELY(request->kind != STN_REQUEST_CHANGE || chart->recent_states > 0))
-        stn_recall_departure(frame, request, &from->id, from->id != 0);
+        stn_history_record_departure(frame, request, &from->id, from->id != 0);
     if (from->id)
         leave_state(frame, from);
     else
@@ -223,7 +223,7 @@ static void plan_request(nested_change *change, const stn_request *request, uint
         if (change->plan.before[slot] &&
             !store->chart->states[change->plan.before[slot]]->first_child)
             left[count++] = change->plan.before[slot];
-    stn_recall_departure(change->frame, request, left, count);
+    stn_history_record_departure(change->frame, request, left, count);
 }
 
 static void run_exits(nested_change *change) {
@@ -252,7 +252,7 @@ static void run_enters(nested_change *change) {
     const stance_chart *chart = frame->store->chart;
     for (uint32_t slot = 0; slot < frame->store->width; slot++)
         if ((plan->flags[slot] & STN_PLAN_ENTERS) &&
-            stn_row_has(stn_frame_row(frame), STN_NOTE_QUEUE))
+            stn_row_has(stn_frame_row(frame), STN_ENTRY_QUEUE))
             stn_overtake_queue(frame, chart->states[plan->after[slot]]);
     frame->is.phase = STN_PHASE_ENTERING;
     for (uint32_t slot = 0; slot < frame->store->width; slot++) {
@@ -273,7 +273,7 @@ static void run_enters(nested_change *change) {
 static void start_nested(nested_change *change, stn_frame *frame, const stn_choice *choices) {
     change->frame = frame;
     change->choices = choices;
-    change->own.letter = 0;
+    change->own.payload_id = 0;
     stn_plan_start(&change->plan, frame->store, frame->row, NULL);
     frame->plan = &change->plan;
     frame->is.phase = STN_PHASE_EXITING;
@@ -292,7 +292,7 @@ static void complete_nested(nested_change *change) {
         run_exits(change);
     }
     run_enters(change);
-    stn_letter_free(frame->store, change->own.letter);
+    stn_payload_free(frame->store, change->own.payload_id);
     finish_change(frame);
 }
 
@@ -301,7 +301,7 @@ static STN_NOINLINE void change_nested(stn_frame *frame, const stn_request *requ
     change.own_source = stn_innermost_left(frame, request);
     start_nested(&change, frame, NULL);
     change.own = *request;
-    change.own.letter = 0;
+    change.own.payload_id = 0;
     speak_for(&change, STN_PLAN_OWN_REQUEST);
     plan_request(&change, request, STN_PLAN_OWN_REQUEST, false);
     run_exits(&change);
@@ -409,11 +409,11 @@ void stn_stop(stn_frame *frame, stn_phase phase) {
     else
         plan_request(&change, &change.own, STN_PLAN_OWN_REQUEST, false);
     run_exits(&change);
-    if (stn_row_has(stn_frame_row(frame), STN_NOTE_QUEUE))
+    if (stn_row_has(stn_frame_row(frame), STN_ENTRY_QUEUE))
         stn_dequeue(frame, "cleared");
-    stn_note_remove_all(store, frame->row, STN_NOTE_STACK);
-    stn_note_remove_all(store, frame->row, STN_NOTE_EVENT);
-    stn_note_remove_all(store, frame->row, STN_NOTE_RAISED);
+    stn_entry_remove_all(store, frame->row, STN_ENTRY_STACK);
+    stn_entry_remove_all(store, frame->row, STN_ENTRY_EVENT);
+    stn_entry_remove_all(store, frame->row, STN_ENTRY_RAISED);
     frame->is.held_is_gone = true;
     finish_change(frame);
 }
@@ -426,7 +426,7 @@ void stn_apply_slot(stn_frame *frame) {
             stn_stop(frame, STN_PHASE_STOPPING);
         else if (request.kind != STN_REQUEST_STAY)
             stn_change(frame, &request);
-        stn_letter_free(frame->store, request.letter);
+        stn_payload_free(frame->store, request.payload_id);
     }
 }
 
@@ -436,7 +436,7 @@ void stn_settle_fully(stn_frame *frame) {
     for (;;) {
         stn_apply_slot(frame);
         if (frame->is.halted)
-            stn_note_remove_all(frame->store, frame->row, STN_NOTE_RAISED);
+            stn_entry_remove_all(frame->store, frame->row, STN_ENTRY_RAISED);
         if (frame->is.halted || stn_frame_is_paused(frame))
             break;
         bool unsettled = frame->is.unsettled;
@@ -444,7 +444,7 @@ void stn_settle_fully(stn_frame *frame) {
         if (unsettled && (frame->store->chart->features & STN_HAS_IMMEDIATE_RULES) &&
             stn_poll_rules(frame, STN_POLL_IMMEDIATE, 0))
             continue;
-        if (!stn_row_has(stn_frame_row(frame), STN_NOTE_RAISED))
+        if (!stn_row_has(stn_frame_row(frame), STN_ENTRY_RAISED))
             break;
         stn_deliver_raised(frame);
     }
@@ -453,9 +453,9 @@ void stn_settle_fully(stn_frame *frame) {
 
 void stn_arm(stn_store *store) {
     /* With any of these, a change has more to do than an exit and an enter. */
-    const uint32_t features = STN_HAS_NESTING | STN_HAS_GUARDS | STN_HAS_BEATS |
+    const uint32_t features = STN_HAS_NESTING | STN_HAS_GUARDS | STN_HAS_INTERVALS |
                               STN_HAS_IMMEDIATE_RULES | STN_HAS_STATEMENTS | STN_HAS_RECENTS;
-    const uint32_t parts = STN_ROW_WAITING | 1U << STN_NOTE_LOCK | 1U << STN_NOTE_BEAT;
+    const uint32_t parts = STN_ROW_WAITING | 1U << STN_ENTRY_LOCK | 1U << STN_ENTRY_INTERVAL;
     if (store->host || store->frames || store->observer_count > 0 ||
         (store->chart->features & features) || (stn_store_row(store, 0)->flags & parts))
         return;

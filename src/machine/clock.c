@@ -5,8 +5,8 @@
 #include <float.h>
 
 double stn_store_scale(const stn_store *store, uint32_t row) {
-    const stn_note *note = stn_note_first(store, row, STN_NOTE_SCALE);
-    return note ? note->time : 1;
+    const stn_entry *entry = stn_entry_first(store, row, STN_ENTRY_SCALE);
+    return entry ? entry->time : 1;
 }
 
 /* A lone update that overflows the clock is refused. A tick cannot be, so its step is capped. */
@@ -41,7 +41,7 @@ static bool take_own_clock(stn_store *store, uint32_t row) {
 static void rejoin_stage_clock(stn_store *store, uint32_t row) {
     stn_row *record = stn_store_row(store, row);
     const stn_clock *clocks = stn_store_clocks(store, row);
-    if (stn_row_has(record, STN_NOTE_SCALE) || (record->flags & STN_ROW_PAUSED))
+    if (stn_row_has(record, STN_ENTRY_SCALE) || (record->flags & STN_ROW_PAUSED))
         return;
     for (uint32_t slot = 0; slot < store->width; slot++) {
         double error = clocks[slot].seconds - clocks[slot].updates * store->step;
@@ -76,16 +76,16 @@ void stn_advance_clocks(stn_store *store, uint32_t row, double seconds) {
 
 stance_result stn_set_time_scale(stn_frame *frame, double scale) {
     stn_store *store = frame->store;
-    stn_note *note = stn_note_first(store, frame->row, STN_NOTE_SCALE);
+    stn_entry *entry = stn_entry_first(store, frame->row, STN_ENTRY_SCALE);
     if (scale == 1) {
-        stn_note_remove_all(store, frame->row, STN_NOTE_SCALE);
+        stn_entry_remove_all(store, frame->row, STN_ENTRY_SCALE);
         return stn_ok();
     }
-    if (!note && take_own_clock(store, frame->row))
-        note = stn_note_add(store, frame->row, &(stn_note){.kind = STN_NOTE_SCALE});
-    if (!note)
+    if (!entry && take_own_clock(store, frame->row))
+        entry = stn_entry_add(store, frame->row, &(stn_entry){.kind = STN_ENTRY_SCALE});
+    if (!entry)
         return stn_out_of_memory();
-    note->time = scale + 0; /* makes a negative zero plain */
+    entry->time = scale + 0; /* makes a negative zero plain */
     return stn_ok();
 }
 

@@ -17,9 +17,9 @@ static double random_in_unit(const stn_frame *frame, uint64_t position) {
 }
 
 double stn_draw_random(stn_frame *frame) {
-    stn_note *draws = stn_note_first(frame->store, frame->row, STN_NOTE_DRAWS);
+    stn_entry *draws = stn_entry_first(frame->store, frame->row, STN_ENTRY_DRAWS);
     if (!draws)
-        draws = stn_note_add(frame->store, frame->row, &(stn_note){.kind = STN_NOTE_DRAWS});
+        draws = stn_entry_add(frame->store, frame->row, &(stn_entry){.kind = STN_ENTRY_DRAWS});
     if (!draws) {
         stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
         return 0;
@@ -41,11 +41,11 @@ static double random_value(const evaluation *run, const stn_node *node, const do
 }
 
 void stn_report_not_finite(stn_frame *frame, const stn_expression *expression) {
-    STN_EACH_NOTE(note, frame->store, frame->row, STN_NOTE_REPORTED)
-        if (note->key == expression->key)
+    STN_EACH_ENTRY(entry, frame->store, frame->row, STN_ENTRY_REPORTED)
+        if (entry->key == expression->key)
             return;
-    stn_note_add(frame->store, frame->row,
-                 &(stn_note){.kind = STN_NOTE_REPORTED, .key = expression->key});
+    stn_entry_add(frame->store, frame->row,
+                  &(stn_entry){.kind = STN_ENTRY_REPORTED, .key = expression->key});
     const char *file = frame->store->chart->file;
     stn_clear_error();
     if (expression->place.line > 0)

@@ -3,25 +3,25 @@
 
 #include <string.h>
 
-bool stn_hears(const char *pattern, const stn_state *listener, const stn_note *note,
+bool stn_hears(const char *pattern, const stn_state *listener, const stn_entry *entry,
                const char *name) {
     if (!stn_event_matches(pattern, name))
         return false;
-    if (note->flags & STN_NOTE_PRIVATE)
-        return listener->id == note->state;
+    if (entry->flags & STN_ENTRY_PRIVATE)
+        return listener->id == entry->state;
     /* A rule on plain "done" waits for its own state, not for any nested machine that ends. */
     if (pattern[0] != 'd' || strcmp(pattern, "done") != 0 ||
         strncmp(name, STN_DONE_PREFIX, strlen(STN_DONE_PREFIX)) != 0)
         return true;
-    return note->state ? listener->id == note->state
-                       : strcmp(listener->name, name + strlen(STN_DONE_PREFIX)) == 0;
+    return entry->state ? listener->id == entry->state
+                        : strcmp(listener->name, name + strlen(STN_DONE_PREFIX)) == 0;
 }
 
-static stn_note event_note(const stn_call *call, stn_note_kind kind) {
-    return (stn_note){.kind = (uint16_t)kind,
-                      .flags = call->flag ? STN_NOTE_PRIVATE : 0,
-                      .state = call->state,
-                      .key = (uint32_t)call->other};
+static stn_entry event_entry(const stn_call *call, stn_entry_kind kind) {
+    return (stn_entry){.kind = (uint16_t)kind,
+                       .flags = call->flag ? STN_ENTRY_PRIVATE : 0,
+                       .state = call->state,
+                       .key = (uint32_t)call->other};
 }
 
 stance_result stn_keep_event(stn_frame *frame, const stn_call *call) {
@@ -37,15 +37,15 @@ stance_result stn_keep_event(stn_frame *frame, const stn_call *call) {
                           "event_capacity",
                           call->name, (unsigned)store->chart->event_capacity);
     bool posted = call->kind == STN_CALL_POST;
-    stn_note note =
-        event_note(call, posted || stn_frame_is_paused(frame) ? STN_NOTE_EVENT : STN_NOTE_RAISED);
+    stn_entry entry = event_entry(call, posted || stn_frame_is_paused(frame) ? STN_ENTRY_EVENT
+                                                                             : STN_ENTRY_RAISED);
     if (posted)
-        stn_note_set_countdown(&note, call->duration);
-    if (!stn_note_add_letter(store, frame->row, note, call->name, call->payload,
-                             call->payload_size))
+        stn_entry_set_countdown(&entry, call->duration);
+    if (!stn_entry_add_payload(store, frame->row, entry, call->name, call->payload,
+                               call->payload_size))
         return stn_out_of_memory();
     if (!posted || !stn_duration_is_set(call->duration))
-        stn_release_locks_on(frame, &note, call->name);
+        stn_release_locks_on(frame, &entry, call->name);
     return stn_accept(posted ? STANCE_OK : STANCE_DEFERRED);
 }
 
@@ -100,69 +100,70 @@ bool stn_call_event_callbacks(stn_frame *frame) {
     return handled;
 }
 
-static stn_offer offer_letter(stn_frame *frame, const stn_note *note, stn_race *race) {
-    const stn_letter *letter = stn_letter_at(frame->store, note->letter);
-    stance_event event = {letter->name, stn_letter_payload(letter), letter->payload_size,
-                          (int32_t)note->key};
+static stn_offer offer_payload(stn_frame *frame, const stn_entry *entry, stn_race *race) {
+    const stn_payload *payload_id = stn_payload_at(frame->store, entry->payload_id);
+    stance_event event = {payload_id->name, stn_payload_bytes(payload_id), payload_id->payload_size,
+                          (int32_t)entry->key};
     const stance_event *outer = frame->event;
     frame->event = &event;
-    stn_offer offer = stn_offer_event(frame, note, race);
+    stn_offer offer = stn_offer_event(frame, entry, race);
     if (offer == STN_OFFER_PASSED && stn_call_event_callbacks(frame))
         offer = STN_OFFER_TAKEN;
     frame->event = outer;
     return offer;
 }
 
-static bool deliver_once(stn_frame *frame, const stn_note *note) {
-    stn_notify(frame, STANCE_NOTICE_EVENT, 0, stn_note_name(frame->store, note));
-    bool taken = offer_letter(frame, note, NULL) == STN_OFFER_TAKEN;
-    stn_letter_free(frame->store, note->letter);
+static bool deliver_once(stn_frame *frame, const stn_entry *entry) {
+    stn_notify(frame, STANCE_NOTICE_EVENT, 0, stn_entry_name(frame->store, entry));
+    bool taken = offer_payload(frame, entry, NULL) == STN_OFFER_TAKEN;
+    stn_payload_free(frame->store, entry->payload_id);
     return taken;
 }
 
 stance_result stn_send(stn_frame *frame, const stn_call *call) {
     if (stn_frame_is_paused(frame))
         return stn_keep_event(frame, call);
-    stn_note note = event_note(call, STN_NOTE_RAISED);
-    note.letter = stn_letter_make(frame->store, call->name, call->payload, call->payload_size);
-    if (!note.letter)
+    stn_entry entry = event_entry(call, STN_ENTRY_RAISED);
+    entry.payload_id =
+        stn_payload_make(frame->store, call->name, call->payload, call->payload_size);
+    if (!entry.payload_id)
         return stn_out_of_memory();
-    stn_release_locks_on(frame, &note, call->name);
-    if (deliver_once(frame, &note))
+    stn_release_locks_on(frame, &entry, call->name);
+    if (deliver_once(frame, &entry))
         return stn_ok();
     return stn_refuse(STANCE_UNHANDLED, "no rule or callback took the event \"%s\"", call->name);
 }
 
 void stn_deliver_raised(stn_frame *frame) {
     stn_store *store = frame->store;
-    const stn_note *first = stn_note_first(store, frame->row, STN_NOTE_RAISED);
+    const stn_entry *first = stn_entry_first(store, frame->row, STN_ENTRY_RAISED);
     if (frame->is.raised++ == STANCE_MAX_RAISED) {
         stn_set_error("more than %d events raised each other in one call; the next was \"%s\"",
-                      STANCE_MAX_RAISED, stn_note_name(store, first));
+                      STANCE_MAX_RAISED, stn_entry_name(store, first));
         frame->is.halted = true;
         stn_frame_fail(frame, STANCE_CHAIN_TOO_LONG);
         return;
     }
-    stn_note note = stn_note_take(store, frame->row, first);
-    deliver_once(frame, &note);
+    stn_entry entry = stn_entry_take(store, frame->row, first);
+    deliver_once(frame, &entry);
 }
 
 void stn_mark_due_events(stn_frame *frame) {
-    STN_EACH_NOTE(note, frame->store, frame->row, STN_NOTE_EVENT) {
-        bool delayed = note->flags & (STN_NOTE_TIMED | STN_NOTE_COUNTED);
-        if (delayed && !stn_note_has_run_out(note))
+    STN_EACH_ENTRY(entry, frame->store, frame->row, STN_ENTRY_EVENT) {
+        bool delayed = entry->flags & (STN_ENTRY_TIMED | STN_ENTRY_COUNTED);
+        if (delayed && !stn_entry_has_run_out(entry))
             continue;
-        note->flags =
-            (uint16_t)((note->flags & (STN_NOTE_PRIVATE | STN_NOTE_HEARD)) | STN_NOTE_CURRENT);
+        entry->flags =
+            (uint16_t)((entry->flags & (STN_ENTRY_PRIVATE | STN_ENTRY_HEARD)) | STN_ENTRY_CURRENT);
         if (delayed)
-            stn_release_locks_on(frame, note, stn_note_name(frame->store, note));
+            stn_release_locks_on(frame, entry, stn_entry_name(frame->store, entry));
     }
 }
 
 /* Puts an event back, for the late rules or for an update that is able to deliver it. */
-static void keep_for_later(stn_frame *frame, stn_note note, unsigned flags) {
-    note.flags = (uint16_t)((note.flags & STN_NOTE_PRIVATE) | STN_NOTE_HEARD | flags);
-    if (!stn_note_add(frame->store, frame->row, &note))
+static void keep_for_later(stn_frame *frame, stn_entry entry, unsigned flags) {
+    entry.flags = (uint16_t)((entry.flags & STN_ENTRY_PRIVATE) | STN_ENTRY_HEARD | flags);
+    if (!stn_entry_add(frame->store, frame->row, &entry))
         stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
 }
 
@@ -170,31 +171,31 @@ static bool can_deliver(const stn_frame *frame) {
     return !frame->is.halted && !stn_frame_is_paused(frame) && stn_frame_is_running(frame);
 }
 
-static void deliver_one_posted(stn_frame *frame, stn_note note, stn_race *race) {
-    if (!(note.flags & STN_NOTE_HEARD))
-        stn_notify(frame, STANCE_NOTICE_EVENT, 0, stn_note_name(frame->store, &note));
-    frame->is.held_state = note.state;
+static void deliver_one_posted(stn_frame *frame, stn_entry entry, stn_race *race) {
+    if (!(entry.flags & STN_ENTRY_HEARD))
+        stn_notify(frame, STANCE_NOTICE_EVENT, 0, stn_entry_name(frame->store, &entry));
+    frame->is.held_state = entry.state;
     frame->is.held_is_gone = false;
     stn_offer offer;
     do {
-        offer = offer_letter(frame, &note, race);
+        offer = offer_payload(frame, &entry, race);
         stn_settle(frame);
     } while (offer == STN_OFFER_LOST && !frame->is.held_is_gone && can_deliver(frame));
     frame->is.held_state = 0;
     if (!frame->is.held_is_gone && (offer == STN_OFFER_LOST || offer == STN_OFFER_LATE))
-        keep_for_later(frame, note, offer == STN_OFFER_LATE ? STN_NOTE_LATE : 0);
+        keep_for_later(frame, entry, offer == STN_OFFER_LATE ? STN_ENTRY_LATE : 0);
     else
-        stn_letter_free(frame->store, note.letter);
+        stn_payload_free(frame->store, entry.payload_id);
 }
 
 void stn_deliver_posted(stn_frame *frame, unsigned flag, stn_race *race) {
     stn_store *store = frame->store;
     while (can_deliver(frame)) {
-        stn_note *note = stn_note_first(store, frame->row, STN_NOTE_EVENT);
-        while (note && !(note->flags & flag))
-            note = stn_note_next(store, note);
-        if (!note)
+        stn_entry *entry = stn_entry_first(store, frame->row, STN_ENTRY_EVENT);
+        while (entry && !(entry->flags & flag))
+            entry = stn_entry_next(store, entry);
+        if (!entry)
             return;
-        deliver_one_posted(frame, stn_note_take(store, frame->row, note), race);
+        deliver_one_posted(frame, stn_entry_take(store, frame->row, entry), race);
     }
 }

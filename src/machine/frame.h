@@ -4,7 +4,7 @@
 #define STN_FRAME_H
 
 #include "machine/call.h"
-#include "machine/notes.h"
+#include "machine/store/entries.h"
 
 typedef enum {
     STN_REQUEST_NONE,
@@ -19,7 +19,7 @@ typedef struct {
     uint8_t kind;  /* stn_request_kind */
     uint8_t cause; /* stance_cause */
     bool force, reenter;
-    uint32_t letter;         /* holds the payload, if the request owns it */
+    uint32_t payload_id;     /* holds the payload, if the request owns it */
     const stn_state *target; /* the first; the root for a start or a stop */
     const stn_rule *rule;    /* has the other targets and the action */
     const stn_state *source; /* the active state that the rule was tried for */
@@ -141,11 +141,12 @@ static inline stance_queue_phase stn_row_queue_phase(const stn_row *row) {
 
 static inline bool stn_may_have_gates(const stn_store *store, uint32_t row) {
     return (store->chart->features & STN_HAS_GUARDS) ||
-           stn_row_has(stn_store_row(store, row), STN_NOTE_LOCK);
+           stn_row_has(stn_store_row(store, row), STN_ENTRY_LOCK);
 }
 
 static inline uint32_t stn_waiting_events(const stn_store *store, uint32_t row) {
-    return stn_note_count(store, row, STN_NOTE_EVENT) + stn_note_count(store, row, STN_NOTE_RAISED);
+    return stn_entry_count(store, row, STN_ENTRY_EVENT) +
+           stn_entry_count(store, row, STN_ENTRY_RAISED);
 }
 
 static inline bool stn_frame_is_running(const stn_frame *frame) {
@@ -250,7 +251,7 @@ void stn_settle_fully(stn_frame *frame);
 /* Also tries the immediate rules and delivers raised events, until nothing is left. */
 static inline void stn_settle(stn_frame *frame) {
     if (frame->slot.kind != STN_REQUEST_NONE ||
-        stn_row_has(stn_frame_row(frame), STN_NOTE_RAISED) ||
+        stn_row_has(stn_frame_row(frame), STN_ENTRY_RAISED) ||
         (frame->store->chart->features & STN_HAS_IMMEDIATE_RULES))
         stn_settle_fully(frame);
 }
@@ -270,17 +271,17 @@ typedef enum { STN_OFFER_PASSED, STN_OFFER_TAKEN, STN_OFFER_LOST, STN_OFFER_LATE
 /* Tries the rules that have no event, after position `tried`. True if one changed the state, or
  * was an immediate one that ran. */
 bool stn_poll_rules(stn_frame *frame, stn_poll_kind kind, uint32_t tried);
-/* Offers the frame's event, which `note` describes. `race` is NULL outside the early step. */
-stn_offer stn_offer_event(stn_frame *frame, const stn_note *note, stn_race *race);
+/* Offers the frame's event, which `entry` describes. `race` is NULL outside the early step. */
+stn_offer stn_offer_event(stn_frame *frame, const stn_entry *entry, stn_race *race);
 
 /* ---- beats.c ---- */
 
-void stn_start_beats(stn_frame *frame, const stn_state *state);
+void stn_start_intervals(stn_frame *frame, const stn_state *state);
 /* How many times the rule has fired in this visit, if that is being counted. */
-stn_note *stn_find_beats(const stn_store *store, uint32_t row, const stn_rule *rule,
-                         const stn_state *source);
+stn_entry *stn_find_intervals(const stn_store *store, uint32_t row, const stn_rule *rule,
+                              const stn_state *source);
 /* The intervals that have ended since this was last asked. */
-uint32_t stn_take_beats(stn_frame *frame, const stn_rule *rule, const stn_state *source);
+uint32_t stn_take_intervals(stn_frame *frame, const stn_rule *rule, const stn_state *source);
 
 /* ---- what the rules and the crowd's watches must agree on ---- */
 
@@ -306,12 +307,13 @@ static inline bool stn_timer_is_due(const stn_store *store, uint32_t row, const 
         (time.seconds > 0 &&
          stn_time_reached(stn_store_seconds(store, row, source->slot), time.seconds)) ||
         (time.updates > 0 && stn_store_updates(store, row, source->slot) >= time.updates);
-    return reached && (stn_rule_changes_state(rule) || !stn_find_beats(store, row, rule, source));
+    return reached &&
+           (stn_rule_changes_state(rule) || !stn_find_intervals(store, row, rule, source));
 }
 
 /* ---- events.c ---- */
 
-bool stn_hears(const char *pattern, const stn_state *listener, const stn_note *note,
+bool stn_hears(const char *pattern, const stn_state *listener, const stn_entry *entry,
                const char *name);
 /* Keeps a send or a post. Outside a callback, stn_send delivers it instead. */
 stance_result stn_keep_event(stn_frame *frame, const stn_call *call);
@@ -335,13 +337,13 @@ void stn_overtake_queue(stn_frame *frame, const stn_state *entered);
 
 /* ---- locks.c ---- */
 
-stn_note *stn_find_lock(const stn_store *store, uint32_t row, stance_state_id state,
-                        const char *name);
+stn_entry *stn_find_lock(const stn_store *store, uint32_t row, stance_state_id state,
+                         const char *name);
 /* With a `scope`, it is the lock statement that takes it. */
 stance_result stn_lock(stn_frame *frame, stance_state_id state, const char *name,
                        const stn_statement *scope);
-stn_note *stn_unlock(stn_frame *frame, const stn_note *lock);
-void stn_release_locks_on(stn_frame *frame, const stn_note *event, const char *name);
+stn_entry *stn_unlock(stn_frame *frame, const stn_entry *lock);
+void stn_release_locks_on(stn_frame *frame, const stn_entry *event, const char *name);
 void stn_release_timed_locks(stn_frame *frame);
 
 /* ---- memory of where it has been: recall.c ---- */
@@ -350,11 +352,11 @@ uint32_t stn_stack_depth(const stn_store *store, uint32_t row);
 /* Writes the states of the latest push and returns how many. */
 uint32_t stn_stack_top(const stn_store *store, uint32_t row, stance_state_id *states);
 /* Notes a push, a pop or a recent state. `left` lists the innermost states being left. */
-void stn_recall_departure(stn_frame *frame, const stn_request *request, const stance_state_id *left,
-                          uint32_t count);
+void stn_history_record_departure(stn_frame *frame, const stn_request *request,
+                                  const stance_state_id *left, uint32_t count);
 /* `config` has the state in each slot. */
 void stn_record_history(stn_frame *frame, const stn_state *owner, const stance_state_id *config);
-const stn_note *stn_recent_state(const stn_store *store, uint32_t row, uint32_t steps);
+const stn_entry *stn_recent_state(const stn_store *store, uint32_t row, uint32_t steps);
 
 /* ---- evaluate.c and statements.c ---- */
 

@@ -96,9 +96,9 @@ static bool restore_history(stn_plan *plan, const stn_state *owner, bool deep) {
             restored |= mark_remembered(plan, owner, plan->before[slot], deep);
         return restored;
     }
-    STN_EACH_NOTE(note, plan->store, plan->row, STN_NOTE_HISTORY)
-        if (note->source == owner->id)
-            restored |= mark_remembered(plan, owner, note->state, deep);
+    STN_EACH_ENTRY(entry, plan->store, plan->row, STN_ENTRY_HISTORY)
+        if (entry->source == owner->id)
+            restored |= mark_remembered(plan, owner, entry->state, deep);
     return restored;
 }
 

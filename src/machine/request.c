@@ -10,8 +10,8 @@ typedef struct {
 static const gate_answer gates_open = {STANCE_OK, "", NULL};
 
 static bool guard_is_off(const stn_frame *frame, const stn_guard *guard) {
-    STN_EACH_NOTE(note, frame->store, frame->row, STN_NOTE_GUARD_OFF)
-        if (note->key == guard->id)
+    STN_EACH_ENTRY(entry, frame->store, frame->row, STN_ENTRY_GUARD_OFF)
+        if (entry->key == guard->id)
             return true;
     return false;
 }
@@ -38,9 +38,9 @@ static gate_answer ask_gates(stn_frame *frame, const stance_state_id *leaving, u
     if (frame->request->force)
         leaves = 0;
     for (uint32_t i = leaves; i-- > 0;) {
-        const stn_note *lock = stn_find_lock(frame->store, frame->row, leaving[i], NULL);
+        const stn_entry *lock = stn_find_lock(frame->store, frame->row, leaving[i], NULL);
         if (lock)
-            return (gate_answer){STANCE_EXIT_LOCKED, stn_note_name(frame->store, lock),
+            return (gate_answer){STANCE_EXIT_LOCKED, stn_entry_name(frame->store, lock),
                                  states[leaving[i]]};
     }
     for (uint32_t i = leaves; i-- > 0 && answer.status == STANCE_OK;)
@@ -146,7 +146,7 @@ static STN_NOINLINE stance_result check_stack(stn_frame *frame, stn_request *req
     if (request->kind == STN_REQUEST_PUSH) {
         if (stn_stack_depth(store, frame->row) >= store->chart->stack_depth)
             return refuse_request(frame, request, STANCE_FULL, "the stack is full", audience);
-        if (!stn_pool_reserve(&store->notes, &store->allocator, store->width))
+        if (!stn_pool_reserve(&store->entries, &store->allocator, store->width))
             return refuse_request(frame, request, STANCE_OUT_OF_MEMORY, "out of memory", audience);
         return stn_ok();
     }
@@ -209,19 +209,20 @@ stance_result stn_submit(stn_frame *frame, stn_request request, stn_audience aud
                                     audience);
 
     if (request.kind != STN_REQUEST_STAY && request.payload_size > 0) {
-        request.letter = stn_letter_make(frame->store, "", request.payload, request.payload_size);
-        if (!request.letter)
+        request.payload_id =
+            stn_payload_make(frame->store, "", request.payload, request.payload_size);
+        if (!request.payload_id)
             return stn_out_of_memory();
-        request.payload = stn_letter_payload(stn_letter_at(frame->store, request.letter));
+        request.payload = stn_payload_bytes(stn_payload_at(frame->store, request.payload_id));
     }
     stance_result admitted =
         stop || request.kind == STN_REQUEST_STAY ? accepted : stn_admit(frame, &request, audience);
     if (!admitted.ok) {
-        stn_letter_free(frame->store, request.letter);
+        stn_payload_free(frame->store, request.payload_id);
         return admitted;
     }
     if (taken)
-        stn_letter_free(frame->store, slot->letter);
+        stn_payload_free(frame->store, slot->payload_id);
     *slot = request;
     return accepted;
 }

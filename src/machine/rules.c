@@ -1,5 +1,5 @@
 /* Trying rules: those that are polled in an update, and those that an event is offered to. */
-#include "machine/digest.h"
+#include "machine/crowd/rule_bitset.h"
 #include "machine/rule_walk.h"
 #include "machine/selection.h"
 
@@ -93,13 +93,14 @@ STN_INLINE uint32_t times_triggered(stn_frame *frame, const stn_rule *rule,
     if (rule->trigger == STN_TRIGGER_CONDITION)
         return 1;
     if (rule->trigger == STN_TRIGGER_EVERY)
-        return stn_take_beats(frame, rule, source);
+        return stn_take_intervals(frame, rule, source);
     return stn_timer_is_due(frame->store, frame->row, rule, source);
 }
 
 static bool mark_timer_spent(stn_frame *frame, const stn_rule *rule, const stn_state *source) {
-    stn_note spent = {.kind = STN_NOTE_BEAT, .key = rule->id, .source = source->id, .time = 1};
-    if (stn_note_add(frame->store, frame->row, &spent))
+    stn_entry spent = {
+        .kind = STN_ENTRY_INTERVAL, .key = rule->id, .source = source->id, .time = 1};
+    if (stn_entry_add(frame->store, frame->row, &spent))
         return true;
     stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
     return false;
@@ -170,11 +171,11 @@ static STN_NOINLINE bool walk_polled_rules(stn_frame *frame, stn_poll_kind kind,
 }
 
 STN_INLINE bool poll_between(stn_frame *frame, stn_poll_kind kind, uint32_t tried, uint32_t last) {
-    const stn_digest *digest =
-        kind == STN_POLL_EARLY ? stn_digest_of(frame->store, frame->row, frame->record) : NULL;
-    if (!digest)
+    const stn_rule_bitset *bitset =
+        kind == STN_POLL_EARLY ? stn_rule_bitset_of(frame->store, frame->row, frame->record) : NULL;
+    if (!bitset)
         return walk_polled_rules(frame, kind, tried, last);
-    const stn_digest_rule *first = stn_digest_first(digest, frame, tried);
+    const stn_rule_bitset_rule *first = stn_rule_bitset_first(bitset, frame, tried);
     if (!first || first->position > last)
         return false;
     if (has_gates(frame, first->rule))
@@ -188,10 +189,10 @@ bool stn_poll_rules(stn_frame *frame, stn_poll_kind kind, uint32_t tried) {
     return poll_between(frame, kind, tried, UINT32_MAX);
 }
 
-static bool rule_hears(const stn_rule *rule, const stn_state *source, const stn_note *note,
+static bool rule_hears(const stn_rule *rule, const stn_state *source, const stn_entry *entry,
                        const char *name) {
     for (uint32_t i = 0; i < rule->event_count; i++)
-        if (stn_hears(rule->events[i], source, note, name))
+        if (stn_hears(rule->events[i], source, entry, name))
             return true;
     return false;
 }
@@ -216,46 +217,46 @@ static bool loses_race(stn_frame *frame, stn_race *race, uint32_t position) {
 
 /* An event that no rule wants must not make a later one lose to a rule that it would beat. */
 static uint32_t first_rule_for_later_events(const stn_frame *frame) {
-    if (!stn_row_has(stn_frame_row(frame), STN_NOTE_EVENT))
+    if (!stn_row_has(stn_frame_row(frame), STN_ENTRY_EVENT))
         return UINT32_MAX;
     stn_rule_walk walk = stn_rule_walk_start(frame);
     for (const stn_rule *rule; (rule = stn_rule_walk_next(&walk)) != NULL;) {
         if (rule->trigger != STN_TRIGGER_EVENT || rule->late)
             continue;
-        STN_EACH_NOTE(note, frame->store, frame->row, STN_NOTE_EVENT)
-            if ((note->flags & STN_NOTE_CURRENT) &&
-                rule_hears(rule, walk.source, note, stn_note_name(frame->store, note)))
+        STN_EACH_ENTRY(entry, frame->store, frame->row, STN_ENTRY_EVENT)
+            if ((entry->flags & STN_ENTRY_CURRENT) &&
+                rule_hears(rule, walk.source, entry, stn_entry_name(frame->store, entry)))
                 return walk.position;
     }
     return UINT32_MAX;
 }
 
-/* The walk's next rule that may have an event. A digest has those at hand. */
-STN_INLINE const stn_rule *next_event_rule(stn_rule_walk *walk, const stn_digest *digest) {
-    if (!digest)
+/* The walk's next rule that may have an event. A rule bitset has those at hand. */
+STN_INLINE const stn_rule *next_event_rule(stn_rule_walk *walk, const stn_rule_bitset *bitset) {
+    if (!bitset)
         return stn_rule_walk_next(walk);
-    if (walk->slot == digest->event_rule_count)
+    if (walk->slot == bitset->event_rule_count)
         return NULL;
-    const stn_digest_rule *entry = &digest->event_rules[walk->slot++];
+    const stn_rule_bitset_rule *entry = &bitset->event_rules[walk->slot++];
     walk->source = entry->source;
     walk->position = entry->position;
     return entry->rule;
 }
 
-stn_offer stn_offer_event(stn_frame *frame, const stn_note *note, stn_race *race) {
+stn_offer stn_offer_event(stn_frame *frame, const stn_entry *entry, stn_race *race) {
     stn_selection selection;
     stn_selection_start(&selection, frame);
     bool taken = false;
     bool wanted_late = false;
-    const stn_digest *digest = stn_digest_of(frame->store, frame->row, frame->record);
+    const stn_rule_bitset *bitset = stn_rule_bitset_of(frame->store, frame->row, frame->record);
     stn_rule_walk walk = stn_rule_walk_start(frame);
     for (const stn_rule *rule;
-         !selection.closed && (rule = next_event_rule(&walk, digest)) != NULL;) {
+         !selection.closed && (rule = next_event_rule(&walk, bitset)) != NULL;) {
         const stn_state *source = walk.source;
-        if (!rule_hears(rule, source, note, frame->event->name) ||
+        if (!rule_hears(rule, source, entry, frame->event->name) ||
             (taken && !stn_selection_is_open(&selection, frame, source)))
             continue;
-        if (race ? rule->late : (note->flags & STN_NOTE_LATE) && !rule->late) {
+        if (race ? rule->late : (entry->flags & STN_ENTRY_LATE) && !rule->late) {
             wanted_late |= rule->late;
             continue;
         }

@@ -85,7 +85,7 @@ static void run_lock(stn_frame *frame, const stn_state *state, const stn_stateme
 /* Frees the name wherever an active state holds it, so a parent or another region can. */
 static void run_unlock(stn_frame *frame, const stn_statement *statement) {
     for (uint32_t slot = 0; slot < frame->store->width; slot++) {
-        const stn_note *lock = stn_find_lock(
+        const stn_entry *lock = stn_find_lock(
             frame->store, frame->row, stn_frame_row(frame)->slots[slot].state, statement->name);
         if (lock)
             stn_unlock(frame, lock);

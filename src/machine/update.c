@@ -11,7 +11,7 @@ static double scaled_step(const stn_frame *frame) {
 
 static void try_queue_in(stn_frame *frame, stance_queue_phase phase) {
     const stn_row *row = stn_frame_row(frame);
-    if (stn_row_has(row, STN_NOTE_QUEUE) && stn_row_queue_phase(row) == phase &&
+    if (stn_row_has(row, STN_ENTRY_QUEUE) && stn_row_queue_phase(row) == phase &&
         !stn_frame_is_paused(frame) && !frame->is.halted) {
         stn_try_queue(frame);
         stn_settle(frame);
@@ -25,14 +25,14 @@ static void poll_and_settle(stn_frame *frame, stn_poll_kind kind, uint32_t tried
 
 /* The queue and the posted events. Returns how far the early rules have got among them. */
 static STN_NOINLINE uint32_t take_what_waits(stn_frame *frame) {
-    stn_note *queued = stn_note_first(frame->store, frame->row, STN_NOTE_QUEUE);
+    stn_entry *queued = stn_entry_first(frame->store, frame->row, STN_ENTRY_QUEUE);
     if (queued)
-        queued->flags |= STN_NOTE_CURRENT;
+        queued->flags |= STN_ENTRY_CURRENT;
     stn_mark_due_events(frame);
     stn_settle(frame);
     try_queue_in(frame, STANCE_QUEUE_BEFORE_UPDATE);
     stn_race race = {.moves = frame->is.moves};
-    stn_deliver_posted(frame, STN_NOTE_CURRENT, &race);
+    stn_deliver_posted(frame, STN_ENTRY_CURRENT, &race);
     return frame->is.moves == race.moves ? race.tried : UINT32_MAX;
 }
 
@@ -40,9 +40,9 @@ static STN_NOINLINE void age_parts(stn_frame *frame) {
     double seconds = scaled_step(frame);
     if (stn_frame_row(frame)->flags & STN_ROW_OWN_CLOCK)
         stn_advance_clocks(frame->store, frame->row, seconds);
-    STN_EACH_NOTE(event, frame->store, frame->row, STN_NOTE_EVENT)
-        stn_note_count_down(event, seconds);
-    if (stn_row_has(stn_frame_row(frame), STN_NOTE_LOCK))
+    STN_EACH_ENTRY(event, frame->store, frame->row, STN_ENTRY_EVENT)
+        stn_entry_count_down(event, seconds);
+    if (stn_row_has(stn_frame_row(frame), STN_ENTRY_LOCK))
         stn_release_timed_locks(frame);
 }
 
@@ -58,7 +58,7 @@ void stn_update_early(stn_frame *frame) {
         poll_and_settle(frame, STN_POLL_EARLY, tried);
     store->risen = frame->row + 1;
     if (stn_frame_row(frame)->flags &
-        (STN_ROW_OWN_CLOCK | 1U << STN_NOTE_EVENT | 1U << STN_NOTE_LOCK))
+        (STN_ROW_OWN_CLOCK | 1U << STN_ENTRY_EVENT | 1U << STN_ENTRY_LOCK))
         age_parts(frame);
 }
 
@@ -87,12 +87,12 @@ static void run_update_callbacks(stn_frame *frame) {
 }
 
 static void age_queue(stn_frame *frame) {
-    stn_note *queued = stn_note_first(frame->store, frame->row, STN_NOTE_QUEUE);
-    if (!queued || !(queued->flags & STN_NOTE_CURRENT))
+    stn_entry *queued = stn_entry_first(frame->store, frame->row, STN_ENTRY_QUEUE);
+    if (!queued || !(queued->flags & STN_ENTRY_CURRENT))
         return;
-    queued->flags &= (uint16_t)~STN_NOTE_CURRENT;
-    stn_note_count_down(queued, scaled_step(frame));
-    if (stn_note_has_run_out(queued))
+    queued->flags &= (uint16_t)~STN_ENTRY_CURRENT;
+    stn_entry_count_down(queued, scaled_step(frame));
+    if (stn_entry_has_run_out(queued))
         stn_dequeue(frame, "expired");
 }
 
@@ -105,7 +105,7 @@ void stn_update_late(stn_frame *frame) {
         run_update_callbacks(frame);
     try_queue_in(frame, STANCE_QUEUE_AFTER_UPDATE);
     if ((chart->features & STN_HAS_LATE_RULES) && frame->is.moves == moves) {
-        stn_deliver_posted(frame, STN_NOTE_LATE, NULL);
+        stn_deliver_posted(frame, STN_ENTRY_LATE, NULL);
         if (frame->is.moves == moves)
             poll_and_settle(frame, STN_POLL_LATE, 0);
     }

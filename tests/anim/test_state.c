@@ -1,5 +1,5 @@
-/* Snapshots, the lasting form, and what a holder of many animators relies on. */
-#include "anim/animator.h"
+/* Snapshots, the persistent form, and what a holder of many animators relies on. */
+#include "anim/playback/animator.h"
 #include "fixture.h"
 
 static const stance_allocator heap;

@@ -1,6 +1,6 @@
 #include "scene.h"
 
-#include "machine/chart.h"
+#include "chart/chart.h"
 
 TEST(the_boxer_buffers_a_punch_until_it_has_recovered) {
     assert_string_equal(

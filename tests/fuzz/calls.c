@@ -1,6 +1,6 @@
 /* Calls at random, to a stage, a lone machine and an animator, from outside and from callbacks. */
 #include "draw.h"
-#include "stage/stage.h"
+#include "stage/world/stage.h"
 
 #include <stance/figure.h>
 #include <stance/trace.h>

@@ -50,11 +50,11 @@ static bool run_scenario(const uint8_t *bytes, size_t size) {
     cli_player player = {
         .desc.path = script, .rate = 60, .threads = 1, .format = size % 2 ? LOG_JSON : LOG_TABLE};
     cli_scenario scenario = {0};
-    REQUIRE(player_open(&player) && cast_spawn(&player.cast, size % 3 ? 1 : 2));
+    REQUIRE(player_open(&player) && population_spawn(&player.population, size % 3 ? 1 : 2));
     silence_streams(true);
-    bool accepted = scenario_read(&scenario, path, &player.cast), ticked = true;
+    bool accepted = scenario_read(&scenario, path, &player.population), ticked = true;
     for (int i = 0; accepted && i < MOST_TICKS && scenario.next < scenario.count; i++) {
-        scenario_apply(&scenario, &player.cast, &player.log);
+        scenario_apply(&scenario, &player.population, &player.log);
         ticked &= stance_stage_tick(player.stage).ok;
     }
     log_end(&player.log);

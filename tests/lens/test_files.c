@@ -1,7 +1,7 @@
 /* Traces as files: the sample of version 1, and what `stance lens` does with other things. */
 #include "transcript.h"
 
-#include "stage/trace_format.h"
+#include "trace/format.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
 /* Tracing a stage. */
 #include "transcript.h"
 
-#include "stage/trace_format.h"
+#include "trace/format.h"
 
 #include <stance/basic.h>
 

@@ -1,6 +1,6 @@
 #include "transcript.h"
 
-#include "stage/trace_format.h"
+#include "trace/format.h"
 
 static const char *const kind_names[STN_TRACE_KINDS] = {
     "",        "TICK",   "CALLS",    "STEP",   "JUMP",     "END",       "CHART",  "TARGET",

@@ -2,7 +2,7 @@
 #ifndef TEST_LUA_HARNESS_H
 #define TEST_LUA_HARNESS_H
 
-#include "lua/runtime.h"
+#include "lang/lua/runtime.h"
 #include "support/command.h"
 
 #include <stance/lua.h>

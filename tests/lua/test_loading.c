@@ -1,6 +1,6 @@
 /* Scripts in a Lua state of their own. */
+#include "chart/chart.h"
 #include "harness.h"
-#include "machine/chart.h"
 
 static const char guard[] =
     "local state = require(\"state\")\n"

@@ -1,6 +1,6 @@
 #include "random_chart.h"
 
-#include "machine/chart.h"
+#include "chart/chart.h"
 
 #include <math.h>
 

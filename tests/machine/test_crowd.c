@@ -1,7 +1,7 @@
 /* The scan only skips: a crowd on a stage does what as many lone machines do. */
 #include "random_chart.h"
 
-#include "machine/store.h"
+#include "machine/store/store.h"
 
 #include <stance/stage.h>
 

@@ -1,7 +1,7 @@
 /* What holds for every chart, whatever its callbacks ask for. */
 #include "random_chart.h"
 
-#include "machine/store.h"
+#include "machine/store/store.h"
 
 typedef struct {
     uint64_t seed;

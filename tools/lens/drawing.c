@@ -4,7 +4,7 @@
 #include "base/compiler.h"
 #include "base/text.h"
 #include "diagram.h"
-#include "stage/trace_format.h"
+#include "trace/format.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "files.h"
-#include "stage/trace_format.h"
+#include "trace/format.h"
 
 #include <stdlib.h>
 #include <unistd.h>

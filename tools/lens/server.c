@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "files.h"
-#include "stage/trace_format.h"
+#include "trace/format.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

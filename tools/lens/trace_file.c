@@ -2,7 +2,7 @@
 #include "lens.h"
 
 #include "base/error.h"
-#include "stage/trace_format.h"
+#include "trace/format.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #include "source.h"
 
 #include "base/error.h"
-#include "machine/chart.h"
+#include "chart/chart.h"
 
 #include <stance/check.h>
 #include <stdio.h>

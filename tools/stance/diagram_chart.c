@@ -1,6 +1,6 @@
 #include "diagram_chart.h"
 
-#include "machine/describe.h"
+#include "chart/describe.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include "base/bytes.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "chart/chart.h"
 #include "cli.h"
-#include "machine/chart.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -33,14 +33,15 @@ bool player_open(cli_player *player) {
     if (!log_format_is_built(player->format) || !make_stage(player))
         return fail_with_last_error("stance");
     player->log.format = player->format;
-    player->log.stage = player->cast.stage = desc->stage = player->stage;
+    player->log.stage = player->population.stage = desc->stage = player->stage;
     desc->files = &player->files;
     desc->on_fault = log_fault;
     desc->on_call = log_call;
     desc->print = log_print;
     desc->data = &player->log;
     cli_source *source = cli_source_load(desc);
-    return source && (cast_take(&player->cast, source) || fail_with_last_error(desc->path));
+    return source &&
+           (population_take(&player->population, source) || fail_with_last_error(desc->path));
 }
 
 bool player_start_trace(cli_player *player) {
@@ -62,7 +63,7 @@ bool player_close(cli_player *player) {
     /* The observer stays, since without one the last exits would print to stdout. */
     player->log.format = LOG_NOTHING;
     (void)stance_stage_destroy(player->stage);
-    cast_release(&player->cast);
+    population_release(&player->population);
     stance_thread_pool_destroy(player->pool);
     cli_files_release(&player->files);
     return ok && !player->log.failed;

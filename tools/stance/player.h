@@ -2,9 +2,9 @@
 #ifndef STANCE_CLI_PLAYER_H
 #define STANCE_CLI_PLAYER_H
 
-#include "cast.h"
 #include "cli.h"
 #include "log.h"
+#include "population.h"
 
 #include <stance/trace.h>
 
@@ -21,7 +21,7 @@ typedef struct {
     cli_files files;
     stance_thread_pool *pool;
     stance_stage *stage;
-    cli_cast cast;
+    cli_population population;
     cli_log log;
     stance_trace *trace;
 } cli_player;

@@ -71,8 +71,8 @@ static bool read_recording(replay_job *replay) {
 static bool play_recording(replay_job *replay) {
     cli_player *player = &replay->player;
     stance_replay_outcome outcome = {0};
-    for (uint32_t i = 0; i < player->cast.block_count; i++) {
-        int width = (int)strlen(stance_chart_name(player->cast.blocks[i].chart));
+    for (uint32_t i = 0; i < player->population.block_count; i++) {
+        int width = (int)strlen(stance_chart_name(player->population.blocks[i].chart));
         if (width > player->log.target_width)
             player->log.target_width = width;
     }

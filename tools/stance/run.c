@@ -65,26 +65,29 @@ static void read_options(const cli_call *call, run_job *run) {
 }
 
 static bool load_stage(run_job *run) {
-    cli_cast *cast = &run->player.cast;
-    if (!stance_stage_load_file(cast->stage, run->load_path).ok || !cast_roll_call(cast)) {
+    cli_population *population = &run->player.population;
+    if (!stance_stage_load_file(population->stage, run->load_path).ok ||
+        !population_roll_call(population)) {
         cli_fail("%s", stance_last_error());
         return false;
     }
-    cast->copies = cast->block_count ? stance_stage_row_count(cast->stage, cast->blocks->chart) : 0;
-    cast->copies += cast->copies == 0;
-    double rate = stance_stage_rate(cast->stage);
+    population->copies = population->block_count
+                             ? stance_stage_row_count(population->stage, population->blocks->chart)
+                             : 0;
+    population->copies += population->copies == 0;
+    double rate = stance_stage_rate(population->stage);
     if (run->rate_given && rate != run->player.rate)
         cli_fail("%s: warning: --rate is not used, since the save runs at %s", run->load_path,
                  stn_number_text(rate).text);
-    if (run->copies_given && cast->copies != run->copies)
+    if (run->copies_given && population->copies != run->copies)
         cli_fail("%s: warning: --count is not used, since the save has its own targets",
                  run->load_path);
     return true;
 }
 
-static bool spawn_cast(run_job *run) {
+static bool spawn_population(run_job *run) {
     cli_player *player = &run->player;
-    if (!cast_spawn(&player->cast, (uint32_t)run->copies))
+    if (!population_spawn(&player->population, (uint32_t)run->copies))
         cli_fail("%s: %s", player->desc.path, stance_last_error());
     else if (stance_stage_targets(player->stage, NULL, NULL, 0) == 0)
         cli_fail("%s: there is nothing to run; the script should return a chart",
@@ -163,8 +166,8 @@ static bool play(run_job *run) {
     for (uint64_t left = count_ticks(run); left > 0; left--) {
         if (run->watch && !watch_wait(&watch, player))
             break;
-        player->log.target_width = player->cast.longest_name;
-        scenario_apply(&run->scenario, &player->cast, &player->log);
+        player->log.target_width = player->population.longest_name;
+        scenario_apply(&run->scenario, &player->population, &player->log);
         if (!stance_stage_tick(player->stage).ok) {
             cli_fail("%s: %s", player->desc.path, stance_last_error());
             return false;
@@ -198,10 +201,10 @@ static int run_script(const cli_call *call) {
         return cli_wrong_call(call, "--record cannot go with --watch: a recording has one script");
     spare_files(call, &run);
     /* Nothing is written until everything has been read and found good. */
-    bool ok =
-        player_open(player) && (run.load_path ? load_stage(&run) : spawn_cast(&run)) &&
-        (!run.scenario_path || scenario_read(&run.scenario, run.scenario_path, &player->cast)) &&
-        player_start_trace(player) && start_recording(&run) && play(&run) && save_stage(&run);
+    bool ok = player_open(player) && (run.load_path ? load_stage(&run) : spawn_population(&run)) &&
+              (!run.scenario_path ||
+               scenario_read(&run.scenario, run.scenario_path, &player->population)) &&
+              player_start_trace(player) && start_recording(&run) && play(&run) && save_stage(&run);
     ok = stop_recording(&run) && ok;
     ok = player_close(player) && ok;
     scenario_release(&run.scenario);

@@ -2,9 +2,9 @@
 #ifndef STANCE_CLI_SCENARIO_H
 #define STANCE_CLI_SCENARIO_H
 
-#include "basic/source.h"
-#include "cast.h"
+#include "lang/basic/source.h"
 #include "log.h"
+#include "population.h"
 
 enum { SCENARIO_MOST_BYTES = 64 << 20, SCENARIO_MOST_ERRORS = 100, STEP_MOST_ARGUMENTS = 4 };
 
@@ -41,9 +41,9 @@ typedef struct {
 } cli_scenario;
 
 /* Checks each step against the cast. False after printing the errors to stderr. */
-bool scenario_read(cli_scenario *scenario, const char *path, const cli_cast *cast);
+bool scenario_read(cli_scenario *scenario, const char *path, const cli_population *population);
 /* Applies the steps of the stage's next tick. What they meet goes to the log. */
-void scenario_apply(cli_scenario *scenario, const cli_cast *cast, cli_log *log);
+void scenario_apply(cli_scenario *scenario, const cli_population *population, cli_log *log);
 void scenario_release(cli_scenario *scenario);
 
 /* ---- Between the reader and the verbs ---- */
@@ -79,10 +79,11 @@ const scenario_verb *scenario_find_verb(const char *name);
 void scenario_refuse_verb(const char *name);
 bool scenario_is_word(step_word word, const char *keyword);
 /* Whether the argument suits at least one of the group. If not, the last error says why. */
-bool scenario_check_argument(const cli_cast *cast, cast_group group, const scenario_step *step,
-                             uint32_t index);
+bool scenario_check_argument(const cli_population *population, population_group group,
+                             const scenario_step *step, uint32_t index);
 /* Sets the last error when an action is heard by no rule, but one spelt much like it is. */
-bool scenario_doubt_action(const cli_cast *cast, cast_group group, const char *action);
+bool scenario_doubt_action(const cli_population *population, population_group group,
+                           const char *action);
 /* Whether this chart has the variable, state or clip that the argument names. */
 bool scenario_argument_fits(const stance_chart *chart, word_kind kind, const char *text);
 bool scenario_read_number(step_word word, double *number);

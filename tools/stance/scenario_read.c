@@ -12,7 +12,7 @@ enum { MOST_WORDS = STEP_MOST_ARGUMENTS + 6 };
 
 typedef struct {
     cli_scenario *scenario;
-    const cli_cast *cast;
+    const cli_population *population;
     stn_line line;
     const char *at, *end; /* what is left of the line */
     const char *last;     /* just past the last word */
@@ -180,14 +180,14 @@ static bool parse_step(line_reader *reader, scenario_step *step) {
 }
 
 static bool check_step(line_reader *reader, const scenario_step *step) {
-    cast_group group;
-    if (!cast_find(reader->cast, step->target.text, &group))
+    population_group group;
+    if (!population_find(reader->population, step->target.text, &group))
         return complain(reader, step->target.at);
     for (uint32_t i = 0; i < step->argument_count; i++)
-        if (!scenario_check_argument(reader->cast, group, step, i))
+        if (!scenario_check_argument(reader->population, group, step, i))
             return complain(reader, step->arguments[i].at);
     if (step->verb->words[0] == WORD_ACTION && reader->warnings < SCENARIO_MOST_ERRORS &&
-        scenario_doubt_action(reader->cast, group, step->arguments[0].text)) {
+        scenario_doubt_action(reader->population, group, step->arguments[0].text)) {
         reader->warnings++;
         point_at(reader, step->arguments[0].at);
     }
@@ -199,7 +199,7 @@ static void read_line(line_reader *reader) {
     scenario_step step = {.line = reader->line};
     /* A step from before a loaded save may name a target that has since been removed. */
     if (!split_line(reader) || reader->word_count == 0 || !parse_step(reader, &step) ||
-        step.tick < stance_stage_ticks(reader->cast->stage) || !check_step(reader, &step))
+        step.tick < stance_stage_ticks(reader->population->stage) || !check_step(reader, &step))
         return;
     if (stn_reserve(&cli_heap, &scenario->steps, &scenario->capacity, scenario->count + 1,
                     sizeof step))
@@ -216,12 +216,12 @@ static int compare_steps(const void *first, const void *second) {
     return a->line.number - b->line.number;
 }
 
-bool scenario_read(cli_scenario *scenario, const char *path, const cli_cast *cast) {
+bool scenario_read(cli_scenario *scenario, const char *path, const cli_population *population) {
     if (!stn_source_read(&cli_heap, path, SCENARIO_MOST_BYTES, &scenario->source).ok) {
         cli_fail("%s", stance_last_error());
         return false;
     }
-    line_reader reader = {.scenario = scenario, .cast = cast};
+    line_reader reader = {.scenario = scenario, .population = population};
     while (stn_source_next_line(&scenario->source, &reader.line)) {
         if (reader.errors == SCENARIO_MOST_ERRORS) {
             cli_fail("%s: stopping after %d errors", path, SCENARIO_MOST_ERRORS);

@@ -6,7 +6,7 @@
 
 /* One step, for one of the targets that it reaches. */
 struct step_call {
-    const cli_cast *cast;
+    const cli_population *population;
     stance_stage *stage;
     stance_target target;
     stance_machine *machine;
@@ -25,10 +25,10 @@ static double number_at(const step_call *call, uint32_t index) {
 }
 
 static stance_result find_partner(const step_call *call, const char *name, stance_target *partner) {
-    cast_group group;
-    if (!cast_find(call->cast, name, &group))
+    population_group group;
+    if (!population_find(call->population, name, &group))
         return stn_failure(STANCE_UNKNOWN_NAME);
-    *partner = cast_partner(call->cast, group, call->target);
+    *partner = population_partner(call->population, group, call->target);
     return stn_ok();
 }
 
@@ -205,13 +205,13 @@ static bool suits(const step_call *call) {
     return true;
 }
 
-static void apply_to(const scenario_step *step, const cli_cast *cast, stance_target target,
-                     cli_log *log) {
-    if (!stance_target_exists(cast->stage, target))
+static void apply_to(const scenario_step *step, const cli_population *population,
+                     stance_target target, cli_log *log) {
+    if (!stance_target_exists(population->stage, target))
         return;
-    stance_machine *machine = stance_target_machine(cast->stage, target);
-    step_call call = {cast,
-                      cast->stage,
+    stance_machine *machine = stance_target_machine(population->stage, target);
+    step_call call = {population,
+                      population->stage,
                       target,
                       machine,
                       stance_machine_chart(machine),
@@ -223,7 +223,7 @@ static void apply_to(const scenario_step *step, const cli_cast *cast, stance_tar
     /* Otherwise a change would take the place of the opening enter. */
     if (step->tick == 0 && step->verb->starts && !stance_machine_current_id(machine))
         (void)stance_machine_start(machine);
-    if (!stance_target_exists(cast->stage, target))
+    if (!stance_target_exists(population->stage, target))
         return;
     uint64_t problems = log->problems;
     stn_clear_error();
@@ -235,21 +235,21 @@ static void apply_to(const scenario_step *step, const cli_cast *cast, stance_tar
                     *stance_last_error() ? stance_last_error() : stance_status_name(result.status));
 }
 
-void scenario_apply(cli_scenario *scenario, const cli_cast *cast, cli_log *log) {
-    uint64_t tick = stance_stage_ticks(cast->stage);
+void scenario_apply(cli_scenario *scenario, const cli_population *population, cli_log *log) {
+    uint64_t tick = stance_stage_ticks(population->stage);
     while (scenario->next < scenario->count && scenario->steps[scenario->next].tick <= tick) {
         const scenario_step *step = &scenario->steps[scenario->next++];
         /* Input gets a row of its own when the tick takes it. */
         if (step->verb->words[0] != WORD_ACTION)
             log_step(log, step->target.text, step->text);
-        cast_group group;
-        if (!cast_find(cast, step->target.text, &group) ||
-            !cast_list(cast, group, &scenario->targets)) {
+        population_group group;
+        if (!population_find(population, step->target.text, &group) ||
+            !population_list(population, group, &scenario->targets)) {
             log_fault(STANCE_UNKNOWN_NAME, stance_last_error(), log);
             continue;
         }
         for (uint32_t i = 0; i < scenario->targets.count; i++)
-            apply_to(step, cast, scenario->targets.items[i], log);
+            apply_to(step, population, scenario->targets.items[i], log);
     }
     log_settle(log);
 }

@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "machine/chart.h"
+#include "chart/chart.h"
 
 #include <math.h>
 #include <string.h>
@@ -66,21 +66,23 @@ bool scenario_argument_fits(const stance_chart *chart, word_kind kind, const cha
 }
 
 /* The group's charts, from 0 until NULL. */
-static const stance_chart *group_chart(const cli_cast *cast, cast_group group, uint32_t index) {
+static const stance_chart *group_chart(const cli_population *population, population_group group,
+                                       uint32_t index) {
     if (!group.target && !group.chart)
-        return index < cast->block_count ? cast->blocks[index].chart : NULL;
+        return index < population->block_count ? population->blocks[index].chart : NULL;
     if (index > 0)
         return NULL;
-    return group.chart ? group.chart
-                       : stance_machine_chart(stance_target_machine(cast->stage, group.target));
+    return group.chart
+               ? group.chart
+               : stance_machine_chart(stance_target_machine(population->stage, group.target));
 }
 
 /* Of several charts' reasons, it keeps the first with a suggestion, or else the first. */
-static bool fits_some_chart(const cli_cast *cast, cast_group group, word_kind kind,
-                            const char *text) {
+static bool fits_some_chart(const cli_population *population, population_group group,
+                            word_kind kind, const char *text) {
     char reason[STN_ERROR_SIZE] = "";
     const stance_chart *chart = NULL;
-    for (uint32_t i = 0; (chart = group_chart(cast, group, i)) != NULL; i++) {
+    for (uint32_t i = 0; (chart = group_chart(population, group, i)) != NULL; i++) {
         if (scenario_argument_fits(chart, kind, text))
             return true;
         if (i == 0 || (!strchr(reason, '?') && strchr(stance_last_error(), '?')))
@@ -90,31 +92,32 @@ static bool fits_some_chart(const cli_cast *cast, cast_group group, word_kind ki
     return reason[0] == '\0';
 }
 
-static bool check_target(const cli_cast *cast, const char *name) {
-    cast_group group;
+static bool check_target(const cli_population *population, const char *name) {
+    population_group group;
     if (strcmp(name, "*") != 0)
-        return cast_find(cast, name, &group);
+        return population_find(population, name, &group);
     stn_set_error("name a target or a block here, and not *");
     return false;
 }
 
-static bool check_value(const cli_cast *cast, cast_group group, const scenario_step *step) {
+static bool check_value(const cli_population *population, population_group group,
+                        const scenario_step *step) {
     const char *variable = step->arguments[0].text;
     step_word word = step->arguments[1];
     double number = 0;
     if (scenario_read_number(word, &number) || strchr("+-.0123456789", word.text[0]))
         return check_number(word, WORD_NUMBER);
     const stance_chart *chart = NULL;
-    for (uint32_t i = 0; (chart = group_chart(cast, group, i)) != NULL; i++) {
+    for (uint32_t i = 0; (chart = group_chart(population, group, i)) != NULL; i++) {
         stance_variable_id id = stance_chart_find_variable(chart, variable);
         if (id ? chart->variables[id - 1].integer : scenario_coordinate(chart, variable) < 0)
             continue;
-        if (!check_target(cast, word.text))
+        if (!check_target(population, word.text))
             return check_number(word, WORD_NUMBER);
         stn_set_error("%s is not an integer, so it cannot hold a target", variable);
         return false;
     }
-    return check_target(cast, word.text);
+    return check_target(population, word.text);
 }
 
 static bool check_name(const char *name, const char *what, size_t most) {
@@ -122,13 +125,13 @@ static bool check_name(const char *name, const char *what, size_t most) {
     return name[0] != '\0' && strlen(name) <= most;
 }
 
-bool scenario_check_argument(const cli_cast *cast, cast_group group, const scenario_step *step,
-                             uint32_t index) {
+bool scenario_check_argument(const cli_population *population, population_group group,
+                             const scenario_step *step, uint32_t index) {
     step_word word = step->arguments[index];
     word_kind kind = step->verb->words[index];
     switch (kind) {
     case WORD_VALUE:
-        return check_value(cast, group, step);
+        return check_value(population, group, step);
     case WORD_NUMBER:
     case WORD_SECONDS:
         return check_number(word, kind);
@@ -139,9 +142,9 @@ bool scenario_check_argument(const cli_cast *cast, cast_group group, const scena
     case WORD_ACTION:
         return check_name(word.text, "an action", STANCE_MAX_TAG);
     case WORD_TARGET:
-        return check_target(cast, word.text);
+        return check_target(population, word.text);
     default:
-        return fits_some_chart(cast, group, kind, word.text);
+        return fits_some_chart(population, group, kind, word.text);
     }
 }
 
@@ -172,10 +175,12 @@ const char *scenario_event_spelling(const stance_chart *chart, const char *event
     return spelling;
 }
 
-bool scenario_doubt_action(const cli_cast *cast, cast_group group, const char *action) {
+bool scenario_doubt_action(const cli_population *population, population_group group,
+                           const char *action) {
     stn_speller speller = stn_speller_start(action, strlen(action));
     event_walk walk = {0};
-    for (uint32_t i = 0; (walk = (event_walk){.chart = group_chart(cast, group, i)}).chart; i++) {
+    for (uint32_t i = 0; (walk = (event_walk){.chart = group_chart(population, group, i)}).chart;
+         i++) {
         for (const char *heard; (heard = next_event(&walk)) != NULL;) {
             if (strncmp(heard, "pressed.", 8) != 0 && strncmp(heard, "released.", 9) != 0)
                 continue;

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "basic/source.h"
 #include "cli.h"
+#include "lang/basic/source.h"
 
 #include <math.h>
 #include <stance/scxml.h>

@@ -3,8 +3,8 @@
 #ifdef STANCE_HAS_SCXML
 
 #include "base/error.h"
-#include "basic/source.h"
 #include "cli.h"
+#include "lang/basic/source.h"
 
 #include <stance/scxml.h>
 

@@ -54,15 +54,15 @@ static int compare_targets(const void *first, const void *second) {
 }
 
 /* Removes the targets that are not in `before`, and says whether there were any. */
-static bool remove_newcomers(const cli_cast *cast, target_list *before) {
+static bool remove_newcomers(const cli_population *population, target_list *before) {
     target_list now = {0};
     bool any = false;
-    (void)cast_list(cast, (cast_group){0}, &now);
+    (void)population_list(population, (population_group){0}, &now);
     qsort(before->items, before->count, sizeof *before->items, compare_targets);
     for (uint32_t i = 0; i < now.count; i++) {
         if (!bsearch(&now.items[i], before->items, before->count, sizeof *now.items,
                      compare_targets)) {
-            (void)stance_stage_remove(cast->stage, now.items[i]);
+            (void)stance_stage_remove(population->stage, now.items[i]);
             any = true;
         }
     }
@@ -73,11 +73,11 @@ static bool remove_newcomers(const cli_cast *cast, target_list *before) {
 /* A Lua script can spawn as it loads, and every save would then add to the crowd. */
 static cli_source *load_without_spawning(cli_player *player) {
     target_list before = {0};
-    if (!cast_list(&player->cast, (cast_group){0}, &before))
+    if (!population_list(&player->population, (population_group){0}, &before))
         return NULL;
     cli_files_release(&player->files);
     cli_source *source = cli_source_load(&player->desc);
-    bool spawned = remove_newcomers(&player->cast, &before);
+    bool spawned = remove_newcomers(&player->population, &before);
     stn_release(&cli_heap, before.items);
     if (!source || !spawned)
         return source;
@@ -94,7 +94,7 @@ static void reload(cli_player *player) {
     cli_source *source = load_without_spawning(player);
     if (!source)
         cli_fail("%s: not reloaded; the last good version runs on", path);
-    else if (!cast_reload(&player->cast, source))
+    else if (!population_reload(&player->population, source))
         cli_fail("%s: cannot reload: %s", path, stance_last_error());
     log_settle(&player->log);
 }

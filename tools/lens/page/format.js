@@ -1,4 +1,4 @@
-// The records of a trace. src/stage/trace_format.h says what each field means.
+// The records of a trace. src/trace/format.h says what each field means.
 
 /** @import { Reader } from "#page/bytes.js" */
 

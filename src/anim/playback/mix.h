@@ -1,0 +1,45 @@
+/* Which clips a layer mixes at an instant. */
+#ifndef STN_ANIM_PLAYBACK_MIX_H
+#define STN_ANIM_PLAYBACK_MIX_H
+
+#include "anim/playback/state.h"
+#include "anim/rig/blend_space.h"
+#include "anim/rig/rig.h"
+
+typedef struct {
+    double time;
+    float weight;
+    int clip;
+    stn_key_span keys; /* set by stn_mix_find_keys */
+} stn_mix_entry;
+
+/* Oldest first. The entries' weights sum to one, and some may be zero. */
+typedef struct {
+    int count;
+    float weight; /* the layer's */
+    stn_mix_entry entries[STANCE_MAX_PLAYING_CLIPS];
+} stn_mix;
+
+/* `back` is how much of the last step to take back, from 0 to 1. */
+void stn_layer_mix(const stance_rig *rig, const stn_layer_state *layer, float step, double back,
+                   stn_mix *mix);
+
+void stn_mix_find_keys(const stance_rig *rig, stn_mix *mix);
+
+/* The lead's weight this far into its fade. */
+static inline float stn_lead_weight(const stn_layer_state *layer, double fade_time) {
+    if (layer->fading_count == 0)
+        return 1;
+    if (fade_time < 0)
+        return 0;
+    return fade_time >= layer->fade_length - STN_TIME_SLACK
+               ? 1
+               : (float)(fade_time / layer->fade_length);
+}
+
+/* A clip this short has no laps. */
+static inline bool stn_is_instant(double length) {
+    return length <= 2 * STN_TIME_SLACK;
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* Root motion. At each time of a clip, the root joint's travel since the clip's start gives a
+ * frame. The pose is seen from that frame, and an update reports how the frame has moved. */
+#ifndef STN_ANIM_PLAYBACK_ROOT_MOTION_H
+#define STN_ANIM_PLAYBACK_ROOT_MOTION_H
+
+#include "anim/playback/animator.h"
+#include "anim/rig/rig.h"
+
+/* A move, and then a turn about +Y. */
+typedef struct {
+    double move[3], yaw;
+} stn_travel;
+
+stn_root_parent stn_root_parent_at(const stn_anim_setup *setup, const stn_clip *clip, double time);
+
+/* From one time to another, through `seams` ends of a lap. */
+stn_travel stn_clip_travel(const stn_anim_setup *setup, int clip, double from, double seams,
+                           double to);
+
+/* `second` is in the frame where `first` ends. */
+stn_travel stn_travel_chain(stn_travel first, stn_travel second);
+
+static inline void stn_travel_add(stn_travel *sum, stn_travel travel, double weight) {
+    for (int axis = 0; axis < 3; axis++)
+        sum->move[axis] += travel.move[axis] * weight;
+    sum->yaw += travel.yaw * weight;
+}
+
+/* Takes the travel out of the root joint's local transform in that clip at that time. */
+void stn_root_hold_still(const stn_anim_setup *setup, int clip, double time, stn_quad *translation,
+                         stn_quad *rotation);
+
+#endif

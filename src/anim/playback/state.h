@@ -1,0 +1,84 @@
+/* What a running animator knows: plain data with no pointers and no padding, so that a copy is a
+ * snapshot. Its size depends only on the number of layers. */
+#ifndef STN_ANIM_PLAYBACK_STATE_H
+#define STN_ANIM_PLAYBACK_STATE_H
+
+#include <stance/anim.h>
+
+enum { STN_MOST_FADING = 7 };
+
+enum {
+    STN_PLAYBACK_LOOPS = 1,
+    STN_PLAYBACK_LAPPED = 2, /* has wrapped, so the time before zero is the lap before */
+    STN_PLAYBACK_FRESH = 4,  /* the markers at its starting time have yet to fire */
+    STN_PLAYBACK_WALKS = 8,
+    STN_PLAYBACK_RUNS = 16,
+    STN_PLAYBACK_GAIT = 32, /* a gait, or the rest pose in place of one */
+    STN_PLAYBACK_ALL = 63
+};
+
+/* The newest playback. One that does not loop runs past its end by up to a step, so that earlier
+ * fractions of that step can still be sampled. */
+typedef struct {
+    double time; /* seconds; for a blend space, laps */
+    float rate;  /* of `time`, during the last step */
+    uint16_t clip, flags;
+} stn_lead_playback;
+
+/* An older one. It is never a blend space, whose clips fade out one by one. */
+typedef struct {
+    float time, rate;
+    float share; /* of the weight that the lead leaves over */
+    uint16_t clip, flags;
+} stn_fading_playback;
+
+typedef enum {
+    STN_ACTION_NONE,
+    STN_ACTION_ASKED, /* starts on the next update */
+    STN_ACTION_PLAYING,
+    STN_ACTION_HELD,     /* has finished, and keeps its last pose */
+    STN_ACTION_CANCELLED /* fades out from the next update */
+} stn_action_stage;
+
+typedef struct {
+    uint64_t generation;
+    int32_t priority;
+    float fade, rate, start;
+    uint16_t clip;
+    uint8_t stage, mode, uninterruptible, unused[3];
+} stn_action_state;
+
+typedef struct {
+    float x, y, weight;
+} stn_layer_controls;
+
+typedef struct {
+    stn_lead_playback lead;
+    float fade_time, fade_length;
+    uint8_t fading_count;
+    uint8_t switched; /* the last update gave the layer a new lead */
+    uint8_t unused[2];
+    stn_layer_controls wanted, now, before; /* for the next update, the last, and the one before */
+    stn_action_state action;
+    stn_fading_playback fading[STN_MOST_FADING];
+} stn_layer_state;
+
+/* Gait clips by number. All zero is no gaits. */
+typedef struct {
+    uint16_t clips[3]; /* by stance_activity */
+    uint16_t share_phase;
+    float clip_speeds[2]; /* walk and run; 0 where the clip does not follow the speed */
+} stn_gait_set;
+
+typedef struct {
+    uint64_t generations; /* actions accepted so far */
+    stn_gait_set gaits;
+    stance_root_motion motion;
+    float step;
+    uint8_t gait; /* a stance_activity, kept up to date during an action too */
+    uint8_t updated;
+    uint8_t unused[2];
+    stn_layer_state layers[];
+} stn_anim_state;
+
+#endif

@@ -1,0 +1,250 @@
+/* One update: pick the gait, start what was asked for, and advance. */
+#include "anim/playback/playback.h"
+#include "anim/playback/state_check.h"
+#include "base/number.h"
+
+#include <string.h>
+
+/* Longer steps are cut to this, so that no count of laps overflows. */
+#define STN_LONGEST_STEP 1e20
+
+static uint8_t pick_gait(const stn_anim_setup *setup, const stn_anim_state *state, double speed) {
+    if (!state->gaits.clips[STANCE_ACTIVITY_IDLE])
+        return STANCE_ACTIVITY_IDLE;
+    bool runs = (speed >= setup->run_start) |
+                ((state->gait == STANCE_ACTIVITY_RUN) & (speed > setup->run_stop));
+    bool moves = (speed >= setup->walk_start) |
+                 ((state->gait != STANCE_ACTIVITY_IDLE) & (speed > setup->walk_stop));
+    return runs ? STANCE_ACTIVITY_RUN : moves ? STANCE_ACTIVITY_WALK : STANCE_ACTIVITY_IDLE;
+}
+
+static uint16_t gait_playback_flags(unsigned gait) {
+    static const uint16_t strides[] = {0, STN_PLAYBACK_WALKS, STN_PLAYBACK_RUNS};
+    return STN_PLAYBACK_GAIT | STN_PLAYBACK_LOOPS | strides[gait];
+}
+
+/* A new walk or run takes the phase of the newest one that is still showing. */
+static void inherit_stride_phase(const stance_rig *rig, stn_layer_state *layer) {
+    const stn_clip *clip = &rig->clips[layer->lead.clip];
+    for (int i = layer->fading_count - 1; i >= 0; i--) {
+        const stn_fading_playback *fading = &layer->fading[i];
+        double length = rig->clips[fading->clip].length;
+        if (!(fading->flags & (STN_PLAYBACK_WALKS | STN_PLAYBACK_RUNS)) || stn_is_instant(length))
+            continue;
+        layer->lead.time = fading->time / length * (clip->space ? 1 : clip->length);
+        layer->lead.flags &= (uint16_t)~STN_PLAYBACK_FRESH;
+        return;
+    }
+}
+
+static void fade_layer_to(stn_layer_update *update, const stn_anim_state *state,
+                          stn_lead_playback lead, float fade) {
+    stn_layer_state *layer = update->layer;
+    bool is_first = update->number == 0 && update->setup->keeps_pose && layer->lead.clip == 0;
+    stn_layer_switch(update->setup->rig, layer, lead, fade);
+    if (is_first && !state->updated)
+        layer->fading_count = 0;
+}
+
+/* Makes the lead what plays when there is no action: the gait, or else nothing. */
+static void settle_layer(stn_layer_update *update, const stn_anim_state *state, float fade) {
+    stn_layer_state *layer = update->layer;
+    unsigned gait = update->number == 0 ? state->gait : STANCE_ACTIVITY_IDLE;
+    uint16_t clip = update->number == 0 ? state->gaits.clips[gait] : 0;
+    uint16_t flags = gait_playback_flags(gait);
+    update->frozen = clip == 0 && update->number == 0 && update->setup->keeps_pose;
+    if (update->frozen)
+        return;
+    if (layer->lead.clip == clip && (layer->lead.flags & STN_PLAYBACK_GAIT)) {
+        layer->lead.flags =
+            flags | (layer->lead.flags & (STN_PLAYBACK_LAPPED | STN_PLAYBACK_FRESH));
+        return;
+    }
+    fade_layer_to(update, state,
+                  (stn_lead_playback){.clip = clip, .flags = flags | STN_PLAYBACK_FRESH}, fade);
+    if (state->gaits.share_phase && gait != STANCE_ACTIVITY_IDLE)
+        inherit_stride_phase(update->setup->rig, layer);
+}
+
+static void start_asked_action(stn_layer_update *update, const stn_anim_state *state) {
+    stn_action_state *action = &update->layer->action;
+    const stn_clip *clip = &update->setup->rig->clips[action->clip];
+    bool loops = action->mode == STANCE_PLAY_LOOP;
+    double start = action->start < clip->length ? action->start : clip->length;
+    if (stn_is_instant(clip->length))
+        start = 0;
+    else if (loops)
+        start = fmod(action->start, clip->length);
+    stn_lead_playback lead = {.time = clip->space && start > 0 ? start / clip->length : start,
+                              .clip = action->clip,
+                              .flags = STN_PLAYBACK_FRESH | (loops ? STN_PLAYBACK_LOOPS : 0)};
+    fade_layer_to(update, state, lead, action->fade);
+    action->stage = STN_ACTION_PLAYING;
+}
+
+static void start_what_was_asked(stn_layer_update *update, const stn_anim_state *state) {
+    stn_layer_state *layer = update->layer;
+    layer->switched = false;
+    /* A fade that has ended is kept until now, for sampling earlier fractions of its last step. */
+    if (stn_lead_weight(layer, layer->fade_time) == 1) {
+        layer->fading_count = 0;
+        layer->fade_time = layer->fade_length = 0;
+    }
+    if (layer->action.stage == STN_ACTION_ASKED) {
+        start_asked_action(update, state);
+    } else if (layer->action.stage == STN_ACTION_CANCELLED) {
+        settle_layer(update, state, layer->action.fade);
+        layer->action = (stn_action_state){0};
+    } else if (layer->action.stage == STN_ACTION_NONE) {
+        settle_layer(update, state, update->setup->fade);
+    } else {
+        update->frozen = layer->action.stage == STN_ACTION_HELD;
+    }
+    layer->before = state->updated ? layer->now : layer->wanted;
+    layer->now = layer->wanted;
+    if (layer->switched)
+        layer->before = (stn_layer_controls){layer->now.x, layer->now.y, layer->before.weight};
+}
+
+static void update_layer(stn_layer_update *update, const stn_anim_state *state, double seconds) {
+    stn_layer_state *layer = update->layer;
+    stn_action_state *action = &layer->action;
+    start_what_was_asked(update, state);
+    bool ended;
+    double left = seconds - stn_layer_advance(update, seconds, &ended);
+    if (!ended)
+        return;
+    stn_anim_queue_push(update->events,
+                        (stn_anim_event){action->generation, 0, action->clip, STANCE_ANIM_FINISHED,
+                                         (uint8_t)update->number});
+    if (action->mode == STANCE_PLAY_HOLD) {
+        action->stage = STN_ACTION_HELD;
+        return;
+    }
+    float fade = action->fade;
+    *action = (stn_action_state){0};
+    settle_layer(update, state, fade);
+    if (left == 0)
+        return;
+    stn_lead_playback finished = layer->lead;
+    stn_layer_advance(update, left, &ended);
+    if (update->frozen) {
+        layer->lead = finished;
+        layer->lead.time += finished.rate * left;
+    }
+}
+
+/* A layer moves the character as much as it moves the root joint. */
+static void lay_travel_over(stn_travel *beneath, const stn_layer_update *update, double seconds) {
+    const stn_layer_setup *setup = &update->setup->layers[update->number];
+    double amount = setup->mask[update->setup->root.joint] * update->layer->now.weight;
+    if (!setup->additive && seconds > 0)
+        stn_travel_add(beneath, *beneath, -amount * (1 - update->uncovered / seconds));
+    stn_travel_add(beneath, update->travel, amount);
+}
+
+static STN_NOINLINE void update_every_layer(stance_animator *animator, double speed,
+                                            double seconds) {
+    const stn_anim_setup *setup = animator->setup;
+    stn_anim_state *state = animator->state;
+    state->gait = pick_gait(setup, state, speed);
+    stn_travel travel = {0};
+    for (int number = 0; number < setup->layer_count; number++) {
+        stn_layer_update update = {.setup = setup,
+                                   .gaits = &state->gaits,
+                                   .events = animator->events,
+                                   .layer = &state->layers[number],
+                                   .number = number,
+                                   .speed = speed};
+        update_layer(&update, state, seconds);
+        if (number == 0)
+            travel = update.travel;
+        else if (setup->root.joint >= 0)
+            lay_travel_over(&travel, &update, seconds);
+    }
+    state->motion =
+        (stance_root_motion){{stn_bounded_float(travel.move[0]), stn_bounded_float(travel.move[1]),
+                              stn_bounded_float(travel.move[2])},
+                             stn_bounded_float(travel.yaw)};
+    state->step = (float)seconds;
+    state->updated = true;
+}
+
+/* Whether the events fit is known only afterwards, so the state is put back if they did not. */
+static STN_NOINLINE stance_result update_or_put_back(stance_animator *animator, double speed,
+                                                     double seconds) {
+    stn_anim_state_room before;
+    stn_anim_queue *queue = animator->events;
+    uint32_t waiting = queue->count;
+    memcpy(&before, animator->state, stn_anim_state_size(animator->setup));
+    queue->overflowed = false;
+    update_every_layer(animator, speed, seconds);
+    if (!queue->overflowed)
+        return stn_ok();
+    memcpy(animator->state, &before, stn_anim_state_size(animator->setup));
+    queue->count = waiting;
+    return stn_animator_overflow(animator);
+}
+
+static bool upper_layers_are_idle(const stn_anim_setup *setup, const stn_anim_state *state) {
+    for (int number = 1; number < setup->layer_count; number++) {
+        const stn_layer_state *layer = &state->layers[number];
+        if (layer->lead.clip || layer->fading_count || layer->action.stage != STN_ACTION_NONE ||
+            (layer->lead.flags & STN_PLAYBACK_FRESH))
+            return false;
+    }
+    return true;
+}
+
+/* Most updates only move one clip's time on. This does those, exactly as the long way would. */
+static bool update_quietly(const stn_anim_setup *setup, stn_anim_state *state, double speed,
+                           double seconds) {
+    stn_layer_state *layer = state->layers;
+    stn_lead_playback *lead = &layer->lead;
+    const stn_clip *clip = &setup->rig->clips[lead->clip];
+    if ((setup->root.joint >= 0 && clip->parts) || layer->fading_count || clip->space ||
+        (lead->flags & STN_PLAYBACK_FRESH) || !upper_layers_are_idle(setup, state))
+        return false;
+    uint8_t gait = pick_gait(setup, state, speed);
+    bool same_gait = layer->action.stage == STN_ACTION_NONE &&
+                     state->gaits.clips[gait] == lead->clip &&
+                     (lead->flags & ~STN_PLAYBACK_LAPPED) == gait_playback_flags(gait);
+    if (!same_gait && layer->action.stage != STN_ACTION_PLAYING)
+        return false;
+    double rate = stn_playback_rate(layer, &state->gaits, speed, lead->flags);
+    double time = lead->time + rate * seconds;
+    if (time >= clip->length - 2 * STN_TIME_SLACK)
+        return false;
+    uint32_t next = stn_markers_up_to(clip, lead->time + STN_TIME_SLACK);
+    if (next < clip->marker_count && clip->markers[next].time <= time + STN_TIME_SLACK)
+        return false;
+
+    lead->time = time;
+    lead->rate = (float)rate;
+    for (; layer < state->layers + setup->layer_count; layer++) {
+        layer->switched = false;
+        layer->before = layer->now;
+        layer->now = layer->wanted;
+    }
+    state->motion = (stance_root_motion){0};
+    state->step = (float)seconds;
+    state->gait = gait;
+    return true;
+}
+
+stance_result stance_animator_update(stance_animator *animator, double speed, double seconds) {
+    if (!animator)
+        return stn_animator_missing();
+    if (!stn_is_amount(speed) || !stn_is_amount(seconds))
+        return stn_fault(&animator->setup->faults, STANCE_BAD_ARGUMENT,
+                         "an animator's speed and step must be finite and not negative, but are %s "
+                         "and %s",
+                         stn_number_text(speed).text, stn_number_text(seconds).text);
+    seconds = seconds < STN_LONGEST_STEP ? seconds + 0.0 : STN_LONGEST_STEP;
+    if (update_quietly(animator->setup, animator->state, speed, seconds))
+        return stn_ok();
+    if (animator->events && !animator->events->drop_oldest)
+        return update_or_put_back(animator, speed, seconds);
+    update_every_layer(animator, speed, seconds);
+    return stn_ok();
+}

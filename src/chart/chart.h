@@ -1,0 +1,314 @@
+/* A chart as it is stored. States, rules and statements live in its arena and never move. Layers
+ * above may read all of this. */
+#ifndef STN_CHART_CHART_H
+#define STN_CHART_CHART_H
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/mutex.h"
+#include "base/names.h"
+#include "chart/expression/expression.h"
+
+#include <stance/machine.h>
+
+/* Timers allow this much, so that rounding in the steps never costs a tick. */
+#define STN_TIME_SLACK 1e-6
+#define STN_DEFAULT_LOCK "default"
+#define STN_DONE_PREFIX "done.state."
+
+/* Zero in both means none. With both, whichever ends first counts. */
+typedef struct {
+    double seconds;
+    uint32_t updates;
+} stn_duration;
+
+/* The stage's cues start with this. The label says what it plays, for diagrams and exports. */
+struct stance_cue {
+    const char *label;
+};
+
+typedef struct stn_statement {
+    struct stn_statement *next;
+    stance_statement_kind kind;
+    uint32_t id;      /* the variable or state; for a lock, its event in the chart's `releases` */
+    const char *name; /* the event or lock */
+    const stn_expression *value;
+    struct stn_statement *then, *otherwise;
+    bool force, reenter;
+    stn_duration duration;
+    const stance_cue *cue;
+    stance_place place;
+} stn_statement;
+
+typedef enum {
+    STN_TRIGGER_CONDITION,
+    STN_TRIGGER_EVENT,
+    STN_TRIGGER_AFTER,
+    STN_TRIGGER_EVERY
+} stn_trigger;
+
+typedef struct stn_rule {
+    stn_trigger trigger;
+    int priority;
+    bool any; /* it applies to every child of `sources[0]`, which is 0 for the top level */
+    bool force, reenter, internal, late, immediate, push, pop, buffer, disabled;
+    uint32_t target_count, source_count, event_count;
+    stance_rule_id id; /* 0 for a default */
+    const stn_expression *when;
+    stance_condition_fn *condition;
+    const stance_state_id *targets, *sources;
+    stn_duration time, lifetime;
+    const char *const *events;
+    stn_statement *statements;
+    void (*action)(stance_machine *machine, void *data);
+    void *data;
+    const void *payload;
+    size_t payload_size;
+    uint32_t key; /* a hash of what it says, by which saves find it again */
+    stance_place place;
+} stn_rule;
+
+/* A list of rules, by falling priority and then in the order added. */
+typedef struct stn_link {
+    const stn_rule *rule;
+    struct stn_link *next;
+} stn_link;
+
+typedef struct {
+    stn_link *first, *last;
+} stn_rule_list;
+
+typedef struct stn_guard {
+    struct stn_guard *next, *next_spare;
+    const char *name;
+    uint32_t id; /* never used again in this chart */
+    const stn_expression *when;
+    stance_guard_fn *function;
+    void *data;
+    stance_place place;
+} stn_guard;
+
+typedef struct stn_state {
+    stance_state_id id;
+    /* While active it is in this slot of a machine, and its descendants are in the slots up to
+     * `slot + width`. Slots are in document order, and siblings that take turns share them. */
+    uint16_t slot, width;
+    uint8_t depth; /* the root's is 0 */
+    bool parallel, final;
+    bool has_intervals;           /* one of `rules` is an interval */
+    bool children_have_intervals; /* one of `any_rules` is */
+    uint8_t remember;             /* stance_history */
+    uint8_t history;              /* stance_history; set for a way in, which is never active */
+    uint8_t records; /* stance_history: the most that `remember` or a history child needs */
+    struct stn_state *parent; /* the root, for the top level */
+    void (*enter)(stance_machine *machine, void *data);
+    void (*exit)(stance_machine *machine, void *data);
+    void (*update)(stance_machine *machine, double seconds, void *data);
+    void *data;
+    stn_statement *statements[3], *last_statements[3]; /* by stance_moment */
+    stn_guard *guards[2];                              /* by stance_gate */
+    stn_rule_list rules, any_rules;                    /* its own, and those for any child */
+    bool (*event)(stance_machine *machine, const stance_event *event, void *data);
+    void (*batch_update)(const stance_batch *batch, void *data);
+    struct stn_state *first_child, *last_child, *next_sibling; /* histories are not among these */
+    struct stn_state *initial;                                 /* the child entered by default */
+    const stn_rule *default_rule;                              /* comes before `initial` */
+    const char *name;
+    const char *path; /* `path - 1` is the same with a leading '/' */
+    uint64_t path_hash;
+    uint32_t random_serial;   /* counts `rnd` in its conditions, so that each gets its own number */
+    stance_state_id namesake; /* the next state with the same bare name */
+    bool has_key;
+    int key;
+    stance_place place;
+} stn_state;
+
+typedef union {
+    float real;
+    int32_t integer;
+} stn_value;
+
+typedef struct {
+    const char *name;
+    bool integer;
+    stn_value initial;
+    stance_place place;
+} stn_variable;
+
+/* What a name in an expression stands for. */
+typedef struct {
+    const char *name;
+    stn_op op;   /* STN_OP_VARIABLE, STN_OP_NUMBER or STN_OP_CALL */
+    uint32_t id; /* of the variable */
+    double number;
+    stance_function_fn *function;
+    void *data;
+} stn_symbol;
+
+/* What a chart has anywhere, so that machines can skip the rest. */
+enum {
+    STN_HAS_NESTING = 1 << 0,
+    STN_HAS_REGIONS = 1 << 1,
+    STN_HAS_PRIORITIES = 1 << 2,
+    STN_HAS_EARLY_RULES = 1 << 3, /* those without an event, immediate ones included */
+    STN_HAS_LATE_RULES = 1 << 4,
+    STN_HAS_IMMEDIATE_RULES = 1 << 5,
+    STN_HAS_UPDATES = 1 << 6,
+    STN_HAS_BATCHES = 1 << 7,
+    STN_HAS_GUARDS = 1 << 8,
+    STN_HAS_INTERVALS = 1 << 9,
+    STN_HAS_STATEMENTS = 1 << 10, /* in states */
+    STN_HAS_RECENTS = 1 << 11,
+    STN_HAS_EVENT_CALLBACKS = 1 << 12
+};
+
+struct stance_chart {
+    stn_state **states; /* by id; 0 is the root, which is no state */
+    uint32_t state_count, state_capacity;
+    uint32_t features;
+    uint32_t revision; /* rises with every change to the chart */
+    stn_rule **rules;  /* by id - 1 */
+    uint32_t rule_count, rule_capacity;
+    stn_variable *variables; /* by id - 1 */
+    uint32_t variable_count, variable_capacity;
+    stn_symbol *symbols; /* a call's `id` is its index here */
+    uint32_t symbol_count, symbol_capacity;
+    const char **releases; /* the events that free scoped locks, by id - 1 */
+    uint32_t release_count, release_capacity;
+    uint32_t guard_serial;
+    stn_guard *spare_guards;
+    uint64_t fingerprint; /* of the states, variables and rules, for snapshots */
+
+    const char *name, *file, *source;
+    size_t payload_size;
+    uint32_t event_capacity, stack_depth, recent_states;
+    bool ignore_case;
+    stance_allocator allocator;
+    stn_faults faults;
+
+    stn_arena arena;
+    stn_names names;
+    struct stn_cleanup *cleanups;
+    /* Set by a script binding whose payloads may refer to values that a snapshot cannot hold. */
+    bool (*payload_is_local)(const void *payload, size_t size);
+    void *stage_data; /* the stage's own notes on this chart, in the arena */
+
+    stn_mutex users_lock; /* machines may be made and destroyed on any thread */
+    uint32_t users;
+    bool laid_out;
+    struct stn_store *owner; /* set for a private chart */
+};
+
+/* Scopes in `names`. A state's children are in the scope of its id. */
+enum {
+    STN_SCOPE_BARE = STANCE_MAX_STATES + 1,
+    STN_SCOPE_SYMBOLS,
+    STN_SCOPE_KEYS,
+    STN_SCOPE_RELEASES
+};
+
+static inline stn_state *stn_chart_root(const stance_chart *chart) {
+    return chart->states[0];
+}
+
+static inline bool stn_chart_has_state(const stance_chart *chart, stance_state_id state) {
+    return state - 1 < chart->state_count;
+}
+
+/* The slots of a state's descendants run from the first of these up to the second. */
+static inline uint32_t stn_inner_slot(const stn_state *state) {
+    return state->depth > 0 ? state->slot + 1U : 0;
+}
+
+static inline uint32_t stn_end_slot(const stn_state *state) {
+    return (uint32_t)state->slot + state->width;
+}
+
+static inline bool stn_duration_is_set(stn_duration duration) {
+    return duration.seconds > 0 || duration.updates > 0;
+}
+
+static inline bool stn_time_reached(double seconds, double limit) {
+    return seconds + STN_TIME_SLACK >= limit;
+}
+
+static inline bool stn_rule_changes_state(const stn_rule *rule) {
+    return rule->target_count > 0 || rule->pop;
+}
+
+static inline bool stn_state_has_update(const stn_state *state) {
+    return state->update || state->statements[STANCE_ON_UPDATE];
+}
+
+static inline const char *stn_gate_word(stance_gate gate) {
+    return gate == STANCE_GATE_EXIT ? "exit" : "enter";
+}
+
+/* The fault for a null chart, or else for the null argument `what`. */
+static inline stance_result stn_null_argument(const stance_chart *chart, const char *what) {
+    return stn_fault(chart ? &chart->faults : NULL, STANCE_BAD_ARGUMENT, "%s is null",
+                     chart ? what : "the chart");
+}
+
+static inline bool stn_chart_given(const stance_chart *chart) {
+    if (!chart)
+        (void)stn_null_argument(chart, "");
+    return chart != NULL;
+}
+
+/* True for the state itself too. */
+static inline bool stn_state_is_within(const stn_state *state, const stn_state *outer) {
+    while (state->depth > outer->depth)
+        state = state->parent;
+    return state == outer;
+}
+
+/* The innermost state that both are within. */
+const stn_state *stn_common_state(const stn_state *a, const stn_state *b);
+
+/* Zeroed memory, and copies of text, that last as long as the chart. NULL when out of memory. */
+void *stn_chart_allocate(stance_chart *chart, size_t count, size_t size);
+const char *stn_chart_copy_text(stance_chart *chart, const char *text);
+
+/* Counts a change that snapshots must agree on. */
+void stn_chart_revise(stance_chart *chart, uint64_t what);
+
+/* Sets every state's `slot`. Machines do it when they are made. */
+void stn_chart_lay_out(stance_chart *chart);
+
+/* Finds a state, or refuses with a close spelling or the candidates. A null chart or name is a
+ * fault. With a `scope`, a name is first looked for in that state, beside it, and outward. */
+stance_result stn_chart_resolve(const stance_chart *chart, const char *name, stn_state **state);
+stance_result stn_chart_resolve_near(const stance_chart *chart, stance_state_id scope,
+                                     const char *name, size_t size, stn_state **state);
+/* The same without a word: NULL when there is no one such state. */
+stn_state *stn_chart_lookup(const stance_chart *chart, const char *name);
+/* The state whose whole path is exactly this, or NULL. */
+stn_state *stn_chart_at_path(const stance_chart *chart, const char *path);
+
+const stn_symbol *stn_chart_find_symbol(const stance_chart *chart, const char *name, size_t size);
+stance_result stn_chart_resolve_variable(const stance_chart *chart, const char *name,
+                                         stance_variable_id *variable);
+stance_result stn_chart_resolve_guard(const stance_chart *chart, const char *state_name,
+                                      stance_gate gate, const char *name, stn_state **state,
+                                      stn_guard **guard);
+stn_guard *stn_state_find_guard(const stn_state *state, stance_gate gate, const char *name);
+
+/* Refuses a lock or event name that is empty, too long or not UTF-8. `what` is "lock" or "event".
+ */
+stance_result stn_check_short_name(const stn_faults *faults, const char *what, const char *name);
+/* A fault unless the seconds are finite and not negative. */
+stance_result stn_check_seconds(const stn_faults *faults, const char *what, double seconds);
+stance_result stn_check_payload(size_t limit, const stn_faults *faults, const void *payload,
+                                size_t size);
+
+/* Whether a rule on `pattern` hears the event. */
+bool stn_event_matches(const char *pattern, const char *event);
+
+stance_result stn_statements_compile(stance_chart *chart, stance_state_id scope,
+                                     stance_statements statements, stn_statement **first);
+
+/* What a variable holds when set to `number`, which for an integer is not NaN. */
+stn_value stn_value_from_number(bool integer, double number);
+
+#endif

@@ -1,0 +1,99 @@
+#include "chart/expression/print.h"
+
+#include "base/number.h"
+#include "chart/chart.h"
+#include "chart/expression/words.h"
+
+#include <string.h>
+
+/* Operators bind more tightly the higher their rank. */
+typedef struct {
+    const char *sign;
+    int rank;
+} operator_spelling;
+
+enum { RANK_OF_OPERAND = 9 };
+
+static const char *relation_sign(unsigned relation) {
+    static const char *const signs[] = {" ? ", " < ", " == ", " <= ", " > ", " != ", " >= ", " ? "};
+    return signs[relation & (STN_LESS | STN_EQUAL | STN_GREATER)];
+}
+
+static operator_spelling spell_operator(const stn_node *node) {
+    static const operator_spelling spellings[] = {
+        [STN_OP_OR] = {" or ", 1},      [STN_OP_AND] = {" and ", 2},
+        [STN_OP_NOT] = {"not ", 3},     [STN_OP_ADD] = {" + ", 5},
+        [STN_OP_SUBTRACT] = {" - ", 5}, [STN_OP_MULTIPLY] = {" * ", 6},
+        [STN_OP_DIVIDE] = {" / ", 6},   [STN_OP_MODULO] = {" % ", 6},
+        [STN_OP_NEGATE] = {"-", 7},     [STN_OP_POWER] = {" ^ ", 8},
+    };
+    if (node->op == STN_OP_COMPARE || node->op == STN_OP_TEST)
+        return (operator_spelling){relation_sign(node->relation), 4};
+    if (node->op < STN_COUNT(spellings) && spellings[node->op].sign)
+        return spellings[node->op];
+    bool negative = node->op == STN_OP_NUMBER && node->number < 0;
+    return (operator_spelling){NULL, negative ? spellings[STN_OP_NEGATE].rank : RANK_OF_OPERAND};
+}
+
+static void write_node_words(stn_writer *writer, const char *words) {
+    stn_write_bytes(writer, words, strlen(words));
+}
+
+static void write_node_between(stn_writer *writer, const char *before, const char *words,
+                               const char *after) {
+    write_node_words(writer, before);
+    write_node_words(writer, words);
+    write_node_words(writer, after);
+}
+
+static void write_node_operand(stn_writer *writer, const stance_chart *chart, const stn_node *node,
+                               int least_rank) {
+    bool bracketed = spell_operator(node).rank < least_rank;
+    write_node_words(writer, bracketed ? "(" : "");
+    stn_write_node(writer, chart, node);
+    write_node_words(writer, bracketed ? ")" : "");
+}
+
+static void write_node_call(stn_writer *writer, const stance_chart *chart, const stn_node *node) {
+    const char *name = node->op == STN_OP_CALL ? chart->symbols[node->id].name : NULL;
+    for (const stn_word *word = stn_expression_words; !name && word->name; word++)
+        if (word->op == node->op)
+            name = word->name;
+    write_node_words(writer, name ? name : "?");
+    if (!node->first && node->op != STN_OP_CALL)
+        return;
+    write_node_words(writer, "(");
+    for (const stn_node *operand = node->first; operand; operand = operand->next) {
+        stn_write_node(writer, chart, operand);
+        write_node_words(writer, operand->next ? ", " : "");
+    }
+    write_node_words(writer, ")");
+}
+
+void stn_write_node(stn_writer *writer, const stance_chart *chart, const stn_node *node) {
+    operator_spelling spelling = spell_operator(node);
+    if (node->op == STN_OP_NUMBER) {
+        write_node_words(writer, stn_number_text(node->number).text);
+    } else if (node->op == STN_OP_TEXT) {
+        write_node_between(writer, "\"", node->text, "\"");
+    } else if (node->op == STN_OP_VARIABLE) {
+        write_node_words(writer, chart->variables[node->id - 1].name);
+    } else if (node->op == STN_OP_IN) {
+        write_node_between(writer, "in(", chart->states[node->id]->name, ")");
+    } else if (node->op == STN_OP_HELD) {
+        write_node_between(writer, "held(", node->text, ")");
+    } else if (node->op == STN_OP_TEST) {
+        write_node_between(writer, chart->variables[node->id - 1].name, spelling.sign,
+                           node->single ? stn_float_text((float)node->number).text
+                                        : stn_number_text(node->number).text);
+    } else if (!spelling.sign) {
+        write_node_call(writer, chart, node);
+    } else if (!node->first->next) {
+        write_node_words(writer, spelling.sign);
+        write_node_operand(writer, chart, node->first, RANK_OF_OPERAND);
+    } else {
+        write_node_operand(writer, chart, node->first, spelling.rank + (node->op == STN_OP_POWER));
+        write_node_words(writer, spelling.sign);
+        write_node_operand(writer, chart, node->first->next, spelling.rank + 1);
+    }
+}

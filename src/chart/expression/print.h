@@ -1,0 +1,11 @@
+#ifndef STN_CHART_EXPRESSION_PRINT_H
+#define STN_CHART_EXPRESSION_PRINT_H
+
+#include "base/bytes.h"
+#include "chart/expression/expression.h"
+
+/* Writes a part of an expression as someone might have typed it, with no zero byte after it.
+ * Constants appear as their values. */
+void stn_write_node(stn_writer *writer, const stance_chart *chart, const stn_node *node);
+
+#endif

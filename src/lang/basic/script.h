@@ -1,0 +1,30 @@
+/* A loaded script as it is stored. */
+#ifndef STN_LANG_BASIC_SCRIPT_H
+#define STN_LANG_BASIC_SCRIPT_H
+
+#include "base/error.h"
+#include "lang/basic/source.h"
+
+#include <stance/basic.h>
+
+/* A variable that stands for another block's target. */
+typedef struct stn_block_link {
+    struct stn_block_link *next;
+    stance_variable_id variable;
+    size_t block;
+} stn_block_link;
+
+typedef struct {
+    stance_chart *chart;
+    stn_block_link *links; /* in the chart's arena */
+} stn_script_block;
+
+struct stance_script {
+    stn_script_block *blocks;
+    size_t block_count;
+    stn_source source; /* the charts borrow its text */
+    stance_allocator allocator;
+    stn_faults faults;
+};
+
+#endif

@@ -1,0 +1,44 @@
+/* Text files as people save them, and messages that point into them. */
+#ifndef STN_LANG_BASIC_SOURCE_H
+#define STN_LANG_BASIC_SOURCE_H
+
+#include <stance/base.h>
+
+typedef struct {
+    const char *file; /* borrowed */
+    char *text; /* UTF-8 with '\n' for every line end, no byte-order mark, and a zero after it */
+    size_t size;
+} stn_source;
+
+/* Takes UTF-8 or UTF-16, with LF, CRLF or CR. Anything else is STANCE_BAD_FILE, and the last error
+ * is then a whole message with its place and the encoding. A refusal leaves nothing to release. */
+stance_result stn_source_decode(const stance_allocator *allocator, const char *file,
+                                const void *bytes, size_t size, stn_source *source);
+/* The same for a file of at most `limit` bytes. */
+stance_result stn_source_read(const stance_allocator *allocator, const char *path, size_t limit,
+                              stn_source *source);
+void stn_source_release(stn_source *source, const stance_allocator *allocator);
+
+typedef struct {
+    const char *text; /* without its line end, and not terminated */
+    size_t size;
+    int number;
+} stn_line;
+
+/* Steps to the next line. Start with all zero. */
+bool stn_source_next_line(const stn_source *source, stn_line *line);
+
+/* Spaces and tabs, and those that word processors and web pages put in their place. */
+bool stn_is_blank(uint32_t character);
+
+/* The place of the byte `at`, which is in the line or just past it. */
+stance_place stn_line_place(stn_line line, const char *at);
+
+/* Replaces the last error by `file:line:column: message`, the line, and a caret under the column,
+ * with no newline at the end. A long line is cut to the part around the caret. `message` may be the
+ * last error itself. */
+void stn_point_at_line(const char *file, stn_line line, int column, const char *message);
+/* The same, finding the line first. A place that is not in the source gives no line or caret. */
+void stn_point_at_place(const stn_source *source, stance_place place, const char *message);
+
+#endif

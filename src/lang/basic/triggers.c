@@ -1,0 +1,199 @@
+/* What follows WHEN and UNTIL. */
+#include "lang/basic/loader.h"
+
+#include <string.h>
+
+static const char *const event_trigger_words[] = {"EVENT",    "PRESSED", "RELEASED", "COLLIDE",
+                                                  "SEPARATE", "MARKER",  "DONE",     NULL};
+
+typedef enum {
+    TRIGGER_WORD_EVENT,
+    TRIGGER_WORD_PRESSED,
+    TRIGGER_WORD_RELEASED,
+    TRIGGER_WORD_COLLIDE,
+    TRIGGER_WORD_SEPARATE,
+    TRIGGER_WORD_MARKER,
+    TRIGGER_WORD_DONE
+} trigger_word;
+
+static bool ends_trigger(const stn_token *token) {
+    return token->kind == STN_TOKEN_END ||
+           STN_TOKEN_IN(token, "AND", "OR", "&&", "||", ":", "GOTO", "GOSUB", "RETURN", "DO",
+                        "THEN", "ELSE", "FORCE", "REENTER", "PRIORITY", "BUFFER", "LATE",
+                        "IMMEDIATE", "FOR");
+}
+
+bool stn_load_is_trigger(const stn_loader *loader, const stn_token *token) {
+    if (!stn_token_is_any(token, event_trigger_words) && !STN_TOKEN_IN(token, "AFTER", "EVERY"))
+        return false;
+    const stn_symbol *symbol = stn_load_symbol(loader, token);
+    if (!symbol)
+        return true;
+    /* The script has a variable of this name too, so what follows decides. */
+    const stn_token *next = token + 1;
+    if (stn_token_is(token, "DONE"))
+        return ends_trigger(next) && strncmp(symbol->name, token->text, token->size) != 0;
+    if (next->kind == STN_TOKEN_WORD)
+        return !ends_trigger(next) && !stn_token_is(next, "MOD");
+    return next->kind == STN_TOKEN_TEXT || next->kind == STN_TOKEN_NUMBER ||
+           stn_token_is(next, "(");
+}
+
+static const char *read_contact_event(stn_loader *loader, const char *kind) {
+    if (stn_token_is_name(loader->token + 1) && !ends_trigger(loader->token + 1))
+        (void)(stn_load_take(loader, "WITH") || stn_load_take(loader, "FROM"));
+    if (stn_load_take(loader, "*") || ends_trigger(loader->token))
+        return kind;
+    return stn_load_format(loader, "%s.%s", kind,
+                           stn_load_spelled_name(loader, STN_SPELLING_TAGS, "a tag"));
+}
+
+static const char *read_event_of(stn_loader *loader, trigger_word word) {
+    switch (word) {
+    case TRIGGER_WORD_EVENT:
+        return stn_load_take(loader, "*") ? "*" : stn_load_name(loader, "an event");
+    case TRIGGER_WORD_PRESSED:
+    case TRIGGER_WORD_RELEASED:
+        return stn_load_format(loader, "%s.%s",
+                               word == TRIGGER_WORD_PRESSED ? "pressed" : "released",
+                               stn_load_spelled_name(loader, STN_SPELLING_ACTIONS, "an action"));
+    case TRIGGER_WORD_COLLIDE:
+        return read_contact_event(loader, "collide");
+    case TRIGGER_WORD_SEPARATE:
+        return read_contact_event(loader, "separate");
+    case TRIGGER_WORD_MARKER:
+        return stn_load_format(loader, "marker.%s", stn_load_marker(loader));
+    case TRIGGER_WORD_DONE:
+        break;
+    }
+    return "done";
+}
+
+static void read_trigger_events(stn_loader *loader, stn_trigger_draft *trigger) {
+    size_t count = 0;
+    const char **event = NULL;
+    do {
+        uint32_t seen = 0;
+        int word = stn_load_is_trigger(loader, loader->token)
+                       ? stn_load_option(loader, event_trigger_words, &seen)
+                       : -1;
+        if (word < 0)
+            stn_load_fail(loader, loader->token,
+                          "OR joins events only with events; give this a WHEN of its own");
+        event = stn_load_append(loader, (void *)&trigger->events, &count, sizeof *event);
+        if (event)
+            *event = word < 0 ? "" : read_event_of(loader, (trigger_word)word);
+    } while (stn_load_take(loader, "OR") || stn_load_take(loader, "||"));
+    stn_load_append(loader, (void *)&trigger->events, &count, sizeof *event);
+    trigger->kind = STN_TRIGGER_EVENT;
+}
+
+const char *stn_load_both(stn_loader *loader, const char *first, const char *second) {
+    if (!first || !second)
+        return first ? first : second;
+    return stn_load_format(loader, "(%s) AND (%s)", first, second);
+}
+
+/* So that a misspelt trigger is met with the right one. */
+static void expect_trigger_words(stn_loader *loader) {
+    static const char *const more[] = {"AFTER", "EVERY", "HELD", NULL};
+    for (const char *const *word = event_trigger_words; *word; word++)
+        loader->expected[loader->expected_count++] = *word;
+    for (const char *const *word = more; *word; word++)
+        loader->expected[loader->expected_count++] = *word;
+}
+
+static bool take_and_word(stn_loader *loader) {
+    return stn_load_take(loader, "AND") || stn_load_take(loader, "&&");
+}
+
+/* Reads a condition, and returns whether a trigger follows it. */
+static bool read_leading_condition(stn_loader *loader, stn_trigger_draft *trigger) {
+    uint32_t slips = loader->slips;
+    loader->expected_count = 0;
+    expect_trigger_words(loader);
+    stn_phrase condition = stn_load_phrase(loader, STN_PHRASE_CONDITION);
+    trigger->when = condition.text;
+    /* One unknown word and then a name is a misspelt trigger, which has had its error. */
+    if (loader->slips > slips && loader->token == condition.start + 1 &&
+        !ends_trigger(loader->token))
+        loader->lost = true;
+    if (!take_and_word(loader))
+        return false;
+    if (condition.has_or)
+        stn_load_error(loader, condition.start,
+                       "put brackets around this OR, since the trigger applies to all of it");
+    return true;
+}
+
+stn_trigger_draft stn_load_trigger(stn_loader *loader) {
+    stn_trigger_draft trigger = {.kind = STN_TRIGGER_CONDITION, .start = loader->token};
+    if (!stn_load_is_trigger(loader, loader->token)) {
+        if (loader->token->kind == STN_TOKEN_END ||
+            (ends_trigger(loader->token) && !stn_load_symbol(loader, loader->token)))
+            stn_load_expected(loader, "a condition or a trigger");
+        if (!read_leading_condition(loader, &trigger))
+            return trigger;
+    }
+    if (STN_TOKEN_IN(loader->token, "AFTER", "EVERY")) {
+        bool repeats = stn_token_is(loader->token, "EVERY");
+        stn_load_advance(loader, 1);
+        trigger.kind = repeats ? STN_TRIGGER_EVERY : STN_TRIGGER_AFTER;
+        trigger.time = stn_load_time(loader, repeats ? STN_ABOVE_ZERO : STN_NOT_NEGATIVE);
+        if (STN_TOKEN_IN(loader->token, "OR", "||"))
+            stn_load_fail(loader, loader->token,
+                          "OR cannot follow a time; give what follows a WHEN of its own");
+    } else {
+        read_trigger_events(loader, &trigger);
+    }
+    if (take_and_word(loader))
+        trigger.when =
+            stn_load_both(loader, trigger.when, stn_load_phrase(loader, STN_PHRASE_WHOLE).text);
+    return trigger;
+}
+
+/* A condition is asked every tick, and would draw a new time on each. So a variable holds one time
+ * for the whole visit. */
+static const char *draw_time_on_enter(stn_loader *loader, stn_amount time) {
+    const stn_section *label = loader->section;
+    if (!label->is_label) {
+        stn_load_error(loader, time.start,
+                       "a random time is drawn when a state is entered, so put this under a label");
+        return time.expression;
+    }
+    const char *name = NULL;
+    int serial = 0;
+    do {
+        name = stn_load_format(loader, "%s_wait_%d", label->name, ++serial);
+    } while (stn_chart_find_symbol(loader->chart, name, strlen(name)));
+    stance_place place = stn_load_place(loader, time.start);
+    stance_statement draw = {
+        .kind = STANCE_DO_SET, .name = name, .value = time.expression, .place = place};
+    stance_result result = stance_chart_add_variable(
+        loader->chart, &(stance_variable_desc){.name = name, .place = place});
+    if (result.ok)
+        result = stance_chart_add_statement(loader->chart, label->state->path - 1, STANCE_ON_ENTER,
+                                            &draw);
+    else if (result.status == STANCE_TOO_LARGE)
+        stn_append_error(", and each random time takes one");
+    stn_load_check(loader, loader->line, place.column, result);
+    loader->stopped |= result.status == STANCE_TOO_LARGE;
+    return name;
+}
+
+stn_amount stn_load_settle_time(stn_loader *loader, stn_amount time) {
+    if (time.random)
+        time.expression = draw_time_on_enter(loader, time);
+    return time;
+}
+
+const char *stn_load_time_condition(stn_loader *loader, stn_amount time, bool once) {
+    const char *limit = time.expression;
+    if (time.in_ticks)
+        return stn_load_format(loader, once ? "%s = max(ceil(%s), 0)" : "%s >= (%s)",
+                               stn_load_built_in(loader, "ticks"), limit);
+    if (!once)
+        return stn_load_format(loader, "after(%s)", limit);
+    return stn_load_format(loader, "after(%s) AND NOT after(max(%s, 0) + %s)", limit, limit,
+                           stn_load_built_in(loader, "dt"));
+}

@@ -1,0 +1,36 @@
+/* The lists of functions that module.c gathers into classes. */
+#ifndef STN_LANG_LUA_METHODS_H
+#define STN_LANG_LUA_METHODS_H
+
+#include "lang/lua/chart.h"
+#include "lang/lua/payload.h"
+
+extern const stn_lua_function stn_lua_change_methods[], stn_lua_query_methods[];
+extern const stn_lua_function stn_lua_target_methods[], stn_lua_stage_methods[];
+extern const stn_lua_function stn_lua_vars_metamethods[];
+
+int stn_lua_make_machine(lua_State *lua);
+int stn_lua_make_stage(lua_State *lua);
+
+/* Each serves machines and stages alike. */
+int stn_lua_observe(lua_State *lua);
+int stn_lua_snapshot(lua_State *lua);
+int stn_lua_restore(lua_State *lua);
+
+/* Pushes `m.vars` for the machine at index 1. */
+void stn_lua_push_vars(lua_State *lua, const stn_lua *binding);
+/* Sets the variable named at `key`, which may be of a target that has no machine yet. */
+void stn_lua_set_variable(lua_State *lua, const stn_lua_self *self, int key, int value);
+/* The state named at `index`, and for nil the current one. Its path is good for the C calls. */
+const stn_state *stn_lua_state_argument(lua_State *lua, const stn_lua_self *self, int index);
+
+/* The body of a method that makes one call and answers for it. The call's arguments must have been
+ * read already, since nothing in it may raise an error. */
+#define STN_LUA_RETURN(lua, self, payload, request)                                                \
+    do {                                                                                           \
+        stn_lua_call call;                                                                         \
+        stn_lua_begin_on(&call, lua, &(self), payload);                                            \
+        return stn_lua_answer_on(&call, &(self), payload, request);                                \
+    } while (0)
+
+#endif

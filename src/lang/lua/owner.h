@@ -1,0 +1,66 @@
+/* A home is a lone machine or a stage: the place where machines live and payloads wait. A script
+ * owns those that it made. The game's own are guests, which tell their home when they go. */
+#ifndef STN_LANG_LUA_OWNER_H
+#define STN_LANG_LUA_OWNER_H
+
+#include "lang/lua/callback.h"
+#include "stage/world/group.h"
+
+typedef struct stn_lua_chart stn_lua_chart;
+
+typedef struct {
+    stn_lua *binding;
+    stance_machine *machine; /* one of these two, until it is destroyed */
+    stance_stage *stage;
+    bool is_stage, owned, boxed, destroying;
+    bool observed; /* it, or one of its targets, has had an observer that points to the binding */
+    stn_lua_chart **charts; /* that must outlive it */
+    uint32_t chart_count, chart_capacity;
+    size_t payloads, payload_limit;
+    double oldest_in_flight; /* the first payload of the script's calls under way, or 0 */
+    size_t targets, target_limit;
+} stn_lua_owner;
+
+/* The first argument of a method. */
+typedef struct {
+    stn_lua *binding;
+    stn_lua_owner *owner;
+    stance_machine *machine;
+    stance_stage *stage;
+    stance_target target;
+} stn_lua_self;
+
+/* Pushes the object of a new home that the script owns. Give it what it is for with `settle`, which
+ * takes that over even when it raises an error. */
+stn_lua_owner *stn_lua_push_owner(lua_State *lua, stn_lua *binding, bool is_stage);
+void stn_lua_settle_machine(lua_State *lua, stn_lua_owner *owner, stance_machine *machine);
+void stn_lua_settle_stage(lua_State *lua, stn_lua_owner *owner, stance_stage *stage);
+/* The method `destroy` of lone machines and stages. */
+int stn_lua_destroy_owner(lua_State *lua, stn_lua_owner *owner);
+
+/* Has the home at `object` keep the chart at `chart` alive, or no longer. */
+void stn_lua_owner_keep(lua_State *lua, stn_lua_owner *owner, int object, int chart);
+void stn_lua_owner_drop(lua_State *lua, stn_lua_owner *owner, int object, int chart);
+
+/* Each pushes the one object for the thing, making it if need be, and gives its home. */
+stn_lua_owner *stn_lua_push_stage(lua_State *lua, stn_lua *binding, stance_stage *stage);
+stn_lua_owner *stn_lua_push_machine(lua_State *lua, stn_lua *binding,
+                                    const stance_machine *machine);
+/* Nil for target 0. */
+void stn_lua_push_target(lua_State *lua, stn_lua_owner *owner, int stage, stance_target target);
+/* Pushes the stage of a target, and any other object itself. */
+void stn_lua_push_owner_of(lua_State *lua, int object);
+
+/* False for a value that is no machine, target or stage. What is gone comes as NULL. */
+bool stn_lua_to_self(lua_State *lua, int index, stn_lua_self *self);
+/* These raise an error for another value, and for what has been destroyed or removed. Only `any`
+ * and `target` take a target whose spawn is still to take effect, and so has no machine. */
+stn_lua_self stn_lua_check_machine(lua_State *lua, int index);
+stn_lua_self stn_lua_check_any_machine(lua_State *lua, int index);
+stn_lua_self stn_lua_check_target(lua_State *lua, int index);
+stn_lua_self stn_lua_check_stage(lua_State *lua, int index);
+
+/* What a variable can be set to: a number, a boolean or a target. */
+double stn_lua_to_variable(lua_State *lua, int index, const char *what);
+
+#endif

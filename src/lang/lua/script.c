@@ -1,0 +1,308 @@
+/* A script in a Lua state of its own. The text is handled by the Lua files of loader/. */
+#include "base/file.h"
+#include "base/text.h"
+#include "lang/lua/chart.h"
+#include "lang/lua/loader.h"
+
+#include <stdio.h>
+
+struct stance_lua_script {
+    lua_State *lua;
+    stance_allocator allocator;
+    stn_faults faults;
+    stn_lua_chart **charts;
+    uint32_t chart_count, chart_capacity;
+};
+
+typedef struct {
+    stance_lua_script *script;
+    const stance_lua_desc *desc;
+    const char *text;
+    size_t size;
+} script_errand;
+
+static void *allocate_for_lua(void *data, void *block, size_t old_size, size_t size) {
+    const stance_allocator *allocator = data;
+    if (block && size && size <= old_size)
+        return block;
+    void *fresh = size ? allocator->allocate(size, allocator->data) : NULL;
+    if (fresh && block)
+        memcpy(fresh, block, old_size);
+    if (block && (fresh || size == 0))
+        allocator->release(block, allocator->data);
+    return fresh;
+}
+
+static int host_compile(lua_State *lua) {
+    size_t size;
+    const char *text = luaL_checklstring(lua, 1, &size);
+    const char *chunk_name = lua_pushfstring(lua, "@%s", luaL_checkstring(lua, 2));
+    if (stn_lua_compile(lua, text, size, chunk_name))
+        return 1;
+    lua_pushnil(lua);
+    lua_insert(lua, -2);
+    return 2;
+}
+
+static int push_bytes(lua_State *lua) {
+    const script_errand *file = lua_touserdata(lua, 1);
+    lua_pushlstring(lua, file->text, file->size);
+    return 1;
+}
+
+/* Nil for a file that cannot be read. */
+static int host_read(lua_State *lua) {
+    const stance_lua_desc *desc = &stn_lua_of(lua)->desc;
+    const char *path = stn_lua_text(lua, 1, "a module's name");
+    script_errand file = {0};
+    if (desc->read) {
+        file.text = desc->read(path, &file.size, desc->data);
+        if (file.text && file.size > STANCE_MAX_SCRIPT_SIZE)
+            stn_lua_raise(lua, "%s has more than %d bytes", path, STANCE_MAX_SCRIPT_SIZE);
+        if (file.text)
+            lua_pushlstring(lua, file.text, file.size);
+        return file.text != NULL;
+    }
+    char *bytes;
+    stn_lua_push_closure(lua, push_bytes, "read", 0);
+    lua_pushlightuserdata(lua, &file);
+    stance_result result =
+        stn_file_read(&desc->allocator, path, STANCE_MAX_SCRIPT_SIZE, &bytes, &file.size);
+    if (result.status == STANCE_IO_ERROR)
+        return stn_lua_return_text(lua, NULL);
+    stn_lua_require(lua, result);
+    file.text = bytes;
+    int status = lua_pcall(lua, 1, 1, 0);
+    stn_release(&desc->allocator, bytes);
+    if (status != 0)
+        stn_lua_throw(lua);
+    return 1;
+}
+
+/* Logs and traces hold UTF-8, so any other byte becomes a question mark. */
+static int host_print(lua_State *lua) {
+    stn_lua *binding = stn_lua_of(lua);
+    size_t size;
+    const char *bytes = luaL_checklstring(lua, 1, &size);
+    char *text = memcpy(stn_push_scratch(lua, size, 1), bytes, size);
+    for (size_t at = 0, step; at < size; at += step ? step : 1) {
+        uint32_t character;
+        step = text[at] ? stn_utf8_decode(text + at, size - at, &character) : 0;
+        if (step == 0)
+            text[at] = '?';
+    }
+    if (binding->speaker)
+        stn_machine_print(binding->speaker, text);
+    else if (binding->desc.print)
+        binding->desc.print(text, binding->desc.data);
+    else
+        puts(text);
+    return 0;
+}
+
+static void set_by_file(lua_State *lua, stn_lua_value table, int value) {
+    stn_lua_push_value(lua, stn_lua_of(lua), table);
+    lua_pushvalue(lua, 1);
+    lua_pushvalue(lua, value);
+    lua_rawset(lua, -3);
+}
+
+static int host_note_file(lua_State *lua) {
+    lua_settop(lua, 3);
+    set_by_file(lua, STN_LUA_SOURCES, 2);
+    set_by_file(lua, STN_LUA_OUTLINES, 3);
+    return 0;
+}
+
+/* As pcall, with a traceback. */
+static int host_call(lua_State *lua) {
+    stn_lua_push_value(lua, stn_lua_of(lua), STN_LUA_TRACER);
+    lua_insert(lua, 1);
+    bool ok = lua_pcall(lua, lua_gettop(lua) - 2, LUA_MULTRET, 1) == 0;
+    lua_pushboolean(lua, ok);
+    lua_replace(lua, 1);
+    return lua_gettop(lua);
+}
+
+/* Takes its arguments from the stack, and leaves its result. */
+static void run_own_chunk(lua_State *lua, const unsigned char *text, int arguments) {
+    if (!stn_lua_compile(lua, (const char *)text, strlen((const char *)text),
+                         "=" STN_LUA_OWN_CHUNK))
+        stn_lua_throw(lua);
+    lua_insert(lua, -1 - arguments);
+    lua_call(lua, arguments, 1);
+}
+
+static void extend_parser(lua_State *lua, const unsigned char *text) {
+    lua_pushvalue(lua, -1);
+    run_own_chunk(lua, text, 1);
+    lua_pop(lua, 1);
+}
+
+/* Pushes what loader.lua returns. */
+static stn_lua *push_loader(lua_State *lua, const stance_lua_desc *desc) {
+    static const stn_lua_function functions[] = {
+        {"compile", host_compile},     {"read", host_read}, {"print", host_print},
+        {"note_file", host_note_file}, {"call", host_call}, {0}};
+    lua_newtable(lua);
+    stn_lua_add_functions(lua, functions);
+    stn_lua *binding = stn_lua_push_module(lua, desc);
+    lua_setfield(lua, -2, "module");
+    run_own_chunk(lua, stn_lua_lexer_text, 0);
+    run_own_chunk(lua, stn_lua_parser_text, 0);
+    extend_parser(lua, stn_lua_expressions_text);
+    extend_parser(lua, stn_lua_statements_text);
+#ifdef STN_LUAU
+    lua_getglobal(lua, "tostring");
+#else
+    run_own_chunk(lua, stn_lua_library_text, 0);
+#endif
+    run_own_chunk(lua, stn_lua_loader_text, 4);
+    return binding;
+}
+
+static void take_chart(lua_State *lua, stance_lua_script *script, int index) {
+    stn_lua_chart *record = stn_lua_to_chart(lua, index);
+    if (!record)
+        stn_lua_raise(lua,
+                      "the script must return charts from state.define, or a list of them, "
+                      "and it returned a %s that is not one",
+                      stn_lua_type_name(lua, index));
+    if (!stn_reserve(&script->allocator, &script->charts, &script->chart_capacity,
+                     (size_t)script->chart_count + 1, sizeof(stn_lua_chart *)))
+        stn_lua_raise_last(lua);
+    lua_pushvalue(lua, index);
+    stn_lua_file(lua, record->binding, STN_LUA_HELD, record->chart);
+    script->charts[script->chart_count++] = record;
+}
+
+/* The arguments are the script, and then what its text returned. */
+static int take_charts(lua_State *lua) {
+    stance_lua_script *script = lua_touserdata(lua, 1);
+    for (int index = 2, last = lua_gettop(lua); index <= last; index++) {
+        bool is_list = false;
+        if (lua_istable(lua, index)) {
+            lua_rawgeti(lua, index, 1);
+            is_list = lua_istable(lua, -1);
+        }
+        for (size_t i = 1; is_list && i <= stn_lua_length(lua, index); i++, lua_pop(lua, 1)) {
+            lua_rawgeti(lua, index, (int)i);
+            take_chart(lua, script, -1);
+        }
+        if (!is_list && !lua_isnil(lua, index))
+            take_chart(lua, script, index);
+        lua_settop(lua, last);
+    }
+    return 0;
+}
+
+static int run_script(lua_State *lua) {
+    const script_errand *errand = lua_touserdata(lua, 1);
+    const stance_lua_desc *desc = errand->desc;
+    luaL_openlibs(lua);
+    stn_lua *binding = push_loader(lua, desc);
+    lua_getfield(lua, 2, "explain");
+    binding->values[STN_LUA_EXPLAIN] = stn_lua_keep(lua);
+
+    lua_getfield(lua, 2, "run");
+    lua_pushstring(lua, desc->file);
+    lua_pushlstring(lua, errand->text, errand->size);
+    stn_lua_push_number(lua, desc->seed);
+    stn_lua_push_closure(lua, take_charts, "return", 0);
+    lua_pushlightuserdata(lua, errand->script);
+    if (desc->stage)
+        stn_lua_push_stage(lua, binding, desc->stage);
+    int top = lua_gettop(lua);
+    if (desc->prepare)
+        desc->prepare(lua, desc->data);
+    lua_settop(lua, top);
+    lua_call(lua, top - 3, 0);
+    return 0;
+}
+
+static void close_script(stance_lua_script *script) {
+    stance_allocator allocator = script->allocator;
+    if (script->lua)
+        lua_close(script->lua);
+    stn_release(&allocator, script->charts);
+    stn_release(&allocator, script);
+}
+
+stance_lua_script *stance_lua_script_load(const void *text, size_t size,
+                                          const stance_lua_desc *desc) {
+    stance_lua_desc full = desc ? *desc : (stance_lua_desc){0};
+    stn_faults faults = {full.on_fault, full.fault_data};
+    full.file = full.file ? full.file : "script.luau";
+    if (!text && size) {
+        stn_fault(&faults, STANCE_BAD_ARGUMENT, "the script's text is null");
+        return NULL;
+    }
+    if (size > STANCE_MAX_SCRIPT_SIZE) {
+        stn_set_error("%s:1:1: the script has %zu bytes, and the most is %d", full.file, size,
+                      STANCE_MAX_SCRIPT_SIZE);
+        return NULL;
+    }
+    stance_lua_script *script = stn_allocate(&full.allocator, 1, sizeof *script);
+    if (!script)
+        return NULL;
+    script->allocator = full.allocator;
+    script->faults = faults;
+    /* LuaJIT keeps its own heap: some builds take no other, and it may crash when one fails. */
+    bool shares_heap = full.allocator.allocate && strcmp(stance_lua_runtime(), "LuaJIT") != 0;
+    script->lua =
+        shares_heap ? lua_newstate(allocate_for_lua, &script->allocator) : luaL_newstate();
+    script_errand errand = {script, &full, text ? text : "", size};
+    if ((script->lua ? stn_lua_try(script->lua, run_script, &errand) : stn_out_of_memory()).ok)
+        return script;
+    char error[STN_ERROR_SIZE];
+    stn_text_copy(error, sizeof error, stance_last_error());
+    close_script(script);
+    stn_set_error("%s", error);
+    return NULL;
+}
+
+stance_lua_script *stance_lua_script_load_file(const char *path, const stance_lua_desc *desc) {
+    stance_lua_desc full = desc ? *desc : (stance_lua_desc){0};
+    char *text;
+    size_t size;
+    if (!path) {
+        stn_fault((&(stn_faults){full.on_fault, full.fault_data}), STANCE_BAD_ARGUMENT,
+                  "the script's path is null");
+        return NULL;
+    }
+    if (!stn_file_read(&full.allocator, path, STANCE_MAX_SCRIPT_SIZE, &text, &size).ok)
+        return NULL;
+    full.file = full.file ? full.file : path;
+    stance_lua_script *script = stance_lua_script_load(text, size, &full);
+    stn_release(&full.allocator, text);
+    return script;
+}
+
+void stance_lua_script_destroy(stance_lua_script *script) {
+    if (!script)
+        return;
+    for (uint32_t i = 0; i < script->chart_count; i++) {
+        const stn_lua_chart *record = script->charts[i];
+        /* The references are its object's, and one for each machine or stage that holds it. */
+        if (record->binding->depth || record->chart->users >= record->references) {
+            stn_fault(&script->faults, STANCE_BAD_ARGUMENT,
+                      "the script cannot be destroyed while its chart \"%s\" is in use; destroy "
+                      "its machines and stages first",
+                      stance_chart_name(record->chart));
+            return;
+        }
+    }
+    close_script(script);
+}
+
+size_t stance_lua_script_chart_count(const stance_lua_script *script) {
+    return script ? script->chart_count : 0;
+}
+
+stance_chart *stance_lua_script_chart(const stance_lua_script *script, size_t index) {
+    return script && index < script->chart_count ? script->charts[index]->chart : NULL;
+}
+
+lua_State *stance_lua_script_state(const stance_lua_script *script) {
+    return script ? script->lua : NULL;
+}

@@ -1,0 +1,117 @@
+/* An SCXML document as a tree that holds only the elements and attributes we know, each where it is
+ * allowed. A failure sticks, so values are read freely and checked once before they are used. */
+#ifndef STN_LANG_SCXML_DOCUMENT_H
+#define STN_LANG_SCXML_DOCUMENT_H
+
+#include "base/compiler.h"
+#include "base/memory.h"
+#include "chart/chart.h"
+
+#include <stance/scxml.h>
+
+#define STN_SCXML_NAMESPACE "http://www.w3.org/2005/07/scxml"
+#define STN_SCXML_OWN_NAMESPACE "urn:stance:scxml:1"
+#define STN_SCXML_SPACES " \t\r\n"
+
+typedef enum {
+    STN_TAG_SCXML,
+    STN_TAG_STATE,
+    STN_TAG_PARALLEL,
+    STN_TAG_FINAL,
+    STN_TAG_HISTORY,
+    STN_TAG_INITIAL,
+    STN_TAG_TRANSITION,
+    STN_TAG_ONENTRY,
+    STN_TAG_ONUPDATE,
+    STN_TAG_ONEXIT,
+    STN_TAG_DATAMODEL,
+    STN_TAG_DATA,
+    STN_TAG_GUARD,
+    STN_TAG_ELSEIF,
+    STN_TAG_ELSE,
+    /* Statements. */
+    STN_TAG_IF,
+    STN_TAG_RAISE,
+    STN_TAG_SEND,
+    STN_TAG_LOG,
+    STN_TAG_ASSIGN,
+    STN_TAG_EVALUATE,
+    STN_TAG_TELL,
+    STN_TAG_CHANGE,
+    STN_TAG_PUSH,
+    STN_TAG_POP,
+    STN_TAG_STOP,
+    STN_TAG_QUEUE,
+    STN_TAG_LOCK,
+    STN_TAG_UNLOCK,
+    STN_TAG_COUNT
+} stn_tag;
+
+typedef struct stn_attribute {
+    struct stn_attribute *next;
+    const char *name; /* ours start with "stance:", whatever prefix the document gave them */
+    const char *value;
+} stn_attribute;
+
+typedef struct stn_element {
+    struct stn_element *parent, *first, *last, *next;
+    stn_attribute *attributes; /* the text inside a <data> or <assign> is its "expr" */
+    stance_place place;
+    stn_tag tag;
+    stance_state_id state; /* once it has been added to the chart */
+} stn_element;
+
+typedef struct {
+    const stance_scxml_import_desc *desc;
+    const stance_allocator *allocator;
+    const char *file; /* or NULL */
+    stn_arena arena;
+    stn_element *root;
+    bool failed;
+} stn_document;
+
+/* Fills in `root`, or fails the document. */
+void stn_document_parse(stn_document *document, const void *bytes, size_t size);
+
+/* Only the first failure is reported. An argument may be the last error. */
+void stn_document_fail(stn_document *document, stance_place place, const char *format, ...)
+    STN_PRINTF(3, 4);
+/* These last as long as the document. They fail it and give NULL when out of memory. */
+void *stn_document_allocate(stn_document *document, size_t count, size_t size);
+char *stn_document_copy(stn_document *document, const void *text, size_t size);
+
+/* ---- The vocabulary ---- */
+
+const char *stn_tag_name(stn_tag tag);
+/* Each fails the document when the name is unknown or not allowed there. */
+void stn_element_identify(stn_document *document, stn_element *element, const char *name);
+void stn_element_check_attribute(stn_document *document, const stn_element *element,
+                                 const char *name);
+
+/* ---- Attributes. One that is absent gives NULL, zero or the default. ---- */
+
+/* NULL for a blank one too. */
+const char *stn_element_text(const stn_element *element, const char *name);
+const char *stn_element_require(stn_document *document, const stn_element *element,
+                                const char *name);
+/* With its %XX escapes undone. */
+const char *stn_element_name(stn_document *document, const stn_element *element, const char *name);
+/* Split at spaces, and ended by NULL. */
+const char **stn_element_list(stn_document *document, const stn_element *element, const char *name,
+                              bool escaped);
+/* 1 for `first`, 2 for `second` and 0 when absent. */
+int stn_element_choice(stn_document *document, const stn_element *element, const char *name,
+                       const char *first, const char *second);
+bool stn_element_flag(stn_document *document, const stn_element *element, const char *name,
+                      bool otherwise);
+int stn_element_integer(stn_document *document, const stn_element *element, const char *name);
+uint32_t stn_element_count(stn_document *document, const stn_element *element, const char *name);
+double stn_element_seconds(stn_document *document, const stn_element *element, const char *name);
+/* From pairs of hexadecimal digits. */
+const void *stn_element_bytes(stn_document *document, const stn_element *element, const char *name,
+                              size_t *size);
+
+/* -1 for anything but a hexadecimal digit. */
+int stn_hex_digit(char digit);
+
+#endif

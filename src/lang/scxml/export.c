@@ -1,0 +1,272 @@
+/* A chart's states and variables as a document. */
+#include "lang/scxml/export.h"
+
+#include "base/file.h"
+#include "base/number.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static void write_state(stn_export *exporter, const stn_state *state);
+
+void stn_export_omit(stn_export *exporter, stance_place place, const char *what, const char *name) {
+    if (exporter->state->id)
+        stn_set_error("\"%s\" has %s", exporter->state->path, what);
+    else
+        stn_set_error("the chart has %s", what);
+    if (name)
+        stn_append_error(" \"%s\"", name);
+    stn_append_error(", which SCXML cannot hold");
+    if (exporter->problem_count++ == 0)
+        stn_text_copy(exporter->first_problem, sizeof exporter->first_problem, stance_last_error());
+    if (exporter->desc.on_problem)
+        exporter->desc.on_problem(place, stance_last_error(), exporter->desc.data);
+}
+
+static void omit_callbacks(stn_export *exporter, const stn_state *state) {
+    const struct {
+        bool present;
+        const char *what;
+    } callbacks[] = {{state->enter != NULL, "an enter callback"},
+                     {state->update != NULL, "an update callback"},
+                     {state->exit != NULL, "an exit callback"},
+                     {state->event != NULL, "an event callback"},
+                     {state->batch_update != NULL, "a batch update callback"}};
+    for (size_t i = 0; i < STN_COUNT(callbacks); i++)
+        if (callbacks[i].present)
+            stn_export_omit(exporter, state->place, callbacks[i].what, NULL);
+}
+
+static const char *history_word(unsigned history) {
+    return history == STANCE_HISTORY_DEEP ? "deep" : "shallow";
+}
+
+static void write_identity(stn_export *exporter, const stn_state *state) {
+    const char *id = exporter->states[state->id].id;
+    stn_markup_attribute(&exporter->markup, "id", id);
+    if (strcmp(id, state->name) != 0)
+        stn_markup_name(&exporter->markup, "stance:name", state->name);
+    if (state->has_key)
+        stn_markup_attribute(&exporter->markup, "stance:key", stn_number_text(state->key).text);
+}
+
+static void write_default_transition(stn_export *exporter, const stn_rule *rule) {
+    stn_markup_open(&exporter->markup, STN_TAG_TRANSITION);
+    stn_export_targets(exporter, "target", rule);
+    stn_export_statements(exporter, rule->statements);
+    stn_markup_close(&exporter->markup, STN_TAG_TRANSITION);
+}
+
+/* It ends the parent's attributes. */
+static void write_initial(stn_export *exporter, const stn_state *state) {
+    const stn_rule *rule = state->default_rule;
+    if (rule && rule->statements) {
+        stn_markup_open(&exporter->markup, STN_TAG_INITIAL);
+        write_default_transition(exporter, rule);
+        stn_markup_close(&exporter->markup, STN_TAG_INITIAL);
+    } else if (rule) {
+        stn_export_targets(exporter, "initial", rule);
+    } else if (state->initial && !state->parallel) {
+        stn_markup_attribute(&exporter->markup, "initial", exporter->states[state->initial->id].id);
+    }
+}
+
+static void write_history(stn_export *exporter, const stn_state *history) {
+    stn_markup *markup = &exporter->markup;
+    stn_markup_open(markup, STN_TAG_HISTORY);
+    write_identity(exporter, history);
+    stn_markup_attribute(markup, "type", history_word(history->history));
+    if (history->default_rule) {
+        write_default_transition(exporter, history->default_rule);
+    } else if (history->parent->initial) {
+        /* SCXML asks every history for a default. */
+        stn_markup_open(markup, STN_TAG_TRANSITION);
+        stn_markup_attribute(markup, "target", exporter->states[history->parent->initial->id].id);
+        stn_markup_flag(markup, "stance:implied", true, false);
+        stn_markup_close(markup, STN_TAG_TRANSITION);
+    }
+    stn_markup_close(markup, STN_TAG_HISTORY);
+}
+
+static void write_guards(stn_export *exporter, const stn_state *state, stance_gate gate) {
+    for (const stn_guard *guard = state->guards[gate]; guard; guard = guard->next) {
+        if (guard->function)
+            stn_export_omit(exporter, guard->place, "a callback as the guard", guard->name);
+        if (!guard->when)
+            continue;
+        stn_markup_open(&exporter->markup, STN_TAG_GUARD);
+        stn_markup_attribute(&exporter->markup, "gate", stn_gate_word(gate));
+        stn_markup_name(&exporter->markup, "name", guard->name);
+        stn_export_condition(exporter, guard->when);
+        stn_markup_close(&exporter->markup, STN_TAG_GUARD);
+    }
+}
+
+static void write_inside(stn_export *exporter, const stn_state *state) {
+    for (int moment = STANCE_ON_ENTER; moment <= STANCE_ON_EXIT; moment++) {
+        if (!state->statements[moment])
+            continue;
+        stn_markup_open(&exporter->markup, (stn_tag)(STN_TAG_ONENTRY + moment));
+        stn_export_statements(exporter, state->statements[moment]);
+        stn_markup_close(&exporter->markup, (stn_tag)(STN_TAG_ONENTRY + moment));
+    }
+    write_guards(exporter, state, STANCE_GATE_ENTER);
+    write_guards(exporter, state, STANCE_GATE_EXIT);
+    stn_export_rules(exporter, &state->any_rules);
+    stn_export_rules(exporter, &state->rules);
+    for (stance_state_id history = exporter->states[state->id].first_history; history;
+         history = exporter->states[history].next_history)
+        write_history(exporter, exporter->chart->states[history]);
+    for (const stn_state *child = state->first_child; child; child = child->next_sibling)
+        write_state(exporter, child);
+}
+
+static void write_state(stn_export *exporter, const stn_state *state) {
+    stn_markup *markup = &exporter->markup;
+    const stn_state *parent = state->parent;
+    /* SCXML's <final> holds nothing but handlers, and is never a region. */
+    bool plain_final = state->final && !state->first_child && !state->rules.first &&
+                       !state->any_rules.first && !state->records && !parent->parallel;
+    stn_tag tag = state->parallel ? STN_TAG_PARALLEL : plain_final ? STN_TAG_FINAL : STN_TAG_STATE;
+    exporter->state = state;
+    omit_callbacks(exporter, state);
+    stn_markup_open(markup, tag);
+    write_identity(exporter, state);
+    stn_markup_flag(markup, "stance:final", state->final, tag == STN_TAG_FINAL);
+    if (state->remember)
+        stn_markup_attribute(markup, "stance:remember", history_word(state->remember));
+    /* A default that leads to an empty history falls back on this. */
+    if (parent->default_rule && parent->initial == state && parent->first_child != state)
+        stn_markup_flag(markup, "stance:initial", true, false);
+    write_initial(exporter, state);
+    write_inside(exporter, state);
+    stn_markup_close(markup, tag);
+}
+
+static void write_variables(stn_export *exporter) {
+    stn_markup *markup = &exporter->markup;
+    if (exporter->chart->variable_count == 0)
+        return;
+    stn_markup_open(markup, STN_TAG_DATAMODEL);
+    for (uint32_t i = 0; i < exporter->chart->variable_count; i++) {
+        const stn_variable *variable = &exporter->chart->variables[i];
+        float real = variable->integer ? 0 : variable->initial.real;
+        stn_digits digits =
+            variable->integer ? stn_number_text(variable->initial.integer) : stn_float_text(real);
+        const char *infinity = real < 0 ? "-Infinity" : "Infinity";
+        stn_markup_open(markup, STN_TAG_DATA);
+        stn_markup_attribute(markup, "id", variable->name);
+        stn_markup_attribute(markup, "expr",
+                             isnan(real)   ? "NaN"
+                             : isinf(real) ? infinity
+                                           : digits.text);
+        stn_markup_flag(markup, "stance:integer", variable->integer, false);
+        stn_markup_close(markup, STN_TAG_DATA);
+    }
+    stn_markup_close(markup, STN_TAG_DATAMODEL);
+}
+
+static void write_setting(stn_markup *markup, const char *attribute, size_t value, size_t usual) {
+    stn_markup_number(markup, attribute, value == usual ? 0 : (double)value);
+}
+
+static void write_settings(stn_export *exporter) {
+    const stance_chart *chart = exporter->chart;
+    stn_markup *markup = &exporter->markup;
+    stn_markup_attribute(markup, "xmlns", STN_SCXML_NAMESPACE);
+    stn_markup_attribute(markup, "xmlns:stance", STN_SCXML_OWN_NAMESPACE);
+    stn_markup_attribute(markup, "version", "1.0");
+    stn_markup_attribute(markup, "datamodel", "ecmascript");
+    const char *name = stn_export_plain_name(exporter, chart->name);
+    if (*name)
+        stn_markup_attribute(markup, "name", name);
+    if (strcmp(name, chart->name) != 0)
+        stn_markup_name(markup, "stance:name", chart->name);
+    write_setting(markup, "stance:payload-size", chart->payload_size, 64);
+    write_setting(markup, "stance:event-capacity", chart->event_capacity, 64);
+    write_setting(markup, "stance:stack-depth", chart->stack_depth, 16);
+    write_setting(markup, "stance:recent-states", chart->recent_states, 0);
+    stn_markup_flag(markup, "stance:ignore-case", chart->ignore_case, false);
+}
+
+static void write_document(stn_export *exporter) {
+    static const char declaration[] = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+    stn_markup *markup = &exporter->markup;
+    const stn_state *root = stn_chart_root(exporter->chart);
+    bool wrapped = root->any_rules.first || (root->default_rule && root->default_rule->statements);
+    exporter->state = root;
+    stn_write_bytes(&markup->out, declaration, sizeof declaration - 1);
+    stn_markup_open(markup, STN_TAG_SCXML);
+    write_settings(exporter);
+    if (!wrapped)
+        write_initial(exporter, root);
+    write_variables(exporter);
+    if (wrapped) {
+        stn_markup_open(markup, STN_TAG_STATE);
+        stn_markup_attribute(markup, "id", exporter->states[0].id);
+        stn_markup_flag(markup, "stance:root", true, false);
+        write_initial(exporter, root);
+    }
+    write_inside(exporter, root);
+    if (wrapped)
+        stn_markup_close(markup, STN_TAG_STATE);
+    stn_markup_close(markup, STN_TAG_SCXML);
+}
+
+static stance_result judge_export(const stn_export *exporter) {
+    if (exporter->markup.out.failed)
+        return stn_out_of_memory();
+    if (exporter->chart->state_count == 0)
+        return stn_refuse(STANCE_UNSUPPORTED, "SCXML cannot hold a chart with no state");
+    if (exporter->problem_count > 0 && !exporter->desc.partial) {
+        stn_set_error("%s", exporter->first_problem);
+        if (exporter->problem_count > 1)
+            stn_append_error(", and %u more such things", (unsigned)exporter->problem_count - 1);
+        return stn_failure(STANCE_UNSUPPORTED);
+    }
+    if (exporter->markup.out.size > STANCE_MAX_SCXML_SIZE)
+        return stn_refuse(STANCE_TOO_LARGE, "the document would be larger than %d MiB",
+                          STANCE_MAX_SCXML_SIZE >> 20);
+    stn_clear_error();
+    return stn_ok();
+}
+
+/* The caller releases `document`, whatever the result. */
+static stance_result render_chart(const stance_chart *chart, const stance_scxml_export_desc *desc,
+                                  stn_writer *document) {
+    stn_export exporter = {.chart = chart, .markup.out.allocator = &chart->allocator};
+    if (desc)
+        exporter.desc = *desc;
+    if (stn_export_choose_ids(&exporter))
+        write_document(&exporter);
+    else
+        exporter.markup.out.failed = true;
+    stn_arena_release(&exporter.arena, &chart->allocator);
+    *document = exporter.markup.out;
+    return judge_export(&exporter);
+}
+
+stance_result stance_scxml_export(const stance_chart *chart, stance_sink sink,
+                                  const stance_scxml_export_desc *desc) {
+    if (!chart || !sink.write)
+        return stn_null_argument(chart, "the sink's write function");
+    stn_writer document;
+    stance_result result = render_chart(chart, desc, &document);
+    if (result.ok && !sink.write(document.bytes, document.size, sink.data))
+        result = stn_refuse(STANCE_IO_ERROR, "the SCXML could not be written to its sink");
+    stn_writer_release(&document);
+    return result;
+}
+
+stance_result stance_scxml_export_file(const stance_chart *chart, const char *path,
+                                       const stance_scxml_export_desc *desc) {
+    if (!chart || !path)
+        return stn_null_argument(chart, "the path");
+    stn_writer document;
+    stance_result result = render_chart(chart, desc, &document);
+    if (result.ok)
+        result = stn_file_write(&chart->allocator, path, document.bytes, document.size);
+    stn_writer_release(&document);
+    return result;
+}

@@ -1,0 +1,118 @@
+/* A row's list of entries, oldest first. An entry that has a name or a payload owns a payload for
+ * them.
+ *
+ *   LOCK       `state`, name; if scoped, `key` is its release, `time` and `count` its deadline
+ *   QUEUE      `state`, payload; `key` and `source` are its rule's; `time` and `count` are left
+ *   EVENT      name, payload; `key` is the other target; `state` its visit; `time`, `count` left
+ *   RAISED     the same
+ *   STACK      `state`, in the push numbered `key`
+ *   HISTORY    `state` was active inside `source`
+ *   RECENT     `state`
+ *   BEAT       rule `key` of `source` has fired `time` times in this visit
+ *   GUARD_OFF  guard `key` of `state`
+ *   SCALE      `time`
+ *   DRAWS      `time` numbers drawn
+ *   REPORTED   expression `key` */
+#ifndef STN_MACHINE_STORE_ENTRIES_H
+#define STN_MACHINE_STORE_ENTRIES_H
+
+#include "machine/store/store.h"
+
+enum {
+    STN_ENTRY_TIMED = 1 << 0,   /* `time` counts */
+    STN_ENTRY_COUNTED = 1 << 1, /* `count` counts */
+    STN_ENTRY_SCOPED = 1 << 2,
+    STN_ENTRY_FORCE = 1 << 3,
+    STN_ENTRY_REENTER = 1 << 4,
+    STN_ENTRY_HEARD = 1 << 5,   /* observers know that the queued request is blocked */
+    STN_ENTRY_PRIVATE = 1 << 6, /* an event for its state's rules alone */
+    STN_ENTRY_CURRENT = 1 << 7, /* it was there, and an event was due, when this update began */
+    STN_ENTRY_LATE = 1 << 8     /* an event kept for the late rules of this update */
+};
+
+typedef struct {
+    uint32_t next;
+    uint16_t kind, flags;
+    stance_state_id state, source;
+    uint32_t key, count, payload_id, unused;
+    double time;
+} stn_entry;
+
+/* The payload follows it. */
+typedef struct {
+    uint32_t next_free, payload_size, unused[2];
+    char name[STANCE_MAX_NAME + 1];
+} stn_payload;
+
+static inline stn_entry *stn_entry_at(const stn_store *store, uint32_t index) {
+    return index ? stn_pool_at(&store->entries, index) : NULL;
+}
+
+static inline stn_payload *stn_payload_at(const stn_store *store, uint32_t index) {
+    return stn_pool_at(&store->payloads, index);
+}
+
+static inline const void *stn_payload_bytes(const stn_payload *payload_id) {
+    return payload_id->payload_size > 0 ? payload_id + 1 : NULL;
+}
+
+static inline const char *stn_entry_name(const stn_store *store, const stn_entry *entry) {
+    return stn_payload_at(store, entry->payload_id)->name;
+}
+
+static inline bool stn_row_has(const stn_row *row, stn_entry_kind kind) {
+    return row->flags >> kind & 1;
+}
+
+static inline stn_entry *stn_entry_seek(const stn_store *store, uint32_t index,
+                                        stn_entry_kind kind) {
+    stn_entry *entry = stn_entry_at(store, index);
+    while (entry && entry->kind != kind)
+        entry = stn_entry_at(store, entry->next);
+    return entry;
+}
+
+static inline stn_entry *stn_entry_first(const stn_store *store, uint32_t row,
+                                         stn_entry_kind kind) {
+    const stn_row *record = stn_store_row(store, row);
+    return stn_row_has(record, kind) ? stn_entry_seek(store, record->entries, kind) : NULL;
+}
+
+static inline stn_entry *stn_entry_next(const stn_store *store, const stn_entry *entry) {
+    return stn_entry_seek(store, entry->next, (stn_entry_kind)entry->kind);
+}
+
+#define STN_EACH_ENTRY(entry, store, row, kind)                                                    \
+    for (stn_entry * (entry) = stn_entry_first(store, row, kind); (entry);                         \
+         (entry) = stn_entry_next(store, entry))
+
+uint32_t stn_entry_count(const stn_store *store, uint32_t row, stn_entry_kind kind);
+
+/* 0 when out of memory. */
+uint32_t stn_payload_make(stn_store *store, const char *name, const void *payload, size_t size);
+
+/* Appends a copy, which takes over its payload. When out of memory it frees that and gives NULL. */
+stn_entry *stn_entry_add(stn_store *store, uint32_t row, const stn_entry *entry);
+/* The same, with a new payload. */
+stn_entry *stn_entry_add_payload(stn_store *store, uint32_t row, stn_entry entry, const char *name,
+                                 const void *payload, size_t size);
+
+/* Takes an entry out and returns a copy, whose payload is then the caller's to free. */
+stn_entry stn_entry_take(stn_store *store, uint32_t row, const stn_entry *entry);
+/* Frees an entry with its payload, and returns the next of its kind. */
+stn_entry *stn_entry_remove(stn_store *store, uint32_t row, const stn_entry *entry);
+void stn_entry_remove_all(stn_store *store, uint32_t row, stn_entry_kind kind);
+
+static inline void stn_payload_free(stn_store *store, uint32_t payload_id) {
+    if (!payload_id)
+        return;
+    stn_payload_at(store, payload_id)->payload_size = 0;
+    stn_pool_give(&store->payloads, payload_id);
+}
+
+/* For queued requests and delayed events. */
+void stn_entry_set_countdown(stn_entry *entry, stn_duration duration);
+void stn_entry_count_down(stn_entry *entry, double seconds);
+bool stn_entry_has_run_out(const stn_entry *entry);
+
+#endif

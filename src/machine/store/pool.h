@@ -1,0 +1,44 @@
+/* Items of one size, addressed by index so that they can be copied into a snapshot. They are kept
+ * in pages, so a pointer to one stays good when the pool grows. Index 0 is none. */
+#ifndef STN_MACHINE_STORE_POOL_H
+#define STN_MACHINE_STORE_POOL_H
+
+#include <stance/base.h>
+
+typedef struct {
+    uint8_t **pages;
+    uint32_t page_count, page_capacity;
+    uint32_t item_size, page_shift;
+    uint32_t used;             /* the highest index handed out so far */
+    uint32_t free, free_count; /* a list through each free item's first four bytes */
+} stn_pool;
+
+/* A page holds `1 << page_shift` items. */
+stn_pool stn_pool_make(size_t item_size, uint32_t page_shift);
+void stn_pool_release(stn_pool *pool, const stance_allocator *allocator);
+
+static inline void *stn_pool_at(const stn_pool *pool, uint32_t index) {
+    uint32_t offset = (index - 1) & ((1U << pool->page_shift) - 1);
+    return pool->pages[(index - 1) >> pool->page_shift] + (size_t)offset * pool->item_size;
+}
+
+/* After this, `more` items can be taken without allocating. */
+bool stn_pool_reserve(stn_pool *pool, const stance_allocator *allocator, uint32_t more);
+/* 0 when out of memory. The item holds whatever it last did. */
+uint32_t stn_pool_take(stn_pool *pool, const stance_allocator *allocator);
+void stn_pool_give(stn_pool *pool, uint32_t index);
+
+static inline size_t stn_pool_spare_bytes(const stn_pool *pool) {
+    return (((size_t)pool->page_count << pool->page_shift) - pool->used) * pool->item_size;
+}
+
+/* Each returns the end of the bytes that it wrote or read. Preparing makes room and changes
+ * nothing else, so that restoring cannot fail. It gives NULL when it runs out of bytes or memory.
+ */
+size_t stn_pool_snapshot_size(const stn_pool *pool);
+uint8_t *stn_pool_snapshot(const stn_pool *pool, uint8_t *to);
+const uint8_t *stn_pool_prepare(stn_pool *pool, const stance_allocator *allocator,
+                                const uint8_t *from, const uint8_t *end);
+const uint8_t *stn_pool_restore(stn_pool *pool, const uint8_t *from);
+
+#endif

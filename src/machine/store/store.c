@@ -1,0 +1,270 @@
+#include "machine/crowd/wake.h"
+#include "machine/frame.h"
+
+#include <string.h>
+
+enum { MOST_ROWS = 1 << 30, LONE_PAGE_SHIFT = 2, CROWD_PAGE_SHIFT = 6 };
+
+static uint32_t row_size_for(uint32_t width) {
+    return (uint32_t)(sizeof(stn_row) + width * sizeof(stn_slot));
+}
+
+static void count_user(stance_chart *chart, bool added) {
+    stn_mutex_lock(&chart->users_lock);
+    chart->users = added ? chart->users + 1 : chart->users - 1;
+    if (!chart->laid_out)
+        stn_chart_lay_out(chart);
+    stn_mutex_unlock(&chart->users_lock);
+}
+
+stn_store *stn_store_create(stance_chart *chart, const stn_store_desc *desc) {
+    if (chart->owner) {
+        stn_set_error("that chart is private to one machine; make a chart of your own to share");
+        return NULL;
+    }
+    stn_store *store = stn_allocate(&desc->allocator, 1,
+                                    sizeof *store + (desc->host ? 0 : sizeof(stn_ready_change)));
+    if (!store)
+        return NULL;
+    count_user(chart, true);
+    uint32_t shift = desc->host ? CROWD_PAGE_SHIFT : LONE_PAGE_SHIFT;
+    *store = (stn_store){
+        .chart = chart,
+        .host = desc->host,
+        .host_data = desc->host_data,
+        .width = stn_chart_root(chart)->width,
+        .row_size = row_size_for(stn_chart_root(chart)->width),
+        .entries = stn_pool_make(sizeof(stn_entry), shift + 1),
+        .payloads =
+            stn_pool_make(sizeof(stn_payload) + (chart->payload_size + 15) / 16 * 16, shift),
+        .ticks = desc->ticks,
+        .step = desc->step,
+        .seed = desc->seed,
+        .allocator = desc->allocator,
+        .faults = desc->faults,
+    };
+    if (desc->host && !stn_wake_refresh(store)) {
+        stn_store_destroy(store);
+        return NULL;
+    }
+    return store;
+}
+
+static void release_columns(stn_store *store) {
+    stn_release(&store->allocator, store->rows);
+    stn_release(&store->allocator, store->clocks);
+    stn_release(&store->allocator, store->values);
+    stn_release(&store->allocator, store->wake.wake);
+    stn_release(&store->allocator, store->wake.bounds);
+    stn_release(&store->allocator, store->wake.awake);
+}
+
+void stn_store_destroy(stn_store *store) {
+    if (!store)
+        return;
+    stance_allocator allocator = store->allocator;
+    release_columns(store);
+    stn_pool_release(&store->entries, &allocator);
+    stn_pool_release(&store->payloads, &allocator);
+    for (uint32_t i = 0; i < store->mailbox_count; i++)
+        stn_release(&allocator, store->mailboxes[i]);
+    for (uint32_t page = 0; page < store->handle_pages; page++)
+        stn_release(&allocator, store->handles[page]);
+    stn_release(&allocator, store->wake.table);
+    stn_release(&allocator, store->observers);
+    stn_release(&allocator, store->mailboxes);
+    stn_release(&allocator, store->handles);
+    stn_release(&allocator, store->users);
+
+    stn_release(&allocator, store->batches);
+    count_user(store->chart, false);
+    if (store->on_destroy)
+        store->on_destroy(store->on_destroy_data);
+    stn_release(&allocator, store);
+}
+
+static bool make_handles(stn_store *store, uint32_t rows) {
+    uint32_t per_page = store->host ? STN_HANDLES_PER_PAGE : 1;
+    while (store->handle_pages * per_page < rows) {
+        if (!stn_reserve(&store->allocator, &store->handles, &store->handle_capacity,
+                         (rows + per_page - 1) / per_page, sizeof(stn_handles *)))
+            return false;
+        stn_handles *page = stn_allocate(&store->allocator, 1, sizeof *page + per_page);
+        if (!page)
+            return false;
+        page->store = store;
+        page->first_row = store->handle_pages * per_page;
+        for (uint32_t i = 0; i < per_page; i++)
+            page->machines[i].index = (uint8_t)i;
+        store->handles[store->handle_pages++] = page;
+    }
+    return true;
+}
+
+/* Columns that lie end to end, copied to a greater length. */
+static void *longer_columns(const stn_store *store, const void *old, size_t columns, size_t size,
+                            uint32_t capacity) {
+    uint8_t *block = stn_allocate(&store->allocator, columns * size, capacity);
+    for (size_t column = 0; block && old && column < columns; column++)
+        memcpy(block + column * size * capacity,
+               (const uint8_t *)old + column * size * store->capacity, size * store->count);
+    return block;
+}
+
+bool stn_store_reserve(stn_store *store, uint32_t rows) {
+    if (rows <= store->capacity)
+        return true;
+    if (rows > MOST_ROWS) {
+        stn_out_of_memory();
+        return false;
+    }
+    stn_store grown = *store;
+    stn_wake_conditions *wake = &grown.wake;
+    uint32_t capacity = store->host ? (rows + 63) / 64 * 64 : rows;
+    bool clocked = store->clocks || !store->host;
+    grown.rows = longer_columns(store, store->rows, 1, store->row_size, capacity);
+    grown.values = longer_columns(store, store->values, store->chart->variable_count,
+                                  sizeof(stn_value), capacity);
+    if (clocked)
+        grown.clocks =
+            longer_columns(store, store->clocks, 1, store->width * sizeof(stn_clock), capacity);
+    if (store->host) {
+        wake->wake = longer_columns(store, wake->wake, 1, sizeof(uint32_t), capacity);
+        wake->bounds = longer_columns(store, wake->bounds, wake->count, sizeof(uint32_t), capacity);
+        wake->awake = stn_allocate(&store->allocator, capacity / 64, sizeof(uint64_t));
+    }
+    if (!grown.rows || !grown.values || (clocked && !grown.clocks) ||
+        (store->host && (!wake->wake || !wake->bounds || !wake->awake)) ||
+        !make_handles(store, capacity)) {
+        release_columns(&grown);
+        return false;
+    }
+    release_columns(store);
+    store->rows = grown.rows;
+    store->values = grown.values;
+    store->clocks = grown.clocks;
+    store->wake = grown.wake;
+    store->capacity = capacity;
+    return true;
+}
+
+bool stn_store_reserve_parts(stn_store *store, uint32_t parts) {
+    return stn_pool_reserve(&store->entries, &store->allocator, parts) &&
+           stn_pool_reserve(&store->payloads, &store->allocator, parts);
+}
+
+bool stn_store_widen(stn_store *store, uint32_t width) {
+    if (width <= store->width)
+        return true;
+    if (!stn_resize(&store->allocator, &store->clocks, store->width, width, sizeof(stn_clock)) ||
+        !stn_resize(&store->allocator, &store->rows, store->row_size, row_size_for(width), 1))
+        return false;
+    store->width = width;
+    store->row_size = row_size_for(width);
+    store->armed = 0;
+    return true;
+}
+
+void stn_store_relayout(stn_store *store) {
+    stn_row *row = stn_store_row(store, 0);
+    /* A state only ever moves to a later slot. */
+    for (uint32_t slot = store->width; slot-- > 0;) {
+        stn_slot seated = row->slots[slot];
+        if (!seated.state)
+            continue;
+        uint32_t ref = store->chart->states[seated.state]->slot;
+        row->slots[slot].state = 0;
+        row->slots[ref] = seated;
+        store->clocks[ref] = store->clocks[slot];
+    }
+}
+
+static bool make_room_for_user(stn_store *store, uint32_t row) {
+    if (row < store->user_capacity)
+        return true;
+    if (!stn_resize(&store->allocator, &store->users, store->user_capacity, store->capacity,
+                    sizeof *store->users))
+        return false;
+    store->user_capacity = store->capacity;
+    return true;
+}
+
+bool stn_store_set_user(stn_store *store, uint32_t row, void *user) {
+    if (user && !make_room_for_user(store, row))
+        return false;
+    if (row < store->user_capacity)
+        store->users[row] = user;
+    return true;
+}
+
+stance_result stn_store_add(stn_store *store, int32_t id, void *user, uint32_t *row) {
+    uint32_t index = store->free_row ? store->free_row - 1 : store->count;
+    if ((index == store->capacity && !stn_store_reserve(store, index + index / 2 + 1)) ||
+        !stn_store_set_user(store, index, user))
+        return stn_out_of_memory();
+    stn_row *record = stn_store_row(store, index);
+    if (store->free_row)
+        store->free_row = record->entries;
+    else
+        store->count++;
+    store->live++;
+    memset(record, 0, store->row_size);
+    record->id = id;
+    record->flags = store->host ? 0 : STN_ROW_OWN_CLOCK;
+    for (uint32_t variable = 1; variable <= store->chart->variable_count; variable++)
+        stn_store_column(store, variable)[index] = store->chart->variables[variable - 1].initial;
+    stn_store_wake(store, index);
+    *row = index;
+    return stn_ok();
+}
+
+void stn_store_unbind(stn_store *store, uint32_t row) {
+    stn_store_set_user(store, row, NULL);
+    stn_store_drop_observers(store, row);
+    stn_store_drop_mailbox(store, row);
+}
+
+stance_result stn_store_remove(stn_store *store, uint32_t row) {
+    stance_machine *machine = stn_store_machine(store, row);
+    if (stn_store_is_busy(store, row))
+        return stn_machine_fault(machine, STANCE_REENTRANT,
+                                 "a machine cannot be destroyed from one of its own callbacks");
+    stn_frame frame;
+    stn_frame_open(&frame, store, row, machine);
+    if (stn_frame_is_running(&frame))
+        stn_stop(&frame, STN_PHASE_DESTROYING);
+    stn_frame_close(&frame, stn_ok());
+    stn_store_pulse(store, STN_PULSE_DESTROYED);
+    stn_row *record = stn_store_row(store, row);
+    while (record->entries)
+        stn_entry_remove(store, row, stn_entry_at(store, record->entries));
+    stn_store_unbind(store, row);
+    *record = (stn_row){.flags = STN_ROW_FREE, .entries = store->free_row};
+    store->free_row = row + 1;
+    stn_store_wake(store, row);
+    store->live--;
+    return stn_ok();
+}
+
+bool stn_store_is_busy(const stn_store *store, uint32_t row) {
+    return stn_frame_find(store, row) != NULL;
+}
+
+stance_state_id stn_store_running_state(const stn_store *store, uint32_t row) {
+    const stn_frame *frame = stn_frame_find(store, row);
+    return frame && frame->running ? frame->running->id : 0;
+}
+
+bool stn_store_prepare_adoption(stn_store *store, stn_store *fresh) {
+    return stn_store_reserve(fresh, store->capacity) && make_handles(store, fresh->capacity);
+}
+
+/* Everything before `observers` is the chart and the simulation. */
+void stn_store_adopt(stn_store *store, stn_store *fresh) {
+    stn_store old = *store;
+    memcpy(store, fresh, offsetof(stn_store, observers));
+    memcpy(fresh, &old, offsetof(stn_store, observers));
+    store->host_data = old.host_data;
+    store->batches_hold = false;
+    stn_store_destroy(fresh);
+}

@@ -1,0 +1,334 @@
+/* The running state of a chart's machines, as plain data in rows and columns. A lone machine is a
+ * store with one row, and a stage keeps one store for each chart, so both run the same code. */
+#ifndef STN_MACHINE_STORE_STORE_H
+#define STN_MACHINE_STORE_STORE_H
+
+#include "base/bytes.h"
+#include "chart/chart.h"
+#include "machine/store/pool.h"
+
+/* Parts that few machines have at once are entries, in one list for each row. See notes.h. */
+typedef enum {
+    STN_ENTRY_LOCK,
+    STN_ENTRY_QUEUE,
+    STN_ENTRY_EVENT,  /* posted */
+    STN_ENTRY_RAISED, /* sent from a callback */
+    STN_ENTRY_STACK,
+    STN_ENTRY_HISTORY,
+    STN_ENTRY_RECENT,
+    STN_ENTRY_INTERVAL,
+    STN_ENTRY_GUARD_OFF,
+    STN_ENTRY_SCALE,
+    STN_ENTRY_DRAWS,
+    STN_ENTRY_REPORTED,
+    STN_ENTRY_KINDS
+} stn_entry_kind;
+
+/* A row's flags. Below these, bit `1 << kind` says that it has an entry of that kind. */
+enum {
+    STN_ROW_WAITING = 1 << STN_ENTRY_QUEUE | 1 << STN_ENTRY_EVENT | 1 << STN_ENTRY_RAISED,
+    STN_ROW_FREE = 1 << 12,
+    STN_ROW_PAUSED = 1 << 13,
+    STN_ROW_OWN_CLOCK = 1 << 14,
+    STN_ROW_PHASE_SHIFT = 15, /* two bits of stance_queue_phase */
+    /* The rest are the host's to set. They are saved and hashed with the row. */
+    STN_ROW_CUED = 1 << 17, /* the host wants its `left` call for this row */
+    STN_ROW_HOST_FIRST = 1 << 18,
+    STN_ROW_HOST_LAST = 1 << 30
+};
+
+typedef struct {
+    stance_state_id state; /* 0 when nothing is active in this slot */
+    uint32_t entered;      /* the count of ticks at its entry, unless the row has its own clock */
+} stn_slot;
+
+typedef struct {
+    uint32_t flags;
+    uint32_t entries; /* the first; in a free row, the next free row + 1 */
+    int32_t id;       /* the target, which keys its random stream */
+    stn_slot slots[];
+} stn_row;
+
+/* `seconds + drift` is the exact sum of the steps, and `seconds` is that sum rounded. */
+typedef struct {
+    double seconds, drift;
+    uint32_t updates, unused;
+} stn_clock;
+
+/* A machine is one byte in a page that knows its store, so a pointer to it survives the growth of
+ * the columns and costs a crowd almost nothing. */
+struct stance_machine {
+    uint8_t index;
+};
+
+enum { STN_HANDLES_PER_PAGE = 256 };
+
+typedef struct {
+    struct stn_store *store;
+    uint32_t first_row;
+    stance_machine machines[];
+} stn_handles;
+
+typedef struct stn_call stn_call;
+
+/* What a stage does for its machines. `data` is the store's `host_data`. */
+typedef struct {
+    /* Sees every public call that changes a machine. To record, defer or refuse the call it returns
+     * true with the result; stn_machine_perform carries a call out. */
+    bool (*intercept)(void *data, stance_machine *machine, const stn_call *call,
+                      stance_result *result);
+    /* A cue statement ran for `state`, which is active unless this is a rule's action between its
+     * exits and enters. */
+    void (*cue)(void *data, stance_machine *machine, stance_state_id state, const stance_cue *cue);
+    /* `state` has exited, in a row with STN_ROW_CUED. */
+    void (*left)(void *data, stance_machine *machine, stance_state_id state);
+    /* The value of a node from STN_OP_X to STN_OP_HELD. What STN_OP_HELD reads must only change
+     * together with stn_store_wake. */
+    double (*query)(void *data, stance_machine *machine, const stn_node *node,
+                    const double *operands, size_t count);
+    /* A send statement with a receiver. The name is the chart's. */
+    void (*send)(void *data, stance_machine *machine, int32_t receiver, const char *event);
+} stn_host;
+
+/* What became of a rule that was tried. One that was never reached has no verdict. */
+typedef enum {
+    STN_VERDICT_OFF,     /* disabled, or beside a final state */
+    STN_VERDICT_WAITING, /* for its time */
+    STN_VERDICT_ACTIVE,  /* its target is already active */
+    STN_VERDICT_FALSE,
+    STN_VERDICT_BLOCKED, /* a refusal notice has just said why */
+    STN_VERDICT_LOST,    /* to a rule of another region */
+    STN_VERDICT_FIRED
+} stn_verdict;
+
+typedef void stn_verdict_fn(const stance_machine *machine, const stn_rule *rule,
+                            stance_state_id source, stn_verdict verdict, void *data);
+
+/* What a lone machine tells a trace, in place of a stage's ticks. */
+typedef enum {
+    STN_PULSE_UPDATED, /* an update has ended; the store's `step` is its seconds */
+    STN_PULSE_SETTLED, /* any other outermost call has ended */
+    STN_PULSE_RESTORED,
+    STN_PULSE_DESTROYED /* after the last exit */
+} stn_pulse;
+
+#define STN_EVERY_ROW UINT32_MAX
+
+typedef struct {
+    uint32_t row; /* or STN_EVERY_ROW */
+    stance_observer_fn *notice;
+    stn_verdict_fn *verdict; /* optional; it keeps its rows out of the fast scan */
+    void *data;
+    void (*pulse)(stance_machine *machine, stn_pulse pulse, void *data); /* optional */
+} stn_observer;
+
+/* What lets the scan skip a row: it has nothing to do until tick `wake`, as long as each watched
+ * variable stays within its bounds. See watch.h. */
+typedef struct {
+    uint32_t *wake;
+    uint32_t *bounds; /* a column for each watched variable */
+    uint64_t *awake;  /* a bit for each row, during a tick */
+    uint32_t count;   /* of watched variables */
+    uint32_t revision;
+    struct stn_wake_table *table;
+} stn_wake_conditions;
+
+typedef struct stn_store {
+    stance_chart *chart;
+    struct stn_frame *frames; /* the calls under way, innermost first */
+    const stn_host *host;     /* NULL for a lone machine */
+    void *host_data;
+    uint32_t armed; /* the chart's revision, while a lone machine's ready frame holds */
+
+    uint8_t *rows;
+    uint32_t row_size, width;
+    uint32_t count, capacity; /* rows so far, free ones included, and room for them */
+    uint32_t live, free_row;  /* rows in use, and the first free one + 1 */
+    stn_clock *clocks;        /* `width` for each row; NULL until a row needs its own */
+    stn_value *values;        /* a column of `capacity` for each variable */
+    stn_pool entries, payloads;
+    stn_wake_conditions wake;
+
+    uint64_t ticks; /* finished so far */
+    uint32_t risen; /* during a tick, the rows below this have had their time rise */
+    bool ticking;
+    bool woken;  /* a call has set a bit of `awake` */
+    double step; /* for a lone machine, the last one given */
+    uint64_t seed;
+
+    /* From here on nothing is simulation, so snapshots and saves leave it alone. */
+    stn_observer *observers;
+    uint32_t observer_count, observer_capacity;
+    stance_mailbox **mailboxes; /* in the order of their rows */
+    uint32_t mailbox_count, mailbox_capacity;
+    stn_handles **handles;
+    uint32_t handle_pages, handle_capacity;
+    void **users; /* NULL until a row has one */
+    uint32_t user_capacity;
+    void (*on_destroy)(void *data); /* for a script's handle on a lone machine */
+    void *on_destroy_data;
+    struct stn_batch_lists *batches; /* the crowd's; made anew when `batches_hold` is false */
+    bool batches_hold;
+    stance_allocator allocator;
+    stn_faults faults;
+} stn_store;
+
+typedef struct {
+    const stn_host *host;
+    void *host_data;
+    double step;
+    uint64_t ticks, seed;
+    stance_allocator allocator;
+    stn_faults faults;
+} stn_store_desc;
+
+/* NULL when out of memory. Destroying runs no callback. */
+stn_store *stn_store_create(stance_chart *chart, const stn_store_desc *desc);
+void stn_store_destroy(stn_store *store);
+
+/* Room for this many rows in all, and for this many more locks, events and the like. Growing the
+ * rows moves the columns. A hosted store's capacity is a multiple of 64. */
+bool stn_store_reserve(stn_store *store, uint32_t rows);
+bool stn_store_reserve_parts(stn_store *store, uint32_t parts);
+
+/* For a private chart that gains a region: more slots, and then the active states moved to where
+ * the new layout has them. */
+bool stn_store_widen(stn_store *store, uint32_t width);
+void stn_store_relayout(stn_store *store);
+
+/* Adds a stopped machine, in the row freed last or else a new one. Rows never move. */
+stance_result stn_store_add(stn_store *store, int32_t id, void *user, uint32_t *row);
+/* Runs the exits, as destroying a machine does, and frees the row with its observers and mailbox.
+ * A fault while the row has a call under way. */
+stance_result stn_store_remove(stn_store *store, uint32_t row);
+bool stn_store_set_user(stn_store *store, uint32_t row, void *user);
+/* Drops a row's user pointer, observers and mailbox, as when a restore took its target away. */
+void stn_store_unbind(stn_store *store, uint32_t row);
+
+static inline stn_row *stn_store_row(const stn_store *store, uint32_t row) {
+    return (stn_row *)(void *)(store->rows + (size_t)row * store->row_size);
+}
+
+static inline stn_value *stn_store_column(const stn_store *store, stance_variable_id variable) {
+    return store->values + (size_t)(variable - 1) * store->capacity;
+}
+
+static inline double stn_store_get(const stn_store *store, uint32_t row,
+                                   stance_variable_id variable) {
+    stn_value value = stn_store_column(store, variable)[row];
+    return store->chart->variables[variable - 1].integer ? (double)value.integer
+                                                         : (double)value.real;
+}
+
+static inline stance_machine *stn_store_machine(const stn_store *store, uint32_t row) {
+    return &store->handles[row / STN_HANDLES_PER_PAGE]->machines[row % STN_HANDLES_PER_PAGE];
+}
+
+static inline const stn_handles *stn_machine_page(const stance_machine *machine) {
+    const char *first = (const char *)(machine - machine->index);
+    return (const stn_handles *)(const void *)(first - offsetof(stn_handles, machines));
+}
+
+static inline stn_store *stn_machine_store(const stance_machine *machine) {
+    return stn_machine_page(machine)->store;
+}
+
+static inline uint32_t stn_machine_row(const stance_machine *machine) {
+    return stn_machine_page(machine)->first_row + machine->index;
+}
+
+static inline bool stn_row_is_active(const stn_row *row, const stn_state *state) {
+    return row->slots[state->slot].state == state->id;
+}
+
+/* Has the row run in this tick if its turn is still to come, and otherwise in the next. */
+static inline void stn_store_wake(stn_store *store, uint32_t row) {
+    if (!store->wake.wake)
+        return;
+    store->wake.wake[row] = (uint32_t)store->ticks;
+    if (store->ticking) {
+        store->wake.awake[row / 64] |= (uint64_t)1 << (row % 64);
+        store->woken = true;
+    }
+}
+
+/* The count of ticks whose time has risen for this row. */
+static inline uint32_t stn_store_now(const stn_store *store, uint32_t row) {
+    return (uint32_t)store->ticks + (row < store->risen);
+}
+
+static inline stn_clock *stn_store_clocks(const stn_store *store, uint32_t row) {
+    return store->clocks + (size_t)row * store->width;
+}
+
+/* Makes the column of clocks if there is none. */
+bool stn_store_need_clocks(stn_store *store);
+
+/* The time and update count of the state in a slot. */
+static inline uint32_t stn_store_updates(const stn_store *store, uint32_t row, uint32_t slot) {
+    const stn_row *record = stn_store_row(store, row);
+    if (!record->slots[slot].state)
+        return 0;
+    return record->flags & STN_ROW_OWN_CLOCK
+               ? stn_store_clocks(store, row)[slot].updates
+               : stn_store_now(store, row) - record->slots[slot].entered;
+}
+
+static inline double stn_store_seconds(const stn_store *store, uint32_t row, uint32_t slot) {
+    const stn_row *record = stn_store_row(store, row);
+    return (record->flags & STN_ROW_OWN_CLOCK) && record->slots[slot].state
+               ? stn_store_clocks(store, row)[slot].seconds
+               : stn_store_updates(store, row, slot) * store->step;
+}
+
+/* The row's time scale. It ignores a pause. */
+double stn_store_scale(const stn_store *store, uint32_t row);
+/* The step times that scale. */
+double stn_store_scaled_step(const stn_store *store, uint32_t row);
+
+/* Whether one of the row's own callbacks, guards or statements is running. */
+bool stn_store_is_busy(const stn_store *store, uint32_t row);
+
+/* The state whose callback, statement or rule is running in the row, or 0. */
+stance_state_id stn_store_running_state(const stn_store *store, uint32_t row);
+
+/* Visits every payload that waits, or that a call under way has copied. */
+void stn_store_visit_payloads(const stn_store *store,
+                              void (*visit)(const void *payload, size_t size, void *data),
+                              void *data);
+/* Refuses when one of them is, by the chart's `payload_is_local`, not fit for a snapshot. */
+stance_result stn_store_check_payloads(const stn_store *store);
+
+bool stn_store_add_observer(stn_store *store, const stn_observer *observer);
+void stn_store_remove_observer(stn_store *store, const stn_observer *observer);
+
+/* Turns waiting mail into public calls, which the host intercepts like any other. */
+void stn_store_deliver_mail(stn_store *store);
+
+/* Snapshots. Preparing checks that the bytes are this chart's and makes room, and gives their size.
+ * It changes nothing that can be seen, and restoring then cannot fail. */
+size_t stn_store_snapshot_size(const stn_store *store);
+void stn_store_snapshot(const stn_store *store, uint8_t *to);
+stance_result stn_store_prepare(stn_store *store, const uint8_t *from, size_t available,
+                                size_t *size);
+void stn_store_restore(stn_store *store, const uint8_t *from);
+
+/* The persistent form, matched by names. A row's hash is that of what a save would keep of it. */
+void stn_store_write(const stn_store *store, stn_writer *writer);
+uint64_t stn_store_hash_row(const stn_store *store, uint32_t row);
+
+/* Hears of a row that was read as stopped because its active state is gone. */
+typedef void stn_lost_fn(uint32_t row, const char *path, void *data);
+
+/* Fills a new, empty store, which may be of another chart, and checks all that it reads. Rows keep
+ * their numbers. Without `on_lost`, an active state that is gone is STANCE_MISMATCH. A state that
+ * has gained children or regions gets their defaults, with no callback. */
+stance_result stn_store_read(stn_store *store, stn_reader *reader, stn_lost_fn *on_lost,
+                             void *data);
+
+/* Moves the chart and the simulation from `fresh` into `store`, which keeps its machine pointers,
+ * users, observers and mailboxes, and destroys `fresh`. It cannot fail once prepared. */
+bool stn_store_prepare_adoption(stn_store *store, stn_store *fresh);
+void stn_store_adopt(stn_store *store, stn_store *fresh);
+
+#endif

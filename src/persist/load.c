@@ -1,0 +1,244 @@
+/* Reading a save. All of it is read into a world and groups of its own before anything changes. */
+#include "base/file.h"
+#include "persist/persist.h"
+
+stance_result stn_read_preamble(stn_reader *reader, const char *magic, uint32_t version,
+                                const char *what) {
+    size_t start = reader->size < STN_MAGIC_SIZE ? reader->size : STN_MAGIC_SIZE;
+    if (start == 0 || memcmp(reader->bytes, magic, start) != 0)
+        return stn_refuse(STANCE_BAD_FILE, "this is not a Stance %s%s", what,
+                          start == 0 ? ": it is empty" : "");
+    stn_read_bytes(reader, STN_MAGIC_SIZE);
+    uint32_t found = stn_read_u32(reader);
+    if (reader->failed || found == 0)
+        return stn_refuse(STANCE_BAD_FILE, "the %s is %s", what,
+                          reader->failed ? "cut short" : "damaged: it has no version");
+    if (found > version)
+        return stn_refuse(STANCE_UNSUPPORTED,
+                          "the %s is in format version %lu, which is newer than this library's %lu",
+                          what, (unsigned long)found, (unsigned long)version);
+    return stn_ok();
+}
+
+stance_result stn_open_save(const void *bytes, size_t size, stance_attachment *attachment,
+                            stn_reader *body) {
+    stn_reader reader = {.bytes = bytes, .size = size};
+    STN_TRY(stn_read_preamble(&reader, STN_SAVE_MAGIC, STN_SAVE_VERSION, "save"));
+    *body = stn_read_sized(&reader);
+    size_t covered = reader.at;
+    uint64_t checksum = stn_read_u64(&reader);
+    if (reader.failed)
+        return stn_refuse(STANCE_BAD_FILE, "the save is cut short, or its size is damaged");
+    if (checksum != stn_hash_bytes(0, bytes, covered) || reader.at != size)
+        return stn_refuse(STANCE_BAD_FILE, "the save is damaged: %s",
+                          reader.at == size ? "its checksum does not match"
+                                            : "it is longer than it says");
+    attachment->bytes = stn_read_block(body, &attachment->size);
+    return body->failed ? stn_refuse(STANCE_BAD_FILE, "the save's attachment is damaged")
+                        : stn_ok();
+}
+
+static bool read_labels(stn_reader *reader, const stance_allocator *allocator, uint32_t most,
+                        stn_labels *labels) {
+    uint32_t count = stn_read_up_to(reader, most), number;
+    for (uint32_t i = 0; i < count && !reader->failed; i++) {
+        if (!stn_labels_add(labels, allocator, stn_read_short_text(reader, STANCE_MAX_TAG), most,
+                            "names", &number)
+                 .ok)
+            return false;
+        reader->failed |= number != i + 1;
+    }
+    return true;
+}
+
+static bool read_contacts(stn_reader *reader, const stance_allocator *allocator, uint32_t tags,
+                          stn_contacts *contacts) {
+    uint32_t count = stn_read_count(reader);
+    reader->failed |= count > STANCE_MAX_CONTACTS;
+    if (!reader->failed && !stn_reserve(allocator, &contacts->items, &contacts->capacity, count,
+                                        sizeof *contacts->items))
+        return false;
+    for (uint64_t before = 0; contacts->count < count && !reader->failed;) {
+        uint64_t key = stn_read_u64(reader);
+        uint32_t both = stn_read_u32(reader);
+        stn_contact pair = {(stance_target)(key >> 32 & INT32_MAX),
+                            (stance_target)(key & INT32_MAX), (uint16_t)(both >> 16),
+                            (uint16_t)both};
+        reader->failed |= key <= before || key != stn_contact_key(pair) || pair.low >= pair.high ||
+                          pair.low_tag > tags || pair.high_tag > tags;
+        contacts->items[contacts->count++] = pair;
+        before = key;
+    }
+    return true;
+}
+
+static bool read_command_list(stn_reader *reader, const stance_allocator *allocator,
+                              stn_writer *list) {
+    stn_reader commands = {0};
+    commands.bytes = stn_read_block(reader, &commands.size);
+    *list = (stn_writer){.allocator = allocator};
+    if (commands.bytes)
+        stn_write_bytes(list, commands.bytes, commands.size);
+    for (stn_command command; stn_reader_has_more(&commands);)
+        reader->failed |= stn_command_open(&commands, &command).failed;
+    return !list->failed;
+}
+
+/* False when out of memory. */
+static bool read_world(stn_reader *reader, const stance_allocator *allocator, stn_world *world) {
+    world->ticks = stn_read_uint(reader);
+    world->seed = stn_read_u64(reader);
+    world->rate = stn_read_double(reader);
+    uint32_t mask = world->handles.mask = stn_read_up_to(reader, STN_HANDLE_TABLE_LARGEST - 1);
+    world->handles.last_id = (int32_t)stn_read_up_to(reader, INT32_MAX);
+    reader->failed |= !stn_rate_is_valid(world->rate) || mask < STN_HANDLE_TABLE_SMALLEST - 1 ||
+                      (mask & (mask + 1));
+    if (!read_labels(reader, allocator, STANCE_MAX_INPUT_ACTIONS, &world->actions) ||
+        !read_labels(reader, allocator, STANCE_MAX_TAGS, &world->tags))
+        return false;
+    stn_read_actions(reader, &world->held);
+    return read_contacts(reader, allocator, world->tags.count, &world->overlaps) &&
+           read_contacts(reader, allocator, world->tags.count, &world->touches) &&
+           read_command_list(reader, allocator, &world->inputs) &&
+           read_command_list(reader, allocator, &world->signals) &&
+           (reader->failed || stn_handle_table_reserve_table(&world->handles, allocator, mask + 1));
+}
+
+stance_result stn_group_read(stn_group *group, stn_reader *reader, const stn_row_source *source,
+                             stn_lost_fn *on_lost, void *data) {
+    STN_TRY(stn_store_read(group->store, reader, on_lost, data));
+    if (!stn_group_reserve(group, group->store->count))
+        return stn_out_of_memory();
+    for (stn_target_ref ref = {group, 0}; ref.row < group->store->count && !reader->failed;
+         ref.row++) {
+        group->membership =
+            stn_hash_mix(group->membership, (uint32_t)stn_group_target(group, ref.row));
+        if (!stn_group_target(group, ref.row))
+            continue;
+        stn_target_mark(ref, STN_MARK_UNSTARTED,
+                        stn_store_row(group->store, ref.row)->flags & STN_ROW_UNSTARTED);
+        STN_TRY(stn_target_read_parts(ref, reader, source));
+    }
+    return stn_ok();
+}
+
+static bool enrol_rows(stn_world *world, const stn_group *group) {
+    const stn_store *store = group->store;
+    stn_handle_table *handles = &world->handles;
+    if (store->ticks != world->ticks || store->step != 1 / world->rate ||
+        store->count > STANCE_MAX_TARGETS)
+        return false;
+    for (uint32_t row = 0; row < store->count; row++) {
+        const stn_row *record = stn_store_row(store, row);
+        if (record->flags & STN_ROW_FREE)
+            continue;
+        if (record->id <= 0 || handles->entries[(uint32_t)record->id & handles->mask] ||
+            ++handles->count > STANCE_MAX_TARGETS)
+            return false;
+        stn_handle_table_assign(handles, record->id, group->index, row);
+    }
+    return true;
+}
+
+static stance_result read_saved_group(stance_stage *stage, stn_reader *reader, stn_world *world,
+                                      const stn_row_source *source) {
+    stn_group *group = stn_read_chart_name(stage, reader);
+    bool has_targets = stn_read_up_to(reader, 1);
+    stn_reader rows = stn_read_sized(reader);
+    reader->failed |= group && group->staged;
+    /* A game may have dropped a chart whose targets were all gone. */
+    if (!group && !has_targets)
+        return stn_ok();
+    if (!group || reader->failed)
+        return stn_failure(STANCE_MISMATCH);
+    STN_TRY(stn_group_open_staged(group, group->chart));
+    stn_store *store = group->staged->store;
+    store->ticks = world->ticks;
+    store->seed = world->seed;
+    store->step = 1 / world->rate;
+    world->order[world->order_count++] = group->index;
+    stance_result result = stn_group_read(group->staged, &rows, source, NULL, NULL);
+    if (!result.ok && *stance_chart_name(group->chart))
+        stn_set_error("%s: %s", stance_chart_name(group->chart), stance_last_error());
+    reader->failed |=
+        rows.failed || (result.ok && (rows.at != rows.size || !enrol_rows(world, group->staged)));
+    return result;
+}
+
+static stance_result read_saved_groups(stance_stage *stage, stn_reader *reader, stn_world *world,
+                                       stn_reader *rigs, uint32_t rig_count) {
+    for (uint32_t i = 0; i < rig_count; i++) {
+        rigs[i] = *reader;
+        (void)stn_read_rig_name(stage, reader);
+    }
+    uint32_t count = stn_read_up_to(reader, STANCE_MAX_CHARTS);
+    if (!stn_reserve(stn_stage_allocator(stage), &world->order, &world->order_capacity, count,
+                     sizeof *world->order))
+        return stn_out_of_memory();
+    stn_row_source source = {.world = world, .rigs = rigs, .rig_count = rig_count};
+    for (uint32_t i = 0; i < count && !reader->failed; i++)
+        STN_TRY(read_saved_group(stage, reader, world, &source));
+    reader->failed |= reader->at != reader->size;
+    return stn_ok();
+}
+
+static stance_result read_save(stance_stage *stage, stn_reader *reader, stn_world *world) {
+    const stance_allocator *allocator = stn_stage_allocator(stage);
+    if (!read_world(reader, allocator, world))
+        return stn_out_of_memory();
+    uint32_t rig_count = stn_read_up_to(reader, STANCE_MAX_CHARTS);
+    stn_reader *rigs = stn_allocate(allocator, rig_count, sizeof *rigs);
+    if (!rigs)
+        return stn_out_of_memory();
+    stance_result result = read_saved_groups(stage, reader, world, rigs, rig_count);
+    stn_release(allocator, rigs);
+    if (reader->failed)
+        return stn_refuse(STANCE_BAD_FILE, "the save is damaged near byte %zu", reader->at);
+    if (!result.ok && result.status != STANCE_OUT_OF_MEMORY)
+        return stn_refuse(result.status == STANCE_BAD_FILE ? STANCE_BAD_FILE : STANCE_MISMATCH,
+                          "the save cannot be loaded: %s", stance_last_error());
+    STN_TRY(result);
+    for (uint32_t i = 0; i < stage->group_count; i++)
+        if (stage->groups[i]->enlisted && !stage->groups[i]->staged)
+            STN_TRY(stn_group_open_staged(stage->groups[i], stage->groups[i]->chart));
+    for (uint32_t i = 0; i < stage->group_count; i++)
+        stage->groups[i]->changing = stage->groups[i]->staged != NULL;
+    return stn_commit_prepare(stage);
+}
+
+stance_result stance_stage_load(stance_stage *stage, const void *bytes, size_t size) {
+    STN_TRY(stn_stage_check_idle(stage, "load"));
+    if (!bytes && size > 0)
+        return stn_stage_missing(stage, "the save");
+    stance_attachment attachment;
+    stn_reader body;
+    STN_TRY(stn_open_save(bytes, size, &attachment, &body));
+    stn_world world = {0};
+    stance_result result = read_save(stage, &body, &world);
+    if (result.ok) {
+        stn_world old = stage->world;
+        stage->world = world;
+        world = old;
+        stn_commit_apply(stage);
+        stn_clear_error();
+        stn_commit_announce(stage);
+    } else {
+        stn_commit_abandon(stage);
+    }
+    stn_world_release(&world, stn_stage_allocator(stage));
+    return result;
+}
+
+stance_result stance_stage_load_file(stance_stage *stage, const char *path) {
+    STN_TRY(stn_stage_check_idle(stage, "load"));
+    if (!path)
+        return stn_stage_missing(stage, "the path");
+    char *bytes;
+    size_t size;
+    STN_TRY(stn_file_read(stn_stage_allocator(stage), path, STANCE_MAX_SAVE, &bytes, &size));
+    stance_result result = stance_stage_load(stage, bytes, size);
+    if (!result.ok)
+        stn_set_error("%s: %s", path, stance_last_error());
+    stn_release(stn_stage_allocator(stage), bytes);
+    return result;
+}

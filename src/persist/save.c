@@ -1,0 +1,136 @@
+/* Writing a save. The hash goes through the same routines, so it covers what a save keeps.
+ *
+ * A save is its magic, version and whole size, the attachment, the world, the rigs' names, the
+ * groups, and a checksum of all that. */
+#include "base/file.h"
+#include "persist/persist.h"
+
+static void write_labels(stn_writer *writer, const stn_labels *labels) {
+    stn_write_uint(writer, labels->count);
+    for (uint32_t i = 0; i < labels->count; i++)
+        stn_write_text(writer, labels->items[i].text);
+}
+
+static void write_contacts(stn_writer *writer, const stn_contacts *contacts) {
+    stn_write_uint(writer, contacts->count);
+    for (uint32_t i = 0; i < contacts->count; i++) {
+        stn_write_u64(writer, stn_contact_key(contacts->items[i]));
+        stn_write_u32(writer,
+                      (uint32_t)contacts->items[i].low_tag << 16 | contacts->items[i].high_tag);
+    }
+}
+
+static void write_world(const stn_world *world, stn_writer *writer) {
+    stn_write_uint(writer, world->ticks);
+    stn_write_u64(writer, world->seed);
+    stn_write_double(writer, world->rate);
+    stn_write_uint(writer, world->handles.mask);
+    stn_write_uint(writer, (uint32_t)world->handles.last_id);
+    write_labels(writer, &world->actions);
+    write_labels(writer, &world->tags);
+    stn_write_actions(writer, &world->held);
+    write_contacts(writer, &world->overlaps);
+    write_contacts(writer, &world->touches);
+    stn_write_block(writer, world->inputs.bytes, world->inputs.size);
+    stn_write_block(writer, world->signals.bytes, world->signals.size);
+}
+
+void stn_group_write(stn_group *group, stn_writer *writer) {
+    stn_store_write(group->store, writer);
+    for (uint32_t row = 0; row < group->store->count; row++)
+        if (stn_group_target(group, row))
+            stn_target_write_parts((stn_target_ref){group, row}, writer);
+}
+
+static stance_result refuse_large_save(void) {
+    return stn_refuse(STANCE_TOO_LARGE, "a save has at most %d bytes", STANCE_MAX_SAVE);
+}
+
+stance_result stn_stage_write_save(const stance_stage *stage, const stance_attachment *attachment,
+                                   stn_writer *writer) {
+    if (attachment && attachment->size > 0 && !attachment->bytes)
+        return stn_stage_missing(stage, "the attachment's bytes");
+    if (attachment && attachment->size >= STANCE_MAX_SAVE)
+        return refuse_large_save();
+    STN_TRY(stn_stage_check_payloads(stage));
+    size_t start = writer->size;
+    stn_write_bytes(writer, STN_SAVE_MAGIC, STN_MAGIC_SIZE);
+    stn_write_u32(writer, STN_SAVE_VERSION);
+    size_t size_at = writer->size;
+    stn_write_u32(writer, 0);
+    stn_write_block(writer, attachment ? attachment->bytes : NULL,
+                    attachment ? attachment->size : 0);
+    write_world(&stage->world, writer);
+    stn_write_uint(writer, stage->rig_count);
+    for (uint32_t i = 0; i < stage->rig_count; i++)
+        stn_write_rig_name(stage, i + 2, writer);
+    stn_write_uint(writer, stage->world.order_count);
+    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
+        stn_group *group = stn_stage_group_at(stage, rank);
+        stn_write_chart_name(group, writer);
+        stn_write_uint(writer, group->store->live > 0);
+        size_t group_at = writer->size;
+        stn_write_u32(writer, 0);
+        stn_group_write(group, writer);
+        stn_patch_size(writer, group_at);
+    }
+    if (writer->size - start > STANCE_MAX_SAVE - sizeof(uint64_t))
+        return refuse_large_save();
+    stn_patch_size(writer, size_at);
+    if (!writer->failed)
+        stn_write_u64(writer, stn_hash_bytes(0, writer->bytes + start, writer->size - start));
+    return writer->failed ? stn_out_of_memory() : stn_ok();
+}
+
+stance_result stance_stage_save(const stance_stage *stage, stance_sink sink,
+                                const stance_attachment *attachment) {
+    STN_TRY(stn_stage_check_idle(stage, "save"));
+    if (!sink.write)
+        return stn_stage_missing(stage, "the sink's function");
+    stn_writer writer = {.allocator = stn_stage_allocator(stage)};
+    stance_result result = stn_stage_write_save(stage, attachment, &writer);
+    if (result.ok && !sink.write(writer.bytes, writer.size, sink.data))
+        result = stn_refuse(STANCE_IO_ERROR, "the save could not be written");
+    stn_writer_release(&writer);
+    return result;
+}
+
+stance_result stance_stage_save_file(const stance_stage *stage, const char *path,
+                                     const stance_attachment *attachment) {
+    STN_TRY(stn_stage_check_idle(stage, "save"));
+    if (!path)
+        return stn_stage_missing(stage, "the path");
+    stn_writer writer = {.allocator = stn_stage_allocator(stage)};
+    stance_result result = stn_stage_write_save(stage, attachment, &writer);
+    if (result.ok)
+        result = stn_file_write(writer.allocator, path, writer.bytes, writer.size);
+    stn_writer_release(&writer);
+    return result;
+}
+
+uint64_t stn_target_hash(stn_target_ref ref) {
+    stn_writer writer = {.hash_only = true, .hash = stn_store_hash_row(ref.group->store, ref.row)};
+    stn_target_write_parts(ref, &writer);
+    return writer.hash;
+}
+
+uint64_t stn_stage_hash_world(const stance_stage *stage) {
+    stn_writer writer = {.hash_only = true};
+    write_world(&stage->world, &writer);
+    return writer.hash;
+}
+
+uint64_t stance_stage_hash(const stance_stage *stage) {
+    if (!stn_stage_given(stage))
+        return 0;
+    uint64_t hash = stn_stage_hash_world(stage);
+    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
+        stn_group *group = stn_stage_group_at(stage, rank);
+        hash = stn_hash_mix(hash, group->store->count);
+        for (uint32_t row = 0; row < group->store->count; row++)
+            hash = stn_hash_mix(hash, stn_group_target(group, row)
+                                          ? stn_target_hash((stn_target_ref){group, row})
+                                          : 0);
+    }
+    return hash;
+}

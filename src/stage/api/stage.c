@@ -1,0 +1,215 @@
+/* A stage's own life, its clock and its observers. */
+#include "persist/persist.h"
+#include "stage/world/grid.h"
+
+enum { STAGE_DEFAULT_RATE = 60, STAGE_DEFAULT_CATCH_UP = 8, STAGE_FIRST_LIST = 512 };
+
+static bool open_command_lists(stance_stage *stage) {
+    const stance_allocator *allocator = stn_stage_allocator(stage);
+    stn_writer *lists[] = {&stage->world.inputs, &stage->world.signals, &stage->later,
+                           &stage->spare_inputs, &stage->spare_signals, &stage->spare_later};
+    for (size_t i = 0; i < STN_COUNT(lists); i++) {
+        *lists[i] = (stn_writer){.allocator = allocator,
+                                 .bytes = stn_allocate(allocator, STAGE_FIRST_LIST, 1),
+                                 .capacity = STAGE_FIRST_LIST};
+        if (!lists[i]->bytes)
+            return false;
+    }
+    return true;
+}
+
+static void free_stage(stance_stage *stage) {
+    stance_allocator allocator = stage->desc.allocator;
+    for (uint32_t i = 0; i < stage->group_count; i++)
+        stn_group_destroy(stage->groups[i]);
+    for (uint32_t i = 0; i < stage->rig_count; i++)
+        stn_release(&allocator, stage->rigs[i].name);
+    stage->group_count = stage->world.order_count = 0;
+    stance_chart_destroy(stage->no_chart);
+    while (stage->cleanup_count > 0) {
+        stn_stage_cleanup cleanup = stage->cleanups[--stage->cleanup_count];
+        cleanup.destroy(cleanup.data);
+    }
+    stn_world_release(&stage->world, &allocator);
+    stn_grid_destroy(stage->grid, &allocator);
+    void *blocks[] = {stage->groups,
+                      stage->rigs,
+                      stage->later.bytes,
+                      stage->spare_later.bytes,
+                      stage->spare_inputs.bytes,
+                      stage->spare_signals.bytes,
+                      stage->listeners,
+                      stage->anim_events,
+                      stage->previous_targets,
+                      (void *)stage->sampled,
+                      stage->cleanups,
+                      stage->spare_overlaps.items,
+                      stage};
+    for (size_t i = 0; i < STN_COUNT(blocks); i++)
+        stn_release(&allocator, blocks[i]);
+}
+
+stance_stage *stance_stage_create(const stance_stage_desc *desc) {
+    stance_stage_desc options = desc ? *desc : (stance_stage_desc){0};
+    stn_faults faults = {options.on_fault, options.fault_data};
+    if (options.rate == 0)
+        options.rate = STAGE_DEFAULT_RATE;
+    if (options.max_catch_up == 0)
+        options.max_catch_up = STAGE_DEFAULT_CATCH_UP;
+    if (!stn_rate_is_valid(options.rate)) {
+        (void)stn_fault(&faults, STANCE_BAD_ARGUMENT,
+                        "a stage's rate is from 0.001 to 100000 ticks a second");
+        return NULL;
+    }
+    stance_stage *stage = stn_allocate(&options.allocator, 1, sizeof *stage);
+    if (!stage)
+        return NULL;
+    stage->desc = options;
+    stage->faults = faults;
+    stage->world = (stn_world){
+        .rate = options.rate, .seed = options.seed, .handles.mask = STN_HANDLE_TABLE_SMALLEST - 1};
+    if (open_command_lists(stage) &&
+        stn_handle_table_reserve(&stage->world.handles, &options.allocator, 0))
+        return stage;
+    free_stage(stage);
+    return NULL;
+}
+
+stance_result stance_stage_destroy(stance_stage *stage) {
+    if (!stage)
+        return stn_ok();
+    STN_TRY(stn_stage_check_idle(stage, "destroy"));
+    if (stage->recorder)
+        (void)stance_stage_stop_recording(stage);
+    if (stage->close_tap)
+        stage->close_tap(stage->tap.data);
+    stage->tap = (stn_listener){0};
+    stage->closing = true;
+    stage->depth++;
+    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
+        stn_group *group = stn_stage_group_at(stage, rank);
+        for (uint32_t row = 0; row < group->store->count; row++)
+            if (stn_group_target(group, row))
+                (void)stn_target_remove((stn_target_ref){group, row});
+    }
+    free_stage(stage);
+    return stn_ok();
+}
+
+stance_result stance_stage_add_cleanup(stance_stage *stage, void (*destroy)(void *data),
+                                       void *data) {
+    if (!stage || !destroy)
+        return stn_stage_missing(stage, "the cleanup");
+    if (!stn_reserve(stn_stage_allocator(stage), &stage->cleanups, &stage->cleanup_capacity,
+                     (size_t)stage->cleanup_count + 1, sizeof *stage->cleanups))
+        return stn_out_of_memory();
+    stage->cleanups[stage->cleanup_count++] = (stn_stage_cleanup){destroy, data};
+    return stn_ok();
+}
+
+uint64_t stance_stage_ticks(const stance_stage *stage) {
+    return stn_stage_given(stage) ? stage->world.ticks : 0;
+}
+
+double stance_stage_rate(const stance_stage *stage) {
+    return stn_stage_given(stage) ? stage->world.rate : 0;
+}
+
+stance_frame stance_stage_pace(stance_stage *stage, double seconds) {
+    if (!stn_stage_given(stage) || !stn_check_seconds(&stage->faults, "a frame's time", seconds).ok)
+        return (stance_frame){0};
+    double rate = stage->world.rate;
+    double owed = stage->unspent + stn_clamp_to_float(seconds) * rate;
+    /* With the timers' slack, frames of exactly one step each give one tick each. */
+    double whole = floor(owed + STN_TIME_SLACK * rate);
+    double run = whole < stage->desc.max_catch_up ? whole : stage->desc.max_catch_up;
+    stage->unspent = owed - whole;
+    return (stance_frame){.ticks = run > 0 ? (uint32_t)run : 0,
+                          .fraction = stage->unspent > 0 ? stage->unspent : 0,
+                          .dropped = (whole - run) / rate};
+}
+
+void stn_stage_report(stance_stage *stage, stance_report report) {
+    report.tick = stage->world.ticks;
+    if (!report.text)
+        report.text = "";
+    if (stage->tap.report && report.kind != STANCE_REPORT_NOTICE)
+        stage->tap.report(stage, &report, stage->tap.data);
+    for (uint32_t i = 0; i < stage->listener_count; i++)
+        if (stage->listeners[i].report)
+            stage->listeners[i].report(stage, &report, stage->listeners[i].data);
+}
+
+void stn_target_report(stn_target_ref ref, stance_report report) {
+    if (!stn_stage_is_observed(ref.group->stage))
+        return;
+    report.target = stn_target_handle(ref);
+    report.machine = stn_target_machine(ref);
+    report.user = stance_machine_user(report.machine);
+    stn_stage_report(ref.group->stage, report);
+}
+
+static void pass_notice_on(const stance_machine *machine, const stance_notice *notice, void *data) {
+    (void)data;
+    stn_target_report(stn_machine_ref(machine), (stance_report){.kind = STANCE_REPORT_NOTICE,
+                                                                .notice = notice,
+                                                                .text = notice->text,
+                                                                .state = notice->state});
+}
+
+bool stn_group_listen(stn_group *group) {
+    bool wanted = false;
+    for (uint32_t i = 0; i < group->stage->listener_count; i++)
+        wanted |= group->stage->listeners[i].report != NULL;
+    stn_observer observer = {.row = STN_EVERY_ROW, .notice = pass_notice_on, .data = group->stage};
+    if (wanted && !group->heard && !stn_store_add_observer(group->store, &observer))
+        return false;
+    if (!wanted && group->heard)
+        stn_store_remove_observer(group->store, &observer);
+    group->heard = wanted;
+    return true;
+}
+
+/* A removed listener leaves a gap while callbacks run, so that a loop over them skips none. */
+static bool update_listening(stance_stage *stage) {
+    if (!stn_stage_is_busy(stage)) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < stage->listener_count; i++)
+            if (stage->listeners[i].report)
+                stage->listeners[kept++] = stage->listeners[i];
+        stage->listener_count = kept;
+    }
+    for (uint32_t i = 0; i < stage->group_count; i++)
+        if (!stn_group_listen(stage->groups[i]))
+            return false;
+    return true;
+}
+
+stance_result stance_stage_add_observer(stance_stage *stage, stance_report_fn *observer,
+                                        void *data) {
+    if (!stage || !observer)
+        return stn_stage_missing(stage, "the observer");
+    if (!stn_reserve(stn_stage_allocator(stage), &stage->listeners, &stage->listener_capacity,
+                     (size_t)stage->listener_count + 1, sizeof *stage->listeners))
+        return stn_out_of_memory();
+    stage->listeners[stage->listener_count++] = (stn_listener){observer, data};
+    if (update_listening(stage))
+        return stn_ok();
+    stage->listener_count--;
+    (void)update_listening(stage);
+    return stn_out_of_memory();
+}
+
+stance_result stance_stage_remove_observer(stance_stage *stage, stance_report_fn *observer,
+                                           void *data) {
+    if (!stage || !observer)
+        return stn_stage_missing(stage, "the observer");
+    for (uint32_t i = 0; i < stage->listener_count; i++) {
+        if (stage->listeners[i].report != observer || stage->listeners[i].data != data)
+            continue;
+        stage->listeners[i] = (stn_listener){0};
+        (void)update_listening(stage);
+        return stn_ok();
+    }
+    return stn_refuse(STANCE_UNKNOWN_NAME, "the stage has no such observer");
+}

@@ -1,0 +1,144 @@
+/* What a chart says of the targets that are spawned from it. */
+#include "base/text.h"
+#include "stage/cues/cue.h"
+
+#include <string.h>
+
+const stn_chart_cues *stn_cues_of(const stance_chart *chart) {
+    static const stn_chart_cues none;
+    return chart->stage_data ? chart->stage_data : &none;
+}
+
+stn_chart_cues *stn_cues_open(stance_chart *chart) {
+    if (!chart->stage_data)
+        chart->stage_data = stn_chart_allocate(chart, 1, sizeof(stn_chart_cues));
+    return chart->stage_data;
+}
+
+bool stn_chart_keep_text(stance_chart *chart, const char **text) {
+    if (!*text)
+        return true;
+    *text = stn_chart_copy_text(chart, *text);
+    return *text != NULL;
+}
+
+bool stn_chart_keep_gaits(stance_chart *chart, stance_gaits *gaits) {
+    return stn_chart_keep_text(chart, &gaits->idle) && stn_chart_keep_text(chart, &gaits->walk) &&
+           stn_chart_keep_text(chart, &gaits->run);
+}
+
+bool stn_shape_is_valid(const stance_shape *shape) {
+    stance_vec3 size = shape->size;
+    bool is_box = size.x != 0 || size.y != 0 || size.z != 0;
+    return isfinite(shape->radius) && stn_vec3_is_finite(size) &&
+           stn_vec3_is_finite(shape->offset) && shape->radius >= 0 && size.x >= 0 && size.y >= 0 &&
+           size.z >= 0 && !(is_box && shape->radius > 0);
+}
+
+stance_result stn_check_shape(const stn_faults *faults, const stance_shape *shape) {
+    if (stn_shape_is_valid(shape))
+        return stn_ok();
+    return stn_fault(faults, STANCE_BAD_ARGUMENT,
+                     "a shape has a radius or a size, not both, which is finite and not negative");
+}
+
+stance_result stn_check_tag(const stn_faults *faults, const char *what, const char *name) {
+    if (!name)
+        return stn_fault(faults, STANCE_BAD_ARGUMENT, "the %s is null", what);
+    size_t size = strlen(name);
+    if (size == 0 || size > STANCE_MAX_TAG || !stn_utf8_valid(name, size))
+        return stn_refuse(STANCE_BAD_NAME, "the %s must be from 1 to %d bytes of UTF-8", what,
+                          STANCE_MAX_TAG);
+    return stn_ok();
+}
+
+static bool keep_joint_names(stance_chart *chart, const char *const **names, int count) {
+    if (!*names || count <= 0)
+        return true;
+    const char **kept = stn_chart_allocate(chart, (size_t)count, sizeof *kept);
+    for (int i = 0; kept && i < count; i++) {
+        kept[i] = (*names)[i];
+        if (!stn_chart_keep_text(chart, &kept[i]))
+            return false;
+    }
+    *names = kept;
+    return kept != NULL;
+}
+
+static bool keep_layer_desc(stance_chart *chart, stance_layer_desc *layer, int joints) {
+    if (layer->joint_weights) {
+        float *weights = stn_chart_allocate(chart, (size_t)joints, sizeof *weights);
+        if (!weights)
+            return false;
+        layer->joint_weights =
+            memcpy(weights, layer->joint_weights, (size_t)joints * sizeof *weights);
+    }
+    return stn_chart_keep_text(chart, &layer->name) &&
+           stn_chart_keep_text(chart, &layer->reference) &&
+           keep_joint_names(chart, &layer->joints, layer->joint_count) &&
+           keep_joint_names(chart, &layer->except, layer->except_count);
+}
+
+static bool keep_animator_desc(stance_chart *chart, stance_animator_desc *desc, int joints) {
+    size_t count = (size_t)desc->layer_count;
+    stance_layer_desc *layers = count > 0 ? stn_chart_allocate(chart, count, sizeof *layers) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!layers)
+            return false;
+        layers[i] = desc->layers[i];
+        if (!keep_layer_desc(chart, &layers[i], joints))
+            return false;
+    }
+    desc->layers = layers;
+    return stn_chart_keep_gaits(chart, &desc->gaits) &&
+           stn_chart_keep_text(chart, &desc->root_motion.joint);
+}
+
+static stance_result check_target_defaults(const stn_faults *faults,
+                                           const stance_target_defaults *defaults, bool *masked) {
+    const stance_animator_desc *animator = &defaults->animator;
+    if (animator->layer_count < 0 || (animator->layer_count > 0 && !animator->layers))
+        return stn_fault(faults, STANCE_BAD_ARGUMENT,
+                         "the animator's layers do not match their count");
+    if (animator->layer_count > STANCE_MAX_LAYERS)
+        return stn_refuse(STANCE_TOO_LARGE, "an animator has at most %d layers over the base",
+                          STANCE_MAX_LAYERS);
+    for (int i = 0; i < animator->layer_count; i++)
+        *masked |= animator->layers[i].joint_weights != NULL;
+    if (*masked && !defaults->rig)
+        return stn_fault(faults, STANCE_BAD_ARGUMENT,
+                         "a layer with joint_weights needs the chart to have a rig");
+    if (!stn_vec3_is_finite(defaults->position) || !isfinite(defaults->yaw))
+        return stn_fault(faults, STANCE_BAD_ARGUMENT, "a position and a yaw must be finite");
+    if (defaults->data_size > STANCE_MAX_TARGET_DATA)
+        return stn_refuse(STANCE_TOO_LARGE, "a target has at most %d bytes of the game's own",
+                          STANCE_MAX_TARGET_DATA);
+    if (defaults->tag)
+        STN_TRY(stn_check_tag(faults, "tag", defaults->tag));
+    return stn_check_shape(faults, &defaults->shape);
+}
+
+stance_result stance_chart_set_target_defaults(stance_chart *chart,
+                                               const stance_target_defaults *defaults) {
+    if (!chart)
+        return stn_null_argument(chart, "");
+    if (chart->users > 0)
+        return stn_refuse(
+            STANCE_IN_USE,
+            "a chart's target defaults cannot change once a stage or a machine has it");
+    stance_target_defaults kept = defaults ? *defaults : (stance_target_defaults){0};
+    bool masked = false;
+    STN_TRY(check_target_defaults(&chart->faults, &kept, &masked));
+    int joints = masked ? stance_rig_joint_count(kept.rig) : 0;
+    stn_chart_cues *cues = stn_cues_open(chart);
+    if (!cues || !stn_chart_keep_text(chart, &kept.tag) ||
+        !keep_animator_desc(chart, &kept.animator, joints))
+        return stn_out_of_memory();
+    cues->defaults = kept;
+    cues->masked_joints = masked ? joints + 1 : 0;
+    return stn_ok();
+}
+
+stance_target_defaults stance_chart_target_defaults(const stance_chart *chart) {
+    return stn_chart_given(chart) ? stn_cues_of(chart)->defaults : (stance_target_defaults){0};
+}

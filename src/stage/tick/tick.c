@@ -1,0 +1,84 @@
+/* The order of one tick. */
+#include "machine/crowd/crowd.h"
+#include "persist/persist.h"
+#include "stage/cues/instance.h"
+
+static void take_mail(stance_stage *stage, stn_reader *recorded) {
+    while (recorded && stn_reader_has_more(recorded)) {
+        stn_command command;
+        stn_command_room room;
+        if (stn_command_read(stage, recorded, false, &command, &room).ok &&
+            command.kind == STN_COMMAND_CALL)
+            (void)stn_stage_execute(stage, &command);
+    }
+    stage->mail_depth = stage->depth;
+    for (uint32_t rank = 0; !recorded && rank < stage->world.order_count; rank++)
+        stn_store_deliver_mail(stn_stage_group_at(stage, rank)->store);
+    stage->mail_depth = 0;
+}
+
+static void start_new_targets(stance_stage *stage) {
+    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
+        stn_group *group = stn_stage_group_at(stage, rank);
+        uint32_t end = group->parts.marked[STN_MARK_UNSTARTED] > 0 ? group->store->count : 0;
+        STN_EACH_MARKED(row, group, STN_MARK_UNSTARTED, 0, end) {
+            stn_target_start((stn_target_ref){group, row});
+        }
+    }
+}
+
+static void post_what_waited(stance_stage *stage) {
+    stn_world *world = &stage->world;
+    /* The lists are taken first, so that what the first enters raise waits for the next tick. */
+    stn_swap_lists(&world->inputs, &stage->spare_inputs);
+    stn_swap_lists(&world->signals, &stage->spare_signals);
+    start_new_targets(stage);
+    stn_stage_execute_list(stage, &world->inputs, &stage->spare_inputs);
+    stn_stage_execute_list(stage, &world->signals, &stage->spare_signals);
+}
+
+static void report_tick(stance_stage *stage, stance_report_kind kind) {
+    if (stn_stage_is_observed(stage))
+        stn_stage_report(stage, (stance_report){.kind = kind});
+}
+
+/* An observer that hears of a contact's end may remove another target in its turn. */
+static void settle_and_prune(stance_stage *stage) {
+    do {
+        stn_stage_settle(stage);
+        stn_stage_prune_contacts(stage);
+    } while (stage->later.size > 0);
+}
+
+stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
+    STN_TRY(stn_stage_check_idle(stage, "tick"));
+    if (stage->recorder)
+        stn_record_tick_start(stage);
+    stage->depth++;
+    report_tick(stage, STANCE_REPORT_TICK_BEGINS);
+    take_mail(stage, mail);
+    settle_and_prune(stage);
+
+    stage->ticking = true;
+    post_what_waited(stage);
+    stn_crowd_options options = {stage->desc.simd, &stage->desc.tasks,
+                                 stage->desc.batches_anywhere};
+    for (uint32_t rank = 0; rank < stage->world.order_count; rank++)
+        stn_crowd_tick(stn_stage_group_at(stage, rank)->store, &options);
+    stn_stage_advance(stage);
+    stn_stage_find_overlaps(stage);
+    settle_and_prune(stage);
+    report_tick(stage, STANCE_REPORT_TICK_ENDS);
+    stn_stage_settle(stage);
+    stage->ticking = false;
+
+    stage->depth--;
+    stage->world.ticks++;
+    if (stage->recorder)
+        stn_record_tick_end(stage);
+    return stn_ok();
+}
+
+stance_result stance_stage_tick(stance_stage *stage) {
+    return stn_stage_run_tick(stage, NULL);
+}

@@ -1,0 +1,87 @@
+#include "stage/world/fields.h"
+
+#include <string.h>
+
+void stn_write_vec3(stn_writer *writer, stance_vec3 value) {
+    stn_write_float(writer, value.x);
+    stn_write_float(writer, value.y);
+    stn_write_float(writer, value.z);
+}
+
+stance_vec3 stn_read_vec3(stn_reader *reader) {
+    stance_vec3 value;
+    value.x = stn_read_float(reader);
+    value.y = stn_read_float(reader);
+    value.z = stn_read_float(reader);
+    reader->failed |= !stn_vec3_is_finite(value);
+    return value;
+}
+
+void stn_write_shape(stn_writer *writer, const stance_shape *shape) {
+    stn_write_float(writer, shape->radius);
+    stn_write_vec3(writer, shape->size);
+    stn_write_vec3(writer, shape->offset);
+    stn_write_uint(writer, shape->passive);
+}
+
+stance_shape stn_read_shape(stn_reader *reader) {
+    stance_shape shape;
+    shape.radius = stn_read_float(reader);
+    shape.size = stn_read_vec3(reader);
+    shape.offset = stn_read_vec3(reader);
+    shape.passive = stn_read_up_to(reader, 1);
+    reader->failed |= !stn_shape_is_valid(&shape);
+    return shape;
+}
+
+void stn_write_cue_plan(stn_writer *writer, const stn_cue_plan *plan) {
+    stn_write_u32(writer, plan->kind | (uint32_t)plan->mode << 8 | (uint32_t)plan->ease << 16 |
+                              (uint32_t)plan->flags << 24);
+    stn_write_int(writer, plan->priority);
+    for (unsigned number = 0; number < STN_PLAN_NUMBERS; number++)
+        stn_write_double(writer, plan->numbers[number]);
+}
+
+int32_t stn_read_int32(stn_reader *reader) {
+    int64_t value = stn_read_int(reader);
+    reader->failed |= value < INT32_MIN || value > INT32_MAX;
+    return reader->failed ? 0 : (int32_t)value;
+}
+
+double stn_read_modest(stn_reader *reader) {
+    double value = stn_read_double(reader);
+    reader->failed |= !(fabs(value) <= FLT_MAX);
+    return reader->failed ? 0 : value;
+}
+
+stn_cue_plan stn_read_cue_plan(stn_reader *reader) {
+    uint32_t bytes = stn_read_u32(reader);
+    stn_cue_plan plan = {.kind = (uint8_t)bytes,
+                         .mode = (uint8_t)(bytes >> 8),
+                         .ease = (uint8_t)(bytes >> 16),
+                         .flags = (uint8_t)(bytes >> 24)};
+    plan.priority = stn_read_int32(reader);
+    for (unsigned number = 0; number < STN_PLAN_NUMBERS; number++)
+        plan.numbers[number] = stn_read_double(reader);
+    reader->failed |= !stn_plan_is_valid(&plan);
+    return reader->failed ? (stn_cue_plan){0} : plan;
+}
+
+const char *stn_read_short_text(stn_reader *reader, size_t most) {
+    const char *text = stn_read_text(reader);
+    reader->failed |= strlen(text) > most;
+    return reader->failed ? "" : text;
+}
+
+void stn_patch_size(stn_writer *writer, size_t at) {
+    uint64_t size = writer->size - at - 4;
+    writer->failed |= size >> 32 != 0;
+    for (size_t i = 0; !writer->failed && i < 4; i++)
+        writer->bytes[at + i] = (uint8_t)(size >> (8 * i));
+}
+
+stn_reader stn_read_sized(stn_reader *reader) {
+    size_t size = stn_read_u32(reader);
+    const uint8_t *bytes = stn_read_bytes(reader, size);
+    return (stn_reader){.bytes = bytes, .size = bytes ? size : 0, .failed = !bytes};
+}

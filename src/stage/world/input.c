@@ -1,0 +1,188 @@
+/* Named actions. The stage keeps what is held for everyone, and a target only where it differs, so
+ * input for a whole crowd costs nothing for those that cannot hear it. */
+#include "base/text.h"
+#include "stage/tick/command.h"
+
+static bool action_is_on(const stn_actions *actions, uint32_t action) {
+    return actions && (actions->bits[(action - 1) / 64] >> ((action - 1) % 64) & 1);
+}
+
+static void switch_action(stn_actions *actions, uint32_t action, bool on) {
+    if (actions && action_is_on(actions, action) != on)
+        actions->bits[(action - 1) / 64] ^= (uint64_t)1 << ((action - 1) % 64);
+}
+
+static bool target_holds_action(stn_target_ref ref, uint32_t action) {
+    return action_is_on(&ref.group->stage->world.held, action) !=
+           action_is_on(stn_target_column(ref, STN_COLUMN_INPUT), action);
+}
+
+bool stn_target_holds(stn_target_ref ref, const char *action) {
+    const stn_labels *actions = &ref.group->stage->world.actions;
+    uint32_t found = stn_labels_find(actions, action);
+    if (found || !ref.group->chart->ignore_case)
+        return found && target_holds_action(ref, found);
+    for (uint32_t i = 0; i < actions->count; i++) {
+        const char *text = actions->items[i].text;
+        if (stn_text_equal_folded(text, strlen(text), action, strlen(action)) &&
+            target_holds_action(ref, i + 1))
+            return true;
+    }
+    return false;
+}
+
+static bool gives_edge(const stn_command *input, bool was_held) {
+    return input->number == STN_INPUT_PRESS || was_held == (input->number == STN_INPUT_RELEASE);
+}
+
+static const char *edge_family(const stn_command *input) {
+    return input->number == STN_INPUT_RELEASE ? "released" : "pressed";
+}
+
+static stance_report edge_report(const stn_command *input) {
+    return (stance_report){.kind = input->number == STN_INPUT_RELEASE ? STANCE_REPORT_RELEASED
+                                                                      : STANCE_REPORT_PRESSED,
+                           .target = input->target,
+                           .text = input->name};
+}
+
+/* `event` is NULL when the chart cannot hear it. */
+static void give_edge(stn_target_ref ref, const char *event) {
+    stn_store *store = ref.group->store;
+    if (ref.group->asks_held)
+        stn_store_wake(store, ref.row);
+    if (event && !(stn_store_row(store, ref.row)->flags & STN_ROW_PAUSED))
+        stn_target_post(ref, &(stn_call){.kind = STN_CALL_POST, .name = event});
+}
+
+static void input_for_one(stn_target_ref ref, const stn_command *input, uint32_t action) {
+    if (!gives_edge(input, target_holds_action(ref, action)))
+        return;
+    stn_actions *own = stn_target_need_column(ref, STN_COLUMN_INPUT);
+    if (!own) {
+        (void)stn_machine_report(stn_target_machine(ref), STANCE_OUT_OF_MEMORY);
+        return;
+    }
+    char event[STN_EVENT_NAME_SIZE];
+    switch_action(own, action,
+                  action_is_on(&ref.group->stage->world.held, action) !=
+                      (input->number != STN_INPUT_RELEASE));
+    stn_target_report(ref, edge_report(input));
+    give_edge(ref,
+              stn_group_hears(ref.group, edge_family(input), input->name, event) ? event : NULL);
+}
+
+static void input_for_all(stance_stage *stage, const stn_command *input, uint32_t action) {
+    bool was_held = action_is_on(&stage->world.held, action);
+    bool shared_edge = gives_edge(input, was_held);
+    switch_action(&stage->world.held, action, input->number != STN_INPUT_RELEASE);
+    if (shared_edge && stn_stage_is_observed(stage))
+        stn_stage_report(stage, edge_report(input));
+    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
+        stn_target_ref ref = {stn_stage_group_at(stage, rank), 0};
+        char event[STN_EVENT_NAME_SIZE];
+        bool heard = stn_group_hears(ref.group, edge_family(input), input->name, event);
+        if (!ref.group->parts.columns[STN_COLUMN_INPUT] &&
+            !(shared_edge && (heard || ref.group->asks_held)))
+            continue;
+        for (; ref.row < ref.group->store->count; ref.row++) {
+            stn_actions *own = stn_target_column(ref, STN_COLUMN_INPUT);
+            bool differed = action_is_on(own, action);
+            switch_action(own, action, false);
+            if (!stn_group_target(ref.group, ref.row) || !gives_edge(input, was_held != differed))
+                continue;
+            if (!shared_edge)
+                stn_target_report(ref, edge_report(input));
+            give_edge(ref, heard ? event : NULL);
+        }
+    }
+}
+
+void stn_stage_apply_input(stance_stage *stage, const stn_command *input) {
+    uint32_t action = stn_labels_find(&stage->world.actions, input->name);
+    stn_target_ref ref = stn_stage_lookup(stage, input->target);
+    if (action && input->target == STANCE_EVERY_TARGET)
+        input_for_all(stage, input, action);
+    else if (action && ref.group)
+        input_for_one(ref, input, action);
+}
+
+stance_result stn_stage_keep_input(stance_stage *stage, const stn_command *input) {
+    stn_world *world = &stage->world;
+    uint32_t action, known = world->actions.count;
+    stn_target_ref ref = stn_stage_lookup(stage, input->target);
+    if (ref.group && !stn_target_need_column(ref, STN_COLUMN_INPUT))
+        return stn_out_of_memory();
+    STN_TRY(stn_labels_add(&world->actions, stn_stage_allocator(stage), input->name,
+                           STANCE_MAX_INPUT_ACTIONS, "input actions", &action));
+    if (stn_command_write(stage, input, false, &world->inputs))
+        return stn_ok();
+    world->actions.count = known;
+    return stn_out_of_memory();
+}
+
+static stance_result submit_input(stance_stage *stage, stance_target target, const char *action,
+                                  stn_input_kind kind) {
+    if (!stage)
+        return stn_stage_missing(stage, "");
+    STN_TRY(stn_check_tag(&stage->faults, "input action", action));
+    return stn_stage_submit(
+        stage, &(stn_command){
+                   .kind = STN_COMMAND_INPUT, .target = target, .number = kind, .name = action});
+}
+
+stance_result stance_target_press(stance_stage *stage, stance_target target, const char *action) {
+    return submit_input(stage, target, action, STN_INPUT_PRESS);
+}
+
+stance_result stance_target_release(stance_stage *stage, stance_target target, const char *action) {
+    return submit_input(stage, target, action, STN_INPUT_RELEASE);
+}
+
+/* A game that polls while it is paused must not pile up input. Past a short list the search is not
+ * worth its time, and a command that changes nothing is harmless. */
+static bool will_be_held_as(stance_stage *stage, stance_target target, const char *action,
+                            bool held) {
+    enum { LONGEST_SEARCHED_INPUT = 4096 };
+    const stn_writer *inputs = &stage->world.inputs;
+    stn_target_ref ref = stn_stage_lookup(stage, target);
+    if (stage->depth > 0 || stage->frozen || inputs->size > LONGEST_SEARCHED_INPUT ||
+        (!ref.group && target != STANCE_EVERY_TARGET))
+        return false;
+    uint32_t known = stn_labels_find(&stage->world.actions, action);
+    bool same = ref.group && known && target_holds_action(ref, known) == held;
+    for (stn_reader list = {.bytes = inputs->bytes, .size = inputs->size};
+         stn_reader_has_more(&list);) {
+        stn_command input;
+        stn_command_room room;
+        if (!stn_command_read(stage, &list, false, &input, &room).ok ||
+            input.kind != STN_COMMAND_INPUT || strcmp(input.name, action) != 0)
+            continue;
+        bool agrees = (input.number != STN_INPUT_RELEASE) == held;
+        if (input.target == target || input.target == STANCE_EVERY_TARGET)
+            same = agrees;
+        else if (!ref.group)
+            same &= agrees;
+    }
+    return same;
+}
+
+stance_result stance_target_set_held(stance_stage *stage, stance_target target, const char *action,
+                                     bool held) {
+    if (stage && action && will_be_held_as(stage, target, action, held))
+        return stn_ok();
+    return submit_input(stage, target, action, held ? STN_INPUT_HOLD : STN_INPUT_RELEASE);
+}
+
+bool stance_target_is_held(const stance_stage *stage, stance_target target, const char *action) {
+    if (!stage || !action) {
+        (void)stn_stage_missing(stage, "the input action");
+        return false;
+    }
+    if (target == STANCE_EVERY_TARGET) {
+        uint32_t found = stn_labels_find(&stage->world.actions, action);
+        return found && action_is_on(&stage->world.held, found);
+    }
+    stn_target_ref ref = stn_stage_lookup(stage, target);
+    return ref.group && stn_target_holds(ref, action);
+}

@@ -1,0 +1,160 @@
+/* What a trace hears from a stage, and which of its targets it follows. */
+#include "stage/world/stage.h"
+#include "trace/trace.h"
+
+static uint32_t place_among_chosen(const stance_trace *trace, stance_target target) {
+    uint32_t place = 0;
+    while (place < trace->chosen_count && trace->chosen[place] != target)
+        place++;
+    return place;
+}
+
+static void trace_target(stance_trace *trace, stance_target target) {
+    stn_target_ref ref = stn_stage_lookup(trace->stage, target);
+    if (ref.group && ref.group->chart != trace->stage->no_chart)
+        stn_traced_group_add_traced_target(stn_trace_traced_group(trace, ref.group->store),
+                                           ref.row);
+}
+
+static void trace_all_wanted(stance_trace *trace) {
+    for (uint32_t i = 0; i < trace->chosen_count; i++)
+        trace_target(trace, trace->chosen[i]);
+    for (uint32_t rank = 0; !trace->chosen_only && rank < trace->stage->world.order_count; rank++) {
+        const stn_group *group = stn_stage_group_at(trace->stage, rank);
+        for (uint32_t row = 0; row < group->store->count; row++)
+            if (stn_group_target(group, row))
+                trace_target(trace, stn_group_target(group, row));
+    }
+}
+
+/* NULL for a target that is not traced. */
+static stn_traced_target *target_of_target(const stance_trace *trace, stance_target target) {
+    stn_target_ref ref = stn_stage_lookup(trace->stage, target);
+    for (uint32_t i = 0; ref.group && i < trace->group_count; i++) {
+        const stn_traced_group *group = trace->groups[i];
+        if (group->store == ref.group->store && ref.row < group->target_capacity)
+            return group->targets[ref.row];
+    }
+    return NULL;
+}
+
+static void trace_target_report(stn_traced_target *traced, const stance_report *report) {
+    stn_trace_field text = {.text = report->text};
+    if (report->kind == STANCE_REPORT_ANIMATION)
+        STN_TRACED_TARGET_PUT(traced, STN_TRACE_ANIMATION, {report->animation->kind}, text,
+                              {.text = report->animation->name});
+    else if (report->kind == STANCE_REPORT_PRESSED || report->kind == STANCE_REPORT_RELEASED)
+        STN_TRACED_TARGET_PUT(traced, STN_TRACE_INPUT, {report->kind == STANCE_REPORT_PRESSED},
+                              text);
+    else if (report->kind == STANCE_REPORT_COLLIDE || report->kind == STANCE_REPORT_SEPARATE)
+        STN_TRACED_TARGET_PUT(traced, STN_TRACE_CONTACT, {report->kind == STANCE_REPORT_COLLIDE},
+                              text, {.integer = report->other});
+}
+
+static void trace_report(stance_stage *stage, const stance_report *report, void *data) {
+    stance_trace *trace = data;
+    if (trace->failure)
+        return;
+    if (report->kind == STANCE_REPORT_TICK_ENDS) {
+        stn_trace_end_frame(trace, stn_stage_step(stage));
+    } else if (report->kind == STANCE_REPORT_RESTORED || report->kind == STANCE_REPORT_RELOADED) {
+        bool reloaded = report->kind == STANCE_REPORT_RELOADED;
+        stn_trace_jump(trace, reloaded ? "reload" : "restore", stage->world.ticks);
+        /* The old chart may be destroyed now, and another made in its place. */
+        for (uint32_t i = 0; reloaded && i < trace->group_count; i++)
+            stn_traced_group_forget(trace->groups[i]);
+        trace_all_wanted(trace);
+    } else if (report->kind == STANCE_REPORT_SPAWNED) {
+        if (!trace->chosen_only)
+            trace_target(trace, report->target);
+    } else if (report->target == STANCE_EVERY_TARGET) {
+        STN_EACH_TRACED_TARGET(traced, trace)
+            trace_target_report(traced, report);
+    } else if (report->target && !stage->frozen) {
+        stn_traced_target *traced = target_of_target(trace, report->target);
+        if (traced)
+            trace_target_report(traced, report);
+    }
+}
+
+static void release_trace_tap(stance_trace *trace) {
+    trace->stage->tap = (stn_listener){0};
+    trace->stage->close_tap = NULL;
+}
+
+static void close_trace_with_stage(void *data) {
+    release_trace_tap(data);
+    stn_trace_destroy(data);
+}
+
+stance_result stn_trace_leave_stage(stance_trace *trace) {
+    if (trace->stage->depth > 0)
+        return stn_fault(&trace->stage->faults, STANCE_REENTRANT,
+                         "a trace cannot be closed in a callback");
+    release_trace_tap(trace);
+    return stn_ok();
+}
+
+stance_trace *stance_trace_stage(stance_stage *stage, const stance_trace_desc *desc) {
+    if (!stage) {
+        (void)stn_fault(NULL, STANCE_BAD_ARGUMENT, "the stage is null");
+        return NULL;
+    }
+    if (stage->depth > 0) {
+        (void)stn_fault(&stage->faults, STANCE_REENTRANT, "a trace cannot start in a callback");
+        return NULL;
+    }
+    if (stage->tap.report) {
+        stn_set_error("the stage is being traced already");
+        return NULL;
+    }
+    stance_trace *trace = stn_trace_create(stn_stage_allocator(stage), &stage->faults, desc);
+    if (!trace)
+        return NULL;
+    trace->stage = stage;
+    trace->tick = stage->world.ticks;
+    trace_all_wanted(trace);
+    if (!stn_trace_finish_start(trace))
+        return NULL;
+    stage->tap = (stn_listener){trace_report, trace};
+    stage->close_tap = close_trace_with_stage;
+    return trace;
+}
+
+stance_result stance_trace_choose(stance_trace *trace, stance_target target, bool chosen) {
+    if (!trace || !trace->chosen_only)
+        return stn_fault(trace && trace->stage ? &trace->stage->faults : NULL, STANCE_BAD_ARGUMENT,
+                         "targets can be chosen only in a stage's trace that has chosen_only");
+    if (trace->stage->depth > 0)
+        return stn_fault(&trace->stage->faults, STANCE_REENTRANT,
+                         "a trace's targets cannot be chosen in a callback");
+    uint32_t place = place_among_chosen(trace, target);
+    if (chosen && !stance_target_exists(trace->stage, target))
+        return stn_refuse(STANCE_STALE_TARGET, "there is no target %ld to trace", (long)target);
+    if (chosen == (place < trace->chosen_count))
+        return stn_ok();
+    if (!chosen) {
+        trace->chosen[place] = trace->chosen[--trace->chosen_count];
+        stn_traced_target *traced = target_of_target(trace, target);
+        if (traced)
+            stn_traced_target_retire(traced, STN_TRACE_UNCHOSEN);
+        return stn_ok();
+    }
+    if (!stn_reserve(&trace->allocator, &trace->chosen, &trace->chosen_capacity, (size_t)place + 1,
+                     sizeof target))
+        return stn_out_of_memory();
+    trace->chosen[trace->chosen_count++] = target;
+    trace_target(trace, target);
+    return stn_ok();
+}
+
+void stn_traced_target_introduce_on_stage(stn_traced_target *traced) {
+    const stance_stage *stage = traced->group->trace->stage;
+    const stn_labels *actions = &stage->world.actions;
+    for (uint32_t i = 0; i < actions->count; i++)
+        if (stance_target_is_held(stage, traced->target, actions->items[i].text))
+            STN_TRACED_TARGET_PUT(traced, STN_TRACE_INPUT, {true},
+                                  {.text = actions->items[i].text});
+    const stance_animator *animator = stance_target_animator(stage, traced->target);
+    traced->generation = animator ? animator->state->generations : 0;
+}

@@ -1,0 +1,193 @@
+/* A trace's life, and its frames. */
+#include "trace/trace.h"
+
+stance_trace *stn_trace_create(const stance_allocator *allocator, const stn_faults *faults,
+                               const stance_trace_desc *desc) {
+    if (!desc || !desc->path == !desc->sink.write) {
+        (void)stn_fault(faults, STANCE_BAD_ARGUMENT, "a trace needs either a path or a sink");
+        return NULL;
+    }
+    stance_trace *trace = stn_allocate(allocator, 1, sizeof *trace);
+    if (!trace)
+        return NULL;
+    trace->allocator = *allocator;
+    trace->scratch.allocator = &trace->allocator;
+    trace->chosen_only = desc->chosen_only;
+    trace->step = -1;
+    stance_result opened = stn_trace_open_output(trace, desc);
+    if (!opened.ok)
+        stn_trace_fail(trace, opened.status);
+    return stn_trace_finish_start(trace);
+}
+
+stance_trace *stn_trace_finish_start(stance_trace *trace) {
+    stn_trace_send(trace);
+    if (!trace->failure)
+        return trace;
+    stn_trace_destroy(trace);
+    return NULL;
+}
+
+stn_traced_group *stn_trace_traced_group(stance_trace *trace, stn_store *store) {
+    if (trace->failure)
+        return NULL;
+    for (uint32_t i = 0; i < trace->group_count; i++)
+        if (trace->groups[i]->store == store)
+            return trace->groups[i];
+    stn_traced_group *group = NULL;
+    if (stn_reserve(&trace->allocator, &trace->groups, &trace->group_capacity,
+                    (size_t)trace->group_count + 1, sizeof(stn_traced_group *)))
+        group = stn_allocate(&trace->allocator, 1, sizeof *group);
+    if (group) {
+        *group = (stn_traced_group){.trace = trace, .store = store, .index = trace->group_count};
+        trace->groups[trace->group_count++] = group;
+        stn_observer observer = stn_traced_group_observer(group, STN_EVERY_ROW);
+        if (trace->chosen_only || stn_store_add_observer(store, &observer))
+            return group;
+    }
+    stn_trace_fail(trace, STANCE_OUT_OF_MEMORY);
+    return NULL;
+}
+
+stn_traced_target *stn_trace_next_traced_target(const stance_trace *trace,
+                                                const stn_traced_group *group, uint32_t row) {
+    for (uint32_t i = group ? group->index : 0; i < trace->group_count; i++, row = 0)
+        for (group = trace->groups[i]; row < group->target_capacity; row++)
+            if (group->targets[row])
+                return group->targets[row];
+    return NULL;
+}
+
+static void close_trace_frame(stance_trace *trace, bool ticked) {
+    STN_TRACE_PUT(trace, ticked ? STN_TRACE_TICK : STN_TRACE_CALLS, {trace->tick});
+    trace->tick += ticked;
+    trace->selected = NULL;
+    trace->frame_has_records = trace->frame_has_news = false;
+}
+
+static void end_group_frame(stn_traced_group *group, bool ticked) {
+    stn_traced_group_keep_up(group);
+    for (uint32_t row = 0; row < group->target_capacity && !group->trace->failure; row++)
+        if (group->targets[row])
+            stn_traced_target_end_frame(group->targets[row], ticked);
+}
+
+void stn_trace_end_frame(stance_trace *trace, double step) {
+    bool ticked = step >= 0;
+    for (uint32_t i = 0; i < trace->group_count; i++)
+        end_group_frame(trace->groups[i], ticked);
+    if (trace->failure)
+        return;
+    if (ticked && step != trace->step) {
+        STN_TRACE_PUT(trace, STN_TRACE_STEP, {.real = step});
+        trace->step = step;
+    }
+    close_trace_frame(trace, ticked);
+    if (stn_trace_turn_ring(trace, ticked)) {
+        trace->step = -1;
+        for (uint32_t i = 0; i < trace->chart_count; i++)
+            trace->charts[i].written = false;
+        STN_EACH_TRACED_TARGET(traced, trace)
+            stn_traced_target_introduce(traced);
+    }
+    stn_trace_send(trace);
+}
+
+static void free_trace_targets(stn_traced_group *group) {
+    for (uint32_t row = 0; row < group->target_capacity; row++)
+        if (group->targets[row])
+            stn_traced_target_free(group->targets[row]);
+}
+
+void stn_trace_jump(stance_trace *trace, const char *why, uint64_t tick) {
+    if (trace->failure)
+        return;
+    if (trace->frame_has_news) {
+        STN_EACH_TRACED_TARGET(traced, trace)
+            stn_traced_target_write_trials(traced);
+        close_trace_frame(trace, false);
+    }
+    trace->tick = tick;
+    STN_TRACE_PUT(trace, STN_TRACE_JUMP, {.text = why});
+    STN_EACH_TRACED_TARGET(traced, trace)
+        STN_TRACED_TARGET_PUT(traced, STN_TRACE_GONE, {STN_TRACE_REPLACED});
+    for (uint32_t i = 0; i < trace->group_count; i++)
+        free_trace_targets(trace->groups[i]);
+}
+
+static stance_result trace_outcome(const stance_trace *trace) {
+    return trace->failure ? stn_refuse(trace->failure, "%s", trace->failure_text) : stn_ok();
+}
+
+stance_result stn_trace_destroy(stance_trace *trace) {
+    if (trace->frame_has_news || (trace->frame_has_records && !trace->output.part_ticks))
+        stn_trace_end_frame(trace, -1);
+    stn_trace_close_output(trace);
+    for (uint32_t i = 0; i < trace->group_count; i++) {
+        stn_traced_group *group = trace->groups[i];
+        stn_observer observer = stn_traced_group_observer(group, STN_EVERY_ROW);
+        stn_store_remove_observer(group->store, &observer);
+        free_trace_targets(group);
+        stn_traced_group_forget(group);
+        stn_release(&trace->allocator, group->targets);
+        stn_release(&trace->allocator, group);
+    }
+    stance_result outcome = trace_outcome(trace);
+    stance_allocator allocator = trace->allocator;
+    stn_writer_release(&trace->scratch);
+    stn_release(&allocator, trace->groups);
+    stn_release(&allocator, trace->charts);
+    stn_release(&allocator, trace->spare_numbers);
+    stn_release(&allocator, trace->chosen);
+    stn_release(&allocator, trace);
+    return outcome;
+}
+
+stance_trace *stance_trace_machine(stance_machine *machine, const stance_trace_desc *desc) {
+    stn_store *store = machine ? stn_machine_store(machine) : NULL;
+    if (!store || store->host || (desc && desc->chosen_only)) {
+        (void)stn_fault(store ? &store->faults : NULL, STANCE_BAD_ARGUMENT, "%s",
+                        !store        ? "the machine is null"
+                        : store->host ? "a target is traced through its stage"
+                                      : "a lone machine has no targets to choose from");
+        return NULL;
+    }
+    if (store->frames) {
+        (void)stn_fault(&store->faults, STANCE_REENTRANT, "a trace cannot start in a callback");
+        return NULL;
+    }
+    for (uint32_t i = 0; i < store->observer_count; i++) {
+        if (store->observers[i].pulse) {
+            stn_set_error("the machine is being traced already");
+            return NULL;
+        }
+    }
+    stance_trace *trace = stn_trace_create(&store->allocator, &store->faults, desc);
+    if (!trace)
+        return NULL;
+    trace->tick = store->ticks;
+    stn_traced_group_add_traced_target(stn_trace_traced_group(trace, store), 0);
+    return stn_trace_finish_start(trace);
+}
+
+stance_result stance_trace_flush(stance_trace *trace) {
+    if (!trace)
+        return stn_fault(NULL, STANCE_BAD_ARGUMENT, "the trace is null");
+    stn_trace_send(trace);
+    stn_trace_write_ring(trace);
+    return trace_outcome(trace);
+}
+
+stance_result stance_trace_close(stance_trace *trace) {
+    if (!trace)
+        return stn_ok();
+    if (trace->stage) {
+        stance_result left = stn_trace_leave_stage(trace);
+        if (!left.ok)
+            return left;
+    } else if (trace->groups[0]->store->frames) {
+        return stn_fault(&trace->groups[0]->store->faults, STANCE_REENTRANT,
+                         "a trace cannot be closed in a callback");
+    }
+    return stn_trace_destroy(trace);
+}

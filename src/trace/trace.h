@@ -1,0 +1,212 @@
+/* A trace being written. It remembers what it last wrote of each machine, to write only changes. */
+#ifndef STN_TRACE_TRACE_H
+#define STN_TRACE_TRACE_H
+
+#include "machine/store/store.h"
+#include "trace/format.h"
+
+#include <stance/trace.h>
+#include <stdio.h>
+
+enum {
+    STN_TRACE_RING_PARTS = 4,
+    STN_TRACE_MOST_CLAUSES = 14, /* of one condition; the rest are not explained */
+    STN_TRACE_MOST_TURNS = 1 << 16
+};
+
+/* ---- Where the bytes go ---- */
+
+/* A ring is kept in parts that each begin by saying everything, so the oldest can be dropped. */
+typedef struct {
+    stn_writer parts[STN_TRACE_RING_PARTS + 1];
+    uint32_t part_count, current;
+    uint32_t part_ticks;    /* 0 without a ring */
+    uint64_t ticks, frames; /* in the current part */
+    stance_sink sink;
+    FILE *file;
+    char *path;
+} stn_trace_output;
+
+/* ---- Charts ---- */
+
+typedef struct {
+    const char *label;
+    stn_gauge_kind kind;
+    const stn_node *node; /* for one that is asked */
+} stn_gauge;
+
+/* A part of a condition between its ands and ors. */
+typedef struct {
+    const char *text;
+    const uint32_t *gauges;
+    uint32_t gauge_count;
+} stn_trace_clause;
+
+typedef struct {
+    const stn_trace_clause *items;
+    uint32_t count;
+} stn_trace_clauses;
+
+/* The machines of one store, and what their conditions read. */
+typedef struct {
+    stance_trace *trace;
+    stn_store *store;
+    uint32_t index;            /* in the trace */
+    const stance_chart *chart; /* the rest is good while the store has this, at this revision */
+    uint32_t revision;
+    uint32_t number; /* of the chart, in the trace */
+    stn_arena arena;
+    stn_names labels;
+    stn_gauge *gauges;
+    uint32_t gauge_count, gauge_capacity;
+    stn_trace_clauses *conditions; /* by rule id - 1 */
+    stn_writer description;
+    struct stn_traced_target **targets; /* by row; NULL for one that is not traced */
+    uint32_t target_capacity;
+} stn_traced_group;
+
+typedef struct {
+    uint64_t hash;
+    bool written; /* in the ring's current part */
+} stn_traced_chart;
+
+/* ---- Machines ---- */
+
+typedef struct {
+    uint32_t rule, source, outcome;
+} stn_trial;
+
+/* Weights are in parts of STN_TRACE_WHOLE_WEIGHT. */
+typedef struct {
+    int layer, clip;
+    int32_t now, before;
+    int32_t expected, slope; /* what a reader works out */
+} stn_traced_fade;
+
+typedef struct stn_traced_target {
+    stn_traced_group *group;
+    uint32_t row, number;
+    stance_target target; /* 0 for a lone machine */
+    uint32_t turn;
+    stn_trial *trials; /* this frame's up to `turn`, and from there the last frame's */
+    uint32_t trial_count, trial_capacity;
+    bool trials_differ, entered, paused;
+    bool announced; /* the change that is entering states has been written */
+    stance_rule_id announced_rule;
+    stance_state_id announced_target;
+    double scale;
+    stn_traced_fade *fades;
+    uint32_t fade_count, fade_capacity;
+    uint64_t generation; /* of its animator's newest action */
+    uint64_t readings[]; /* the bits of each gauge's value */
+} stn_traced_target;
+
+struct stance_trace {
+    stance_stage *stage; /* NULL for a lone machine */
+    stance_allocator allocator;
+    stn_trace_output output;
+    stance_status failure;
+    char failure_text[512];
+
+    stn_traced_group **groups;
+    uint32_t group_count, group_capacity;
+    stn_traced_chart *charts; /* by number */
+    uint32_t chart_count, chart_capacity;
+    uint32_t *spare_numbers, spare_count, spare_capacity, target_numbers;
+    bool chosen_only;
+    stance_target *chosen;
+    uint32_t chosen_count, chosen_capacity;
+
+    const stn_traced_target *selected;
+    bool frame_has_records;
+    bool frame_has_news; /* more than that a target is there */
+    uint64_t tick;       /* the running one, or else the next */
+    double step;         /* as last written */
+    stn_writer scratch;
+};
+
+static inline stn_writer *stn_trace_writer(stance_trace *trace) {
+    return &trace->output.parts[trace->output.current];
+}
+
+#define STN_TRACE_FIELDS(...) ((const stn_trace_field[]){__VA_ARGS__})
+#define STN_TRACE_PUT(trace, kind, ...)                                                            \
+    stn_trace_write_record(stn_trace_writer(trace), kind, STN_TRACE_FIELDS(__VA_ARGS__))
+#define STN_TRACED_TARGET_PUT(traced, kind, ...)                                                   \
+    stn_traced_target_put(traced, kind, STN_TRACE_FIELDS(__VA_ARGS__))
+
+#define STN_EACH_TRACED_TARGET(traced, trace)                                                      \
+    for (stn_traced_target * (traced) = stn_trace_next_traced_target(trace, NULL, 0); (traced);    \
+         (traced) = stn_trace_next_traced_target(trace, (traced)->group, (traced)->row + 1))
+
+/* trace.c */
+stance_trace *stn_trace_create(const stance_allocator *allocator, const stn_faults *faults,
+                               const stance_trace_desc *desc);
+/* Frees a trace that could not start, and sets the last error. Otherwise gives it back. */
+stance_trace *stn_trace_finish_start(stance_trace *trace);
+stance_result stn_trace_destroy(stance_trace *trace);
+/* NULL when the trace has failed. */
+stn_traced_group *stn_trace_traced_group(stance_trace *trace, stn_store *store);
+/* The first from that row of that traced group on, or from the very start. */
+stn_traced_target *stn_trace_next_traced_target(const stance_trace *trace,
+                                                const stn_traced_group *group, uint32_t row);
+/* `step` is negative for calls between ticks. */
+void stn_trace_end_frame(stance_trace *trace, double step);
+/* The simulation has been replaced. This lets go of every machine, for the caller to add again. */
+void stn_trace_jump(stance_trace *trace, const char *why, uint64_t tick);
+
+/* trace_output.c */
+stance_result stn_trace_open_output(stance_trace *trace, const stance_trace_desc *desc);
+/* Stops the trace for good, with the last error as the cause. */
+void stn_trace_fail(stance_trace *trace, stance_status status);
+/* Passes on what has gathered, unless it is for a ring. */
+void stn_trace_send(stance_trace *trace);
+/* Counts a frame. True if the ring has moved on to a new part. */
+bool stn_trace_turn_ring(stance_trace *trace, bool ticked);
+void stn_trace_write_ring(stance_trace *trace);
+void stn_trace_close_output(stance_trace *trace);
+
+/* trace_chart.c */
+bool stn_traced_group_study(stn_traced_group *group);
+/* Writes its chart, unless a reader has it already. */
+void stn_traced_group_present(stn_traced_group *group);
+void stn_traced_group_forget(stn_traced_group *group);
+
+/* trace_clauses.c */
+bool stn_traced_group_add_gauge(stn_traced_group *group, stn_gauge gauge);
+bool stn_traced_group_split(stn_traced_group *group, const stn_expression *condition,
+                            stn_trace_clauses *clauses);
+/* The whole condition as one clause, with only its variables as gauges. */
+bool stn_traced_group_summarise(stn_traced_group *group, const stn_expression *condition,
+                                stn_trace_clause *clause);
+/* Writes the values that the rule's condition has just read, and gives its clauses' bits. */
+uint32_t stn_traced_target_explain(stn_traced_target *traced, const stn_rule *rule,
+                                   stance_state_id source, stn_verdict verdict);
+
+/* trace_actor.c */
+void stn_traced_group_add_traced_target(stn_traced_group *group, uint32_t row);
+void stn_traced_target_retire(stn_traced_target *traced, stn_trace_parting parting);
+void stn_traced_target_free(stn_traced_target *traced);
+/* Begins again with every traced target if the chart has changed. */
+void stn_traced_group_keep_up(stn_traced_group *group);
+void stn_traced_target_put(stn_traced_target *traced, stn_trace_kind kind,
+                           const stn_trace_field *fields);
+/* Writes all that holds, for a reader who knows nothing of it. */
+void stn_traced_target_introduce(stn_traced_target *traced);
+void stn_traced_target_read_gauge(stn_traced_target *traced, uint32_t gauge, double value);
+void stn_traced_target_read_variables(stn_traced_target *traced);
+void stn_traced_target_write_trials(stn_traced_target *traced);
+void stn_traced_target_end_frame(stn_traced_target *traced, bool ticked);
+
+/* trace_notices.c */
+stn_observer stn_traced_group_observer(stn_traced_group *group, uint32_t row);
+
+/* trace_stage.c */
+void stn_traced_target_introduce_on_stage(stn_traced_target *traced);
+/* A fault from one of its stage's callbacks, and otherwise lets go of the stage. */
+stance_result stn_trace_leave_stage(stance_trace *trace);
+
+/* trace_clips.c */
+void stn_traced_target_follow_clips(stn_traced_target *traced);
+
+#endif
