@@ -10,6 +10,7 @@ option(STANCE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_INSTALL "Add the rules that install and package Stance" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_WERROR "Treat warnings as errors" OFF)
+option(STANCE_ASSERTIONS "Check the library's own invariants as it runs" OFF)
 set(STANCE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/Targets.cmake)

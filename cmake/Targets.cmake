@@ -10,6 +10,9 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 endif()
 
+if(STANCE_ASSERTIONS OR STANCE_SANITIZE)
+  add_compile_definitions(STN_ASSERTIONS)
+endif()
 if(STANCE_SANITIZE)
   add_compile_options(-fsanitize=${STANCE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)

@@ -1,4 +1,13 @@
+#include "machine/change.h"
+#include "machine/clock.h"
+#include "machine/evaluate.h"
+#include "machine/events.h"
 #include "machine/frame.h"
+#include "machine/history.h"
+#include "machine/locks.h"
+#include "machine/observe.h"
+#include "machine/queue.h"
+#include "machine/request.h"
 
 static stn_request request_of_call(const stn_frame *frame, const stn_call *call) {
     static const struct {

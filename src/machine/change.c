@@ -1,5 +1,15 @@
 /* The one routine that changes state. Everything that leads here has already passed the gates. */
+#include "machine/change.h"
+
+#include "machine/events.h"
+#include "machine/history.h"
+#include "machine/intervals.h"
+#include "machine/locks.h"
+#include "machine/observe.h"
 #include "machine/plan.h"
+#include "machine/queue.h"
+#include "machine/rules.h"
+#include "machine/statements.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* State time. A row on the stage's clock keeps only its tick of entry. A lone, paused or scaled one
  * sums its own steps exactly, so both read the same to the bit. */
-#include "machine/frame.h"
+#include "machine/clock.h"
 
 #include <float.h>
 

@@ -1,4 +1,7 @@
-#include "machine/frame.h"
+#include "machine/evaluate.h"
+
+#include "machine/observe.h"
+#include "machine/statements.h"
 
 #include <math.h>
 

@@ -1,5 +1,10 @@
 /* Sent, posted and raised events, from the call to the rules and callbacks. */
-#include "machine/frame.h"
+#include "machine/events.h"
+
+#include "machine/change.h"
+#include "machine/locks.h"
+#include "machine/observe.h"
+#include "machine/rules.h"
 
 #include <string.h>
 

@@ -1,5 +1,7 @@
 /* What a machine keeps of where it has been: its stack, its histories and its recent states. */
-#include "machine/frame.h"
+#include "machine/history.h"
+
+#include "machine/observe.h"
 
 uint32_t stn_stack_depth(const stn_store *store, uint32_t row) {
     uint32_t depth = 0;

@@ -1,5 +1,7 @@
 /* Repeating intervals. Each is counted from the state's own time, so no remainder is ever lost. */
-#include "machine/frame.h"
+#include "machine/intervals.h"
+
+#include "machine/observe.h"
 
 #include <math.h>
 

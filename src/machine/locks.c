@@ -1,4 +1,7 @@
-#include "machine/frame.h"
+#include "machine/locks.h"
+
+#include "machine/events.h"
+#include "machine/observe.h"
 
 #include <string.h>
 

@@ -1,6 +1,9 @@
 /* The only part of a machine that other threads touch. It reads nothing of the chart, which may be
  * gaining states meanwhile, so a state's name is looked up on delivery. */
-#include "machine/frame.h"
+#include "machine/mailbox.h"
+
+#include "machine/api/calls.h"
+#include "machine/observe.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "machine/frame.h"
+#include "machine/observe.h"
 
 #include "base/text.h"
 

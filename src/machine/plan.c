@@ -1,5 +1,7 @@
 #include "machine/plan.h"
 
+#include "machine/history.h"
+
 #include <string.h>
 
 void stn_plan_start(stn_plan *plan, const stn_store *store, uint32_t row, const stn_plan *earlier) {

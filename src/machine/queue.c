@@ -1,4 +1,8 @@
-#include "machine/frame.h"
+#include "machine/queue.h"
+
+#include "machine/observe.h"
+#include "machine/request.h"
+#include "machine/rules.h"
 
 void stn_dequeue(stn_frame *frame, const char *why) {
     const stn_entry *entry = stn_entry_first(frame->store, frame->row, STN_ENTRY_QUEUE);

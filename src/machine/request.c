@@ -1,5 +1,11 @@
 /* Whether a request is accepted: the stack, the gates, and the single slot of a callback. */
+#include "machine/request.h"
+
+#include "machine/history.h"
+#include "machine/locks.h"
+#include "machine/observe.h"
 #include "machine/plan.h"
+#include "machine/statements.h"
 
 typedef struct {
     stance_status status;

@@ -1,7 +1,17 @@
 /* Trying rules: those that are polled in an update, and those that an event is offered to. */
+#include "machine/rules.h"
+
+#include "machine/change.h"
 #include "machine/crowd/rule_bitset.h"
+#include "machine/events.h"
+#include "machine/history.h"
+#include "machine/intervals.h"
+#include "machine/observe.h"
+#include "machine/queue.h"
+#include "machine/request.h"
 #include "machine/rule_walk.h"
 #include "machine/selection.h"
+#include "machine/statements.h"
 
 static STN_NOINLINE const stn_state *state_to_pop_to(const stn_frame *frame) {
     stance_state_id top[STANCE_MAX_ACTIVE];

@@ -1,6 +1,9 @@
 #include "machine/selection.h"
 
+#include "machine/change.h"
+#include "machine/observe.h"
 #include "machine/plan.h"
+#include "machine/rules.h"
 
 #include <string.h>
 

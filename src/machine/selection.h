@@ -2,6 +2,7 @@
 #ifndef STN_SELECTION_H
 #define STN_SELECTION_H
 
+#include "machine/change.h"
 #include "machine/frame.h"
 
 typedef struct {

@@ -1,8 +1,14 @@
 /* Running the statements of a state or a rule. */
-#include "machine/frame.h"
+#include "machine/statements.h"
 
 #include "base/number.h"
 #include "base/text.h"
+#include "machine/evaluate.h"
+#include "machine/events.h"
+#include "machine/locks.h"
+#include "machine/observe.h"
+#include "machine/queue.h"
+#include "machine/request.h"
 
 #include <math.h>
 

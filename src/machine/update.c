@@ -1,7 +1,15 @@
 /* The order of one update, which is the same for a lone machine and for one in a crowd. */
-#include "machine/frame.h"
+#include "machine/update.h"
 
 #include "base/number.h"
+#include "machine/change.h"
+#include "machine/clock.h"
+#include "machine/events.h"
+#include "machine/locks.h"
+#include "machine/observe.h"
+#include "machine/queue.h"
+#include "machine/rules.h"
+#include "machine/statements.h"
 
 #include <math.h>
 

@@ -1,6 +1,9 @@
 /* The common end of a restore, a load and a reload: first all that can fail, and then all that can
  * be seen. */
-#include "persist/persist.h"
+#include "persist/commit.h"
+
+#include "persist/record.h"
+#include "stage/world/columns.h"
 
 void stn_world_release(stn_world *world, const stance_allocator *allocator) {
     void *blocks[] = {world->handles.entries, world->order,          world->actions.items,

@@ -1,6 +1,12 @@
 /* Reading a save. All of it is read into a world and groups of its own before anything changes. */
+#include "persist/load.h"
+
 #include "base/file.h"
-#include "persist/persist.h"
+#include "persist/commit.h"
+#include "persist/row_format.h"
+#include "stage/tick/command_format.h"
+#include "stage/world/columns.h"
+#include "stage/world/handle_table.h"
 
 stance_result stn_read_preamble(stn_reader *reader, const char *magic, uint32_t version,
                                 const char *what) {

@@ -1,5 +1,8 @@
 /* Recording. What the game writes through pointers is found by comparing with a copy. */
-#include "persist/persist.h"
+#include "persist/record.h"
+
+#include "persist/save.h"
+#include "stage/tick/command_format.h"
 
 typedef struct {
     stn_value *values; /* a column of `rows` for each variable */

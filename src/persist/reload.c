@@ -1,5 +1,10 @@
 /* A new chart under running targets: they are written by names, and read back under the new one. */
+#include "persist/commit.h"
+#include "persist/load.h"
 #include "persist/persist.h"
+#include "persist/row_format.h"
+#include "persist/save.h"
+#include "stage/tick/host.h"
 
 typedef struct {
     stn_writer restarts; /* for each: its group's index, its row, and the state that it lost */

@@ -1,5 +1,11 @@
 /* Plays a recording back, and compares each tick with what it says. */
+#include "persist/load.h"
 #include "persist/persist.h"
+#include "persist/record.h"
+#include "persist/save.h"
+#include "stage/tick/command_format.h"
+#include "stage/tick/spawn.h"
+#include "stage/tick/tick.h"
 
 typedef struct {
     stn_chunk_kind kind;

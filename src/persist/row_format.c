@@ -1,7 +1,12 @@
 /* What a target has besides its machine, in a save. A part that is all zero is left out, so the
  * bytes do not depend on which columns happen to exist. */
+#include "persist/row_format.h"
+
 #include "base/text.h"
-#include "persist/persist.h"
+#include "stage/cues/instance_format.h"
+#include "stage/world/columns.h"
+#include "stage/world/place.h"
+#include "stage/world/rig_binding.h"
 
 static bool part_is_blank(stn_target_ref ref, stn_column column) {
     const uint8_t *part = stn_target_column(ref, column);

@@ -2,8 +2,10 @@
  *
  * A save is its magic, version and whole size, the attachment, the world, the rigs' names, the
  * groups, and a checksum of all that. */
+#include "persist/save.h"
+
 #include "base/file.h"
-#include "persist/persist.h"
+#include "persist/row_format.h"
 
 static void write_labels(stn_writer *writer, const stn_labels *labels) {
     stn_write_uint(writer, labels->count);

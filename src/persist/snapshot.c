@@ -1,6 +1,10 @@
 /* Snapshots: the stage's arrays, copied as they are. No row is looked at, except in groups whose
  * targets have come or gone, or have animators. */
+#include "persist/commit.h"
 #include "persist/persist.h"
+#include "stage/world/columns.h"
+#include "stage/world/handle_table.h"
+#include "stage/world/rig_binding.h"
 
 #define STAGE_SNAPSHOT_MAGIC 0x50414e534e5453U
 

@@ -1,9 +1,10 @@
 /* Describes a chart for a trace. trace_format.h has the layout. */
-#include "trace/trace.h"
+#include "trace/charts.h"
 
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "trace/clauses.h"
 
 #include <string.h>
 

@@ -1,7 +1,8 @@
 /* Splits conditions into clauses, and finds out which of them held and what they read. */
-#include "trace/trace.h"
+#include "trace/clauses.h"
 
 #include "chart/expression/print.h"
+#include "trace/targets.h"
 
 #include <string.h>
 

@@ -1,7 +1,10 @@
 /* Follows a target's clips. A weight is written as a value and a slope, and again only when it
  * strays from that line, so a whole fade takes a record or two. */
+#include "trace/clips.h"
+
 #include "stage/world/stage.h"
-#include "trace/trace.h"
+#include "trace/output.h"
+#include "trace/targets.h"
 
 #include <math.h>
 #include <stdlib.h>

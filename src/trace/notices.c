@@ -1,5 +1,9 @@
 /* What a trace hears from the machines. */
-#include "trace/trace.h"
+#include "trace/notices.h"
+
+#include "trace/clauses.h"
+#include "trace/output.h"
+#include "trace/targets.h"
 
 /* NULL for a machine that is not traced. */
 static stn_traced_target *target_of_machine(stn_traced_group *group,

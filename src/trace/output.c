@@ -1,5 +1,5 @@
 /* Where a trace's bytes go: to a sink or a file as they come, or into a ring. */
-#include "trace/trace.h"
+#include "trace/output.h"
 
 #include "base/file.h"
 #include "base/text.h"

@@ -1,6 +1,9 @@
 /* What a trace hears from a stage, and which of its targets it follows. */
+#include "trace/stage.h"
+
 #include "stage/world/stage.h"
-#include "trace/trace.h"
+#include "trace/charts.h"
+#include "trace/targets.h"
 
 static uint32_t place_among_chosen(const stance_trace *trace, stance_target target) {
     uint32_t place = 0;

@@ -1,8 +1,13 @@
 /* One traced machine: its coming and going, and what is looked at as each frame ends. */
-#include "trace/trace.h"
+#include "trace/targets.h"
 
 #include "base/text.h"
 #include "machine/store/entries.h"
+#include "trace/charts.h"
+#include "trace/clips.h"
+#include "trace/notices.h"
+#include "trace/output.h"
+#include "trace/stage.h"
 
 #include <math.h>
 #include <string.h>

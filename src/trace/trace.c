@@ -1,6 +1,12 @@
 /* A trace's life, and its frames. */
 #include "trace/trace.h"
 
+#include "trace/charts.h"
+#include "trace/notices.h"
+#include "trace/output.h"
+#include "trace/stage.h"
+#include "trace/targets.h"
+
 stance_trace *stn_trace_create(const stance_allocator *allocator, const stn_faults *faults,
                                const stance_trace_desc *desc) {
     if (!desc || !desc->path == !desc->sink.write) {

@@ -132,14 +132,11 @@ static inline stn_writer *stn_trace_writer(stance_trace *trace) {
 #define STN_TRACE_FIELDS(...) ((const stn_trace_field[]){__VA_ARGS__})
 #define STN_TRACE_PUT(trace, kind, ...)                                                            \
     stn_trace_write_record(stn_trace_writer(trace), kind, STN_TRACE_FIELDS(__VA_ARGS__))
-#define STN_TRACED_TARGET_PUT(traced, kind, ...)                                                   \
-    stn_traced_target_put(traced, kind, STN_TRACE_FIELDS(__VA_ARGS__))
 
 #define STN_EACH_TRACED_TARGET(traced, trace)                                                      \
     for (stn_traced_target * (traced) = stn_trace_next_traced_target(trace, NULL, 0); (traced);    \
          (traced) = stn_trace_next_traced_target(trace, (traced)->group, (traced)->row + 1))
 
-/* trace.c */
 stance_trace *stn_trace_create(const stance_allocator *allocator, const stn_faults *faults,
                                const stance_trace_desc *desc);
 /* Frees a trace that could not start, and sets the last error. Otherwise gives it back. */
@@ -154,59 +151,5 @@ stn_traced_target *stn_trace_next_traced_target(const stance_trace *trace,
 void stn_trace_end_frame(stance_trace *trace, double step);
 /* The simulation has been replaced. This lets go of every machine, for the caller to add again. */
 void stn_trace_jump(stance_trace *trace, const char *why, uint64_t tick);
-
-/* trace_output.c */
-stance_result stn_trace_open_output(stance_trace *trace, const stance_trace_desc *desc);
-/* Stops the trace for good, with the last error as the cause. */
-void stn_trace_fail(stance_trace *trace, stance_status status);
-/* Passes on what has gathered, unless it is for a ring. */
-void stn_trace_send(stance_trace *trace);
-/* Counts a frame. True if the ring has moved on to a new part. */
-bool stn_trace_turn_ring(stance_trace *trace, bool ticked);
-void stn_trace_write_ring(stance_trace *trace);
-void stn_trace_close_output(stance_trace *trace);
-
-/* trace_chart.c */
-bool stn_traced_group_study(stn_traced_group *group);
-/* Writes its chart, unless a reader has it already. */
-void stn_traced_group_present(stn_traced_group *group);
-void stn_traced_group_forget(stn_traced_group *group);
-
-/* trace_clauses.c */
-bool stn_traced_group_add_gauge(stn_traced_group *group, stn_gauge gauge);
-bool stn_traced_group_split(stn_traced_group *group, const stn_expression *condition,
-                            stn_trace_clauses *clauses);
-/* The whole condition as one clause, with only its variables as gauges. */
-bool stn_traced_group_summarise(stn_traced_group *group, const stn_expression *condition,
-                                stn_trace_clause *clause);
-/* Writes the values that the rule's condition has just read, and gives its clauses' bits. */
-uint32_t stn_traced_target_explain(stn_traced_target *traced, const stn_rule *rule,
-                                   stance_state_id source, stn_verdict verdict);
-
-/* trace_actor.c */
-void stn_traced_group_add_traced_target(stn_traced_group *group, uint32_t row);
-void stn_traced_target_retire(stn_traced_target *traced, stn_trace_parting parting);
-void stn_traced_target_free(stn_traced_target *traced);
-/* Begins again with every traced target if the chart has changed. */
-void stn_traced_group_keep_up(stn_traced_group *group);
-void stn_traced_target_put(stn_traced_target *traced, stn_trace_kind kind,
-                           const stn_trace_field *fields);
-/* Writes all that holds, for a reader who knows nothing of it. */
-void stn_traced_target_introduce(stn_traced_target *traced);
-void stn_traced_target_read_gauge(stn_traced_target *traced, uint32_t gauge, double value);
-void stn_traced_target_read_variables(stn_traced_target *traced);
-void stn_traced_target_write_trials(stn_traced_target *traced);
-void stn_traced_target_end_frame(stn_traced_target *traced, bool ticked);
-
-/* trace_notices.c */
-stn_observer stn_traced_group_observer(stn_traced_group *group, uint32_t row);
-
-/* trace_stage.c */
-void stn_traced_target_introduce_on_stage(stn_traced_target *traced);
-/* A fault from one of its stage's callbacks, and otherwise lets go of the stage. */
-stance_result stn_trace_leave_stage(stance_trace *trace);
-
-/* trace_clips.c */
-void stn_traced_target_follow_clips(stn_traced_target *traced);
 
 #endif

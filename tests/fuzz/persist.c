@@ -1,7 +1,7 @@
 /* Saves and recordings. Their checksums are mended first, or no change would get past them. */
-#include "fuzz.h"
-
 #include "persist/persist.h"
+#include "fuzz.h"
+#include "persist/record.h"
 #include "stage/scene.h"
 
 enum { PREAMBLE = STN_MAGIC_SIZE + 4, SIZE_FIELD = 4, CHECKSUM = 8, MOST_TARGETS = 64 };

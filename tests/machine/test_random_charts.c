@@ -97,7 +97,7 @@ TEST(each_enter_meets_one_exit_and_the_active_states_are_always_legal) {
         take_steps(machine, 80);
         stance_machine_stop(machine);
         /* What a call borrowed is given back, so only locks can still hold a letter. */
-        const stn_pool *letters = &stn_machine_store(machine)->letters;
+        const stn_pool *letters = &stn_machine_store(machine)->payloads;
         assert_int_equal(letters->used - letters->free_count,
                          stance_machine_lock_count(machine, NULL));
         finish(machine, &memory);

@@ -1,5 +1,6 @@
 /* Making a stage, and its methods. */
 #include "lang/lua/methods.h"
+#include "stage/world/handle_table.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,8 @@
 /* The public calls that change a machine. Each checks its arguments and becomes an stn_call. */
-#include "machine/frame.h"
+#include "machine/api/calls.h"
+
+#include "machine/change.h"
+#include "machine/observe.h"
 
 #include <math.h>
 

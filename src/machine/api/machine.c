@@ -1,5 +1,7 @@
 /* Making, observing and destroying a machine. */
+#include "machine/events.h"
 #include "machine/frame.h"
+#include "machine/observe.h"
 
 enum { PARTS_OF_A_NEW_MACHINE = 4, LONE_MACHINE_ID = 1 };
 

@@ -1,6 +1,9 @@
 /* The public calls that only read a machine. They leave the last error as it is, unless they fault
  * or the header says otherwise. */
 #include "machine/frame.h"
+#include "machine/history.h"
+#include "machine/locks.h"
+#include "machine/observe.h"
 
 /* `store` is NULL for a null machine, which has then been reported. */
 typedef struct {

@@ -4,6 +4,7 @@
 #include "machine/crowd/batches.h"
 #include "machine/crowd/scan.h"
 #include "machine/frame.h"
+#include "machine/update.h"
 
 /* A block is scanned and then run while its columns are still in the cache. */
 enum { WORDS_IN_A_BLOCK = 16, WORDS_IN_A_TASK = 512 };

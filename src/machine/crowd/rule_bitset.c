@@ -1,6 +1,7 @@
 #include "machine/crowd/rule_bitset.h"
 
 #include "machine/rule_walk.h"
+#include "machine/rules.h"
 
 #include <math.h>
 

@@ -10,6 +10,7 @@
 
 #include "machine/crowd/wake.h"
 #include "machine/frame.h"
+#include "machine/observe.h"
 
 enum { STN_RULE_BITSET_BITS = 64, STN_RULE_BITSET_ROOM = 32 };
 

@@ -1,4 +1,7 @@
 #include "machine/crowd/rule_bitset.h"
+#include "machine/intervals.h"
+#include "machine/observe.h"
+#include "machine/rules.h"
 
 enum { LONGEST_SLEEP = 1 << 30 };
 

@@ -1,6 +1,7 @@
 /* Snapshots: the rows, columns and pools of a store, copied as they are. */
 #include "machine/crowd/wake.h"
 #include "machine/frame.h"
+#include "machine/observe.h"
 
 #include <string.h>
 

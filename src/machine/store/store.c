@@ -1,5 +1,8 @@
+#include "machine/change.h"
 #include "machine/crowd/wake.h"
 #include "machine/frame.h"
+#include "machine/mailbox.h"
+#include "machine/observe.h"
 
 #include <string.h>
 

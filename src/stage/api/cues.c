@@ -1,6 +1,7 @@
 /* The public calls that play things on one target, and that sample poses. */
 #include "base/text.h"
 #include "stage/tick/command.h"
+#include "stage/world/rig_binding.h"
 
 /* Names are looked up only when the order is carried out, but they have to be fit to store. */
 static stance_result submit_named(stance_stage *stage, const stn_command *command) {

@@ -1,6 +1,9 @@
 /* A stage's own life, its clock and its observers. */
+#include "persist/commit.h"
 #include "persist/persist.h"
+#include "stage/tick/spawn.h"
 #include "stage/world/grid.h"
+#include "stage/world/handle_table.h"
 
 enum { STAGE_DEFAULT_RATE = 60, STAGE_DEFAULT_CATCH_UP = 8, STAGE_FIRST_LIST = 512 };
 

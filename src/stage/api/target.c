@@ -1,6 +1,9 @@
 /* Finding targets, and reaching their machines and variables. */
 #include "base/text.h"
 #include "persist/persist.h"
+#include "persist/record.h"
+#include "stage/tick/host.h"
+#include "stage/world/handle_table.h"
 
 size_t stance_stage_targets(const stance_stage *stage, const stance_chart *chart,
                             stance_target *targets, size_t capacity) {

@@ -1,8 +1,15 @@
 /* Motions, tweens and animators, in three passes over the targets that have any. The first reads
  * expressions and other targets, the second is arithmetic on one row and runs on any thread, and
  * the third tells the rules and the game. So the result cannot depend on the threads. */
+#include "stage/cues/advance.h"
+
 #include "base/tasks.h"
-#include "stage/cues/instance.h"
+#include "stage/cues/instance_list.h"
+#include "stage/cues/motion.h"
+#include "stage/cues/play.h"
+#include "stage/cues/tween.h"
+#include "stage/world/columns.h"
+#include "stage/world/rig_binding.h"
 
 enum { ADVANCE_ROWS_PER_TASK = 256 };
 

@@ -1,6 +1,14 @@
 /* What all kinds of instance share: starting, chaining, ending, and `done`. */
 #include "stage/cues/instance.h"
 
+#include "stage/cues/instance_list.h"
+#include "stage/cues/motion.h"
+#include "stage/cues/play.h"
+#include "stage/cues/tween.h"
+#include "stage/tick/host.h"
+#include "stage/world/columns.h"
+#include "stage/world/rig_binding.h"
+
 double stn_instance_evaluate(stn_target_ref ref, const stn_cue_instance *instance,
                              const stn_expression *expression) {
     return stn_machine_evaluate(stn_target_machine(ref), instance->state, expression);

@@ -76,8 +76,6 @@ typedef struct {
     stn_anim_event items[2 * (STANCE_MAX_LAYERS + 1)];
 } stn_animator_access;
 
-/* ---- act.c ---- */
-
 /* Starts a cue for the active `state`, or with 0 for none. */
 stance_result stn_target_start_cue(stn_target_ref ref, stance_state_id state, const stn_cue *cue);
 /* Begins a cue instance whose turn has come. */
@@ -95,51 +93,5 @@ double stn_instance_evaluate(stn_target_ref ref, const stn_cue_instance *instanc
 bool stn_visit_is_busy(stn_target_ref ref, const stn_cue_instance *visit);
 /* Raises `done` where it is owed, and drops the instances that have ended. */
 void stn_target_tidy_instances(stn_target_ref ref);
-
-/* ---- act_list.c ---- */
-
-/* Room for this many instances and a path of this many points. */
-bool stn_target_reserve_instances(stn_target_ref ref, uint32_t instances, uint32_t points);
-/* Needs that room. `last` is the list's last instance, or NULL. A path's points are left to fill
- * in. */
-stn_cue_instance *stn_target_append_instance(stn_target_ref ref, stn_cue_instance *last,
-                                             const stn_cue_instance *instance);
-stance_vec3 *stn_instance_point(stn_target_ref ref, const stn_cue_instance *instance,
-                                uint32_t point);
-stn_cue_instance *stn_target_find_instance(stn_target_ref ref, uint32_t serial);
-void stn_target_drop_ended_instances(stn_target_ref ref);
-
-/* ---- play.c ---- */
-
-void stn_animator_access_open(stn_animator_access *access, stn_target_ref ref);
-/* Tells the rules and the observers of the events in a queue, and empties it. */
-void stn_target_announce(stn_target_ref ref, stn_anim_queue *queue);
-stance_result stn_play_begin(stn_target_ref ref, stn_cue_instance *instance,
-                             stn_animator_access *access);
-/* Cancels its clip if that is what the layer plays. */
-void stn_play_stop(const stn_cue_instance *instance, stn_animator_access *access);
-/* Before the animator's update: feeds it the expressions, and resumes a shelved loop. */
-void stn_play_steer(stn_target_ref ref, stn_cue_instance *instance, stn_animator_access *access);
-/* After it. True when the instance has just come to its end. */
-bool stn_play_follow(stn_target_ref ref, stn_cue_instance *instance);
-stance_result stn_target_set_control(stn_target_ref ref, const stn_command *command);
-
-/* ---- tween.c and motion.c ---- */
-
-void stn_tween_begin(stn_target_ref ref, stn_cue_instance *instance);
-void stn_tween_advance(stn_target_ref ref, stn_cue_instance *instance, double seconds);
-
-void stn_motion_begin(stn_target_ref ref, stn_cue_instance *instance);
-/* Reads what may change from tick to tick. */
-void stn_motion_aim(stn_target_ref ref, stn_cue_instance *instance);
-/* Gives the distance moved. */
-double stn_motion_advance(stn_target_ref ref, stn_cue_instance *instance, double seconds);
-void stn_motion_follow_root(stn_target_ref ref, const stn_cue_instance *instance);
-
-/* ---- advance.c ---- */
-
-enum { STN_MOST_ANIM_EVENTS = 4096 }; /* of one animator in one tick */
-
-void stn_stage_advance(stance_stage *stage);
 
 #endif

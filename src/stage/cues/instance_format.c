@@ -1,6 +1,11 @@
 /* A target's instances in a save, by names. */
-#include "persist/persist.h"
+#include "stage/cues/instance_format.h"
+
 #include "stage/cues/instance.h"
+#include "stage/cues/instance_list.h"
+#include "stage/cues/play.h"
+#include "stage/world/columns.h"
+#include "stage/world/rig_binding.h"
 
 static void write_instance_names(stn_target_ref ref, const stn_cue_instance *instance,
                                  stn_writer *writer) {

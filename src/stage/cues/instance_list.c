@@ -1,5 +1,8 @@
 /* How a target's instances are kept in its group's pool. */
-#include "stage/cues/instance.h"
+#include "stage/cues/instance_list.h"
+
+#include "stage/world/columns.h"
+#include "stage/world/rig_binding.h"
 
 static uint32_t pages_for_path(uint32_t points) {
     return (points + STN_POINTS_PER_PAGE - 1) / STN_POINTS_PER_PAGE;

@@ -1,6 +1,11 @@
 /* Motions. Advancing one touches its own row alone, so it may run on any thread. */
+#include "stage/cues/motion.h"
+
 #include "base/maths.h"
-#include "stage/cues/instance.h"
+#include "stage/cues/instance_list.h"
+#include "stage/world/handle_table.h"
+#include "stage/world/place.h"
+#include "stage/world/rig_binding.h"
 
 void stn_motion_begin(stn_target_ref ref, stn_cue_instance *instance) {
     const stn_cue *cue = stn_instance_cue(ref, instance);

@@ -1,5 +1,7 @@
 /* Tweens. Advancing one touches its own row alone, so it may run on any thread. */
-#include "stage/cues/instance.h"
+#include "stage/cues/tween.h"
+
+#include "stage/world/place.h"
 
 static void set_tweened(stn_target_ref ref, const stn_cue_instance *instance, double value,
                         bool jumps) {

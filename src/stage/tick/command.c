@@ -1,6 +1,16 @@
 /* Decides when each order is carried out, and carries it out. */
 #include "persist/persist.h"
+#include "persist/record.h"
 #include "stage/cues/instance.h"
+#include "stage/cues/play.h"
+#include "stage/tick/command_format.h"
+#include "stage/tick/host.h"
+#include "stage/tick/spawn.h"
+#include "stage/world/columns.h"
+#include "stage/world/contact.h"
+#include "stage/world/handle_table.h"
+#include "stage/world/input.h"
+#include "stage/world/place.h"
 
 stance_result stn_stage_check_not_frozen(const stance_stage *stage) {
     if (!stage->frozen)

@@ -49,20 +49,6 @@ typedef struct {
     stance_vec3 path[STANCE_MAX_PATH_POINTS];
 } stn_command_room;
 
-/* ---- order_bytes.c ---- */
-
-/* Adds it whole or not at all. Only a `fleeting` list keeps user pointers. */
-bool stn_command_write(const stance_stage *stage, const stn_command *command, bool fleeting,
-                       stn_writer *list);
-/* Reads and checks the next order, and passes over it even when it is refused. The reader fails
- * only when the list itself is broken. */
-stance_result stn_command_read(stance_stage *stage, stn_reader *list, bool fleeting,
-                               stn_command *command, stn_command_room *room);
-/* Reads no further than the next command's kind and target, and gives the rest of it. */
-stn_reader stn_command_open(stn_reader *list, stn_command *command);
-
-/* ---- order.c ---- */
-
 /* Records, defers or carries out a command whose arguments have been checked. */
 stance_result stn_stage_submit(stance_stage *stage, const stn_command *command);
 /* Carries it out now. */
@@ -73,34 +59,5 @@ void stn_swap_lists(stn_writer *a, stn_writer *b);
 /* Carries out the spawns and removals that wait. */
 void stn_stage_settle(stance_stage *stage);
 stance_result stn_stage_check_not_frozen(const stance_stage *stage);
-
-/* ---- host.c ---- */
-
-/* Starts the machine if it is yet to start. */
-void stn_target_start(stn_target_ref ref);
-void stn_target_await_start(stn_target_ref ref);
-stance_result stn_target_perform(stn_target_ref ref, const stn_call *call);
-/* Keeps an event for the next tick, if the chart can hear it. */
-void stn_target_signal(stn_target_ref ref, const char *prefix, const char *name, uint32_t visit,
-                       stance_target other);
-void stn_target_post_signal(stn_target_ref ref, const stn_command *signal);
-/* Posts an event of the stage's own, and reports it if there is no room. */
-void stn_target_post(stn_target_ref ref, const stn_call *post);
-
-/* ---- spawn.c, input.c and contact.c ---- */
-
-/* Submits a spawn whose group and cast are known. */
-stance_result stn_stage_spawn_command(stance_stage *stage, stn_command *command);
-stance_result stn_stage_admit(stance_stage *stage, const stn_command *spawn);
-stance_result stn_target_remove(stn_target_ref ref);
-
-stance_result stn_stage_keep_input(stance_stage *stage, const stn_command *input);
-void stn_stage_apply_input(stance_stage *stage, const stn_command *input);
-bool stn_target_holds(stn_target_ref ref, const char *action);
-
-stance_result stn_stage_apply_contact(stance_stage *stage, const stn_command *contact);
-/* Ends the contacts of targets that have gone. */
-void stn_stage_prune_contacts(stance_stage *stage);
-void stn_stage_find_overlaps(stance_stage *stage);
 
 #endif

@@ -1,5 +1,8 @@
 /* Commands as bytes: a size, the kind, the target, and what that kind needs. */
-#include "stage/tick/command.h"
+#include "stage/tick/command_format.h"
+
+#include "stage/world/handle_table.h"
+#include "stage/world/rig_binding.h"
 
 static uint32_t command_value_count(stn_command_kind kind) {
     static const uint8_t counts[STN_COMMAND_KINDS] = {[STN_COMMAND_POSITION] = 3,

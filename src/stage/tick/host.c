@@ -1,5 +1,14 @@
 /* What a stage does for its machines, and how it reaches them. */
+#include "stage/tick/host.h"
+
 #include "stage/cues/instance.h"
+#include "stage/cues/instance_list.h"
+#include "stage/tick/command_format.h"
+#include "stage/world/columns.h"
+#include "stage/world/event_filter.h"
+#include "stage/world/handle_table.h"
+#include "stage/world/input.h"
+#include "stage/world/place.h"
 
 static void mark_started(stn_target_ref ref) {
     stn_store_row(ref.group->store, ref.row)->flags &= ~(uint32_t)STN_ROW_UNSTARTED;

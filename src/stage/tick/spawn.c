@@ -1,6 +1,15 @@
 /* Targets coming and going. */
+#include "stage/tick/spawn.h"
+
 #include "base/text.h"
 #include "stage/cues/instance.h"
+#include "stage/cues/instance_list.h"
+#include "stage/tick/host.h"
+#include "stage/world/columns.h"
+#include "stage/world/event_filter.h"
+#include "stage/world/handle_table.h"
+#include "stage/world/place.h"
+#include "stage/world/rig_binding.h"
 
 static stance_result check_spawn(const stance_stage *stage, const stance_spawn *spawn) {
     if (spawn->name && (strlen(spawn->name) > STANCE_MAX_NAME ||

@@ -1,7 +1,14 @@
 /* The order of one tick. */
+#include "stage/tick/tick.h"
+
 #include "machine/crowd/crowd.h"
-#include "persist/persist.h"
+#include "persist/record.h"
+#include "stage/cues/advance.h"
 #include "stage/cues/instance.h"
+#include "stage/tick/command_format.h"
+#include "stage/tick/host.h"
+#include "stage/world/columns.h"
+#include "stage/world/contact.h"
 
 static void take_mail(stance_stage *stage, stn_reader *recorded) {
     while (recorded && stn_reader_has_more(recorded)) {

@@ -1,6 +1,10 @@
 /* The columns that a group keeps beside its store. */
+#include "stage/world/columns.h"
+
 #include "base/text.h"
+#include "stage/cues/advance.h"
 #include "stage/cues/instance.h"
+#include "stage/world/rig_binding.h"
 
 enum { INSTANCES_PAGE_SHIFT = 6 };
 

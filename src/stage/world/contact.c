@@ -1,8 +1,13 @@
 /* Who touches whom. Shapes and the game each have a list, and a pair is in contact while it is on
  * either. */
+#include "stage/world/contact.h"
+
 #include "base/maths.h"
-#include "stage/tick/command.h"
+#include "stage/tick/host.h"
+#include "stage/world/columns.h"
 #include "stage/world/grid.h"
+#include "stage/world/handle_table.h"
+#include "stage/world/place.h"
 
 static stn_contact contact_between(stance_target a, stance_target b) {
     return (stn_contact){.low = a < b ? a : b, .high = a < b ? b : a};

@@ -1,6 +1,7 @@
 /* Which of the stage's events a chart listens for, so that the others wake nobody. */
+#include "stage/world/event_filter.h"
+
 #include "base/text.h"
-#include "stage/world/group.h"
 
 static bool could_be_stage_event(const char *pattern) {
     static const char *const families[] = {"*",       "pressed",  "released", "marker",

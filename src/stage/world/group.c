@@ -1,6 +1,10 @@
 /* The charts and rigs that a stage knows. */
 #include "base/text.h"
 #include "stage/tick/command.h"
+#include "stage/tick/host.h"
+#include "stage/world/columns.h"
+#include "stage/world/handle_table.h"
+#include "stage/world/rig_binding.h"
 
 stn_group *stn_group_create(stance_stage *stage, stance_chart *chart, uint32_t index) {
     stn_group *group = stn_allocate(stn_stage_allocator(stage), 1, sizeof *group);

@@ -1,6 +1,6 @@
 /* Handles. The table's size follows from the spawns alone, never from the room reserved, because it
  * decides which ids are passed over. */
-#include "stage/world/group.h"
+#include "stage/world/handle_table.h"
 
 static bool handle_table_holds(uint32_t size, uint64_t targets) {
     return targets <= size - size / 8;

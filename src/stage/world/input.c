@@ -1,7 +1,12 @@
 /* Named actions. The stage keeps what is held for everyone, and a target only where it differs, so
  * input for a whole crowd costs nothing for those that cannot hear it. */
+#include "stage/world/input.h"
+
 #include "base/text.h"
-#include "stage/tick/command.h"
+#include "stage/tick/command_format.h"
+#include "stage/tick/host.h"
+#include "stage/world/columns.h"
+#include "stage/world/event_filter.h"
 
 static bool action_is_on(const stn_actions *actions, uint32_t action) {
     return actions && (actions->bits[(action - 1) / 64] >> ((action - 1) % 64) & 1);

@@ -1,6 +1,9 @@
 /* Where a target is, and what shape and tag it has. */
+#include "stage/world/place.h"
+
 #include "base/maths.h"
 #include "stage/tick/command.h"
+#include "stage/world/columns.h"
 
 /* Adding zero turns -0 into 0, which is what a missing column reads as. */
 static double tame_coordinate(double value) {

@@ -1,5 +1,7 @@
 /* Looks a chart's clips and layers up in a rig, once for all the targets that share the two. */
-#include "stage/world/group.h"
+#include "stage/world/rig_binding.h"
+
+#include "stage/world/columns.h"
 
 const stance_rig *stn_group_rig(const stn_group *group, uint32_t rig_binding) {
     if (rig_binding == 1)

@@ -1,0 +1,12 @@
+/* State times, the time scale and pauses. */
+#ifndef STN_MACHINE_CLOCK_H
+#define STN_MACHINE_CLOCK_H
+
+#include "machine/frame.h"
+
+stance_result stn_set_time_scale(stn_frame *frame, double scale);
+stance_result stn_set_paused(stn_frame *frame, bool paused);
+void stn_clock_add(stn_clock *clock, double seconds);
+void stn_advance_clocks(stn_store *store, uint32_t row, double seconds);
+
+#endif

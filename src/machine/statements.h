@@ -1,0 +1,22 @@
+/* Runs statements in one machine. */
+#ifndef STN_MACHINE_STATEMENTS_H
+#define STN_MACHINE_STATEMENTS_H
+
+#include "machine/evaluate.h"
+#include "machine/frame.h"
+
+void stn_run_statements(stn_frame *frame, const stn_state *state, const stn_statement *first);
+
+static inline bool stn_test_holds(const stn_store *store, uint32_t row, const stn_node *test) {
+    return test->relation & stn_compare_outcome(stn_store_get(store, row, test->id), test->number);
+}
+
+static inline bool stn_holds(stn_frame *frame, const stn_state *state,
+                             const stn_expression *expression) {
+    const stn_node *root = expression->root;
+    return root->op == STN_OP_TEST
+               ? stn_test_holds(frame->store, frame->row, root)
+               : stn_is_true(stn_evaluate(frame, state, expression, root, false));
+}
+
+#endif

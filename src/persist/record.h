@@ -1,0 +1,42 @@
+/* Writes recordings. */
+#ifndef STN_PERSIST_RECORD_H
+#define STN_PERSIST_RECORD_H
+
+#include "persist/persist.h"
+
+/* A recording is its preamble and then chunks: a size, a kind, the bytes, and their checksum. */
+typedef enum {
+    STN_CHUNK_SAVE,
+    STN_CHUNK_COMMANDS,
+    STN_CHUNK_MAIL,
+    STN_CHUNK_TICK,
+    STN_CHUNK_END
+} stn_chunk_kind;
+
+typedef struct {
+    uint32_t *hashes;
+    uint32_t capacity;
+} stn_ledger_page;
+
+/* Each target's hash as of the last tick, so that a tick's chunk lists only those that changed. */
+typedef struct {
+    stn_ledger_page *pages; /* by a group's place in the order */
+    uint32_t capacity;
+} stn_ledger;
+
+/* NULL when out of memory. */
+uint32_t *stn_ledger_open(stn_ledger *ledger, const stance_stage *stage, uint32_t rank);
+void stn_ledger_release(stn_ledger *ledger, const stance_allocator *allocator);
+
+/* Each of these needs a recorder. The first two go around an outside order, and the first also
+ * takes mail. */
+void stn_record_command(stance_stage *stage, const stn_command *command);
+void stn_record_command_done(stance_stage *stage, const stn_command *command, stance_status status);
+void stn_record_tick_start(stance_stage *stage);
+void stn_record_tick_end(stance_stage *stage);
+/* After a restore or a load. */
+void stn_record_jump(stance_stage *stage);
+/* Notes that the game has pointers into a group, and may write through them. */
+void stn_group_lend(stn_group *group);
+
+#endif

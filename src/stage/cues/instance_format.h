@@ -1,0 +1,12 @@
+/* Cue instances as saves and hashes hold them. */
+#ifndef STN_STAGE_CUES_INSTANCE_FORMAT_H
+#define STN_STAGE_CUES_INSTANCE_FORMAT_H
+
+#include "persist/persist.h"
+
+void stn_target_write_instances(stn_target_ref ref, stn_writer *writer);
+/* A cue instance whose state, clip or variable is gone is read as ended. False when out of memory.
+ */
+bool stn_target_read_instances(stn_target_ref ref, stn_reader *reader);
+
+#endif
