@@ -7,6 +7,7 @@
 #include "anim/playback/events.h"
 #include "anim/playback/state.h"
 #include "anim/rig/quad.h"
+#include "anim/rig/rig_info.h"
 #include "base/bytes.h"
 #include "base/error.h"
 
@@ -108,9 +109,5 @@ stance_result stn_animator_read(stance_animator *animator, stn_reader *reader);
 /* Carries a state over to another setup, perhaps of another rig, by names. Whatever is gone is
  * dropped, with no event. `to`'s state need not have been initialised. */
 void stn_animator_carry_over(const stance_animator *from, stance_animator *to);
-
-/* Covers the joints, and the clips' names and lengths in order: equal for two rigs only if a state
- * copied from one is good for the other. Adding a clip changes it; adding a marker does not. */
-uint64_t stn_rig_fingerprint(const stance_rig *rig);
 
 #endif

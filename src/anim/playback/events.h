@@ -2,6 +2,8 @@
 #ifndef STN_ANIM_PLAYBACK_EVENTS_H
 #define STN_ANIM_PLAYBACK_EVENTS_H
 
+#include "anim/rig/markers.h"
+
 #include <stance/anim.h>
 
 typedef struct {
@@ -42,11 +44,5 @@ void stn_anim_queue_markers(stn_anim_queue *queue, const stance_rig *rig, stn_an
                             uint32_t first, double seams, uint32_t last);
 
 stance_anim_event stn_anim_event_expand(const stance_rig *rig, stn_anim_event event);
-
-/* Marker names are numbered across the rig, from 1, in the order they first appeared. */
-uint32_t stn_rig_marker_name_count(const stance_rig *rig);
-const char *stn_rig_marker_name(const stance_rig *rig, uint32_t marker); /* "" for 0 */
-/* Exactly, or else ignoring case; 0 when there is none. */
-uint32_t stn_rig_find_marker_name(const stance_rig *rig, const char *name);
 
 #endif

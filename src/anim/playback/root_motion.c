@@ -1,5 +1,6 @@
 #include "anim/playback/root_motion.h"
 
+#include "anim/rig/clip_sample.h"
 #include "base/maths.h"
 
 typedef struct {

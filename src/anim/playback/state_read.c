@@ -1,6 +1,7 @@
 /* Matching an animator's state to a rig and layers by their names. */
 #include "anim/playback/mix.h"
 #include "anim/playback/state_check.h"
+#include "anim/rig/rig_info.h"
 
 #include <string.h>
 

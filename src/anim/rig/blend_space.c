@@ -1,6 +1,7 @@
 #include "anim/rig/blend_space.h"
 
-#include "anim/rig/rig.h"
+#include "anim/rig/clip_add.h"
+#include "base/assert.h"
 
 #include <stdlib.h>
 
@@ -12,13 +13,20 @@ static double blend_area(stn_blend_place a, stn_blend_place b, stn_blend_place c
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
+/* NaN, from an edge of no length, gives its start. */
+static double blend_clamp_to_edge(double along) {
+    if (along > 1)
+        return 1;
+    return along > 0 ? along : 0;
+}
+
 /* Returns the squared distance to the edge, and how far along it the nearest point is. */
 static double blend_edge_distance(stn_blend_place a, stn_blend_place b, stn_blend_place at,
                                   double *along) {
     double x = b.x - a.x;
     double y = b.y - a.y;
     double t = ((at.x - a.x) * x + (at.y - a.y) * y) / (x * x + y * y);
-    *along = t > 1 ? 1 : t > 0 ? t : 0;
+    *along = blend_clamp_to_edge(t);
     x = a.x + x * *along - at.x;
     y = a.y + y * *along - at.y;
     return x * x + y * y;
@@ -199,6 +207,7 @@ stance_result stance_rig_add_blend_space(stance_rig *rig, const stance_blend_spa
 
 static stn_blend gather_blend(const stance_rig *rig, const stn_blend_space *space,
                               const uint8_t *points, const double *weights, int count) {
+    STN_ASSERT(count <= 3);
     stn_blend blend = {0};
     for (int i = 0; i < count; i++) {
         if (weights[i] < 1e-9)

@@ -72,9 +72,6 @@ typedef struct {
     size_t block_size;
 } stn_clip;
 
-/* Fills in the clip's keys from tracks that have been checked. */
-bool stn_clip_pack(stance_rig *rig, const stance_clip_desc *desc, stn_clip *clip);
-
 static inline stn_key_span stn_clip_keys_at(const stn_clip *clip, double time) {
     return clip->key_count ? stn_find_keys(clip->times, clip->key_count, time) : (stn_key_span){0};
 }
@@ -83,23 +80,6 @@ static inline stn_key_span stn_clip_keys_at(const stn_clip *clip, double time) {
 typedef struct {
     int first, count;
 } stn_joint_range;
-
-/* What to sample. The translations outside `translated` must be at rest, and are left unwritten. */
-typedef struct {
-    const struct stn_pose_kernel *kernel;
-    const stance_rig *rig;
-    int part, joint_count;
-    stn_joint_range translated;
-} stn_sampler;
-
-void stn_clip_sample(const stn_sampler *sampler, const stn_clip *clip, double time,
-                     stn_key_span keys, stn_part_pose *pose);
-/* One channel of one joint, with the same bits. */
-stn_quad stn_clip_sample_joint(const stance_rig *rig, const stn_clip *clip, double time, int joint,
-                               stance_track_kind kind);
-
-/* Writes the scales of a pose that has none. */
-void stn_part_pose_fill_scales(stn_part_pose *pose, int joint_count);
 
 static inline int stn_whole_vectors(int count) {
     return (count + STN_WIDEST_VECTOR - 1) / STN_WIDEST_VECTOR * STN_WIDEST_VECTOR;

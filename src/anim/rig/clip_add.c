@@ -1,5 +1,8 @@
-/* Checking a clip and adding it to a rig. */
-#include "anim/rig/rig.h"
+#include "anim/rig/clip_add.h"
+
+#include "anim/rig/clip_pack.h"
+#include "anim/rig/markers.h"
+#include "base/assert.h"
 #include "base/bytes.h"
 #include "base/text.h"
 
@@ -23,6 +26,7 @@ stance_result stn_rig_prepare_clip(stance_rig *rig, const char *name, stn_clip *
 }
 
 void stn_rig_adopt_clip(stance_rig *rig, const stn_clip *clip) {
+    STN_ASSERT((uint32_t)rig->clip_count + 1 < rig->clip_capacity);
     stn_writer writer = {.hash_only = true, .hash = rig->clips[rig->clip_count].fingerprint};
     stn_write_u64(&writer, clip->name_hash);
     stn_write_double(&writer, clip->length);

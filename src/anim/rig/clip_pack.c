@@ -1,6 +1,7 @@
-/* Laying a planned clip out in one block. Everything runs twice: once with no block to find the
- * size, and once to fill it. */
-#include "anim/rig/clip_plan.h"
+/* Everything runs twice: once with no block to find the size, and once to fill it. */
+#include "anim/rig/clip_pack.h"
+
+#include "base/assert.h"
 
 #include <string.h>
 
@@ -206,6 +207,7 @@ bool stn_clip_pack(stance_rig *rig, const stance_clip_desc *desc, stn_clip *clip
         packer = (clip_packer){.rig = rig, .plan = &plan, .block = clip->block};
         if (clip->block)
             lay_out_clip(&packer, clip);
+        STN_ASSERT(!clip->block || packer.size == clip->block_size);
     }
     stn_clip_plan_release(rig, &plan);
     return clip->block != NULL;

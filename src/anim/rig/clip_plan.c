@@ -1,6 +1,8 @@
 #include "anim/rig/clip_plan.h"
 
-#include "anim/pose/kernel.h"
+#include "anim/rig/clip_timeline.h"
+#include "anim/rig/rotation_keys.h"
+#include "base/assert.h"
 
 #include <stdlib.h>
 
@@ -129,6 +131,7 @@ static stn_track_form choose_track_form(const stance_rig *rig, const stance_trac
 }
 
 void stn_rotation_pack(stn_quad rotation, int dropped, int16_t packed[3]) {
+    STN_ASSERT(dropped >= 0 && dropped < 4);
     double scale = rotation.v[dropped] < 0 ? -STN_PACKED_ONE : STN_PACKED_ONE;
     for (int i = 0; i < 3; i++)
         packed[i] = (int16_t)round(rotation.v[i == dropped ? 3 : i] * scale);

@@ -34,10 +34,6 @@ typedef struct {
 bool stn_clip_plan_make(const stance_rig *rig, const stance_clip_desc *desc, stn_clip_plan *plan);
 void stn_clip_plan_release(const stance_rig *rig, stn_clip_plan *plan);
 
-/* Makes the timeline for the tracks that are STN_FORM_PRECISE or STN_FORM_VECTOR, and turns those
- * that do not fit it into STN_FORM_LOOSE. */
-bool stn_clip_plan_timeline(const stance_allocator *allocator, stn_clip_plan *plan);
-
 void stn_rotation_pack(stn_quad rotation, int dropped, int16_t packed[3]);
 
 #endif

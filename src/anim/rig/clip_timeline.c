@@ -1,6 +1,4 @@
-/* The one timeline that a clip's linear tracks share. It holds their real key times, so putting a
- * track on it loses nothing. */
-#include "anim/rig/clip_plan.h"
+#include "anim/rig/clip_timeline.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,17 +2,6 @@
 
 #include <math.h>
 
-stn_mesh_store *stn_mesh_store_create(const stance_allocator *allocator) {
-    stn_mesh_store *store = stn_allocate(allocator, 1, sizeof *store);
-    if (store)
-        store->allocator = *allocator;
-    return store;
-}
-
-void *stn_mesh_store_allocate(stn_mesh_store *store, size_t count, size_t size) {
-    return stn_arena_allocate(&store->arena, &store->allocator, count, size);
-}
-
 void stance_mesh_set_destroy(stance_mesh_set *set) {
     if (!set)
         return;

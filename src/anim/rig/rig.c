@@ -1,5 +1,6 @@
 #include "anim/rig/rig.h"
 
+#include "anim/rig/links.h"
 #include "base/bytes.h"
 
 #include <string.h>
@@ -133,7 +134,7 @@ static bool measure_rig(stance_rig *rig) {
     stance_matrix *model = stn_allocate(&rig->allocator, (size_t)rig->joint_count, sizeof *model);
     if (!model)
         return false;
-    stance_rig_sample(rig, 0, 0, &(stance_pose){.model = model});
+    stn_rig_rest_matrices(rig, model);
     for (int axis = 0; axis < 3; axis++) {
         double low = INFINITY;
         double high = -INFINITY;

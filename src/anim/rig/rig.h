@@ -61,23 +61,6 @@ static inline double stn_rig_noise(const stance_rig *rig) {
     return rig->depth <= 20 ? 5e-6 : 1e-4 / rig->depth;
 }
 
-/* Fills in the links, the depth and the walk. A cycle is a fault. */
-stance_result stn_rig_link(stance_rig *rig);
-
-/* Exactly, or else ignoring case; 0 for none, with no error set. */
-int stn_rig_clip_number(const stance_rig *rig, const char *name);
-/* Adds `the clips are ...` to the last error. */
-void stn_rig_append_clips(const stance_rig *rig);
-
-/* Checks the name of a new clip and makes room for it. */
-stance_result stn_rig_prepare_clip(stance_rig *rig, const char *name, stn_clip *clip);
-/* Cannot fail after that. */
-void stn_rig_adopt_clip(stance_rig *rig, const stn_clip *clip);
-
-/* Checks all the markers, and then adds them all or none. */
-stance_result stn_clip_add_markers(stance_rig *rig, stn_clip *clip,
-                                   const stance_marker_desc *markers, int count);
-
 bool stn_floats_finite(const float *values, size_t count);
 
 #endif

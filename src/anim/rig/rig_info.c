@@ -1,6 +1,7 @@
-/* Questions about a rig. */
-#include "anim/playback/animator.h"
+#include "anim/rig/rig_info.h"
+
 #include "anim/rig/blend_space.h"
+#include "anim/rig/markers.h"
 #include "anim/rig/rig.h"
 #include "base/text.h"
 

@@ -1,9 +1,11 @@
 #include "anim/rig/track.h"
 
 #include "anim/rig/rig.h"
+#include "base/assert.h"
 #include "base/maths.h"
 
 stn_key_span stn_find_keys(const float *times, int count, double time) {
+    STN_ASSERT(count > 0);
     /* Keys are floats, so 0.1 has to count as having reached a key at 0.1f. */
     int last = count - 1;
     float rounded = time < times[last] ? (float)time : times[last];
@@ -53,6 +55,7 @@ double stn_track_number(const stance_track_desc *track, int width, stn_key_span 
 }
 
 stn_quad stn_track_key(const stance_track_desc *track, int key) {
+    STN_ASSERT(key >= 0 && key < track->key_count && track->kind != STANCE_TRACK_MORPH);
     size_t value =
         track->interpolation == STANCE_INTERPOLATE_CUBIC ? 3 * (size_t)key + 1 : (size_t)key;
     if (track->kind == STANCE_TRACK_ROTATION)

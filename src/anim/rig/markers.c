@@ -1,4 +1,5 @@
-#include "anim/playback/events.h"
+#include "anim/rig/markers.h"
+
 #include "anim/rig/rig.h"
 #include "base/number.h"
 #include "base/text.h"

@@ -1,6 +1,7 @@
 /* Finding the gait clips under the names that exporters give them. */
 #include "anim/playback/animator.h"
 #include "anim/rig/rig.h"
+#include "anim/rig/rig_info.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -83,7 +84,9 @@ static gait_fit fit_gait_name(const char *name, const char *stem) {
         else
             has_prefix = true;
     }
-    return !found ? GAIT_NO_FIT : has_prefix ? GAIT_FITS_AFTER_PREFIX : GAIT_FITS_ALONE;
+    if (!found)
+        return GAIT_NO_FIT;
+    return has_prefix ? GAIT_FITS_AFTER_PREFIX : GAIT_FITS_ALONE;
 }
 
 /* Sets `*rivals` to how many clips fit equally well. */

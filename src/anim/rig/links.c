@@ -1,5 +1,6 @@
-/* The orders in which the kernels go down a rig's tree. */
-#include "anim/rig/rig.h"
+#include "anim/rig/links.h"
+
+#include "base/assert.h"
 
 typedef struct {
     int first_child, next_sibling; /* -1 for none */
@@ -9,6 +10,7 @@ typedef struct {
 /* The largest child goes last and takes over its parent's slot, which bounds the slots in use. */
 static int plan_rig_walk(stance_rig *rig, const rig_branch *branches, int step, int joint, int slot,
                          int parent_slot) {
+    STN_ASSERT(slot < STN_WALK_SLOTS && step < rig->joint_count);
     int largest = branches[joint].first_child;
     rig->walk[step++] =
         (stn_walk_step){(uint8_t)joint, (uint8_t)slot, (uint8_t)parent_slot, largest >= 0};
@@ -77,4 +79,19 @@ stance_result stn_rig_link(stance_rig *rig) {
         rig->links && branches ? link_rig_branches(rig, branches) : stn_out_of_memory();
     stn_release(&rig->allocator, branches);
     return result;
+}
+
+void stn_rig_descend(const stance_rig *rig, stance_matrix *matrices) {
+    for (int i = 0; i < rig->link_count; i++) {
+        stn_joint_link link = rig->links[i];
+        matrices[link.joint] = stn_matrix_product(&matrices[link.parent], &matrices[link.joint]);
+    }
+}
+
+void stn_rig_rest_matrices(const stance_rig *rig, stance_matrix *matrices) {
+    for (int joint = 0; joint < rig->joint_count; joint++)
+        matrices[joint] = stn_matrix_compose(rig->rest[STANCE_TRACK_TRANSLATION][joint],
+                                             rig->rest[STANCE_TRACK_ROTATION][joint],
+                                             &rig->rest[STANCE_TRACK_SCALE][joint]);
+    stn_rig_descend(rig, matrices);
 }
