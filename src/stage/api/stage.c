@@ -87,6 +87,7 @@ stance_result stance_stage_destroy(stance_stage *stage) {
     if (stage->close_tap)
         stage->close_tap(stage->tap.data);
     stage->tap = (stn_listener){0};
+    stn_hooks_closing(&stage->hooks);
     stage->closing = true;
     stage->depth++;
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
@@ -136,6 +137,8 @@ void stn_stage_report(stance_stage *stage, stance_report report) {
     report.tick = stage->world.ticks;
     if (!report.text)
         report.text = "";
+    if (report.kind != STANCE_REPORT_NOTICE)
+        stn_hooks_report(&stage->hooks, &report);
     if (stage->tap.report && report.kind != STANCE_REPORT_NOTICE)
         stage->tap.report(stage, &report, stage->tap.data);
     for (uint32_t i = 0; i < stage->listener_count; i++)

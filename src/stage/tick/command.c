@@ -203,6 +203,8 @@ stance_result stn_stage_submit(stance_stage *stage, const stn_command *command) 
         return stn_command_write(stage, command, list == &stage->later, list)
                    ? stn_accept(STANCE_DEFERRED)
                    : stn_out_of_memory();
+    if (stage->hooks.hear_commands && stage->depth == stage->mail_depth)
+        stn_hooks_command_starts(&stage->hooks, command);
     if (stage->recorder && stage->depth == stage->mail_depth)
         stn_record_command(stage, command);
     stage->depth++;
@@ -210,6 +212,8 @@ stance_result stn_stage_submit(stance_stage *stage, const stn_command *command) 
     if (outside)
         stn_stage_settle(stage);
     stage->depth--;
+    if (stage->hooks.hear_commands && outside)
+        stn_hooks_command_ended(&stage->hooks, command, result.status);
     if (outside && stage->recorder)
         stn_record_command_done(stage, command, result.status);
     return result;

@@ -29,7 +29,7 @@ typedef enum {
 
 typedef enum { STN_INPUT_PRESS, STN_INPUT_RELEASE, STN_INPUT_HOLD } stn_input_kind;
 
-typedef struct {
+typedef struct stn_command {
     stn_command_kind kind;
     stance_target target, other;
     uint32_t number;

@@ -59,6 +59,7 @@ static void settle_and_prune(stance_stage *stage) {
 
 stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
     STN_TRY(stn_stage_check_idle(stage, "tick"));
+    stn_hooks_tick_starts(&stage->hooks);
     if (stage->recorder)
         stn_record_tick_start(stage);
     stage->depth++;
@@ -81,6 +82,7 @@ stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
 
     stage->depth--;
     stage->world.ticks++;
+    stn_hooks_tick_ended(&stage->hooks);
     if (stage->recorder)
         stn_record_tick_end(stage);
     return stn_ok();

@@ -6,6 +6,7 @@
 #include "anim/playback/animator.h"
 #include "machine/call.h"
 #include "stage/cues/cue.h"
+#include "stage/world/hooks.h"
 
 #include <string.h>
 
@@ -230,6 +231,8 @@ struct stance_stage {
     void (*close_tap)(void *data);
 
     struct stn_recorder *recorder;
+
+    stn_hooks hooks;
     struct stn_grid *grid;
     stn_contacts spare_overlaps;
     stn_anim_event *anim_events; /* for one animator at a time */
@@ -341,7 +344,7 @@ static inline stance_result stn_stage_check_idle(const stance_stage *stage, cons
 }
 
 static inline bool stn_stage_is_observed(const stance_stage *stage) {
-    return stage->listener_count > 0 || stage->tap.report;
+    return stage->listener_count > 0 || stage->hooks.hear_reports || stage->tap.report;
 }
 
 /* These fill in the tick, and the second the target too. */
