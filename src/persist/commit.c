@@ -2,7 +2,6 @@
  * be seen. */
 #include "persist/commit.h"
 
-#include "persist/record.h"
 #include "stage/world/columns.h"
 
 void stn_world_release(stn_world *world, const stance_allocator *allocator) {
@@ -119,6 +118,5 @@ void stn_commit_announce(stance_stage *stage) {
     for (uint32_t i = 0; i < stage->group_count; i++)
         stage->groups[i]->changing = false;
     stage->has_stale_contacts = true;
-    if (stage->recorder)
-        stn_record_jump(stage);
+    stn_hooks_jumped(&stage->hooks);
 }

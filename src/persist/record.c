@@ -10,7 +10,9 @@ typedef struct {
     uint32_t value_capacity, data_capacity, rows;
 } group_shadow;
 
-typedef struct stn_recorder {
+typedef struct {
+    stance_stage *stage;
+    stn_hook hook;
     stance_sink sink;
     stn_writer out;
     size_t chunk_at; /* where the open chunk starts */
@@ -81,15 +83,15 @@ static void flush_chunks(stn_recorder *recorder) {
     recorder->out.size = 0;
 }
 
-static void write_recorded_command(stance_stage *stage, const stn_command *command) {
-    stn_recorder *recorder = stage->recorder;
+static void write_recorded_command(stn_recorder *recorder, const stn_command *command) {
+    stance_stage *stage = recorder->stage;
     if (open_chunk(recorder, stage->mail_depth ? STN_CHUNK_MAIL : STN_CHUNK_COMMANDS) &&
         !stn_command_write(stage, command, false, &recorder->out))
         fail_recording(recorder, STANCE_OUT_OF_MEMORY);
 }
 
-static void rig_binding_shadow(stn_group *group) {
-    stn_recorder *recorder = group->stage->recorder;
+static void take_shadow(void *hook_data, stn_group *group) {
+    stn_recorder *recorder = hook_data;
     const stance_allocator *allocator = stn_stage_allocator(group->stage);
     size_t rows = group->store->count, variables = group->chart->variable_count;
     size_t data = rows * group->parts.sizes[STN_COLUMN_DATA];
@@ -112,21 +114,15 @@ static void rig_binding_shadow(stn_group *group) {
         memcpy(shadow->data, group->parts.columns[STN_COLUMN_DATA], data);
 }
 
-static void rig_binding_shadows(stance_stage *stage) {
-    for (uint32_t i = 0; !stage->recorder->failure && i < stage->group_count; i++)
+static void take_shadows(stn_recorder *recorder) {
+    stance_stage *stage = recorder->stage;
+    for (uint32_t i = 0; !recorder->failure && i < stage->group_count; i++)
         if (stage->groups[i]->lent)
-            rig_binding_shadow(stage->groups[i]);
+            take_shadow(recorder, stage->groups[i]);
 }
 
-void stn_group_lend(stn_group *group) {
-    if (group->lent)
-        return;
-    if (group->stage->recorder)
-        rig_binding_shadow(group);
-    group->lent = true;
-}
-
-static void record_raw_writes(stn_group *group, const group_shadow *shadow) {
+static void record_raw_writes(stn_recorder *recorder, stn_group *group,
+                              const group_shadow *shadow) {
     for (stance_variable_id variable = 1;
          shadow->rows > 0 && variable <= group->chart->variable_count; variable++) {
         const stn_value *now = stn_store_column(group->store, variable),
@@ -137,10 +133,9 @@ static void record_raw_writes(stn_group *group, const group_shadow *shadow) {
             stn_call set = {.kind = STN_CALL_SET,
                             .variable = variable,
                             .number = stn_store_get(group->store, row, variable)};
-            write_recorded_command(group->stage,
-                                   &(stn_command){.kind = STN_COMMAND_CALL,
-                                                  .target = stn_group_target(group, row),
-                                                  .call = &set});
+            write_recorded_command(recorder, &(stn_command){.kind = STN_COMMAND_CALL,
+                                                            .target = stn_group_target(group, row),
+                                                            .call = &set});
         }
     }
     uint32_t size = group->parts.sizes[STN_COLUMN_DATA];
@@ -148,18 +143,19 @@ static void record_raw_writes(stn_group *group, const group_shadow *shadow) {
         stance_spawn with = {.data = group->parts.columns[STN_COLUMN_DATA] + (size_t)row * size};
         if (stn_group_target(group, row) &&
             memcmp(with.data, shadow->data + (size_t)row * size, size) != 0)
-            write_recorded_command(group->stage,
-                                   &(stn_command){.kind = STN_COMMAND_DATA,
-                                                  .target = stn_group_target(group, row),
-                                                  .number = size,
-                                                  .spawn = &with});
+            write_recorded_command(recorder, &(stn_command){.kind = STN_COMMAND_DATA,
+                                                            .target = stn_group_target(group, row),
+                                                            .number = size,
+                                                            .spawn = &with});
     }
 }
 
-void stn_record_tick_start(stance_stage *stage) {
-    for (uint32_t i = 0; !stage->recorder->failure && i < stage->group_count; i++)
+static void record_all_raw_writes(void *data) {
+    stn_recorder *recorder = data;
+    stance_stage *stage = recorder->stage;
+    for (uint32_t i = 0; !recorder->failure && i < stage->group_count; i++)
         if (stage->groups[i]->lent)
-            record_raw_writes(stage->groups[i], &stage->recorder->shadows[i]);
+            record_raw_writes(recorder, stage->groups[i], &recorder->shadows[i]);
 }
 
 static bool command_sets_variable(const stn_command *command) {
@@ -172,31 +168,35 @@ static bool command_is_inert(const stn_command *command) {
            command->kind >= STN_COMMAND_POSITION;
 }
 
-void stn_record_command(stance_stage *stage, const stn_command *command) {
+static void record_command(void *data, const stn_command *command) {
+    stn_recorder *recorder = data;
+    stance_stage *stage = recorder->stage;
     if (!stage->mail_depth && !command_is_inert(command))
-        stn_record_tick_start(stage);
-    write_recorded_command(stage, command);
+        record_all_raw_writes(recorder);
+    write_recorded_command(recorder, command);
 }
 
-void stn_record_command_done(stance_stage *stage, const stn_command *command,
-                             stance_status status) {
+static void record_command_end(void *data, const stn_command *command, stance_status status) {
+    stn_recorder *recorder = data;
+    stance_stage *stage = recorder->stage;
     /* A replay would have the memory, and so would go another way from here. */
     if (status == STANCE_OUT_OF_MEMORY)
-        fail_recording(stage->recorder, status);
+        fail_recording(recorder, status);
     stn_target_ref ref = stn_stage_lookup(stage, command->target);
     if (!command_is_inert(command)) {
-        rig_binding_shadows(stage);
+        take_shadows(recorder);
     } else if (command_sets_variable(command) && ref.group && ref.group->lent &&
-               !stage->recorder->failure) {
-        const group_shadow *shadow = &stage->recorder->shadows[ref.group->index];
+               !recorder->failure) {
+        const group_shadow *shadow = &recorder->shadows[ref.group->index];
         stance_variable_id variable = command->call->variable;
         shadow->values[(size_t)(variable - 1) * shadow->rows + ref.row] =
             stn_store_column(ref.group->store, variable)[ref.row];
     }
 }
 
-void stn_record_tick_end(stance_stage *stage) {
-    stn_recorder *recorder = stage->recorder;
+static void record_tick(void *data) {
+    stn_recorder *recorder = data;
+    stance_stage *stage = recorder->stage;
     if (!open_chunk(recorder, STN_CHUNK_TICK))
         return;
     uint64_t whole = stn_stage_hash_world(stage);
@@ -220,23 +220,24 @@ void stn_record_tick_end(stance_stage *stage) {
     stn_write_uint(&recorder->out, 0);
     stn_write_u64(&recorder->out, whole);
     flush_chunks(recorder);
-    rig_binding_shadows(stage);
+    take_shadows(recorder);
 }
 
-static void record_save(stance_stage *stage, const stance_attachment *attachment) {
-    stn_recorder *recorder = stage->recorder;
+static void record_save(stn_recorder *recorder, const stance_attachment *attachment) {
+    stance_stage *stage = recorder->stage;
     if (open_chunk(recorder, STN_CHUNK_SAVE))
         fail_recording(recorder, stn_stage_write_save(stage, attachment, &recorder->out).status);
-    rig_binding_shadows(stage);
+    take_shadows(recorder);
     flush_chunks(recorder);
 }
 
-void stn_record_jump(stance_stage *stage) {
-    record_save(stage, NULL);
+static void record_jump(void *data) {
+    record_save(data, NULL);
 }
 
-static stance_result end_recording(stance_stage *stage) {
-    stn_recorder *recorder = stage->recorder;
+static stance_result end_recording(stn_recorder *recorder) {
+    stance_stage *stage = recorder->stage;
+    stn_hooks_detach(&stage->hooks, &recorder->hook);
     const stance_allocator *allocator = stn_stage_allocator(stage);
     stance_status failure = recorder->failure;
     for (uint32_t i = 0; i < recorder->shadow_capacity; i++) {
@@ -247,7 +248,6 @@ static stance_result end_recording(stance_stage *stage) {
     stn_ledger_release(&recorder->ledger, allocator);
     stn_writer_release(&recorder->out);
     stn_release(allocator, recorder);
-    stage->recorder = NULL;
     if (failure == STANCE_IO_ERROR)
         return stn_refuse(failure, "the recording could not be written");
     return failure == STANCE_OUT_OF_MEMORY ? stn_out_of_memory()
@@ -255,29 +255,50 @@ static stance_result end_recording(stance_stage *stage) {
                                            : stn_ok();
 }
 
+static stance_result finish_recording(stn_recorder *recorder) {
+    record_all_raw_writes(recorder);
+    open_chunk(recorder, STN_CHUNK_END);
+    flush_chunks(recorder);
+    return end_recording(recorder);
+}
+
+static void close_recording_with_stage(void *data) {
+    (void)finish_recording(data);
+}
+
+static const stn_hook_calls recorder_hook_calls = {.tick_starts = record_all_raw_writes,
+                                                   .tick_ended = record_tick,
+                                                   .command_starts = record_command,
+                                                   .command_ended = record_command_end,
+                                                   .lending = take_shadow,
+                                                   .jumped = record_jump,
+                                                   .closing = close_recording_with_stage};
+
+bool stn_stage_is_recorded(const stance_stage *stage) {
+    return stn_hooks_find(&stage->hooks, &recorder_hook_calls) != NULL;
+}
+
 stance_result stance_stage_start_recording(stance_stage *stage, stance_sink sink,
                                            const stance_attachment *attachment) {
     STN_TRY(stn_stage_check_idle(stage, "record"));
     if (!sink.write)
         return stn_stage_missing(stage, "the sink's function");
-    if (stage->recorder)
+    if (stn_stage_is_recorded(stage))
         return stn_refuse(STANCE_IN_USE, "the stage is already being recorded");
-    stage->recorder = stn_allocate(stn_stage_allocator(stage), 1, sizeof *stage->recorder);
-    if (!stage->recorder)
+    stn_recorder *recorder = stn_allocate(stn_stage_allocator(stage), 1, sizeof *recorder);
+    if (!recorder)
         return stn_out_of_memory();
-    *stage->recorder = (stn_recorder){.sink = sink, .out.allocator = stn_stage_allocator(stage)};
-    stn_write_bytes(&stage->recorder->out, STN_RECORDING_MAGIC, STN_MAGIC_SIZE);
-    stn_write_u32(&stage->recorder->out, STN_RECORDING_VERSION);
-    record_save(stage, attachment);
-    return stage->recorder->failure ? end_recording(stage) : stn_ok();
+    *recorder =
+        (stn_recorder){.stage = stage, .sink = sink, .out.allocator = stn_stage_allocator(stage)};
+    stn_hooks_attach(&stage->hooks, &recorder->hook, &recorder_hook_calls, recorder);
+    stn_write_bytes(&recorder->out, STN_RECORDING_MAGIC, STN_MAGIC_SIZE);
+    stn_write_u32(&recorder->out, STN_RECORDING_VERSION);
+    record_save(recorder, attachment);
+    return recorder->failure ? end_recording(recorder) : stn_ok();
 }
 
 stance_result stance_stage_stop_recording(stance_stage *stage) {
     STN_TRY(stn_stage_check_idle(stage, "stop recording"));
-    if (!stage->recorder)
-        return stn_ok();
-    stn_record_tick_start(stage);
-    open_chunk(stage->recorder, STN_CHUNK_END);
-    flush_chunks(stage->recorder);
-    return end_recording(stage);
+    stn_recorder *recorder = stn_hooks_find(&stage->hooks, &recorder_hook_calls);
+    return recorder ? finish_recording(recorder) : stn_ok();
 }

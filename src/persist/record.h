@@ -28,15 +28,6 @@ typedef struct {
 uint32_t *stn_ledger_open(stn_ledger *ledger, const stance_stage *stage, uint32_t rank);
 void stn_ledger_release(stn_ledger *ledger, const stance_allocator *allocator);
 
-/* Each of these needs a recorder. The first two go around an outside order, and the first also
- * takes mail. */
-void stn_record_command(stance_stage *stage, const stn_command *command);
-void stn_record_command_done(stance_stage *stage, const stn_command *command, stance_status status);
-void stn_record_tick_start(stance_stage *stage);
-void stn_record_tick_end(stance_stage *stage);
-/* After a restore or a load. */
-void stn_record_jump(stance_stage *stage);
-/* Notes that the game has pointers into a group, and may write through them. */
-void stn_group_lend(stn_group *group);
+bool stn_stage_is_recorded(const stance_stage *stage);
 
 #endif

@@ -2,6 +2,7 @@
 #include "persist/commit.h"
 #include "persist/load.h"
 #include "persist/persist.h"
+#include "persist/record.h"
 #include "persist/row_format.h"
 #include "persist/save.h"
 #include "stage/tick/host.h"
@@ -78,7 +79,7 @@ stance_result stance_stage_reload_all(stance_stage *stage, stance_chart *const *
     STN_TRY(stn_stage_check_idle(stage, "reload a chart of"));
     if (count > 0 && (!charts || !replacements))
         return stn_stage_missing(stage, "the list of charts");
-    if (stage->recorder)
+    if (stn_stage_is_recorded(stage))
         return stn_refuse(STANCE_IN_USE, "a chart cannot be reloaded during a recording");
     reload_losses losses = {.restarts.allocator = stn_stage_allocator(stage)};
     stance_result result = stn_ok();

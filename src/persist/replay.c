@@ -187,7 +187,7 @@ static stance_result replay_recording(replay_run *run, const void *bytes, size_t
     STN_TRY(stn_stage_check_idle(run->stage, "replay on"));
     if (!bytes && size > 0)
         return stn_stage_missing(run->stage, "the recording");
-    if (run->stage->recorder)
+    if (stn_stage_is_recorded(run->stage))
         return stn_refuse(STANCE_IN_USE, "a stage cannot replay while it is being recorded");
     STN_TRY(open_recording(&reader, &save));
     STN_TRY(stance_stage_load(run->stage, save.bytes, save.size));

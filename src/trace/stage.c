@@ -31,7 +31,7 @@ static void trace_all_wanted(stance_trace *trace) {
 }
 
 /* NULL for a target that is not traced. */
-static stn_traced_target *target_of_target(const stance_trace *trace, stance_target target) {
+static stn_traced_target *find_traced_target(const stance_trace *trace, stance_target target) {
     stn_target_ref ref = stn_stage_lookup(trace->stage, target);
     for (uint32_t i = 0; ref.group && i < trace->group_count; i++) {
         const stn_traced_group *group = trace->groups[i];
@@ -54,8 +54,9 @@ static void trace_target_report(stn_traced_target *traced, const stance_report *
                               text, {.integer = report->other});
 }
 
-static void trace_report(stance_stage *stage, const stance_report *report, void *data) {
+static void trace_report(void *data, const stance_report *report) {
     stance_trace *trace = data;
+    const stance_stage *stage = trace->stage;
     if (trace->failure)
         return;
     if (report->kind == STANCE_REPORT_TICK_ENDS) {
@@ -74,27 +75,26 @@ static void trace_report(stance_stage *stage, const stance_report *report, void 
         STN_EACH_TRACED_TARGET(traced, trace)
             trace_target_report(traced, report);
     } else if (report->target && !stage->frozen) {
-        stn_traced_target *traced = target_of_target(trace, report->target);
+        stn_traced_target *traced = find_traced_target(trace, report->target);
         if (traced)
             trace_target_report(traced, report);
     }
 }
 
-static void release_trace_tap(stance_trace *trace) {
-    trace->stage->tap = (stn_listener){0};
-    trace->stage->close_tap = NULL;
+static void close_trace_with_stage(void *data) {
+    stance_trace *trace = data;
+    stn_hooks_detach(&trace->stage->hooks, &trace->hook);
+    stn_trace_destroy(trace);
 }
 
-static void close_trace_with_stage(void *data) {
-    release_trace_tap(data);
-    stn_trace_destroy(data);
-}
+static const stn_hook_calls trace_hook_calls = {.report = trace_report,
+                                                .closing = close_trace_with_stage};
 
 stance_result stn_trace_leave_stage(stance_trace *trace) {
     if (trace->stage->depth > 0)
         return stn_fault(&trace->stage->faults, STANCE_REENTRANT,
                          "a trace cannot be closed in a callback");
-    release_trace_tap(trace);
+    stn_hooks_detach(&trace->stage->hooks, &trace->hook);
     return stn_ok();
 }
 
@@ -107,7 +107,7 @@ stance_trace *stance_trace_stage(stance_stage *stage, const stance_trace_desc *d
         (void)stn_fault(&stage->faults, STANCE_REENTRANT, "a trace cannot start in a callback");
         return NULL;
     }
-    if (stage->tap.report) {
+    if (stn_hooks_find(&stage->hooks, &trace_hook_calls)) {
         stn_set_error("the stage is being traced already");
         return NULL;
     }
@@ -119,8 +119,7 @@ stance_trace *stance_trace_stage(stance_stage *stage, const stance_trace_desc *d
     trace_all_wanted(trace);
     if (!stn_trace_finish_start(trace))
         return NULL;
-    stage->tap = (stn_listener){trace_report, trace};
-    stage->close_tap = close_trace_with_stage;
+    stn_hooks_attach(&stage->hooks, &trace->hook, &trace_hook_calls, trace);
     return trace;
 }
 
@@ -138,7 +137,7 @@ stance_result stance_trace_choose(stance_trace *trace, stance_target target, boo
         return stn_ok();
     if (!chosen) {
         trace->chosen[place] = trace->chosen[--trace->chosen_count];
-        stn_traced_target *traced = target_of_target(trace, target);
+        stn_traced_target *traced = find_traced_target(trace, target);
         if (traced)
             stn_traced_target_retire(traced, STN_TRACE_UNCHOSEN);
         return stn_ok();

@@ -3,6 +3,7 @@
 #define STN_TRACE_TRACE_H
 
 #include "machine/store/store.h"
+#include "stage/world/hooks.h"
 #include "trace/format.h"
 
 #include <stance/trace.h>
@@ -103,6 +104,7 @@ typedef struct stn_traced_target {
 
 struct stance_trace {
     stance_stage *stage; /* NULL for a lone machine */
+    stn_hook hook;
     stance_allocator allocator;
     stn_trace_output output;
     stance_status failure;

@@ -82,11 +82,6 @@ stance_result stance_stage_destroy(stance_stage *stage) {
     if (!stage)
         return stn_ok();
     STN_TRY(stn_stage_check_idle(stage, "destroy"));
-    if (stage->recorder)
-        (void)stance_stage_stop_recording(stage);
-    if (stage->close_tap)
-        stage->close_tap(stage->tap.data);
-    stage->tap = (stn_listener){0};
     stn_hooks_closing(&stage->hooks);
     stage->closing = true;
     stage->depth++;
@@ -139,8 +134,6 @@ void stn_stage_report(stance_stage *stage, stance_report report) {
         report.text = "";
     if (report.kind != STANCE_REPORT_NOTICE)
         stn_hooks_report(&stage->hooks, &report);
-    if (stage->tap.report && report.kind != STANCE_REPORT_NOTICE)
-        stage->tap.report(stage, &report, stage->tap.data);
     for (uint32_t i = 0; i < stage->listener_count; i++)
         if (stage->listeners[i].report)
             stage->listeners[i].report(stage, &report, stage->listeners[i].data);

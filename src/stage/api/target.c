@@ -1,7 +1,6 @@
 /* Finding targets, and reaching their machines and variables. */
 #include "base/text.h"
-#include "persist/persist.h"
-#include "persist/record.h"
+#include "stage/tick/command.h"
 #include "stage/tick/host.h"
 #include "stage/world/handle_table.h"
 
@@ -169,11 +168,17 @@ const char *stance_target_name(const stance_stage *stage, stance_target target) 
     return name ? name : "";
 }
 
+static void lend_group(stn_group *group) {
+    if (!group->lent)
+        stn_hooks_lending(&group->stage->hooks, group);
+    group->lent = true;
+}
+
 void *stance_target_data(stance_stage *stage, stance_target target) {
     stn_target_ref ref = stn_stage_ask(stage, target);
     if (!ref.group || !stn_target_column(ref, STN_COLUMN_DATA))
         return NULL;
-    stn_group_lend(ref.group);
+    lend_group(ref.group);
     return stn_target_column(ref, STN_COLUMN_DATA);
 }
 
@@ -191,7 +196,7 @@ static void *lend_column(stance_stage *stage, const stance_chart *chart, const c
         stn_set_error("the variable \"%s\" is %s", name, integer ? "a float" : "an integer");
         return NULL;
     }
-    stn_group_lend(group);
+    lend_group(group);
     return stn_store_column(group->store, variable);
 }
 

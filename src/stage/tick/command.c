@@ -1,6 +1,4 @@
 /* Decides when each order is carried out, and carries it out. */
-#include "persist/persist.h"
-#include "persist/record.h"
 #include "stage/cues/instance.h"
 #include "stage/cues/play.h"
 #include "stage/tick/command_format.h"
@@ -205,8 +203,6 @@ stance_result stn_stage_submit(stance_stage *stage, const stn_command *command) 
                    : stn_out_of_memory();
     if (stage->hooks.hear_commands && stage->depth == stage->mail_depth)
         stn_hooks_command_starts(&stage->hooks, command);
-    if (stage->recorder && stage->depth == stage->mail_depth)
-        stn_record_command(stage, command);
     stage->depth++;
     stance_result result = stn_stage_execute(stage, command);
     if (outside)
@@ -214,7 +210,5 @@ stance_result stn_stage_submit(stance_stage *stage, const stn_command *command) 
     stage->depth--;
     if (stage->hooks.hear_commands && outside)
         stn_hooks_command_ended(&stage->hooks, command, result.status);
-    if (outside && stage->recorder)
-        stn_record_command_done(stage, command, result.status);
     return result;
 }

@@ -104,8 +104,8 @@ static bool host_intercept(void *data, stance_machine *machine, const stn_call *
     /* From outside, these run none of the game's code, so there is nothing to defer or settle. */
     const stance_stage *stage = ref.group->stage;
     if ((call->kind == STN_CALL_POST || call->kind == STN_CALL_SET) && stage->depth == 0 &&
-        !stage->recorder && !stage->hooks.hear_commands && !stage->frozen &&
-        ref.group->store->observer_count == 0 && !is_unstarted(ref))
+        !stage->hooks.hear_commands && !stage->frozen && ref.group->store->observer_count == 0 &&
+        !is_unstarted(ref))
         return false;
     *result = stn_stage_submit(
         ref.group->stage,

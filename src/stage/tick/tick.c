@@ -2,7 +2,6 @@
 #include "stage/tick/tick.h"
 
 #include "machine/crowd/crowd.h"
-#include "persist/record.h"
 #include "stage/cues/advance.h"
 #include "stage/cues/instance.h"
 #include "stage/tick/command_format.h"
@@ -60,8 +59,6 @@ static void settle_and_prune(stance_stage *stage) {
 stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
     STN_TRY(stn_stage_check_idle(stage, "tick"));
     stn_hooks_tick_starts(&stage->hooks);
-    if (stage->recorder)
-        stn_record_tick_start(stage);
     stage->depth++;
     report_tick(stage, STANCE_REPORT_TICK_BEGINS);
     take_mail(stage, mail);
@@ -83,8 +80,6 @@ stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
     stage->depth--;
     stage->world.ticks++;
     stn_hooks_tick_ended(&stage->hooks);
-    if (stage->recorder)
-        stn_record_tick_end(stage);
     return stn_ok();
 }
 

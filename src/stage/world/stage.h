@@ -225,12 +225,6 @@ struct stance_stage {
 
     stn_listener *listeners;
     uint32_t listener_count, listener_capacity;
-    /* For the trace. It hears every report but the machines' notices, which it gets by observing
-     * the stores. `close_tap` is called when the stage is destroyed, before any target goes. */
-    stn_listener tap;
-    void (*close_tap)(void *data);
-
-    struct stn_recorder *recorder;
 
     stn_hooks hooks;
     struct stn_grid *grid;
@@ -344,7 +338,7 @@ static inline stance_result stn_stage_check_idle(const stance_stage *stage, cons
 }
 
 static inline bool stn_stage_is_observed(const stance_stage *stage) {
-    return stage->listener_count > 0 || stage->hooks.hear_reports || stage->tap.report;
+    return stage->listener_count > 0 || stage->hooks.hear_reports;
 }
 
 /* These fill in the tick, and the second the target too. */
