@@ -29,10 +29,11 @@ typedef struct stance_transition stance_transition;
 typedef struct stance_event stance_event;
 typedef struct stance_batch stance_batch;
 
-/* States, variables and rules are numbered from 1 in the order added. 0 is none. */
+/* States, variables, rules and events are numbered from 1 in the order added. 0 is none. */
 typedef uint32_t stance_state_id;
 typedef uint32_t stance_variable_id;
 typedef uint32_t stance_rule_id;
+typedef uint32_t stance_event_id;
 
 /* ---- The chart ---- */
 
@@ -142,6 +143,18 @@ typedef double stance_function_fn(stance_machine *machine, const stance_argument
 /* Lets expressions call the game, with up to 16 arguments. */
 STANCE_API stance_result stance_chart_add_function(stance_chart *chart, const char *name,
                                                    stance_function_fn *function, void *data);
+
+/* ---- Events ---- */
+
+/* An event has a number once a rule, statement or lock names it, and so has each part of its name
+ * that ends before a dot. Any other can be sent by name, or be added to give it a number. Adding
+ * one twice is harmless. */
+STANCE_API stance_result stance_chart_add_event(stance_chart *chart, const char *name);
+STANCE_API uint32_t stance_chart_event_count(const stance_chart *chart);
+/* 0, with the last error set, when the event has no number. */
+STANCE_API stance_event_id stance_chart_find_event(const stance_chart *chart, const char *name);
+/* "" for a number that is no event. */
+STANCE_API const char *stance_chart_event_name(const stance_chart *chart, stance_event_id event);
 
 /* ---- Statements: behaviour as data, which can be checked, drawn and exported ---- */
 

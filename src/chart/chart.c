@@ -89,6 +89,8 @@ void stance_chart_destroy(stance_chart *chart) {
     stn_release(&allocator, chart->variables);
     stn_release(&allocator, chart->symbols);
     stn_release(&allocator, chart->releases);
+    stn_release(&allocator, chart->events.names);
+    stn_release(&allocator, chart->events.slots);
     stn_names_release(&chart->names, &allocator);
     stn_arena_release(&chart->arena, &allocator);
     stn_release(&allocator, chart);
@@ -141,19 +143,4 @@ stance_result stn_check_payload(size_t limit, const stn_faults *faults, const vo
                          "a payload of %zu bytes is more than the chart's payload_size of %zu",
                          size, limit);
     return stn_ok();
-}
-
-bool stn_event_matches(const char *pattern, const char *event) {
-    size_t at = 0;
-    while (pattern[at] != '\0' && pattern[at] == event[at])
-        at++;
-    const char *rest = pattern + at;
-    bool at_word_end = event[at] == '\0' || event[at] == '.';
-    bool at_word_start = at == 0 || pattern[at - 1] == '.';
-    /* "hit", "hit." and "hit.*" all mean the same, as in SCXML. */
-    if (rest[0] == '\0')
-        return at_word_end || at_word_start;
-    if (rest[0] == '*')
-        return rest[1] == '\0' && at_word_start;
-    return at_word_end && rest[0] == '.' && (rest[1] == '\0' || strcmp(rest + 1, "*") == 0);
 }

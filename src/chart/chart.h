@@ -3,6 +3,7 @@
 #ifndef STN_CHART_CHART_H
 #define STN_CHART_CHART_H
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/mutex.h"
@@ -145,6 +146,19 @@ typedef struct {
     void *data;
 } stn_symbol;
 
+typedef struct {
+    const char *name;
+    uint32_t size, hash;
+    stance_event_id family; /* or 0 */
+    uint64_t fingerprint;   /* of this name and all before it */
+} stn_event_name;
+
+typedef struct {
+    stn_event_name *names;  /* by id - 1 */
+    stance_event_id *slots; /* by hash */
+    uint32_t count, capacity, slot_count;
+} stn_event_table;
+
 /* What a chart has anywhere, so that machines can skip the rest. */
 enum {
     STN_HAS_NESTING = 1 << 0,
@@ -175,6 +189,7 @@ struct stance_chart {
     uint32_t symbol_count, symbol_capacity;
     const char **releases; /* the events that free scoped locks, by id - 1 */
     uint32_t release_count, release_capacity;
+    stn_event_table events;
     uint32_t guard_serial;
     stn_guard *spare_guards;
     uint64_t fingerprint; /* of the states, variables and rules, for snapshots */
@@ -206,6 +221,11 @@ enum {
     STN_SCOPE_KEYS,
     STN_SCOPE_RELEASES
 };
+
+/* Where a search starts in a hash table of `slot_count` slots. */
+static inline uint32_t stn_first_probe(uint32_t key, uint32_t slot_count) {
+    return (uint32_t)((uint64_t)(key * 0x9e3779b1U) * slot_count >> 32);
+}
 
 static inline stn_state *stn_chart_root(const stance_chart *chart) {
     return chart->states[0];

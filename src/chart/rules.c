@@ -1,4 +1,4 @@
-#include "chart/chart.h"
+#include "chart/events.h"
 
 #include "base/bytes.h"
 
@@ -121,6 +121,8 @@ static stance_result compile_trigger(stance_chart *chart, const stance_rule_desc
         events[i] = stn_chart_copy_text(chart, names.items[i]);
         if (!events[i])
             return stn_out_of_memory();
+        stance_event_id event;
+        STN_TRY(stn_chart_number_pattern(chart, events[i], &event));
     }
     rule->events = events;
     rule->event_count = names.count;

@@ -1,13 +1,13 @@
 /* A call as a recording keeps it. */
 #include "machine/call.h"
 
-#include <math.h>
-#include <string.h>
+enum { RECORDED_FORCE = 1, RECORDED_REENTER = 2, RECORDED_FLAG = 4, RECORDED_OPTIONS = 7 };
 
 void stn_call_write(const stn_call *call, const stance_chart *chart, stn_writer *writer) {
     stn_write_uint(writer, call->kind);
-    stn_write_uint(writer, (unsigned)call->force | (unsigned)call->reenter << 1 |
-                               (unsigned)call->flag << 2);
+    stn_write_uint(writer, (call->force ? RECORDED_FORCE : 0U) |
+                               (call->reenter ? RECORDED_REENTER : 0U) |
+                               (call->flag ? RECORDED_FLAG : 0U));
     stn_write_text(writer, chart->states[call->state]->path);
     stn_write_text(writer, call->variable ? chart->variables[call->variable - 1].name : "");
     stn_write_text(writer, call->name ? call->name : "");
@@ -18,41 +18,12 @@ void stn_call_write(const stn_call *call, const stance_chart *chart, stn_writer 
     stn_write_block(writer, call->payload, call->payload_size);
 }
 
-static bool call_is_complete(const stn_call *call, const stance_chart *chart) {
-    bool named = call->name[0] != '\0' && strlen(call->name) <= STANCE_MAX_NAME;
-    switch (call->kind) {
-    case STN_CALL_CHANGE:
-    case STN_CALL_PUSH:
-    case STN_CALL_QUEUE:
-        return call->state != 0;
-    case STN_CALL_SEND:
-    case STN_CALL_POST:
-        return named;
-    case STN_CALL_LOCK:
-    case STN_CALL_UNLOCK:
-    case STN_CALL_ENABLE_GUARD:
-        return call->state != 0 && named;
-    case STN_CALL_SET:
-        return call->variable &&
-               !(isnan(call->number) && chart->variables[call->variable - 1].integer);
-    case STN_CALL_SET_PHASE:
-        return call->number == 0 || call->number == 1 || call->number == 2;
-    case STN_CALL_SET_SCALE:
-        return isfinite(call->number) && call->number >= 0;
-    case STN_CALL_STOP:
-    case STN_CALL_START:
-        return call->state == 0 && call->payload_size == 0;
-    default:
-        return true;
-    }
-}
-
 stance_result stn_call_read(stn_call *call, const stance_chart *chart, stn_reader *reader) {
     *call = (stn_call){.kind = (stn_call_kind)stn_read_up_to(reader, STN_CALL_KINDS - 1)};
-    uint32_t flags = stn_read_up_to(reader, 7);
-    call->force = flags & 1;
-    call->reenter = flags & 2;
-    call->flag = flags & 4;
+    uint32_t flags = stn_read_up_to(reader, RECORDED_OPTIONS);
+    call->force = flags & RECORDED_FORCE;
+    call->reenter = flags & RECORDED_REENTER;
+    call->flag = flags & RECORDED_FLAG;
     const char *path = stn_read_text(reader);
     const char *variable = stn_read_text(reader);
     call->name = stn_read_text(reader);
@@ -74,8 +45,7 @@ stance_result stn_call_read(stn_call *call, const stance_chart *chart, stn_reade
                           "a recorded call sets the variable \"%s\", which is gone", variable);
     if (call->payload_size > chart->payload_size)
         return stn_refuse(STANCE_MISMATCH, "a recorded payload is larger than the chart allows");
-    if (!call_is_complete(call, chart) || !isfinite(call->duration.seconds) ||
-        call->duration.seconds < 0)
+    if (!stn_call_is_valid(call, chart))
         return stn_refuse(STANCE_BAD_FILE, "a recorded call has arguments that no call can have");
     return stn_ok();
 }

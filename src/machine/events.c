@@ -24,7 +24,7 @@ bool stn_hears(const char *pattern, const stn_state *listener, const stn_entry *
 
 static stn_entry event_entry(const stn_call *call, stn_entry_kind kind) {
     return (stn_entry){.kind = (uint16_t)kind,
-                       .flags = call->flag ? STN_ENTRY_PRIVATE : 0,
+                       .flags = call->for_state_only ? STN_ENTRY_PRIVATE : 0,
                        .state = call->state,
                        .key = (uint32_t)call->other};
 }

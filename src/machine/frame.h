@@ -131,10 +131,6 @@ static inline stance_result stn_null_machine(void) {
     return stn_fault(NULL, STANCE_BAD_ARGUMENT, "the machine is null");
 }
 
-static inline stance_queue_phase stn_row_queue_phase(const stn_row *row) {
-    return (stance_queue_phase)(row->flags >> STN_ROW_PHASE_SHIFT & 3);
-}
-
 static inline bool stn_may_have_gates(const stn_store *store, uint32_t row) {
     return (store->chart->features & STN_HAS_GUARDS) ||
            stn_row_has(stn_store_row(store, row), STN_ENTRY_LOCK);

@@ -237,6 +237,15 @@ static inline uint32_t stn_machine_row(const stance_machine *machine) {
     return stn_machine_page(machine)->first_row + machine->index;
 }
 
+static inline stance_queue_phase stn_row_queue_phase(const stn_row *row) {
+    return (stance_queue_phase)(row->flags >> STN_ROW_PHASE_SHIFT & 3);
+}
+
+static inline void stn_row_set_queue_phase(stn_row *row, stance_queue_phase phase) {
+    row->flags &= ~(3U << STN_ROW_PHASE_SHIFT);
+    row->flags |= (uint32_t)phase << STN_ROW_PHASE_SHIFT;
+}
+
 static inline bool stn_row_is_active(const stn_row *row, const stn_state *state) {
     return row->slots[state->slot].state == state->id;
 }
