@@ -1,110 +1,27 @@
-#include "base/system.h"
-
-#include "base/error.h"
 #include "base/file.h"
+
+#include "base/bytes.h"
+#include "base/error.h"
 #include "base/memory.h"
+#include "base/path.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { FILE_PATH_ROOM = 4096, FILE_FIRST_READ = 4096, FILE_TEMPORARY_TRIES = 100 };
-
-typedef enum { PATH_ABSENT, PATH_FILE, PATH_FOLDER, PATH_STREAM } path_kind;
-
-typedef struct {
-    path_kind kind;
-    uint64_t size;
-    unsigned permissions;
-} path_facts;
-
-#if defined(_WIN32)
-#include <io.h>
-
-static bool widen_path(const char *path, wchar_t *wide) {
-    if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, FILE_PATH_ROOM))
-        return true;
-    errno = EINVAL;
-    return false;
-}
-
-static path_facts examine_path(const char *path) {
-    wchar_t wide[FILE_PATH_ROOM];
-    WIN32_FILE_ATTRIBUTE_DATA data;
-    if (!widen_path(path, wide) || !GetFileAttributesExW(wide, GetFileExInfoStandard, &data))
-        return (path_facts){.kind = PATH_ABSENT};
-    return (path_facts){.kind = data.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? PATH_FOLDER
-                                                                                 : PATH_FILE,
-                        .size = (uint64_t)data.nFileSizeHigh << 32 | data.nFileSizeLow};
-}
-
-static FILE *open_path(const char *path, const char *mode) {
-    wchar_t wide[FILE_PATH_ROOM];
-    /* The older C runtime has no mode "x". */
-    if (strchr(mode, 'x') && examine_path(path).kind != PATH_ABSENT) {
-        errno = EEXIST;
-        return NULL;
-    }
-    return widen_path(path, wide) ? _wfopen(wide, mode[0] == 'r' ? L"rb" : L"wb") : NULL;
-}
-
-static bool settle_file(FILE *file, const path_facts *old) {
-    (void)old;
-    return _commit(_fileno(file)) == 0;
-}
-
-static bool replace_path(const char *from, const char *to) {
-    wchar_t wide_from[FILE_PATH_ROOM];
-    wchar_t wide_to[FILE_PATH_ROOM];
-    errno = EACCES;
-    return widen_path(from, wide_from) && widen_path(to, wide_to) &&
-           MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
-}
-
-static void remove_path(const char *path) {
-    wchar_t wide[FILE_PATH_ROOM];
-    if (widen_path(path, wide))
-        DeleteFileW(wide);
-}
-
-#define follow_links(path, room) ((void)(room), (path))
-#define process_number() GetCurrentProcessId()
-
-#else
-
-static path_facts examine_path(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return (path_facts){.kind = PATH_ABSENT};
-    if (!S_ISREG(status.st_mode))
-        return (path_facts){.kind = S_ISDIR(status.st_mode) ? PATH_FOLDER : PATH_STREAM};
-    return (path_facts){PATH_FILE, (uint64_t)status.st_size, status.st_mode & 0777U};
-}
-
-/* Some file systems keep no permissions and cannot be flushed; that is no reason to fail. */
-static bool settle_file(FILE *file, const path_facts *old) {
-    if (old->kind == PATH_FILE)
-        (void)fchmod(fileno(file), (mode_t)old->permissions);
-    return fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP;
-}
-
-static const char *follow_links(const char *path, char *room) {
-    return realpath(path, room) ? room : path;
-}
-
-#define open_path(path, mode) fopen(path, mode)
-#define replace_path(from, to) (rename(from, to) == 0)
-#define remove_path(path) ((void)remove(path))
-#define process_number() getpid()
-
-#endif
+enum { FILE_FIRST_READ = 4096, FILE_TEMPORARY_TRIES = 100 };
 
 static stance_result refuse_path(const char *verb, const char *path, int cause) {
-    const char *why = cause == ENOENT   ? "no such file or folder"
-                      : cause == EISDIR ? "it is a folder"
-                                        : strerror(cause);
-    return stn_refuse(STANCE_IO_ERROR, "%s: cannot %s: %s", path, verb, why);
+    char room[512];
+    return stn_refuse(STANCE_IO_ERROR, "%s: cannot %s: %s", path, verb,
+                      stn_path_cause_text(cause, room, sizeof room));
+}
+
+/* Whether a signal cut the last read or write short. It can then be tried again. */
+static bool was_interrupted(FILE *file) {
+    if (!ferror(file) || errno != EINTR)
+        return false;
+    clearerr(file);
+    return true;
 }
 
 static stance_result refuse_large_file(const char *path, size_t limit) {
@@ -120,7 +37,9 @@ static stance_result read_to_end(const stance_allocator *allocator, FILE *file, 
     for (;;) {
         if (!stn_resize(allocator, bytes, *size, room, 1))
             return stn_refuse(STANCE_OUT_OF_MEMORY, "%s: out of memory", path);
-        *size += fread(*bytes + *size, 1, room - *size, file);
+        do
+            *size += fread(*bytes + *size, 1, room - *size, file);
+        while (was_interrupted(file));
         if (ferror(file))
             return refuse_path("read", path, errno);
         if (*size > limit)
@@ -135,12 +54,12 @@ stance_result stn_file_read(const stance_allocator *allocator, const char *path,
                             char **bytes, size_t *size) {
     *bytes = NULL;
     *size = 0;
-    path_facts facts = examine_path(path);
-    if (facts.kind == PATH_FOLDER)
+    stn_path_facts facts = stn_path_examine(path);
+    if (facts.kind == STN_PATH_FOLDER)
         return refuse_path("read", path, EISDIR);
     if (facts.size > limit)
         return refuse_large_file(path, limit);
-    FILE *file = open_path(path, "rb");
+    FILE *file = stn_path_open_to_read(path);
     if (!file)
         return refuse_path("read", path, errno);
     size_t room = facts.size > 0 ? (size_t)facts.size + 1 : FILE_FIRST_READ;
@@ -155,73 +74,114 @@ stance_result stn_file_read(const stance_allocator *allocator, const char *path,
 }
 
 stance_result stn_file_check_inside(const char *folder, const char *path) {
-    path_kind kind = examine_path(path).kind;
-    if (kind == PATH_STREAM)
+    stn_path_kind kind = stn_path_examine(path).kind;
+    if (kind == STN_PATH_STREAM)
         return stn_refuse(STANCE_IO_ERROR, "%s: cannot read: it is not an ordinary file", path);
-#if !defined(_WIN32)
-    char folder_room[FILE_PATH_ROOM];
-    char path_room[FILE_PATH_ROOM];
-    const char *real_folder = follow_links(folder[0] ? folder : ".", folder_room);
-    const char *real_path = follow_links(path, path_room);
-    size_t length = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
-    if (kind == PATH_FILE &&
-        (strncmp(real_path, real_folder, length) != 0 || real_path[length] != '/'))
+    if (kind == STN_PATH_FILE && !stn_path_is_inside(folder[0] ? folder : ".", path))
         return stn_refuse(STANCE_UNSUPPORTED, "%s: a link leads outside the folder", path);
-#endif
-    (void)folder;
     return stn_ok();
 }
 
-stance_result stn_file_create(const char *path, FILE **file) {
-    *file = open_path(path, "wb");
-    return *file ? stn_ok() : refuse_path("write", path, errno);
+/* Writes the folder that holds `path`, with a separator at its end, and gives the rest. */
+static const char *split_path(const char *path, char folder[STN_PATH_ROOM]) {
+    const char *name = path + strlen(path);
+    while (name > path && !strchr(STN_PATH_SEPARATORS, name[-1]))
+        name--;
+    if (name == path)
+        memcpy(folder, "./", sizeof "./");
+    else
+        (void)snprintf(folder, STN_PATH_ROOM, "%.*s", (int)(name - path), path);
+    return name;
 }
 
-/* Returns 0, or the cause of the failure. */
-static int write_and_close(FILE *file, const void *bytes, size_t size, const path_facts *old) {
-    errno = EIO;
-    bool written = (size == 0 || fwrite(bytes, 1, size, file) == size) && fflush(file) == 0 &&
-                   (old->kind == PATH_STREAM || settle_file(file, old));
-    int cause = written ? 0 : errno;
-    return fclose(file) != 0 && written ? errno : cause;
+static bool are_one_node(stn_path_facts a, stn_path_facts b) {
+    return a.kind != STN_PATH_ABSENT && a.kind == b.kind && a.device == b.device &&
+           a.node == b.node;
+}
+
+bool stn_same_file(const char *a, const char *b) {
+    stn_path_facts facts[2] = {stn_path_examine(a), stn_path_examine(b)};
+    if (facts[0].kind != STN_PATH_ABSENT || facts[1].kind != STN_PATH_ABSENT)
+        return facts[0].kind == STN_PATH_FILE && are_one_node(facts[0], facts[1]);
+    stn_destination destinations[2];
+    const char *names[2];
+    for (int i = 0; i < 2; i++) {
+        char folder[STN_PATH_ROOM];
+        if (stn_path_find_destination(i == 0 ? a : b, &destinations[i]) != 0)
+            return false;
+        names[i] = split_path(destinations[i].path, folder);
+        facts[i] = stn_path_examine(folder);
+    }
+    return strcmp(names[0], names[1]) == 0 && are_one_node(facts[0], facts[1]);
+}
+
+stance_result stn_file_create(const char *path, FILE **file) {
+    stn_destination destination;
+    int cause = stn_path_find_destination(path, &destination);
+    *file = cause == 0 ? stn_path_open_to_write(&destination) : NULL;
+    return *file ? stn_ok() : refuse_path("write", path, cause != 0 ? cause : errno);
+}
+
+/* These three return 0, or the cause of the failure. */
+static int write_and_close(FILE *file, const char *bytes, size_t size, bool sync) {
+    /* With a buffer, an interrupted write could not say how far it had got. */
+    (void)setvbuf(file, NULL, _IONBF, 0);
+    int cause = 0;
+    for (size_t written = 0; written < size && cause == 0;) {
+        errno = EIO;
+        written += fwrite(bytes + written, 1, size - written, file);
+        if (written < size && !was_interrupted(file))
+            cause = errno;
+    }
+    if (cause == 0 && sync)
+        cause = stn_path_sync(file);
+    return fclose(file) != 0 && cause == 0 ? errno : cause;
 }
 
 static int write_beside_and_rename(const char *path, const void *bytes, size_t size,
-                                   const path_facts *old) {
-    char temporary[FILE_PATH_ROOM];
+                                   const stn_path_facts *old) {
+    char folder[STN_PATH_ROOM];
+    char temporary[STN_PATH_ROOM];
+    /* A hash stands for the name, which may already be as long as a name can be. */
+    const char *name = split_path(path, folder);
+    unsigned long hash = (uint32_t)stn_hash_bytes(0, name, strlen(name));
     FILE *file = NULL;
     for (int attempt = 0; !file; attempt++) {
-        if (snprintf(temporary, sizeof temporary, "%s.%lu-%d.tmp", path,
-                     (unsigned long)process_number(), attempt) >= FILE_PATH_ROOM)
+        if (snprintf(temporary, sizeof temporary, "%sstance-%08lx-%lu-%d.tmp", folder, hash,
+                     stn_process_number(), attempt) >= STN_PATH_ROOM)
             return ENAMETOOLONG;
-        file = open_path(temporary, "wbx");
+        file = stn_path_create(temporary, old);
         if (!file && (errno != EEXIST || attempt == FILE_TEMPORARY_TRIES))
             return errno;
     }
-    int cause = write_and_close(file, bytes, size, old);
-    if (cause == 0 && !replace_path(temporary, path))
-        cause = errno;
+    int cause = write_and_close(file, bytes, size, true);
+    if (cause == 0)
+        cause = stn_path_replace(temporary, path, folder);
     if (cause != 0)
-        remove_path(temporary);
+        stn_path_remove(temporary);
     return cause;
+}
+
+static int write_to_destination(const stn_destination *destination, const void *bytes,
+                                size_t size) {
+    stn_path_facts old = stn_path_examine(destination->path);
+    if (old.kind == STN_PATH_FOLDER)
+        return EISDIR;
+    if (old.kind != STN_PATH_STREAM && destination->descriptor < 0)
+        return write_beside_and_rename(destination->path, bytes, size, &old);
+    /* A rename would replace the pipe, the device or the log itself. */
+    FILE *file = stn_path_open_to_write(destination);
+    return file ? write_and_close(file, bytes, size, false) : errno;
 }
 
 stance_result stn_file_write(const stance_allocator *allocator, const char *path, const void *bytes,
                              size_t size) {
-    path_facts old = examine_path(path);
-    int cause = EISDIR;
-    if (path[0] == '\0') {
-        cause = ENOENT;
-    } else if (old.kind == PATH_STREAM) {
-        /* A rename would replace the pipe or device itself. */
-        FILE *file = open_path(path, "wb");
-        cause = file ? write_and_close(file, bytes, size, &old) : errno;
-    } else if (old.kind != PATH_FOLDER) {
-        char *target = stn_allocate(allocator, FILE_PATH_ROOM, 1);
-        if (!target)
-            return stn_refuse(STANCE_OUT_OF_MEMORY, "%s: out of memory", path);
-        cause = write_beside_and_rename(follow_links(path, target), bytes, size, &old);
-        stn_release(allocator, target);
-    }
+    stn_destination *destination = stn_allocate(allocator, 1, sizeof *destination);
+    if (!destination)
+        return stn_refuse(STANCE_OUT_OF_MEMORY, "%s: out of memory", path);
+    int cause = path[0] ? stn_path_find_destination(path, destination) : ENOENT;
+    if (cause == 0)
+        cause = write_to_destination(destination, bytes, size);
+    stn_release(allocator, destination);
     return cause == 0 ? stn_ok() : refuse_path("write", path, cause);
 }

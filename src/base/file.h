@@ -20,6 +20,12 @@ stance_result stn_file_read(const stance_allocator *allocator, const char *path,
  * symbolic link puts outside `folder` ("" for the current one). Windows links are not followed. */
 stance_result stn_file_check_inside(const char *folder, const char *path);
 
+/* Whether writing to one would change the other, however they are spelt. Neither need be there yet.
+ * A pipe or a device is never the same file. */
+bool stn_same_file(const char *a, const char *b);
+
+/* Both of these write through a link, and add to what a name such as /dev/stdout has open. */
+
 /* Empties or makes a file that others read while it grows. The caller closes it. */
 stance_result stn_file_create(const char *path, FILE **file);
 

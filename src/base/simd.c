@@ -9,6 +9,10 @@ static stance_simd best_simd(void) {
     return __builtin_cpu_supports("avx2") ? STANCE_SIMD_AVX2 : STANCE_SIMD_SSE2;
 #elif defined(STN_X86)
     int features[4];
+    /* Asked for a leaf past its highest, a processor answers with another leaf's bits. */
+    __cpuid(features, 0);
+    if (features[0] < 7)
+        return STANCE_SIMD_SSE2;
     __cpuid(features, 1);
     bool system_saves_avx = (features[2] >> 27 & 1) && (_xgetbv(0) & 6) == 6;
     __cpuidex(features, 7, 0);

@@ -8,7 +8,10 @@
 
 #if defined(_WIN32)
 
-#define STN_THREAD_MAIN(name, argument) static DWORD WINAPI name(void *argument)
+#include <process.h>
+#include <stdint.h>
+
+#define STN_THREAD_MAIN(name, argument) static unsigned __stdcall name(void *argument)
 
 typedef HANDLE stn_thread;
 
@@ -23,9 +26,10 @@ static inline long stn_processor_count(void) {
     return (long)info.dwNumberOfProcessors;
 }
 
-static inline bool stn_thread_start(stn_thread *thread, LPTHREAD_START_ROUTINE run,
+/* Unlike CreateThread, this sets up the C runtime, which the game's tasks may use. */
+static inline bool stn_thread_start(stn_thread *thread, unsigned(__stdcall *run)(void *),
                                     void *argument) {
-    *thread = CreateThread(NULL, 0, run, argument, 0, NULL);
+    *thread = (HANDLE)_beginthreadex(NULL, 0, run, argument, 0, NULL);
     return *thread != NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "support/command.h"
 
+#include "base/bytes.h"
 #include "base/file.h"
 #include "base/memory.h"
 
@@ -7,6 +8,8 @@
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static char *bytes;
@@ -121,18 +124,151 @@ TEST(a_created_file_starts_empty_and_grows_in_place) {
     assert_contains(stance_last_error(), "cannot write: it is a folder");
 }
 
+static unsigned mode_of(const char *path) {
+    struct stat status;
+    assert_int_equal(stat(path, &status), 0);
+    return status.st_mode & 0777;
+}
+
+static const char *temporary_name(const char *name, pid_t process) {
+    return test_format("stance-%08x-%d-0.tmp", (unsigned)stn_hash_bytes(0, name, strlen(name)),
+                       process);
+}
+
 TEST(writing_keeps_links_permissions_and_neighbours) {
     const char *target = test_scratch_text("target", "old");
-    const char *neighbour = test_scratch_text(test_format("target.%d-0.tmp", getpid()), "mine");
+    const char *neighbour = test_scratch_text(temporary_name("target", getpid()), "mine");
     const char *link = test_scratch_path("link");
     assert_int_equal(chmod(target, 0640), 0);
     assert_int_equal(symlink(target, link), 0);
     assert_ok(stn_file_write(NULL, link, "new", 3));
     assert_string_equal(test_read_file(target, NULL), "new");
     assert_string_equal(test_read_file(neighbour, NULL), "mine");
+    assert_int_equal(mode_of(target), 0640);
+}
+
+/* This takes the system's place, to see what is synced and what the file holds by then. */
+static const char *synced_path;
+static char syncs[64];
+
+int fsync(int fd) {
     struct stat status;
-    assert_int_equal(stat(target, &status), 0);
-    assert_int_equal(status.st_mode & 0777, 0640);
+    if (synced_path && fstat(fd, &status) == 0) {
+        const char *what = S_ISDIR(status.st_mode) ? "folder" : "file";
+        size_t used = strlen(syncs);
+        (void)snprintf(syncs + used, sizeof syncs - used, "%s:%s ", what,
+                       test_read_file(synced_path, NULL));
+    }
+    return 0;
+}
+
+TEST(the_file_is_synced_before_the_rename_and_its_folder_after) {
+    synced_path = test_scratch_text("synced", "old");
+    assert_ok(stn_file_write(NULL, synced_path, "new", 3));
+    synced_path = NULL;
+    assert_string_equal(syncs, "file:old folder:new ");
+}
+
+TEST(a_private_file_is_private_while_it_is_written) {
+    const char *path = test_scratch_text("secret", "old");
+    assert_int_equal(chmod(path, 0600), 0);
+    pid_t child = fork();
+    if (child == 0) { /* it is killed in the middle, and leaves its temporary file */
+        (void)signal(SIGXFSZ, SIG_DFL);
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, 4});
+        _exit(stn_file_write(NULL, path, "much too long", 13).ok);
+    }
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    assert_int_equal(mode_of(test_scratch_path(temporary_name("secret", child))), 0600);
+}
+
+TEST(the_longest_name_can_be_written) {
+    const char *path = test_scratch_path(test_format("%0255d", 1));
+    assert_ok(stn_file_write(NULL, path, "new", 3));
+    assert_string_equal(test_read_file(path, NULL), "new");
+}
+
+TEST(a_link_to_nothing_yet_is_written_through) {
+    const char *link = test_scratch_path("links/first");
+    test_scratch_path("links/");
+    assert_int_equal(symlink("second", link), 0);
+    assert_int_equal(symlink("../end", test_scratch_path("links/second")), 0);
+    assert_ok(stn_file_write(NULL, link, "new", 3));
+    assert_string_equal(test_read_file(test_scratch_path("end"), NULL), "new");
+    struct stat status;
+    assert_true(lstat(link, &status) == 0 && S_ISLNK(status.st_mode));
+
+    const char *circle = test_scratch_path("circle");
+    assert_int_equal(symlink("circle", circle), 0);
+    assert_status(stn_file_write(NULL, circle, "new", 3), STANCE_IO_ERROR);
+}
+
+TEST(a_log_that_is_open_already_is_added_to) {
+    const char *path = test_scratch_text("appended", "old ");
+    int log = open(path, O_WRONLY | O_APPEND);
+    const char *link = test_scratch_path("like-stdout");
+    assert_int_equal(symlink(test_format("/dev/fd/%d", log), link), 0);
+    assert_ok(stn_file_write(NULL, link, "save ", 5));
+    FILE *file;
+    assert_ok(stn_file_create(link, &file));
+    assert_true(fputs("trace ", file) >= 0 && fclose(file) == 0);
+    assert_int_equal(write(log, "end", 3), 3);
+    close(log);
+    assert_string_equal(test_read_file(path, NULL), "old save trace end");
+}
+
+static void ignore_signal(int number) {
+    (void)number;
+}
+
+static void interrupt_parent(void) {
+    for (int i = 0; i < 3; i++) {
+        nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+        kill(getppid(), SIGUSR1);
+    }
+}
+
+TEST(a_signal_does_not_end_a_read_or_a_write) {
+    enum { LARGE = 1 << 20 }; /* more than a pipe holds */
+    static char block[LARGE];
+    const char *path = test_scratch_path("slow");
+    assert_int_equal(mkfifo(path, 0600), 0);
+    const char *back = test_scratch_path("back");
+    assert_int_equal(mkfifo(back, 0600), 0);
+    assert_int_equal(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = ignore_signal}, NULL), 0);
+    pid_t child = fork();
+    if (child == 0) {
+        interrupt_parent();
+        int end = open(path, O_WRONLY);
+        interrupt_parent();
+        bool sent = write(end, "late", 4) == 4 && close(end) == 0;
+        FILE *from = fopen(back, "rb");
+        interrupt_parent();
+        _exit(!(sent && fread(block, 1, LARGE, from) == LARGE && fgetc(from) == EOF));
+    }
+    assert_ok(stn_file_read(NULL, path, 10, &bytes, &size));
+    assert_string_equal(bytes, "late");
+    free(bytes);
+    assert_ok(stn_file_write(NULL, back, block, LARGE));
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+TEST(one_file_is_known_by_any_spelling_before_and_after_it_is_made) {
+    const char *folder = test_scratch_path("same/");
+    const char *path = test_format("%sx", folder);
+    const char *link = test_scratch_path("to-x");
+    assert_int_equal(symlink(path, link), 0);
+    for (int made = 0; made < 2; made++) {
+        assert_true(stn_same_file(path, test_format("%s../same/./x", folder)));
+        assert_true(stn_same_file(link, path));
+        assert_false(stn_same_file(path, test_format("%sy", folder)));
+        assert_false(stn_same_file(path, test_scratch_path("x")));
+        assert_ok(stn_file_write(NULL, path, "", 0));
+    }
+    assert_false(stn_same_file("/dev/null", "/dev/null"));
 }
 
 int main(void) {
@@ -146,6 +282,13 @@ int main(void) {
         cmocka_unit_test(a_path_is_inside_a_folder_only_if_its_links_stay_there),
         cmocka_unit_test(a_created_file_starts_empty_and_grows_in_place),
         cmocka_unit_test(writing_keeps_links_permissions_and_neighbours),
+        cmocka_unit_test(the_file_is_synced_before_the_rename_and_its_folder_after),
+        cmocka_unit_test(a_private_file_is_private_while_it_is_written),
+        cmocka_unit_test(the_longest_name_can_be_written),
+        cmocka_unit_test(a_link_to_nothing_yet_is_written_through),
+        cmocka_unit_test(a_log_that_is_open_already_is_added_to),
+        cmocka_unit_test(a_signal_does_not_end_a_read_or_a_write),
+        cmocka_unit_test(one_file_is_known_by_any_spelling_before_and_after_it_is_made),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -135,10 +135,12 @@ static void log_drawing(const match *run, stance_target target) {
     stance_matrix model[FIGURE_JOINTS] = {0};
     if (!animator || !stance_animator_sample(animator, 0.5, &(stance_pose){.model = model}).ok)
         return;
-    uint32_t words[sizeof model / (sizeof(uint32_t))], sum = 0;
-    memcpy(words, model, sizeof model);
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        sum = sum * 31 + words[i];
+    uint32_t sum = 0;
+    for (size_t at = 0; at < sizeof model; at += sizeof sum) {
+        uint32_t word;
+        memcpy(&word, (const char *)model + at, sizeof word);
+        sum = sum * 31 + word;
+    }
     log_line(run->played, "pose %08x", sum);
 }
 
