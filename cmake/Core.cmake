@@ -3,4 +3,4 @@ set(stance_core_folders base chart machine anim figure stage persist check trace
 
 get_filename_component(stance_header_folder ${CMAKE_CURRENT_LIST_DIR}/../include/stance ABSOLUTE)
 file(GLOB stance_core_headers RELATIVE ${stance_header_folder} ${stance_header_folder}/*.h)
-list(REMOVE_ITEM stance_core_headers gltf.h scxml.h lua.h)
+list(REMOVE_ITEM stance_core_headers gltf.h assimp.h scxml.h lua.h)

@@ -14,6 +14,7 @@ endforeach()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright COMPONENT stance)
 
 include(CMakePackageConfigHelpers)
+get_property(STANCE_HAS_MESHOPT GLOBAL PROPERTY STANCE_HAS_MESHOPT)
 configure_file(cmake/stance-config.cmake.in stance-config.cmake @ONLY)
 write_basic_package_version_file(stance-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/stance-config.cmake
@@ -45,7 +46,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${PROJECT_BINARY_DIR}/lib)
 set(CPACK_DEBIAN_STANCE_PACKAGE_NAME stance)
 # The optional libraries share the core's internals, so only the same version will do.
 set(core "stance (= ${PROJECT_VERSION})")
-set(CPACK_DEBIAN_GLTF_PACKAGE_DEPENDS "${core}, libjansson-dev")
+set(CPACK_DEBIAN_GLTF_PACKAGE_DEPENDS "${core}, libjansson-dev, libmeshoptimizer-dev")
+set(CPACK_DEBIAN_ASSIMP_PACKAGE_DEPENDS "${core}, libassimp-dev")
 set(CPACK_DEBIAN_SCXML_PACKAGE_DEPENDS "${core}, libexpat1-dev")
 set(CPACK_DEBIAN_LUA_PACKAGE_DEPENDS "${core}")
 if(TARGET stance_lua)

@@ -48,11 +48,12 @@ function(stance_install_target target part kind)
 endfunction()
 
 # stance_offer(PART STATIC_TARGET DESCRIPTION [SOURCES ...] [LIBRARIES ...] [INCLUDES ...]
-#              [REQUIRES ...])
+#              [REQUIRES ...] [FLAGS ...])
 # PART is `stance` for the core. The twin is built from SOURCES, INCLUDES and LIBRARIES, and without
-# SOURCES there is none. REQUIRES names the same libraries for pkg-config.
+# SOURCES there is none. REQUIRES names the same libraries for pkg-config, and FLAGS links
+# those of them that have no .pc file.
 function(stance_offer part static description)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "SOURCES;LIBRARIES;INCLUDES;REQUIRES")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "SOURCES;LIBRARIES;INCLUDES;REQUIRES;FLAGS")
   set(name stance_${part})
   if(part STREQUAL "stance")
     set(name stance)
@@ -128,6 +129,11 @@ function(stance_install_pkg_config)
     list(TRANSFORM arg_LIBRARIES PREPEND -l REGEX "^[^/-]")
     list(JOIN arg_LIBRARIES " " outside)
     string(APPEND libs " \${libdir}/libstance.a ${outside}")
+  endif()
+
+  list(JOIN arg_FLAGS " " private_libs)
+  if(private_libs AND NOT shared)
+    string(APPEND libs " ${private_libs}")
   endif()
 
   # The paths start from the file's own folder, so that an installed tree may be moved.

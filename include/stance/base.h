@@ -85,6 +85,9 @@ typedef void stance_fault_fn(stance_status status, const char *message, void *da
 /* A ready handler that prints the message and stops the program. */
 STANCE_API void stance_fault_abort(stance_status status, const char *message, void *data);
 
+/* Hears of a flaw that a call succeeds in spite of. `message` lasts until it returns. */
+typedef void stance_warning_fn(const char *message, void *data);
+
 /* All zero means malloc and free. `allocate` returns memory aligned for any type, or NULL.
  * `release` is never given NULL. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* Reads glTF 2.0, as .gltf or .glb. Link stance_gltf, which needs Jansson. */
+/* Reads glTF 2.0, as .gltf or .glb. Link stance_gltf, which needs Jansson and meshoptimizer. */
 #ifndef STANCE_GLTF_H
 #define STANCE_GLTF_H
 
@@ -27,6 +27,9 @@ typedef struct {
     stance_allocator allocator;
     stance_fault_fn *on_fault;
     void *fault_data;
+    /* Hears of each flaw that the model loads in spite of, with its JSON path. */
+    stance_warning_fn *on_warning;
+    void *warning_data;
 } stance_gltf_desc;
 
 /* Makes a rig with a joint for every node, a skin for every skin and a clip for every animation,
@@ -35,7 +38,7 @@ typedef struct {
 STANCE_API stance_rig *stance_gltf_load(const char *path, const stance_gltf_desc *desc);
 
 /* The triangles of the model's default scene, one mesh for each primitive of each node. Missing
- * normals are worked out. An image that cannot be read is left out. NULL on a refusal. */
+ * normals are flat. An image that cannot be read is left out. NULL on a refusal. */
 STANCE_API stance_mesh_set *stance_gltf_load_meshes(const char *path, const stance_gltf_desc *desc);
 
 #ifdef __cplusplus

@@ -101,6 +101,7 @@ typedef struct {
     const stance_track_desc *tracks; /* of two for the same thing, the later counts */
     int marker_count;
     const stance_marker_desc *markers;
+    bool keys_before_zero; /* allows them; the clip still starts at zero, between its keys */
 } stance_clip_desc;
 
 /* Copies the clip, which gets the next number. What has no track stays at rest. Refuses an empty

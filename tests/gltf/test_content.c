@@ -163,7 +163,8 @@ TEST(strips_and_fans_become_triangles_and_lines_and_other_scenes_are_left_out) {
     stance_mesh_set *set = sample_load_meshes(&model);
     assert_int_equal(set->mesh_count, 3);
     assert_memory_equal(set->meshes[1].indices, ((uint32_t[]){0, 1, 2, 1, 1, 2}), 24);
-    assert_memory_equal(set->meshes[2].indices, ((uint32_t[]){1, 2, 0, 2, 1, 0}), 24);
+    assert_memory_equal(set->meshes[2].indices, ((uint32_t[]){1, 2, 0, 3, 4, 5}), 24);
+    assert_memory_equal(set->meshes[2].positions + 3, ((float[]){0, 1, 0, 1, 0, 0, 0, 0, 0}), 36);
     assert_memory_equal(set->meshes[2].colors + 4, ((float[]){1, 0, 0, 1}), 16);
     assert_true(set->meshes[2].skin == -1 && set->meshes[2].image == -1);
     stance_mesh_set_destroy(set);

@@ -129,9 +129,33 @@ TEST(the_fox_still_plays_when_quantised) {
     }
 }
 
-TEST(compressed_animation_is_refused_by_name) {
-    assert_null(stance_gltf_load(pack_fox("compressed.glb", "-c"), NULL));
-    assert_contains(stance_last_error(), "the extension EXT_meshopt_compression is not supported");
+static const char *compress(const char *file, const char *name, const char *option) {
+    const char *rate = strcmp(file, "Fox.glb") == 0 ? "96" : "90"; /* a multiple of the keys' */
+    const char *packed = test_scratch_path(name);
+    test_output output = test_run("gltfpack", "-i", model_path(file), "-o", packed, "-kn", "-ac",
+                                  "-af", rate, "-ar", "16", "-at", "24", "-cc", option);
+    if (output.status == 127)
+        skip();
+    assert_exit(output, 0);
+    return packed;
+}
+
+TEST(compressed_models_match_their_poses) {
+    check_poses(compress("Fox.glb", "fox.glb", "-ke"), "Fox", true, 0.001);
+    check_poses(compress("Knight.glb", "knight.glb", "-ke"), "Knight", true, 0.002);
+}
+
+TEST(compressed_data_is_preferred_to_its_fallback) {
+    const char *paths[] = {compress("Fox.glb", "alone.glb", "-ke"),
+                           compress("Fox.glb", "both.gltf", "-cf")};
+    check_poses(paths[1], "Fox", true, 0.001);
+    stance_mesh_set *alone = stance_gltf_load_meshes(paths[0], NULL);
+    stance_mesh_set *both = stance_gltf_load_meshes(paths[1], NULL);
+    assert_true(alone && both && alone->meshes->index_count == 1728);
+    assert_memory_equal(alone->meshes->positions, both->meshes->positions,
+                        (size_t)alone->meshes->vertex_count * sizeof(stance_vec3));
+    stance_mesh_set_destroy(alone);
+    stance_mesh_set_destroy(both);
 }
 
 int main(void) {
@@ -139,7 +163,8 @@ int main(void) {
         cmocka_unit_test(every_model_matches_its_reference_poses),
         cmocka_unit_test(every_model_has_triangles_to_draw),
         cmocka_unit_test(the_fox_still_plays_when_quantised),
-        cmocka_unit_test(compressed_animation_is_refused_by_name),
+        cmocka_unit_test(compressed_models_match_their_poses),
+        cmocka_unit_test(compressed_data_is_preferred_to_its_fallback),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,12 +57,6 @@ TEST(damage_is_refused_with_its_json_path) {
         {"animations/0/samplers/0/output", "2", "accessors[2].type is VEC3, but must be VEC4"},
         {"animations/0/samplers/0/interpolation", "'BEZIER'", "interpolation: must be LINEAR"},
         {"animations/0/samplers/0/interpolation", "'CUBICSPLINE'", "count is 2, but must be 6"},
-        {"animations/0/extras/markers/0/time", "1.5",
-         "markers[0]: the marker is at 1.5 s, but the clip ends at 1 s"},
-        {"animations/0/extras/markers/0/time", "-1",
-         "markers[0].time: must be a number of 0 or more"},
-        {"animations/0/extras/markers/0/time", NULL, "markers[0]: needs a \"time\""},
-        {"animations/0/extras/markers", "{'hit': 'soon'}", "extras.markers.hit: must be a number"},
         {"accessors/0/count", "0", "accessors[0].count: must be a whole number from 1"},
         {"accessors/0/count", "3", "accessors[0]: a count of 3 from byteOffset 0 needs 12 bytes"},
         {"accessors/0/count", "4294967295", "accessors[0]: a count of 4294967295"},
@@ -97,8 +91,6 @@ TEST(versions_and_extensions_that_change_animation_are_refused_by_name) {
     static const change changes[] = {
         {"asset/version", "'1.0'", "asset.version: this is glTF 1.0"},
         {"asset/minVersion", "'2.1'", "asset.minVersion: this is glTF 2.1"},
-        {"extensionsRequired/+", "'KHR_animation_pointer'",
-         "KHR_animation_pointer is not supported"},
         {"animations/0/channels/0/target",
          "{'path': 'pointer', 'extensions': {'KHR_animation_pointer': {'pointer': "
          "'/nodes/0/rotation'}}}",
@@ -144,8 +136,9 @@ TEST(keys_must_be_finite_and_in_order) {
     assert_contains(
         stance_last_error(),
         "samplers[2].input: the keys of accessors[10] are not in order: key 1 at 0.25 s");
-    assert_int_equal(try_keys("input", -1, 1), STANCE_BAD_FILE);
-    assert_contains(stance_last_error(), "the first key is at -1 s");
+    assert_int_equal(try_keys("input", -1, 1), STANCE_OK);
+    assert_int_equal(try_keys("input", -1e9, 1), STANCE_OK);
+    assert_int_equal(try_keys("input", -1e9 - 64, 1), STANCE_TOO_LARGE);
     assert_int_equal(try_keys("input", 0, 1e9), STANCE_OK);
     assert_int_equal(try_keys("input", 0, 1e9 + 64), STANCE_TOO_LARGE);
     assert_int_equal(try_keys("input", 0, INFINITY), STANCE_BAD_FILE);

@@ -38,7 +38,8 @@ void stn_rig_adopt_clip(stance_rig *rig, const stn_clip *clip) {
 }
 
 /* What is wrong with a track, or NULL. */
-static const char *clip_track_flaw(const stance_rig *rig, const stance_track_desc *track) {
+static const char *clip_track_flaw(const stance_rig *rig, const stance_track_desc *track,
+                                   bool keys_before_zero) {
     if (track->joint < 0 || track->joint >= rig->joint_count)
         return "is for a joint that the rig does not have";
     if ((unsigned)track->kind > STANCE_TRACK_MORPH ||
@@ -52,8 +53,10 @@ static const char *clip_track_flaw(const stance_rig *rig, const stance_track_des
     if (!stn_floats_finite(track->times, (size_t)track->key_count) ||
         !stn_floats_finite(track->values, (size_t)track->key_count * numbers))
         return "has a number that is not finite";
-    if (track->times[0] < 0)
+    if (track->times[0] < 0 && !keys_before_zero)
         return "has a negative time";
+    if (!isfinite(track->times[track->key_count - 1] - track->times[0]))
+        return "spans more time than a float holds";
     for (int key = 1; key < track->key_count; key++)
         if (track->times[key] < track->times[key - 1])
             return "has keys that are not in order of time";
@@ -83,7 +86,7 @@ static stance_result check_clip_desc(const stance_rig *rig, const stance_clip_de
         if (track->key_count > STANCE_MAX_TRACK_KEYS)
             return stn_refuse(STANCE_TOO_LARGE, "track %d of clip \"%s\" has more than %d keys", i,
                               clip->name, STANCE_MAX_TRACK_KEYS);
-        const char *flaw = clip_track_flaw(rig, track);
+        const char *flaw = clip_track_flaw(rig, track, desc->keys_before_zero);
         if (flaw)
             return stn_fault(&rig->faults, STANCE_BAD_ARGUMENT, "track %d of clip \"%s\" %s", i,
                              clip->name, flaw);

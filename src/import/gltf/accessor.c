@@ -1,5 +1,8 @@
-/* Accessors: strided, sparse and integer data, checked and turned into plain arrays. */
-#include "import/gltf/model.h"
+#include "import/gltf/accessor.h"
+
+#include "base/assert.h"
+#include "import/gltf/buffers.h"
+#include "import/gltf/extensions.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,6 +28,12 @@ typedef struct {
     size_t stride;
 } element_run;
 
+static size_t component_size(uint32_t type) {
+    if (type <= COMPONENT_UNSIGNED_BYTE)
+        return 1;
+    return type <= COMPONENT_UNSIGNED_SHORT ? 2 : 4;
+}
+
 static element_format read_format(gltf_model *model, gltf_value owner, gltf_number_kind kind,
                                   size_t width) {
     gltf_value place = stn_gltf_member(owner, "componentType");
@@ -34,11 +43,11 @@ static element_format read_format(gltf_model *model, gltf_value owner, gltf_numb
     if (!is_unsigned && type != COMPONENT_BYTE && type != COMPONENT_SHORT &&
         type != COMPONENT_FLOAT)
         stn_gltf_refuse(model, STANCE_BAD_FILE, &place, "%u is not a component type", type);
-    else if (kind == GLTF_FLOATS ? type != COMPONENT_FLOAT : kind == GLTF_INDICES && !is_unsigned)
+    else if ((kind == GLTF_FLOATS && type != COMPONENT_FLOAT) ||
+             (kind == GLTF_INDICES && !is_unsigned))
         stn_gltf_refuse(model, STANCE_BAD_FILE, &place, "must be %s here, not %u",
                         kind == GLTF_FLOATS ? "5126 (float)" : "an unsigned integer type", type);
-    size_t size = type <= COMPONENT_UNSIGNED_BYTE ? 1 : type <= COMPONENT_UNSIGNED_SHORT ? 2 : 4;
-    return (element_format){type, size, width,
+    return (element_format){type, component_size(type), width,
                             json_is_true(stn_gltf_member(owner, "normalized").json),
                             kind == GLTF_INDICES};
 }
@@ -120,10 +129,15 @@ static bool apply_sparse(gltf_model *model, gltf_value sparse, const element_for
     return true;
 }
 
+static const char *type_of_width(size_t width) {
+    static const char *const vectors[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    STN_ASSERT(width == 16 || (width >= 1 && width <= 4));
+    return width == 16 ? "MAT4" : vectors[width - 1];
+}
+
 static bool check_shape(gltf_model *model, gltf_value reference, gltf_value accessor,
                         const gltf_request *request, size_t count) {
-    static const char *const types[] = {"MAT4", "SCALAR", "VEC2", "VEC3", "VEC4"};
-    const char *wanted = types[request->width % 16];
+    const char *wanted = type_of_width(request->width);
     const char *type = stn_gltf_text_or(model, accessor, "type", "missing");
     if (strcmp(type, wanted) != 0)
         return gltf_damaged(model, &reference, "accessors[%zu].type is %s, but must be %s",
@@ -138,17 +152,6 @@ static bool check_shape(gltf_model *model, gltf_value reference, gltf_value acce
             model, &accessor,
             "a count of %zu with no bufferView is more than the file's bytes can back", count);
     return gltf_ok(model);
-}
-
-bool stn_gltf_charge(gltf_model *model, gltf_value place, uint64_t count) {
-    uint64_t allowed = GLTF_FREE_NUMBERS + GLTF_NUMBERS_A_BYTE * model->bytes_read;
-    if (allowed > GLTF_MOST_NUMBERS)
-        allowed = GLTF_MOST_NUMBERS;
-    model->numbers_read += count;
-    return model->numbers_read <= allowed ||
-           stn_gltf_refuse(model, STANCE_TOO_LARGE, &place,
-                           "the model unpacks to more than %llu numbers, the limit for its size",
-                           (unsigned long long)allowed);
 }
 
 static bool check_finite(gltf_model *model, gltf_value reference, gltf_value accessor,

@@ -1,23 +1,16 @@
-/* Animations to clips, with the markers in their extras. */
-#include "import/gltf/model.h"
+#include "import/gltf/clips.h"
 
 #include "base/names.h"
 #include "base/number.h"
+#include "import/gltf/accessor.h"
+#include "import/gltf/extensions.h"
+#include "import/gltf/markers.h"
+#include "import/gltf/nodes.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static const char pointer_extension[] = "KHR_animation_pointer";
-
-/* The position of the member's text among `words`, or -1 if it is none of them. */
-static int word_among(gltf_model *model, gltf_value object, const char *key,
-                      const char *const *words, size_t count) {
-    const char *text = stn_gltf_text_or(model, object, key, words[0]);
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(text, words[i]) == 0)
-            return (int)i;
-    return -1;
-}
 
 static bool read_times(gltf_model *model, gltf_value sampler, stance_track_desc *track) {
     gltf_value input = stn_gltf_member(sampler, "input");
@@ -28,11 +21,12 @@ static bool read_times(gltf_model *model, gltf_value sampler, stance_track_desc 
     if (request.count > STANCE_MAX_TRACK_KEYS)
         return stn_gltf_refuse(model, STANCE_TOO_LARGE, &input, "has %zu keys, and the limit is %d",
                                request.count, STANCE_MAX_TRACK_KEYS);
-    if (times[0] < -1e-6F)
-        return gltf_damaged(model, &input, "the first key is at %s s, before zero",
-                            stn_float_text(times[0]).text);
-    if (times[0] < 0)
+    if (times[0] < 0 && times[0] >= -1e-6F && (request.count == 1 || times[1] >= 0))
         times[0] = 0; /* an exporter's rounding */
+    if (times[0] < -(double)GLTF_LATEST_KEY)
+        return stn_gltf_refuse(model, STANCE_TOO_LARGE, &input,
+                               "the first key is at %s s, and the limit is -%d",
+                               stn_float_text(times[0]).text, GLTF_LATEST_KEY);
     for (size_t i = 1; i < request.count; i++)
         if (times[i] < times[i - 1])
             return gltf_damaged(model, &input,
@@ -52,8 +46,8 @@ static bool read_times(gltf_model *model, gltf_value sampler, stance_track_desc 
 static bool read_values(gltf_model *model, gltf_value sampler, size_t morph_count,
                         stance_track_desc *track) {
     static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE"};
-    int interpolation =
-        word_among(model, sampler, "interpolation", interpolations, STN_COUNT(interpolations));
+    int interpolation = stn_gltf_word_among(model, sampler, "interpolation", interpolations,
+                                            STN_COUNT(interpolations));
     gltf_value place = stn_gltf_member(sampler, "interpolation");
     if (interpolation < 0)
         return gltf_damaged(model, &place, "must be LINEAR, STEP or CUBICSPLINE, not \"%s\"",
@@ -78,8 +72,7 @@ static bool read_values(gltf_model *model, gltf_value sampler, size_t morph_coun
     return true;
 }
 
-/* False for a channel that moves nothing in the rig, such as one on a material, and on a refusal.
- */
+/* False on a refusal, and for a channel that moves nothing in the rig, such as a material's. */
 static bool read_target(gltf_model *model, gltf_value channel, stance_track_desc *track) {
     static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
     gltf_value target = stn_gltf_object(model, channel, "target");
@@ -94,7 +87,7 @@ static bool read_target(gltf_model *model, gltf_value channel, stance_track_desc
     if (!path.json)
         return gltf_damaged(model, &path, "is missing");
     gltf_value node = stn_gltf_member(target, "node");
-    int kind = word_among(model, target, "path", paths, STN_COUNT(paths));
+    int kind = stn_gltf_word_among(model, target, "path", paths, STN_COUNT(paths));
     if (!stn_gltf_check_extensions(model, target) || !node.json || (kind < 0 && extensions.json))
         return false;
     if (kind < 0)
@@ -136,60 +129,6 @@ static void read_tracks(gltf_model *model, gltf_value animation, const stance_ri
             clip->length = 0;
 }
 
-static double marker_number(gltf_model *model, gltf_value value) {
-    if (value.json && (!json_is_real(value.json) || json_real_value(value.json) < 0))
-        stn_gltf_refuse(model, STANCE_BAD_FILE, &value, "must be a number of 0 or more");
-    return json_real_value(value.json);
-}
-
-static void add_marker(gltf_model *model, gltf_value place, stance_rig *rig, const char *clip,
-                       const char *name, double time) {
-    double length = stance_rig_clip(rig, stance_rig_clip_count(rig)).length;
-    /* An end that was typed as 0.7083 or 0.71 still means the end. */
-    if (time > length + 0.005)
-        stn_gltf_refuse(model, STANCE_BAD_FILE, &place,
-                        "the marker is at %s s, but the clip ends at %s s",
-                        stn_number_text(time).text, stn_float_text((float)length).text);
-    if (!gltf_ok(model))
-        return;
-    stance_result result = stance_rig_add_marker(
-        rig, clip, &(stance_marker_desc){.name = name, .time = time < length ? time : length});
-    if (!result.ok)
-        stn_gltf_refuse(model, result.status, &place, "%s", stance_last_error());
-}
-
-static void read_listed_marker(gltf_model *model, gltf_value marker, stance_rig *rig,
-                               const char *clip) {
-    gltf_value time = stn_gltf_member(marker, "time");
-    gltf_value frame = stn_gltf_member(marker, "frame");
-    if (!time.json && !frame.json)
-        stn_gltf_refuse(model, STANCE_BAD_FILE, &marker,
-                        "needs a \"time\" in seconds, or a \"frame\"");
-    double rate = marker_number(model, stn_gltf_member(marker, "fps"));
-    double seconds = time.json ? marker_number(model, time)
-                               : marker_number(model, frame) / (rate > 0 ? rate : 60);
-    add_marker(model, marker, rig, clip, stn_gltf_text_or(model, marker, "name", ""), seconds);
-}
-
-/* Either a list of {"name", "time"}, or an object from each name to a time or a list of times. */
-static void read_markers(gltf_model *model, gltf_value animation, stance_rig *rig,
-                         const char *clip) {
-    gltf_value markers = stn_gltf_member(stn_gltf_member(animation, "extras"), "markers");
-    for (size_t i = 0; i < gltf_count(markers); i++)
-        read_listed_marker(model, stn_gltf_entry(model, markers, i), rig, clip);
-    const char *name;
-    json_t *content;
-    json_object_foreach(markers.json, name, content) {
-        gltf_value times = stn_gltf_member(markers, name);
-        size_t count = json_is_array(content) ? gltf_count(times) : 1;
-        for (size_t i = 0; i < count; i++) {
-            gltf_value time = json_is_array(content) ? stn_gltf_item(times, i) : times;
-            if (time.json)
-                add_marker(model, time, rig, clip, name, marker_number(model, time));
-        }
-    }
-}
-
 /* `taken` holds the file's own names, each with the first animation that has it, counted from 1.
  * Made names end in their own index, so no two of them can meet. */
 static const char *name_clip(gltf_model *model, gltf_value animation, const stn_names *taken) {
@@ -209,6 +148,18 @@ static const char *name_clip(gltf_model *model, gltf_value animation, const stn_
     }
 }
 
+static void allow_early_keys(gltf_model *model, gltf_value animation, stance_clip_desc *clip) {
+    float first = 0;
+    for (int i = 0; i < clip->track_count; i++)
+        if (clip->tracks[i].times[0] < first)
+            first = clip->tracks[i].times[0];
+    clip->keys_before_zero = first < 0;
+    if (clip->keys_before_zero)
+        stn_gltf_warn(model, &animation,
+                      "the first key of \"%s\" is at %s s, before zero; the clip starts at zero",
+                      clip->name, stn_float_text(first).text);
+}
+
 static void read_clip(gltf_model *model, gltf_value animation, const stn_names *taken,
                       stance_rig *rig) {
     stn_gltf_check_extensions(model, animation);
@@ -216,9 +167,10 @@ static void read_clip(gltf_model *model, gltf_value animation, const stn_names *
     read_tracks(model, animation, rig, &clip);
     if (!gltf_ok(model))
         return;
+    allow_early_keys(model, animation, &clip);
     stance_result result = stance_rig_add_clip(rig, &clip);
     if (result.ok)
-        read_markers(model, animation, rig, clip.name);
+        stn_gltf_read_markers(model, animation, rig);
     else
         stn_gltf_refuse(model, result.status, &animation, "%s", stance_last_error());
 }
@@ -241,9 +193,5 @@ bool stn_gltf_read_clips(gltf_model *model, stance_rig *rig) {
         stn_arena_release(&model->scratch, allocator);
     }
     stn_names_release(&taken, allocator);
-    if (stn_gltf_requires(model, pointer_extension))
-        stn_gltf_refuse(model, STANCE_UNSUPPORTED, NULL,
-                        "extensionsRequired: the extension %s is not supported; export without it",
-                        pointer_extension);
     return gltf_ok(model);
 }

@@ -5,6 +5,8 @@
 
 /* The cosine between axes that still counts as square: exporters print as few as three digits. */
 static const double shear_slack = 0.005;
+/* Axes about 15 degrees off square. Past that, dropping the shear would change the model. */
+static const double most_shear = 0.26;
 
 static double dot(const double *a, const double *b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -24,7 +26,9 @@ static double normalise(double *axis) {
 
 /* An axis that is scaled to nothing has no direction, so it takes any that completes the frame. */
 static void complete_frame(double axes[3][3], const double *scale) {
-    int known = scale[0] > 0 ? 0 : scale[1] > 0 ? 1 : 2;
+    int known = 0;
+    while (known < 2 && scale[known] == 0)
+        known++;
     if (scale[known] == 0)
         axes[known][known] = 1;
     double *first = axes[known];
@@ -60,7 +64,7 @@ static stance_quat rotation_of(double axes[3][3]) {
                          (float)(parts[2] / length), (float)(parts[3] / length)};
 }
 
-bool stn_gltf_decompose(const float *columns, stance_transform *transform) {
+gltf_matrix_fit stn_gltf_decompose(const float *columns, stance_transform *transform) {
     double axes[3][3];
     double scale[3];
     for (size_t i = 0; i < 3; i++) {
@@ -68,11 +72,15 @@ bool stn_gltf_decompose(const float *columns, stance_transform *transform) {
             axes[i][row] = columns[4 * i + row];
         scale[i] = normalise(axes[i]);
         if (scale[i] > FLT_MAX || fabsf(columns[4 * i + 3]) > shear_slack)
-            return false;
+            return GLTF_MATRIX_UNUSABLE;
     }
-    for (int i = 0; i < 3; i++)
-        if (fabs(dot(axes[i], axes[(i + 1) % 3])) > shear_slack)
-            return false;
+    double shear = 0;
+    for (int i = 0; i < 3; i++) {
+        double cosine = fabs(dot(axes[i], axes[(i + 1) % 3]));
+        shear = cosine > shear ? cosine : shear;
+    }
+    if (shear > most_shear || fabsf(columns[15] - 1) > shear_slack)
+        return GLTF_MATRIX_UNUSABLE;
     complete_frame(axes, scale);
     double normal[3];
     cross(axes[0], axes[1], normal);
@@ -84,5 +92,5 @@ bool stn_gltf_decompose(const float *columns, stance_transform *transform) {
     *transform = (stance_transform){{columns[12], columns[13], columns[14]},
                                     rotation_of(axes),
                                     {(float)scale[0], (float)scale[1], (float)scale[2]}};
-    return fabsf(columns[15] - 1) <= shear_slack;
+    return shear > shear_slack ? GLTF_MATRIX_SLIGHT_SHEAR : GLTF_MATRIX_EXACT;
 }

@@ -1,8 +1,9 @@
-/* From a file's bytes to its JSON, and the public entry to rigs. */
-#include "import/gltf/model.h"
+#include "import/gltf/document.h"
 
 #include "base/bytes.h"
 #include "base/file.h"
+#include "import/gltf/buffers.h"
+#include "import/gltf/extensions.h"
 
 #include <string.h>
 
@@ -87,14 +88,45 @@ static bool refuse_json(gltf_model *model, const json_error_t *error, size_t siz
     bool cut = code == json_error_premature_end_of_input ||
                ((size_t)error->position >= size && code != json_error_end_of_input_expected &&
                 !strstr(error->text, "'}'"));
-    const char *cause = cut ? "the file is cut short"
-                        : code == json_error_invalid_utf8
-                            ? "the text is not UTF-8, as glTF requires"
-                            : "the JSON is not valid";
+    const char *cause = "the JSON is not valid";
+    if (cut)
+        cause = "the file is cut short";
+    else if (code == json_error_invalid_utf8)
+        cause = "the text is not UTF-8, as glTF requires";
     model->status = code == json_error_stack_overflow ? STANCE_TOO_LARGE : STANCE_BAD_FILE;
     stn_set_error("%s:%d:%d: %s (%s)", model->path ? model->path : "glTF", error->line,
                   error->column, cause, error->text);
     return false;
+}
+
+/* Where the first \u0000 at or after `at` starts, or the text's size. */
+static size_t find_escaped_nul(gltf_bytes text, size_t at) {
+    for (; at < text.size; at += text.bytes[at] == '\\' ? 2 : 1)
+        if (text.bytes[at] == '\\' &&
+            starts_with((gltf_bytes){text.bytes + at, text.size - at}, "\\u0000"))
+            return at;
+    return text.size;
+}
+
+/* A C string would end at a NUL, so that two names could become one. */
+static bool replace_escaped_nuls(gltf_model *model, gltf_bytes *text) {
+    static const char replacement[6] = {'\\', 'u', 'f', 'f', 'f', 'd'};
+    size_t first = find_escaped_nul(*text, 0);
+    if (first == text->size)
+        return true;
+    uint8_t *copy = stn_gltf_scratch(model, text->size, 1);
+    if (!copy)
+        return false;
+    text->bytes = memcpy(copy, text->bytes, text->size);
+    for (size_t at = first; at < text->size; at = find_escaped_nul(*text, at))
+        memcpy(copy + at, replacement, sizeof replacement);
+    size_t line = 1;
+    for (size_t at = 0; at < first; at++)
+        line += copy[at] == '\n';
+    stn_gltf_warn(model, NULL,
+                  "a string on line %zu of the JSON holds a NUL (\\u0000); each is read as U+FFFD",
+                  line);
+    return true;
 }
 
 static bool parse_text(gltf_model *model, gltf_bytes text) {
@@ -103,11 +135,11 @@ static bool parse_text(gltf_model *model, gltf_bytes text) {
     /* Some exporters pad with zeros, and some editors end a file with Ctrl-Z. */
     while (text.size > 0 && text.bytes[text.size - 1] <= ' ')
         text.size--;
-    if (!check_text(model, text))
+    if (!check_text(model, text) || !replace_escaped_nuls(model, &text))
         return false;
     json_error_t error;
-    model->root.json = json_loadb((const char *)text.bytes, text.size,
-                                  JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
+    model->root.json =
+        json_loadb((const char *)text.bytes, text.size, JSON_DECODE_INT_AS_REAL, &error);
     return model->root.json || refuse_json(model, &error, text.size);
 }
 
@@ -127,19 +159,6 @@ static bool check_version(gltf_model *model) {
     }
     return stn_gltf_refuse(model, STANCE_UNSUPPORTED, &place,
                            "this is glTF %s, and only 2.0 is supported", version);
-}
-
-static bool list_required_extensions(gltf_model *model) {
-    gltf_value list = stn_gltf_array(model, model->root, "extensionsRequired");
-    model->required = stn_gltf_allocated(model, json_object());
-    for (size_t i = 0; i < gltf_count(list) && gltf_ok(model); i++) {
-        gltf_value name = stn_gltf_item(list, i);
-        if (!json_is_string(name.json))
-            return gltf_damaged(model, &name, "must be a string");
-        if (json_object_set_new(model->required, json_string_value(name.json), json_true()) != 0)
-            stn_gltf_allocated(model, NULL);
-    }
-    return gltf_ok(model);
 }
 
 static bool read_model_file(gltf_model *model, gltf_bytes *file) {
@@ -168,14 +187,18 @@ bool stn_gltf_open(gltf_model *model, const char *path, const stance_gltf_desc *
     model->bytes_read = file.size;
     gltf_bytes text = file;
     return (!starts_with(file, "glTF") || unpack_glb(model, file, &text)) &&
-           parse_text(model, text) && check_version(model) && list_required_extensions(model) &&
+           parse_text(model, text) && check_version(model) && stn_gltf_list_required(model) &&
            stn_gltf_list_buffers(model);
 }
 
 void stn_gltf_close(gltf_model *model) {
+    stn_gltf_warn_of_extensions(model);
     const stance_allocator *allocator = &model->desc.allocator;
     for (size_t i = 0; i < model->buffer_count; i++)
         stn_release(allocator, model->buffers[i].owned);
+    for (size_t i = 0; i < model->view_count; i++)
+        stn_release(allocator, model->views[i].owned);
+    stn_release(allocator, model->views);
     stn_release(allocator, model->buffers);
     stn_release(allocator, model->file);
     stn_arena_release(&model->scratch, allocator);
@@ -185,15 +208,4 @@ void stn_gltf_close(gltf_model *model) {
         *model->desc.status = model->status;
     if (gltf_ok(model))
         stn_clear_error();
-}
-
-stance_rig *stance_gltf_load(const char *path, const stance_gltf_desc *desc) {
-    gltf_model model;
-    stance_rig *rig = stn_gltf_open(&model, path, desc) ? stn_gltf_read_rig(&model) : NULL;
-    if (rig && !stn_gltf_read_clips(&model, rig)) {
-        stance_rig_destroy(rig);
-        rig = NULL;
-    }
-    stn_gltf_close(&model);
-    return rig;
 }

@@ -1,7 +1,9 @@
-/* What colours a mesh. */
-#include "import/gltf/meshes.h"
+#include "import/gltf/materials.h"
 
 #include "base/maths.h"
+#include "import/gltf/accessor.h"
+#include "import/gltf/buffers.h"
+#include "import/gltf/uri.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -24,8 +26,8 @@ static int load_image(gltf_mesh_reader *reader, gltf_value image) {
             (stance_image){bytes, source.content.size};
     }
     stn_release(&model->desc.allocator, source.owned);
-    if (model->status != STANCE_OUT_OF_MEMORY && model->status != STANCE_TOO_LARGE)
-        model->status = STANCE_OK;
+    if (model->status != STANCE_TOO_LARGE)
+        stn_gltf_forgive(model, "the image is left out");
     return bytes ? reader->store->set.image_count : -1;
 }
 

@@ -1,5 +1,10 @@
-/* Primitives to plain triangles. */
 #include "import/gltf/meshes.h"
+
+#include "import/gltf/accessor.h"
+#include "import/gltf/extensions.h"
+#include "import/gltf/materials.h"
+#include "import/gltf/nodes.h"
+#include "import/gltf/normals.h"
 
 #include <string.h>
 
@@ -14,8 +19,9 @@ static stance_vec3 *read_vectors(gltf_mesh_reader *reader, gltf_value reference,
 
 /* Which of a primitive's listed vertices is this corner of this triangle. */
 static size_t listed_corner(uint32_t mode, size_t triangle, size_t corner) {
+    bool reversed = triangle % 2 == 1; /* every other triangle of a strip is wound backwards */
     if (mode == MODE_STRIP)
-        return triangle + (triangle % 2 && corner ? 3 - corner : corner);
+        return triangle + (reversed && corner > 0 ? 3 - corner : corner);
     if (mode == MODE_FAN)
         return corner == 2 ? 0 : triangle + corner + 1;
     return 3 * triangle + corner;
@@ -112,7 +118,7 @@ static void read_morph_targets(gltf_mesh_reader *reader, gltf_value primitive, i
 
 /* False for points and lines, and on a refusal. */
 static bool read_primitive(gltf_mesh_reader *reader, gltf_value node, gltf_value primitive,
-                           stance_mesh *mesh) {
+                           int morph_count, stance_mesh *mesh) {
     gltf_model *model = reader->model;
     gltf_value attributes = stn_gltf_object(model, primitive, "attributes");
     gltf_value positions = stn_gltf_member(attributes, "POSITION");
@@ -125,17 +131,16 @@ static bool read_primitive(gltf_mesh_reader *reader, gltf_value node, gltf_value
     mesh->positions = read_vectors(reader, positions, &mesh->vertex_count);
     if (!mesh->positions || !read_triangles(reader, primitive, mode, mesh))
         return false;
-    gltf_value given_normals = stn_gltf_member(attributes, "NORMAL");
-    stance_vec3 *normals = given_normals.json
-                               ? read_vectors(reader, given_normals, &mesh->vertex_count)
-                               : gltf_keep(reader, (size_t)mesh->vertex_count, sizeof *normals);
-    if (normals && !given_normals.json)
-        stn_mesh_find_normals(mesh, normals);
-    mesh->normals = normals;
+    gltf_value normals = stn_gltf_member(attributes, "NORMAL");
+    if (normals.json)
+        mesh->normals = read_vectors(reader, normals, &mesh->vertex_count);
     gltf_value skin = stn_gltf_member(node, "skin");
     if (skin.json && stn_gltf_member(attributes, "JOINTS_0").json)
         read_influences(reader, attributes, stn_gltf_follow(model, skin, "skins"), mesh);
     stn_gltf_read_material(reader, primitive, mesh);
+    read_morph_targets(reader, primitive, morph_count, mesh);
+    if (!normals.json && gltf_ok(model))
+        stn_gltf_make_flat_normals(reader, primitive, mesh);
     return gltf_ok(model);
 }
 
@@ -174,7 +179,7 @@ static gltf_value shown_mesh(gltf_model *model, gltf_value node, const bool *sho
     return reference.json ? stn_gltf_follow(model, reference, "meshes") : reference;
 }
 
-static void read_meshes(gltf_mesh_reader *reader) {
+void stn_gltf_read_meshes(gltf_mesh_reader *reader) {
     gltf_model *model = reader->model;
     gltf_value nodes = stn_gltf_array(model, model->root, "nodes");
     const bool *shown = find_shown_nodes(reader, nodes);
@@ -195,26 +200,10 @@ static void read_meshes(gltf_mesh_reader *reader) {
         gltf_value primitives = stn_gltf_array(model, source, "primitives");
         for (size_t j = 0; j < gltf_count(primitives); j++) {
             gltf_value primitive = stn_gltf_entry(model, primitives, j);
-            if (read_primitive(reader, node, primitive, &meshes[set->mesh_count]))
-                read_morph_targets(reader, primitive, stn_gltf_morph_count(source),
-                                   &meshes[set->mesh_count++]);
+            if (read_primitive(reader, node, primitive, stn_gltf_morph_count(source),
+                               &meshes[set->mesh_count]))
+                set->mesh_count++;
             stn_arena_release(&model->scratch, &model->desc.allocator);
         }
     }
-}
-
-stance_mesh_set *stance_gltf_load_meshes(const char *path, const stance_gltf_desc *desc) {
-    gltf_model model;
-    gltf_mesh_reader reader = {.model = &model};
-    if (stn_gltf_open(&model, path, desc))
-        reader.store = stn_gltf_allocated(&model, stn_mesh_store_create(&model.desc.allocator));
-    if (reader.store)
-        read_meshes(&reader);
-    stance_mesh_set *set = reader.store ? &reader.store->set : NULL;
-    if (!gltf_ok(&model)) {
-        stance_mesh_set_destroy(set);
-        set = NULL;
-    }
-    stn_gltf_close(&model);
-    return set;
 }

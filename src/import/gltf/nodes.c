@@ -1,7 +1,8 @@
-/* Nodes and skins to a rig. */
-#include "import/gltf/model.h"
+#include "import/gltf/nodes.h"
 
+#include "import/gltf/accessor.h"
 #include "import/gltf/decompose.h"
+#include "import/gltf/extensions.h"
 
 /* Each walk up the tree marks its nodes with its own number, and stops at the first marked one. */
 static bool check_no_cycle(gltf_model *model, gltf_value nodes, const int *parents) {
@@ -69,11 +70,15 @@ static stance_transform read_transform(gltf_model *model, gltf_value node) {
     bool identity = true;
     for (int i = 0; i < 16; i++)
         identity &= matrix[i] == (i % 5 == 0 ? 1.0F : 0.0F);
-    if (!(identity && has_parts) && !stn_gltf_decompose(matrix, &transform)) {
-        gltf_value place = stn_gltf_member(node, "matrix");
+    if (identity && has_parts)
+        return transform;
+    gltf_value place = stn_gltf_member(node, "matrix");
+    gltf_matrix_fit fit = stn_gltf_decompose(matrix, &transform);
+    if (fit == GLTF_MATRIX_SLIGHT_SHEAR)
+        stn_gltf_warn(model, &place, "shears slightly; the shear is left out");
+    else if (fit == GLTF_MATRIX_UNUSABLE)
         stn_gltf_refuse(model, STANCE_BAD_FILE, &place,
                         "shears or projects, but must be a translation, a rotation and a scale");
-    }
     return transform;
 }
 

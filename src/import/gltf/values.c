@@ -1,7 +1,8 @@
-/* Checked access to the JSON, and refusals that give its path. */
-#include "import/gltf/model.h"
+#include "import/gltf/values.h"
 
+#include "base/assert.h"
 #include "base/number.h"
+#include "base/warning.h"
 
 #include <float.h>
 #include <math.h>
@@ -16,15 +17,9 @@ static void append_path(const gltf_value *place) {
     }
 }
 
-bool stn_gltf_refuse(gltf_model *model, stance_status status, const gltf_value *place,
-                     const char *format, ...) {
-    if (!gltf_ok(model))
-        return false;
-    model->status = status;
-    va_list arguments;
-    va_start(arguments, format);
+static STN_PRINTF(3, 0) void describe(const gltf_model *model, const gltf_value *place,
+                                      const char *format, va_list arguments) {
     stn_set_error_list(format, arguments);
-    va_end(arguments);
     char cause[STN_ERROR_SIZE];
     memcpy(cause, stance_last_error(), sizeof cause);
     stn_set_error("%s: ", model->path ? model->path : "glTF");
@@ -33,7 +28,37 @@ bool stn_gltf_refuse(gltf_model *model, stance_status status, const gltf_value *
         stn_append_error(": ");
     }
     stn_append_error("%s", cause);
+}
+
+bool stn_gltf_refuse(gltf_model *model, stance_status status, const gltf_value *place,
+                     const char *format, ...) {
+    STN_ASSERT(status != STANCE_OK);
+    if (!gltf_ok(model))
+        return false;
+    model->status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    describe(model, place, format, arguments);
+    va_end(arguments);
     return false;
+}
+
+void stn_gltf_warn(gltf_model *model, const gltf_value *place, const char *format, ...) {
+    if (!gltf_ok(model))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    describe(model, place, format, arguments);
+    va_end(arguments);
+    stn_pass_warning(model->desc.on_warning, model->desc.warning_data);
+}
+
+void stn_gltf_forgive(gltf_model *model, const char *outcome) {
+    if (gltf_ok(model) || model->status == STANCE_OUT_OF_MEMORY)
+        return;
+    model->status = STANCE_OK;
+    stn_append_error("; %s", outcome);
+    stn_pass_warning(model->desc.on_warning, model->desc.warning_data);
 }
 
 void *stn_gltf_allocated(gltf_model *model, void *block) {
@@ -47,6 +72,17 @@ void *stn_gltf_scratch(gltf_model *model, size_t count, size_t size) {
         return NULL;
     return stn_gltf_allocated(
         model, stn_arena_allocate(&model->scratch, &model->desc.allocator, count, size));
+}
+
+bool stn_gltf_charge(gltf_model *model, gltf_value place, uint64_t count) {
+    uint64_t allowed = GLTF_FREE_NUMBERS + GLTF_NUMBERS_A_BYTE * model->bytes_read;
+    if (allowed > GLTF_MOST_NUMBERS)
+        allowed = GLTF_MOST_NUMBERS;
+    model->numbers_read += count;
+    return model->numbers_read <= allowed ||
+           stn_gltf_refuse(model, STANCE_TOO_LARGE, &place,
+                           "the model unpacks to more than %llu numbers, the limit for its size",
+                           (unsigned long long)allowed);
 }
 
 static gltf_value step_into(gltf_value value, json_t *json, const char *key, size_t index) {
@@ -146,18 +182,11 @@ bool stn_gltf_numbers(gltf_model *model, gltf_value object, const char *key, flo
     return true;
 }
 
-bool stn_gltf_requires(gltf_model *model, const char *extension) {
-    return json_object_get(model->required, extension) != NULL;
-}
-
-bool stn_gltf_check_extensions(gltf_model *model, gltf_value object) {
-    const char *name;
-    json_t *content;
-    json_t *extensions = json_object_get(object.json, "extensions");
-    json_object_foreach(extensions, name, content) {
-        if (stn_gltf_requires(model, name))
-            return stn_gltf_refuse(model, STANCE_UNSUPPORTED, &object,
-                                   "the extension %s is not supported; export without it", name);
-    }
-    return gltf_ok(model);
+int stn_gltf_word_among(gltf_model *model, gltf_value object, const char *key,
+                        const char *const *words, size_t count) {
+    const char *text = stn_gltf_text_or(model, object, key, words[0]);
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(text, words[i]) == 0)
+            return (int)i;
+    return -1;
 }
