@@ -166,3 +166,24 @@ void stn_speller_suggest(const stn_speller *speller) {
     if (speller->best)
         stn_append_error("; did you mean \"%s\"?", speller->best);
 }
+
+/* Beyond ASCII, everything but the blocks of spaces, punctuation and signs counts as a letter. */
+static bool is_name_character(uint32_t c) {
+    if (c < 0x80)
+        return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    bool joiner = c == 0x200c || c == 0x200d;
+    return joiner || !(c < 0xc0 || c == 0xd7 || c == 0xf7 || (c >= 0x2000 && c < 0x2c00) ||
+                       (c >= 0x3000 && c < 0x3005) || c == 0xfeff || (c > 0xff00 && c < 0xff21));
+}
+
+size_t stn_name_length(const char *text) {
+    size_t at = 0;
+    uint32_t character = 0;
+    if (text[0] >= '0' && text[0] <= '9')
+        return 0;
+    /* Decoding stops at the terminator, which is never a continuation byte. */
+    for (size_t step; (step = stn_utf8_decode(text + at, 4, &character)) > 0; at += step)
+        if (!is_name_character(character))
+            break;
+    return at;
+}

@@ -10,6 +10,9 @@ size_t stn_utf8_decode(const char *text, size_t size, uint32_t *character);
 size_t stn_utf8_encode(uint32_t character, char *text);
 bool stn_utf8_valid(const char *text, size_t size);
 
+/* The bytes of the identifier at the start of `text`, or 0. */
+size_t stn_name_length(const char *text);
+
 /* Copies as many whole characters as fit, always terminated, and returns the length. */
 size_t stn_text_copy(char *to, size_t capacity, const char *from);
 

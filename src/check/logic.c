@@ -1,12 +1,11 @@
 #include "check/logic.h"
 
 #include "base/bytes.h"
+#include "chart/expression/words.h"
 #include "check/check.h"
 
 #include <math.h>
 #include <string.h>
-
-enum { ANY_OUTCOME = STN_LESS | STN_EQUAL | STN_GREATER | STN_UNORDERED };
 
 /* The values that something may still have. */
 typedef struct {
@@ -17,10 +16,10 @@ typedef struct {
 /* Equal for expressions that are written alike. Clears `steady` if two such may still differ. */
 static uint64_t subject_of(const stn_node *node, bool *steady) {
     uint64_t hash = stn_hash_mix(node->op, (uint64_t)node->relation << 32 | node->id);
-    *steady = *steady && node->op != STN_OP_RANDOM && node->op != STN_OP_CALL;
+    *steady = *steady && !(stn_word_of(node)->reads & (STN_READS_CHANCE | STN_READS_GAME));
     if (node->op == STN_OP_NUMBER)
         hash = stn_hash_bytes(hash, &node->number, sizeof node->number);
-    if (node->op == STN_OP_HELD)
+    if (node->op != STN_OP_IN && stn_word_of(node)->takes_name)
         hash = stn_hash_bytes(hash, node->text, strlen(node->text));
     for (const stn_node *operand = node->first; operand; operand = operand->next)
         hash = stn_hash_mix(hash, subject_of(operand, steady));
@@ -29,31 +28,15 @@ static uint64_t subject_of(const stn_node *node, bool *steady) {
 
 static value_range range_of(const stance_chart *chart, const stn_node *node) {
     value_range range = {.low = -INFINITY, .high = INFINITY};
-    switch (node->op) {
-    case STN_OP_VARIABLE:
+    const stn_word *word = stn_word_of(node);
+    if (node->op == STN_OP_VARIABLE) {
         range.whole = chart->variables[node->id - 1].integer;
         range.may_be_nan = !range.whole;
-        break;
-    case STN_OP_TICKS:
-    case STN_OP_TIME:
-    case STN_OP_DT:
-    case STN_OP_DISTANCE:
-    case STN_OP_ABS:
-    case STN_OP_SQRT:
-        range.low = 0;
-        range.whole = node->op == STN_OP_TICKS;
-        break;
-    case STN_OP_SIN:
-    case STN_OP_COS:
-    case STN_OP_SIGN:
-        range = (value_range){.low = -1, .high = 1};
-        break;
-    case STN_OP_RANDOM:
-        if (!node->first)
-            range = (value_range){.low = 0, .high = 1, .high_open = true};
-        break;
-    default:
-        break;
+    } else if (!node->first || !word->range_needs_no_arguments) {
+        range.low = word->range.has_low ? word->range.low : -INFINITY;
+        range.high = word->range.has_high ? word->range.high : INFINITY;
+        range.high_open = word->range.below_high;
+        range.whole = word->range.whole;
     }
     return range;
 }
@@ -101,15 +84,10 @@ static void keep_fact(stn_knowledge *knowledge, stn_fact fact) {
         knowledge->facts[knowledge->count++] = fact;
 }
 
-static unsigned mirrored_relation(unsigned relation) {
-    return (relation & (STN_EQUAL | STN_UNORDERED)) | (relation & STN_LESS) << 2 |
-           (relation & STN_GREATER) >> 2;
-}
-
 static bool know_relation(stn_knowledge *knowledge, const stn_node *left, unsigned relation,
                           const stn_node *right, bool single) {
     if (left->op == STN_OP_NUMBER && right->op != STN_OP_NUMBER)
-        return know_relation(knowledge, right, mirrored_relation(relation), left, single);
+        return know_relation(knowledge, right, stn_mirror_relation(relation), left, single);
     bool steady = true;
     stn_fact fact = {.subject = subject_of(left, &steady) + single, .relation = relation};
     value_range range = range_of(knowledge->chart, left);
@@ -119,7 +97,7 @@ static bool know_relation(stn_knowledge *knowledge, const stn_node *left, unsign
         /* The subject is then which side is the greater: -1, 0 or 1. */
         uint64_t other = subject_of(right, &steady) + single;
         if (other < fact.subject)
-            fact.relation = mirrored_relation(relation);
+            fact.relation = stn_mirror_relation(relation);
         double reach = other == fact.subject && steady ? 0 : 1;
         bool may_be_nan = range.may_be_nan || range_of(knowledge->chart, right).may_be_nan;
         range = (value_range){-reach, reach, .whole = true, .may_be_nan = may_be_nan};
@@ -132,16 +110,21 @@ static bool know_relation(stn_knowledge *knowledge, const stn_node *left, unsign
     return possible;
 }
 
+static bool activities_conflict(const stn_state *a, bool a_active, const stn_state *b,
+                                bool b_active) {
+    if (a_active && b_active)
+        return stn_states_exclude(a, b);
+    if (a_active)
+        return stn_state_is_within(a, b);
+    return b_active && stn_state_is_within(b, a);
+}
+
 static bool know_activity(stn_knowledge *knowledge, const stn_state *state, bool active) {
     if (state->history)
         return !active;
     for (uint32_t i = 0; i < knowledge->count; i++) {
         const stn_state *known = knowledge->facts[i].state;
-        bool known_active = knowledge->facts[i].relation;
-        if (known && (active && known_active ? stn_states_exclude(state, known)
-                      : active != known_active
-                          ? stn_state_is_within(active ? state : known, active ? known : state)
-                          : false))
+        if (known && activities_conflict(state, active, known, knowledge->facts[i].relation))
             return false;
     }
     keep_fact(knowledge, (stn_fact){.relation = active, .state = state});
@@ -150,7 +133,7 @@ static bool know_activity(stn_knowledge *knowledge, const stn_state *state, bool
 
 static bool know_simple_part(stn_knowledge *knowledge, const stn_node *node, bool truth) {
     static const stn_node zero = {.op = STN_OP_NUMBER};
-    unsigned flip = truth ? 0 : ANY_OUTCOME;
+    unsigned flip = truth ? 0 : STN_ANY_OUTCOME;
     if (node->op == STN_OP_NUMBER)
         return knowledge->ignore_constants || stn_is_true(node->number) == truth;
     if (node->op == STN_OP_IN)

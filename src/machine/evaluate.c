@@ -1,5 +1,6 @@
 #include "machine/evaluate.h"
 
+#include "chart/expression/words.h"
 #include "machine/observe.h"
 #include "machine/statements.h"
 
@@ -90,12 +91,14 @@ static STN_NOINLINE double function_value(const evaluation *run, const stn_node 
     for (const stn_node *operand = node->first; operand; operand = operand->next)
         operands[count++] = node_value(run, operand);
     const stn_store *store = run->frame->store;
-    if (node->op >= STN_OP_NEGATE)
-        return stn_apply_op((stn_op)node->op, operands, count);
+    const stn_word *word = stn_word_of(node);
+    if (word->scalar)
+        return word->scalar(operands, count);
     if (node->op == STN_OP_RANDOM)
         return random_value(run, node, operands, count);
     if (node->op == STN_OP_AFTER)
         return stn_time_reached(state_seconds(run), operands[0]);
+    STN_ASSERT(word->reads & STN_READS_HOST);
     return store->host
                ? store->host->query(store->host_data, run->frame->machine, node, operands, count)
                : 0;

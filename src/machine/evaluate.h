@@ -10,4 +10,10 @@ double stn_evaluate(stn_frame *frame, const stn_state *state, const stn_expressi
 void stn_report_not_finite(stn_frame *frame, const stn_expression *expression);
 double stn_draw_random(stn_frame *frame);
 
+/* The value in `machine`, with `time` read from the active `state`. Outside a cue statement it
+ * changes nothing: random numbers are a function of the tick, and the game's functions are only
+ * asked. Only on the machine's own thread. */
+double stn_machine_evaluate(stance_machine *machine, stance_state_id state,
+                            const stn_expression *expression);
+
 #endif

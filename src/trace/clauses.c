@@ -2,11 +2,16 @@
 #include "trace/clauses.h"
 
 #include "chart/expression/print.h"
+#include "chart/expression/words.h"
+#include "machine/evaluate.h"
 #include "trace/targets.h"
 
 #include <string.h>
 
 enum { TRACE_MOST_CLAUSE_GAUGES = 8, TRACE_CLAUSE_ASKED = 1, TRACE_CLAUSE_HELD = 2 };
+
+/* A trace has these already, so they need no gauge. */
+enum { TOLD_BY_THE_TRACE = STN_READS_STATES | STN_READS_INPUT };
 
 typedef struct {
     stn_traced_group *group;
@@ -68,7 +73,7 @@ static void hunt_gauges(gauge_hunt *hunt, const stn_node *node, bool may_ask) {
         note_named_gauge(hunt, (stn_gauge){"time", STN_GAUGE_TIME, NULL});
     } else if (may_ask && op == STN_OP_TICKS) {
         note_named_gauge(hunt, (stn_gauge){"ticks", STN_GAUGE_TICKS, NULL});
-    } else if (may_ask && op >= STN_OP_DT && op < STN_OP_HELD) {
+    } else if (may_ask && (stn_word_of(node)->reads & ~(unsigned)TOLD_BY_THE_TRACE)) {
         note_named_gauge(hunt,
                          (stn_gauge){keep_node_text(hunt->group, node), STN_GAUGE_ASKED, node});
     } else {

@@ -1,6 +1,6 @@
 /* Whatever the checker says of a random chart, running that chart must never prove wrong. */
 #include "check/findings.h"
-#include "machine/store/store.h"
+#include "machine/evaluate.h"
 #include "support/data_chart.h"
 
 #include <math.h>

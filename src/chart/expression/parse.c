@@ -1,9 +1,9 @@
-#include "chart/chart.h"
-#include "chart/expression/words.h"
+#include "chart/expression/expression.h"
 
 #include "base/bytes.h"
 #include "base/number.h"
-#include "base/text.h"
+#include "chart/chart.h"
+#include "chart/expression/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -160,16 +160,10 @@ static void fold_constants(stn_node *node) {
         values[count++] = operand->number;
     }
     double value = NAN;
-    if (node->op >= STN_OP_NEGATE)
-        value = stn_apply_op((stn_op)node->op, values, count);
-    else if (node->op == STN_OP_COMPARE)
+    if (node->op == STN_OP_COMPARE)
         value = (node->relation & stn_compare_outcome(values[0], values[1])) != 0;
-    else if (node->op == STN_OP_NOT)
-        value = !stn_is_true(values[0]);
-    else if (node->op == STN_OP_AND)
-        value = stn_is_true(values[0]) && stn_is_true(values[1]);
-    else if (node->op == STN_OP_OR)
-        value = stn_is_true(values[0]) || stn_is_true(values[1]);
+    else if (stn_word_of(node)->scalar)
+        value = stn_word_of(node)->scalar(values, count);
     /* A division by zero stays, to be reported when it runs. */
     if (isfinite(value))
         *node = (stn_node){.op = STN_OP_NUMBER, .number = value};
@@ -179,9 +173,7 @@ static void recognise_test(stn_node *node) {
     stn_node *left = node->first;
     stn_node *right = left->next;
     if (left->op == STN_OP_NUMBER && right->op == STN_OP_VARIABLE) {
-        uint8_t relation = node->relation;
-        node->relation = (uint8_t)((relation & (STN_EQUAL | STN_UNORDERED)) |
-                                   (relation & STN_LESS) << 2 | (relation & STN_GREATER) >> 2);
+        node->relation = (uint8_t)stn_mirror_relation(node->relation);
         node->first = right;
         right->next = left;
         left->next = NULL;
@@ -208,8 +200,7 @@ static stn_node *branch_node(expression_parser *parser, stn_op op, uint8_t relat
             node->height = (uint8_t)(operand->height + 1);
         node->single |= operand->single;
     }
-    if (first)
-        fold_constants(node);
+    fold_constants(node);
     if (node->op == STN_OP_COMPARE)
         recognise_test(node);
     return node;
@@ -291,38 +282,42 @@ static void note_unknown_name(expression_parser *parser, const char *name, size_
     for (uint32_t i = 0; i < chart->symbol_count; i++)
         if ((chart->symbols[i].op == STN_OP_CALL) == called)
             stn_speller_offer(&speller, chart->symbols[i].name);
-    for (const stn_word *word = stn_expression_words; word->name; word++)
-        if (called ? word->most > 0 : word->fewest == 0 && word->name[1] != '\0')
-            stn_speller_offer(&speller, word->name);
+    stn_offer_words(&speller, called);
     stn_set_error("no %s named \"%.*s\"", called ? "function" : "variable",
                   (int)(size < 200 ? size : 200), name);
     stn_speller_suggest(&speller);
     note_problem(parser, name, size);
 }
 
-static stn_node *word_node(expression_parser *parser, const stn_word *word, const char *name,
-                           stn_node *arguments, size_t count) {
-    if (count < word->fewest || count > word->most || (word->op == STN_OP_DISTANCE && count == 2)) {
-        if (word->op == STN_OP_DISTANCE)
-            stn_set_error("distance takes a target, or x, y and z");
-        else if (word->fewest == word->most)
-            stn_set_error("%s takes %d argument%s, not %zu", word->name, word->most,
-                          word->most == 1 ? "" : "s", count);
-        else
-            stn_set_error("%s takes from %d to %d arguments, not %zu", word->name, word->fewest,
-                          word->most, count);
-        note_problem(parser, name, strlen(word->name));
-        return leaf_node(parser, STN_OP_TIME, 0);
-    }
-    if (word->op == STN_OP_NUMBER)
-        return leaf_node(parser, STN_OP_NUMBER, word->number);
-    stn_node *node = branch_node(parser, word->op, 0, arguments);
-    if (node && word->op == STN_OP_RANDOM && !parser->options->draws) {
+static bool word_takes(const stn_word *word, size_t count) {
+    return count >= word->fewest && count <= word->most && !(word->refused_counts >> count & 1);
+}
+
+static void note_wrong_count(expression_parser *parser, const stn_word *word, const char *name,
+                             size_t size, size_t count) {
+    bool aliased =
+        word->alias && !stn_text_equal_folded(word->name, strlen(word->name), name, size);
+    const char *spelling = aliased ? word->alias : word->name;
+    if (word->takes)
+        stn_set_error("%s takes %s", spelling, word->takes);
+    else if (word->fewest == word->most)
+        stn_set_error("%s takes %d argument%s, not %zu", spelling, word->most,
+                      word->most == 1 ? "" : "s", count);
+    else
+        stn_set_error("%s takes from %d to %d arguments, not %zu", spelling, word->fewest,
+                      word->most, count);
+    note_problem(parser, name, size);
+}
+
+static stn_node *word_node(expression_parser *parser, const stn_word *word, stn_node *arguments) {
+    stn_node *node = branch_node(parser, stn_word_op(word), 0, arguments);
+    if (!node)
+        return NULL;
+    if ((word->reads & STN_READS_CHANCE) && !parser->options->draws) {
         stn_state *scope = parser->chart->states[parser->options->scope];
         node->id = (uint32_t)scope->path_hash + ++scope->random_serial;
     }
-    if (node && word->op >= STN_OP_X && word->op <= STN_OP_YAW)
-        node->single = true;
+    node->single |= word->single;
     return node;
 }
 
@@ -342,8 +337,8 @@ static stn_node *parse_name(expression_parser *parser, size_t size) {
     if (symbol && symbol->op != STN_OP_CALL)
         symbol = NULL;
     const stn_word *word = symbol ? NULL : stn_find_word(name, size);
-    if (word && called && (word->op == STN_OP_IN || word->op == STN_OP_HELD))
-        return parse_named_argument(parser, word->op);
+    if (word && called && word->takes_name)
+        return parse_named_argument(parser, stn_word_op(word));
     if (word && !called && word->fewest > 0)
         word = NULL;
     if (!word && !symbol)
@@ -352,8 +347,10 @@ static stn_node *parse_name(expression_parser *parser, size_t size) {
     size_t count = 0;
     if (called && !parse_arguments(parser, !word, &arguments, &count))
         return NULL;
+    if (word && word_takes(word, count))
+        return word_node(parser, word, arguments);
     if (word)
-        return word_node(parser, word, name, arguments, count);
+        note_wrong_count(parser, word, name, size, count);
     stn_node *node = branch_node(parser, STN_OP_CALL, 0, arguments);
     if (node && symbol)
         node->id = (uint32_t)(symbol - parser->chart->symbols);
@@ -442,13 +439,30 @@ static stn_node *parse_print_piece(expression_parser *parser) {
         return !node || take_spelling(parser, "}") ? node : expected_here(parser, "\"}\"");
     }
     size_t size = strcspn(start, "{}");
-    parser->at += size > 0 ? size : start[0] == start[1] ? 2 : 1;
-    return text_node(parser, start, size > 0 ? size : 1);
+    if (size > 0) {
+        parser->at += size;
+        return text_node(parser, start, size);
+    }
+    /* A doubled brace stands for one. */
+    parser->at += start[0] == start[1] ? 2 : 1;
+    return text_node(parser, start, 1);
+}
+
+static stn_node *parse_list(expression_parser *parser) {
+    stn_node *first = NULL;
+    stn_node **link = &first;
+    do {
+        *link = parse_level(parser, LEVEL_OR);
+        if (!*link)
+            return NULL;
+        link = &(*link)->next;
+    } while (parser->options->list && take_spelling(parser, ","));
+    return first;
 }
 
 static stn_node *parse_whole(expression_parser *parser) {
     if (!parser->options->print) {
-        stn_node *root = parse_level(parser, LEVEL_OR);
+        stn_node *root = parse_list(parser);
         return !root || *parser->at == '\0' ? root : expected_here(parser, "an operator");
     }
     stn_node *first = *parser->at == '\0' ? text_node(parser, "", 0) : parse_print_piece(parser);
@@ -477,4 +491,13 @@ stance_result stn_expression_parse(stance_chart *chart, const char *text,
         (stn_expression){root, copy, (uint32_t)stn_hash_bytes(0, copy, strlen(copy)), given.place};
     *expression = made;
     return stn_ok();
+}
+
+bool stn_expression_name_is_valid(const char *name) {
+    static const char *const operators[] = {"and", "or", "not", "mod"};
+    size_t size = strlen(name);
+    for (size_t i = 0; i < sizeof operators / sizeof *operators; i++)
+        if (stn_text_equal_folded(operators[i], strlen(operators[i]), name, size))
+            return false;
+    return size > 0 && stn_name_length(name) == size;
 }

@@ -55,11 +55,10 @@ static void write_node_operand(stn_writer *writer, const stance_chart *chart, co
 }
 
 static void write_node_call(stn_writer *writer, const stance_chart *chart, const stn_node *node) {
-    const char *name = node->op == STN_OP_CALL ? chart->symbols[node->id].name : NULL;
-    for (const stn_word *word = stn_expression_words; !name && word->name; word++)
-        if (word->op == node->op)
-            name = word->name;
-    write_node_words(writer, name ? name : "?");
+    const char *name =
+        node->op == STN_OP_CALL ? chart->symbols[node->id].name : stn_word_of(node)->name;
+    STN_ASSERT(name);
+    write_node_words(writer, name);
     if (!node->first && node->op != STN_OP_CALL)
         return;
     write_node_words(writer, "(");
@@ -80,8 +79,9 @@ void stn_write_node(stn_writer *writer, const stance_chart *chart, const stn_nod
         write_node_words(writer, chart->variables[node->id - 1].name);
     } else if (node->op == STN_OP_IN) {
         write_node_between(writer, "in(", chart->states[node->id]->name, ")");
-    } else if (node->op == STN_OP_HELD) {
-        write_node_between(writer, "held(", node->text, ")");
+    } else if (stn_word_of(node)->takes_name) {
+        write_node_words(writer, stn_word_of(node)->name);
+        write_node_between(writer, "(", node->text, ")");
     } else if (node->op == STN_OP_TEST) {
         write_node_between(writer, chart->variables[node->id - 1].name, spelling.sign,
                            node->single ? stn_float_text((float)node->number).text

@@ -1,8 +1,9 @@
+/* Turns a tree back into text. */
 #ifndef STN_CHART_EXPRESSION_PRINT_H
 #define STN_CHART_EXPRESSION_PRINT_H
 
 #include "base/bytes.h"
-#include "chart/expression/expression.h"
+#include "chart/expression/node.h"
 
 /* Writes a part of an expression as someone might have typed it, with no zero byte after it.
  * Constants appear as their values. */

@@ -1,92 +1,16 @@
 #include "chart/expression/words.h"
 
 #include "base/maths.h"
-#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
 
-const stn_word stn_expression_words[] = {
-    {"true", STN_OP_NUMBER, 0, 0, 1},
-    {"false", STN_OP_NUMBER, 0, 0, 0},
-    {"pi", STN_OP_NUMBER, 0, 0, STN_PI},
-    {"time", STN_OP_TIME, 0, 0, 0},
-    {"ticks", STN_OP_TICKS, 0, 0, 0},
-    {"dt", STN_OP_DT, 0, 0, 0},
-    {"self", STN_OP_SELF, 0, 0, 0},
-    {"other", STN_OP_OTHER, 0, 0, 0},
-    {"x", STN_OP_X, 0, 0, 0},
-    {"y", STN_OP_Y, 0, 0, 0},
-    {"z", STN_OP_Z, 0, 0, 0},
-    {"yaw", STN_OP_YAW, 0, 0, 0},
-    {"rnd", STN_OP_RANDOM, 0, 2, 0},
-    {"in", STN_OP_IN, 1, 1, 0},
-    {"held", STN_OP_HELD, 1, 1, 0},
-    {"after", STN_OP_AFTER, 1, 1, 0},
-    {"distance", STN_OP_DISTANCE, 1, 3, 0},
-    {"abs", STN_OP_ABS, 1, 1, 0},
-    {"sgn", STN_OP_SIGN, 1, 1, 0},
-    {"sign", STN_OP_SIGN, 1, 1, 0},
-    {"int", STN_OP_FLOOR, 1, 1, 0},
-    {"floor", STN_OP_FLOOR, 1, 1, 0},
-    {"ceil", STN_OP_CEIL, 1, 1, 0},
-    {"round", STN_OP_ROUND, 1, 1, 0},
-    {"sqrt", STN_OP_SQRT, 1, 1, 0},
-    {"sqr", STN_OP_SQRT, 1, 1, 0},
-    {"sin", STN_OP_SIN, 1, 1, 0},
-    {"cos", STN_OP_COS, 1, 1, 0},
-    {"tan", STN_OP_TAN, 1, 1, 0},
-    {"asin", STN_OP_ASIN, 1, 1, 0},
-    {"acos", STN_OP_ACOS, 1, 1, 0},
-    {"atan", STN_OP_ATAN, 1, 1, 0},
-    {"atn", STN_OP_ATAN, 1, 1, 0},
-    {"atan2", STN_OP_ATAN2, 2, 2, 0},
-    {"exp", STN_OP_EXP, 1, 1, 0},
-    {"log", STN_OP_LOG, 1, 1, 0},
-    {"pow", STN_OP_POWER, 2, 2, 0},
-    {"min", STN_OP_MIN, 2, STN_MAX_ARGUMENTS, 0},
-    {"max", STN_OP_MAX, 2, STN_MAX_ARGUMENTS, 0},
-    {"clamp", STN_OP_CLAMP, 3, 3, 0},
-    {"lerp", STN_OP_LERP, 3, 3, 0},
-    {NULL, STN_OP_NUMBER, 0, 0, 0},
-};
-
-const stn_word *stn_find_word(const char *name, size_t size) {
-    for (const stn_word *word = stn_expression_words; word->name; word++)
-        if (strlen(word->name) == size && stn_text_equal_folded(word->name, size, name, size))
-            return word;
-    return NULL;
-}
-
-/* Beyond ASCII, everything but the blocks of spaces, punctuation and signs counts as a letter. */
-static bool is_name_character(uint32_t c) {
-    if (c < 0x80)
-        return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-    bool joiner = c == 0x200c || c == 0x200d;
-    return joiner || !(c < 0xc0 || c == 0xd7 || c == 0xf7 || (c >= 0x2000 && c < 0x2c00) ||
-                       (c >= 0x3000 && c < 0x3005) || c == 0xfeff || (c > 0xff00 && c < 0xff21));
-}
-
-size_t stn_name_length(const char *text) {
-    size_t at = 0;
-    uint32_t character = 0;
-    if (text[0] >= '0' && text[0] <= '9')
-        return 0;
-    /* Decoding stops at the terminator, which is never a continuation byte. */
-    for (size_t step; (step = stn_utf8_decode(text + at, 4, &character)) > 0; at += step)
-        if (!is_name_character(character))
-            break;
-    return at;
-}
-
-bool stn_expression_name_is_valid(const char *name) {
-    static const char *const operators[] = {"and", "or", "not", "mod"};
-    size_t size = strlen(name);
-    for (size_t i = 0; i < sizeof operators / sizeof *operators; i++)
-        if (stn_text_equal_folded(operators[i], strlen(operators[i]), name, size))
-            return false;
-    return size > 0 && stn_name_length(name) == size;
-}
+#define PURE_WORD(name, value)                                                                     \
+    static double word_##name(const double *x, size_t count) {                                     \
+        (void)x;                                                                                   \
+        (void)count;                                                                               \
+        return value;                                                                              \
+    }
 
 static double extreme_of(const double *values, size_t count, bool greatest) {
     double best = values[0];
@@ -96,62 +20,133 @@ static double extreme_of(const double *values, size_t count, bool greatest) {
     return best;
 }
 
-double stn_apply_op(stn_op op, const double *operands, size_t count) {
-    double a = operands[0];
-    double b = count > 1 ? operands[1] : 0;
-    switch (op) {
-    case STN_OP_NEGATE:
-        return 0 - a;
-    case STN_OP_ADD:
-        return a + b;
-    case STN_OP_SUBTRACT:
-        return a - b;
-    case STN_OP_MULTIPLY:
-        return a * b;
-    case STN_OP_DIVIDE:
-        return a / b;
-    case STN_OP_MODULO:
-        return fmod(a, b);
-    case STN_OP_POWER:
-        return stn_pow(a, b);
-    case STN_OP_ABS:
-        return fabs(a);
-    case STN_OP_SIGN:
-        return (a > 0) - (a < 0);
-    case STN_OP_FLOOR:
-        return floor(a);
-    case STN_OP_CEIL:
-        return ceil(a);
-    case STN_OP_ROUND:
-        return round(a);
-    case STN_OP_SQRT:
-        return sqrt(a);
-    case STN_OP_SIN:
-        return stn_sin(a);
-    case STN_OP_COS:
-        return stn_cos(a);
-    case STN_OP_TAN:
-        return stn_tan(a);
-    case STN_OP_ASIN:
-        return stn_asin(a);
-    case STN_OP_ACOS:
-        return stn_acos(a);
-    case STN_OP_ATAN:
-        return stn_atan2(a, 1);
-    case STN_OP_ATAN2:
-        return stn_atan2(a, b);
-    case STN_OP_EXP:
-        return stn_exp(a);
-    case STN_OP_LOG:
-        return stn_log(a);
-    case STN_OP_MIN:
-    case STN_OP_MAX:
-        return extreme_of(operands, count, op == STN_OP_MAX);
-    case STN_OP_CLAMP:
-        return a < b ? b : a > operands[2] ? operands[2] : a;
-    case STN_OP_LERP:
-        return a + (b - a) * operands[2];
-    default:
-        return 0;
+static double clamp_between(double value, double low, double high) {
+    if (value < low)
+        return low;
+    return value > high ? high : value;
+}
+
+PURE_WORD(yes, 1)
+PURE_WORD(no, 0)
+PURE_WORD(pi, STN_PI)
+PURE_WORD(negation, !stn_is_true(x[0]))
+PURE_WORD(both, stn_is_true(x[0]) && stn_is_true(x[1]))
+PURE_WORD(either, stn_is_true(x[0]) || stn_is_true(x[1]))
+PURE_WORD(negate, 0 - x[0])
+PURE_WORD(add, x[0] + x[1])
+PURE_WORD(subtract, x[0] - x[1])
+PURE_WORD(multiply, x[0] * x[1])
+PURE_WORD(divide, x[0] / x[1])
+PURE_WORD(modulo, fmod(x[0], x[1]))
+PURE_WORD(power, stn_pow(x[0], x[1]))
+PURE_WORD(abs, fabs(x[0]))
+PURE_WORD(sign, (x[0] > 0) - (x[0] < 0))
+PURE_WORD(floor, floor(x[0]))
+PURE_WORD(ceil, ceil(x[0]))
+PURE_WORD(round, round(x[0]))
+PURE_WORD(sqrt, sqrt(x[0]))
+PURE_WORD(sin, stn_sin(x[0]))
+PURE_WORD(cos, stn_cos(x[0]))
+PURE_WORD(tan, stn_tan(x[0]))
+PURE_WORD(asin, stn_asin(x[0]))
+PURE_WORD(acos, stn_acos(x[0]))
+PURE_WORD(exp, stn_exp(x[0]))
+PURE_WORD(log, stn_log(x[0]))
+PURE_WORD(atan, stn_atan2(x[0], 1))
+PURE_WORD(atan2, stn_atan2(x[0], x[1]))
+PURE_WORD(min, extreme_of(x, count, false))
+PURE_WORD(max, extreme_of(x, count, true))
+PURE_WORD(clamp, clamp_between(x[0], x[1], x[2]))
+PURE_WORD(lerp, x[0] + (x[1] - x[0]) * x[2])
+
+#define NOT_NEGATIVE .range.has_low = true
+#define WITHIN_ONE .range = {true, true, -1, 1}
+
+const stn_word stn_words[STN_OPS] = {
+    [STN_OP_VARIABLE] = {.reads = STN_READS_VARIABLE},
+    [STN_OP_TEST] = {.reads = STN_READS_VARIABLE},
+    [STN_OP_CALL] = {.reads = STN_READS_GAME},
+    [STN_OP_NOT] = {.scalar = word_negation},
+    [STN_OP_AND] = {.scalar = word_both},
+    [STN_OP_OR] = {.scalar = word_either},
+    [STN_OP_NEGATE] = {.scalar = word_negate, .kernel = STN_KERNEL_NEGATE},
+    [STN_OP_ADD] = {.scalar = word_add, .kernel = STN_KERNEL_ADD},
+    [STN_OP_SUBTRACT] = {.scalar = word_subtract, .kernel = STN_KERNEL_SUBTRACT},
+    [STN_OP_MULTIPLY] = {.scalar = word_multiply, .kernel = STN_KERNEL_MULTIPLY},
+    [STN_OP_DIVIDE] = {.scalar = word_divide, .kernel = STN_KERNEL_DIVIDE},
+    [STN_OP_MODULO] = {.scalar = word_modulo},
+
+    [STN_OP_TRUE] = {"true", .scalar = word_yes},
+    [STN_OP_FALSE] = {"false", .scalar = word_no},
+    [STN_OP_PI] = {"pi", .scalar = word_pi},
+
+    [STN_OP_TIME] = {"time", .reads = STN_READS_CLOCK, NOT_NEGATIVE},
+    [STN_OP_TICKS] = {"ticks", .reads = STN_READS_CLOCK, NOT_NEGATIVE, .range.whole = true},
+    [STN_OP_AFTER] = {"after", NULL, 1, 1, .reads = STN_READS_CLOCK},
+    [STN_OP_DT] = {"dt", .reads = STN_READS_STEP, NOT_NEGATIVE},
+    [STN_OP_SELF] = {"self", .reads = STN_READS_IDENTITY},
+    [STN_OP_OTHER] = {"other", .reads = STN_READS_EVENT},
+    [STN_OP_IN] = {"in", NULL, 1, 1, .reads = STN_READS_STATES, .takes_name = true},
+    [STN_OP_RANDOM] = {"rnd", NULL, 0, 2, .reads = STN_READS_CHANCE,
+                       .range = {true, true, 0, 1, .below_high = true},
+                       .range_needs_no_arguments = true},
+
+    [STN_OP_X] = {"x", .reads = STN_READS_WORLD, .single = true},
+    [STN_OP_Y] = {"y", .reads = STN_READS_WORLD, .single = true},
+    [STN_OP_Z] = {"z", .reads = STN_READS_WORLD, .single = true},
+    [STN_OP_YAW] = {"yaw", .reads = STN_READS_WORLD, .single = true},
+    [STN_OP_DISTANCE] = {"distance", NULL, 1, 3, .reads = STN_READS_WORLD, NOT_NEGATIVE,
+                         .refused_counts = 1 << 2, .takes = "a target, or x, y and z"},
+    [STN_OP_HELD] = {"held", NULL, 1, 1, .reads = STN_READS_INPUT, .takes_name = true},
+
+    [STN_OP_ABS] = {"abs", NULL, 1, 1, .scalar = word_abs, STN_KERNEL_ABS, NOT_NEGATIVE},
+    [STN_OP_SIGN] = {"sgn", "sign", 1, 1, .scalar = word_sign, STN_KERNEL_SIGN, WITHIN_ONE},
+    [STN_OP_FLOOR] = {"int", "floor", 1, 1, .scalar = word_floor},
+    [STN_OP_CEIL] = {"ceil", NULL, 1, 1, .scalar = word_ceil},
+    [STN_OP_ROUND] = {"round", NULL, 1, 1, .scalar = word_round},
+    [STN_OP_SQRT] = {"sqrt", "sqr", 1, 1, .scalar = word_sqrt, STN_KERNEL_SQRT, NOT_NEGATIVE},
+    [STN_OP_SIN] = {"sin", NULL, 1, 1, .scalar = word_sin, WITHIN_ONE},
+    [STN_OP_COS] = {"cos", NULL, 1, 1, .scalar = word_cos, WITHIN_ONE},
+    [STN_OP_TAN] = {"tan", NULL, 1, 1, .scalar = word_tan},
+    [STN_OP_ASIN] = {"asin", NULL, 1, 1, .scalar = word_asin},
+    [STN_OP_ACOS] = {"acos", NULL, 1, 1, .scalar = word_acos},
+    [STN_OP_ATAN] = {"atan", "atn", 1, 1, .scalar = word_atan},
+    [STN_OP_ATAN2] = {"atan2", NULL, 2, 2, .scalar = word_atan2},
+    [STN_OP_EXP] = {"exp", NULL, 1, 1, .scalar = word_exp},
+    [STN_OP_LOG] = {"log", NULL, 1, 1, .scalar = word_log},
+    [STN_OP_POWER] = {"pow", NULL, 2, 2, .scalar = word_power},
+    [STN_OP_MIN] = {"min", NULL, 2, STN_MAX_ARGUMENTS, .scalar = word_min, STN_KERNEL_MIN},
+    [STN_OP_MAX] = {"max", NULL, 2, STN_MAX_ARGUMENTS, .scalar = word_max, STN_KERNEL_MAX},
+    [STN_OP_CLAMP] = {"clamp", NULL, 3, 3, .scalar = word_clamp, STN_KERNEL_CLAMP},
+    [STN_OP_LERP] = {"lerp", NULL, 3, 3, .scalar = word_lerp, STN_KERNEL_LERP},
+};
+
+static bool is_spelled(const char *spelling, const char *name, size_t size) {
+    return spelling && strlen(spelling) == size &&
+           stn_text_equal_folded(spelling, size, name, size);
+}
+
+const stn_word *stn_find_word(const char *name, size_t size) {
+    for (const stn_word *word = stn_words; word < stn_words + STN_OPS; word++)
+        if (is_spelled(word->name, name, size) || is_spelled(word->alias, name, size))
+            return word;
+    return NULL;
+}
+
+void stn_offer_words(stn_speller *speller, bool called) {
+    for (const stn_word *word = stn_words; word < stn_words + STN_OPS; word++) {
+        /* A single letter is close to every short name, so it is no help. */
+        if (!word->name || word->name[1] == '\0' || (called ? word->most == 0 : word->fewest > 0))
+            continue;
+        stn_speller_offer(speller, word->name);
+        if (word->alias)
+            stn_speller_offer(speller, word->alias);
     }
+}
+
+unsigned stn_node_reads(const stn_node *node) {
+    unsigned reads = stn_word_of(node)->reads;
+    for (const stn_node *operand = node->first; operand; operand = operand->next)
+        reads |= stn_node_reads(operand);
+    return reads;
 }

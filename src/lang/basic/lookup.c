@@ -75,6 +75,10 @@ const stn_symbol *stn_load_symbol(const stn_loader *loader, const stn_token *tok
     return symbol && symbol->op != STN_OP_CALL ? symbol : NULL;
 }
 
+static bool names_a_coordinate(stn_op op) {
+    return op == STN_OP_X || op == STN_OP_Y || op == STN_OP_Z || op == STN_OP_YAW;
+}
+
 const char *stn_load_variable(stn_loader *loader, bool coordinates) {
     const stn_token *token = loader->token;
     if (token->kind != STN_TOKEN_WORD) {
@@ -84,7 +88,7 @@ const char *stn_load_variable(stn_loader *loader, bool coordinates) {
     stn_load_advance(loader, 1);
     const stn_word *word =
         stn_load_symbol(loader, token) ? NULL : stn_find_word(token->text, token->size);
-    bool is_coordinate = word && word->op >= STN_OP_X && word->op <= STN_OP_YAW;
+    bool is_coordinate = word && names_a_coordinate(stn_word_op(word));
     if (is_coordinate && coordinates)
         return word->name;
     stance_variable_id variable = 0;
@@ -112,9 +116,7 @@ static void report_unknown_function(stn_loader *loader, const stn_token *token) 
     stn_speller speller = stn_speller_start(token->text, token->size);
     for (size_t i = 0; i < loader->desc->function_count; i++)
         stn_speller_offer(&speller, loader->desc->functions[i].name);
-    for (const stn_word *word = stn_expression_words; word->name; word++)
-        if (word->most > 0)
-            stn_speller_offer(&speller, word->name);
+    stn_offer_words(&speller, true);
     stn_set_error("no function named \"%.*s\"", (int)token->size, token->text);
     stn_speller_suggest(&speller);
     stn_load_report(loader, token);
@@ -172,9 +174,7 @@ static void report_unknown_value(stn_loader *loader, const stn_token *token) {
     for (size_t i = 0; i < loader->block_count && !loader->clause->declaration; i++)
         if (i != loader->block_index)
             stn_speller_offer(&speller, loader->blocks[i]->name);
-    for (const stn_word *word = stn_expression_words; word->name; word++)
-        if (word->fewest == 0 && word->name[1] != '\0')
-            stn_speller_offer(&speller, word->name);
+    stn_offer_words(&speller, false);
     for (size_t i = 0; i < loader->expected_count; i++)
         stn_speller_offer(&speller, loader->expected[i]);
     stn_set_error("no variable named \"%.*s\"", (int)token->size, token->text);

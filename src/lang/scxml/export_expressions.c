@@ -48,9 +48,7 @@ static void write_string(stn_export *exporter, const char *text) {
 }
 
 static void write_word(stn_export *exporter, const stn_node *node, stance_place place) {
-    const stn_word *word = stn_expression_words;
-    while (word->op != node->op)
-        word++;
+    const stn_word *word = stn_word_of(node);
     /* A variable that was added after the expression may have taken the word. */
     if (!node->first && node->op != STN_OP_RANDOM &&
         stn_chart_find_symbol(exporter->chart, word->name, strlen(word->name)))

@@ -6,7 +6,6 @@
 #include "base/maths.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "chart/expression/words.h"
 
 #include <math.h>
 #include <string.h>

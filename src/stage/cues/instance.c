@@ -1,6 +1,7 @@
 /* What all kinds of instance share: starting, chaining, ending, and `done`. */
 #include "stage/cues/instance.h"
 
+#include "machine/evaluate.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/motion.h"
 #include "stage/cues/play.h"
