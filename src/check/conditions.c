@@ -1,5 +1,5 @@
-/* Rules, guards and IF statements whose condition cannot come true. */
-#include "check/check.h"
+#include "check/conditions.h"
+
 #include "check/logic.h"
 
 #define CONDITION_ADVICE "check its numbers, and whether an \"and\" should be an \"or\""

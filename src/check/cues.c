@@ -1,5 +1,4 @@
-/* The checker's entry, and its pass over clips and markers. */
-#include "check/check.h"
+#include "check/cues.h"
 
 #include "base/text.h"
 #include "stage/cues/cue.h"
@@ -187,7 +186,7 @@ static void check_stage_events(cue_survey *survey) {
     stn_visit_chart_statements(chart, check_lock_event, survey);
 }
 
-static void check_cues(stn_checker *checker) {
+void stn_check_cues(stn_checker *checker) {
     const stance_chart *chart = checker->chart;
     const stn_chart_cues *cues = stn_cues_of(chart);
     cue_survey survey = {.checker = checker,
@@ -205,19 +204,4 @@ static void check_cues(stn_checker *checker) {
     stn_visit_chart_statements(chart, survey_cue, &survey);
     check_stage_events(&survey);
     stn_names_release(&survey.markers, &chart->allocator);
-}
-
-stance_result stance_chart_check(const stance_chart *chart, const stance_check_desc *desc,
-                                 stance_check_summary *summary) {
-    if (summary)
-        *summary = (stance_check_summary){0};
-    if (!chart)
-        return stn_null_argument(chart, "");
-    stn_checker checker = {.chart = chart, .desc = desc ? *desc : (stance_check_desc){0}};
-    stance_result result = stn_check_chart(&checker);
-    if (result.ok)
-        check_cues(&checker);
-    if (summary)
-        *summary = checker.summary;
-    return stn_check_finish(&checker, result);
 }

@@ -1,5 +1,4 @@
-/* How each state can be left, and the states that cannot. */
-#include "check/check.h"
+#include "check/exits.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
-/* Rules that never get their turn, because whenever they could fire an earlier one does. A rule is
- * compared with those before it in its state, and with the any-state rules beside that state. */
-#include "check/check.h"
+#include "check/hidden_rules.h"
+
 #include "check/logic.h"
 
 #include <string.h>

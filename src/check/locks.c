@@ -1,5 +1,4 @@
-/* Locks with no time and no event, which no UNLOCK that can run meanwhile releases. */
-#include "check/check.h"
+#include "check/locks.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/bytes.h"
 #include "chart/expression/words.h"
-#include "check/check.h"
+#include "check/checker.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,5 @@
-/* Changes that bring each other about with no time passing. A move is a rule firing, or a state's
- * enter statements going elsewhere. Each move has at most one move that must follow it, so loops
- * are found by walking. Where anything could step in, such as a gate or a region, no move follows.
- */
-#include "check/check.h"
+#include "check/loops.h"
+
 #include "check/logic.h"
 
 /* These keep the time linear. */

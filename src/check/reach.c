@@ -1,5 +1,4 @@
-/* Which states can become active. Every rule counts as one that can fire. */
-#include "check/check.h"
+#include "check/reach.h"
 
 typedef struct {
     stn_checker *checker;

@@ -1,5 +1,5 @@
 /* Lists the input actions that a chart listens to. */
-#include "check/check.h"
+#include "chart/visit.h"
 #include "stage/cues/cue.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* What the passes of the checker share. */
-#ifndef STN_CHECK_CHECK_H
-#define STN_CHECK_CHECK_H
+#ifndef STN_CHECK_CHECKER_H
+#define STN_CHECK_CHECKER_H
 
-#include "chart/chart.h"
+#include "chart/visit.h"
 
 #include <stance/check.h>
 
@@ -28,10 +28,6 @@ typedef struct {
     bool out_of_memory;
 } stn_checker;
 
-/* Runs every pass that needs no rig. Call stn_check_finish whatever it answers. */
-stance_result stn_check_chart(stn_checker *checker);
-stance_result stn_check_finish(stn_checker *checker, stance_result result);
-
 /* Zeroed memory that lasts until the finish. NULL is remembered as a failure. */
 void *stn_check_allocate(stn_checker *checker, size_t count, size_t size);
 /* The message is the last error. */
@@ -39,24 +35,6 @@ void stn_check_report(stn_checker *checker, stance_finding finding);
 /* Starts the last error with words for the rule, such as: the rule "hit" to "Hurt" in "Idle". */
 void stn_check_name_rule(stn_checker *checker, const stn_rule *rule);
 void stn_check_append_rule(stn_checker *checker, const stn_rule *rule);
-
-/* Whose statement it is. For a rule's, `state` is its first source. */
-typedef struct {
-    const stn_state *state;
-    const stn_rule *rule; /* NULL for a state's own, and for a default's */
-    stance_moment moment;
-    bool conditional; /* inside an IF */
-} stn_statement_owner;
-
-typedef void stn_statement_visitor(void *data, const stn_statement *statement,
-                                   stn_statement_owner owner);
-
-/* These go into both branches of an IF. The second visits the whole chart. */
-void stn_visit_statements(const stn_statement *first, stn_statement_owner owner,
-                          stn_statement_visitor *visit, void *data);
-void stn_visit_state_statements(const stn_state *state, stn_statement_visitor *visit, void *data);
-void stn_visit_chart_statements(const stance_chart *chart, stn_statement_visitor *visit,
-                                void *data);
 
 /* Whether it runs the game's code, which may do anything. */
 bool stn_check_state_hides_code(const stn_checker *checker, const stn_state *state);
@@ -72,14 +50,5 @@ static inline bool stn_states_exclude(const stn_state *a, const stn_state *b) {
     const stn_state *common = stn_common_state(a, b);
     return !common->parallel && common != a && common != b;
 }
-
-/* The passes, in order. The first two fill in `states`. */
-void stn_check_ways_out(stn_checker *checker);
-stance_result stn_check_reach(stn_checker *checker);
-void stn_check_dead_ends(stn_checker *checker);
-void stn_check_conditions(stn_checker *checker);
-void stn_check_hidden_rules(stn_checker *checker);
-void stn_check_locks(stn_checker *checker);
-void stn_check_loops(stn_checker *checker);
 
 #endif
