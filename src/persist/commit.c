@@ -2,7 +2,9 @@
  * be seen. */
 #include "persist/commit.h"
 
+#include "stage/tick/groups.h"
 #include "stage/world/columns.h"
+#include "stage/world/reports.h"
 
 void stn_world_release(stn_world *world, const stance_allocator *allocator) {
     void *blocks[] = {world->handles.entries, world->order,          world->actions.items,

@@ -4,9 +4,11 @@
 #include "base/file.h"
 #include "persist/commit.h"
 #include "persist/row_format.h"
-#include "stage/tick/command_format.h"
+#include "stage/tick/command_table.h"
+#include "stage/tick/groups.h"
 #include "stage/world/columns.h"
 #include "stage/world/handle_table.h"
+#include "stage/world/rigs.h"
 
 stance_result stn_read_preamble(stn_reader *reader, const char *magic, uint32_t version,
                                 const char *what) {

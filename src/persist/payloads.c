@@ -1,6 +1,6 @@
 /* The payloads that wait anywhere on a stage, for a script binding whose values they refer to. */
 #include "stage/tick/command.h"
-#include "stage/tick/command_format.h"
+#include "stage/tick/command_table.h"
 #include "stage/world/handle_table.h"
 
 typedef bool waiting_call_fn(const stance_chart *chart, const stn_call *call, void *data);

@@ -2,7 +2,7 @@
 #include "persist/record.h"
 
 #include "persist/save.h"
-#include "stage/tick/command_format.h"
+#include "stage/tick/command_table.h"
 
 typedef struct {
     stn_value *values; /* a column of `rows` for each variable */

@@ -5,7 +5,9 @@
 #include "persist/record.h"
 #include "persist/row_format.h"
 #include "persist/save.h"
+#include "stage/tick/groups.h"
 #include "stage/tick/host.h"
+#include "stage/world/reports.h"
 
 typedef struct {
     stn_writer restarts; /* for each: its group's index, its row, and the state that it lost */

@@ -3,7 +3,7 @@
 #include "persist/persist.h"
 #include "persist/record.h"
 #include "persist/save.h"
-#include "stage/tick/command_format.h"
+#include "stage/tick/command_table.h"
 #include "stage/tick/spawn.h"
 #include "stage/tick/tick.h"
 

@@ -7,6 +7,7 @@
 #include "stage/world/columns.h"
 #include "stage/world/place.h"
 #include "stage/world/rig_binding.h"
+#include "stage/world/rigs.h"
 
 static bool part_is_blank(stn_target_ref ref, stn_column column) {
     const uint8_t *part = stn_target_column(ref, column);

@@ -6,6 +6,8 @@
 
 #include "base/file.h"
 #include "persist/row_format.h"
+#include "stage/tick/groups.h"
+#include "stage/world/rigs.h"
 
 static void write_labels(stn_writer *writer, const stn_labels *labels) {
     stn_write_uint(writer, labels->count);

@@ -2,6 +2,7 @@
  * targets have come or gone, or have animators. */
 #include "persist/commit.h"
 #include "persist/persist.h"
+#include "stage/tick/groups.h"
 #include "stage/world/columns.h"
 #include "stage/world/handle_table.h"
 #include "stage/world/rig_binding.h"

@@ -1,7 +1,8 @@
 /* A whole script's targets: telling them of each other, and moving them to an edited script. */
 #include "lang/basic/script.h"
 
-#include "stage/world/group.h"
+#include "stage/tick/groups.h"
+#include "stage/world/stage.h"
 
 stance_result stance_script_link(const stance_script *script, stance_stage *stage,
                                  const stance_target *targets) {

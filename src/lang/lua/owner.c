@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "lang/lua/chart.h"
-#include "stage/world/handle_table.h"
+#include "stage/world/stage.h"
 
 /* Dead entries are looked for when a table has doubled since the last look, and grown by this. */
 enum { OWNER_PRUNE_MARGIN = 32 };

@@ -4,7 +4,7 @@
 #define STN_LANG_LUA_OWNER_H
 
 #include "lang/lua/callback.h"
-#include "stage/world/group.h"
+#include "stage/world/stage.h"
 
 typedef struct stn_lua_chart stn_lua_chart;
 

@@ -1,6 +1,6 @@
 /* The questions that any machine answers, and its variables. */
 #include "lang/lua/methods.h"
-#include "stage/world/handle_table.h"
+#include "stage/world/stage.h"
 
 const stn_state *stn_lua_state_argument(lua_State *lua, const stn_lua_self *self, int index) {
     const stance_chart *chart = stance_machine_chart(self->machine);

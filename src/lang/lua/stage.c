@@ -1,6 +1,6 @@
 /* Making a stage, and its methods. */
+#include "stage/world/stage.h"
 #include "lang/lua/methods.h"
-#include "stage/world/handle_table.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,12 @@
-/* A stage's own life, its clock and its observers. */
+/* A stage's own life, and its clock. */
 #include "persist/commit.h"
 #include "persist/persist.h"
+#include "stage/tick/groups.h"
 #include "stage/tick/spawn.h"
+#include "stage/tick/tick.h"
 #include "stage/world/grid.h"
 #include "stage/world/handle_table.h"
+#include "stage/world/place.h"
 
 enum { STAGE_DEFAULT_RATE = 60, STAGE_DEFAULT_CATCH_UP = 8, STAGE_FIRST_LIST = 512 };
 
@@ -106,6 +109,10 @@ stance_result stance_stage_add_cleanup(stance_stage *stage, void (*destroy)(void
     return stn_ok();
 }
 
+stance_result stance_stage_tick(stance_stage *stage) {
+    return stn_stage_run_tick(stage, NULL);
+}
+
 uint64_t stance_stage_ticks(const stance_stage *stage) {
     return stn_stage_given(stage) ? stage->world.ticks : 0;
 }
@@ -126,89 +133,4 @@ stance_frame stance_stage_pace(stance_stage *stage, double seconds) {
     return (stance_frame){.ticks = run > 0 ? (uint32_t)run : 0,
                           .fraction = stage->unspent > 0 ? stage->unspent : 0,
                           .dropped = (whole - run) / rate};
-}
-
-void stn_stage_report(stance_stage *stage, stance_report report) {
-    report.tick = stage->world.ticks;
-    if (!report.text)
-        report.text = "";
-    if (report.kind != STANCE_REPORT_NOTICE)
-        stn_hooks_report(&stage->hooks, &report);
-    for (uint32_t i = 0; i < stage->listener_count; i++)
-        if (stage->listeners[i].report)
-            stage->listeners[i].report(stage, &report, stage->listeners[i].data);
-}
-
-void stn_target_report(stn_target_ref ref, stance_report report) {
-    if (!stn_stage_is_observed(ref.group->stage))
-        return;
-    report.target = stn_target_handle(ref);
-    report.machine = stn_target_machine(ref);
-    report.user = stance_machine_user(report.machine);
-    stn_stage_report(ref.group->stage, report);
-}
-
-static void pass_notice_on(const stance_machine *machine, const stance_notice *notice, void *data) {
-    (void)data;
-    stn_target_report(stn_machine_ref(machine), (stance_report){.kind = STANCE_REPORT_NOTICE,
-                                                                .notice = notice,
-                                                                .text = notice->text,
-                                                                .state = notice->state});
-}
-
-bool stn_group_listen(stn_group *group) {
-    bool wanted = false;
-    for (uint32_t i = 0; i < group->stage->listener_count; i++)
-        wanted |= group->stage->listeners[i].report != NULL;
-    stn_observer observer = {.row = STN_EVERY_ROW, .notice = pass_notice_on, .data = group->stage};
-    if (wanted && !group->heard && !stn_store_add_observer(group->store, &observer))
-        return false;
-    if (!wanted && group->heard)
-        stn_store_remove_observer(group->store, &observer);
-    group->heard = wanted;
-    return true;
-}
-
-/* A removed listener leaves a gap while callbacks run, so that a loop over them skips none. */
-static bool update_listening(stance_stage *stage) {
-    if (!stn_stage_is_busy(stage)) {
-        uint32_t kept = 0;
-        for (uint32_t i = 0; i < stage->listener_count; i++)
-            if (stage->listeners[i].report)
-                stage->listeners[kept++] = stage->listeners[i];
-        stage->listener_count = kept;
-    }
-    for (uint32_t i = 0; i < stage->group_count; i++)
-        if (!stn_group_listen(stage->groups[i]))
-            return false;
-    return true;
-}
-
-stance_result stance_stage_add_observer(stance_stage *stage, stance_report_fn *observer,
-                                        void *data) {
-    if (!stage || !observer)
-        return stn_stage_missing(stage, "the observer");
-    if (!stn_reserve(stn_stage_allocator(stage), &stage->listeners, &stage->listener_capacity,
-                     (size_t)stage->listener_count + 1, sizeof *stage->listeners))
-        return stn_out_of_memory();
-    stage->listeners[stage->listener_count++] = (stn_listener){observer, data};
-    if (update_listening(stage))
-        return stn_ok();
-    stage->listener_count--;
-    (void)update_listening(stage);
-    return stn_out_of_memory();
-}
-
-stance_result stance_stage_remove_observer(stance_stage *stage, stance_report_fn *observer,
-                                           void *data) {
-    if (!stage || !observer)
-        return stn_stage_missing(stage, "the observer");
-    for (uint32_t i = 0; i < stage->listener_count; i++) {
-        if (stage->listeners[i].report != observer || stage->listeners[i].data != data)
-            continue;
-        stage->listeners[i] = (stn_listener){0};
-        (void)update_listening(stage);
-        return stn_ok();
-    }
-    return stn_refuse(STANCE_UNKNOWN_NAME, "the stage has no such observer");
 }

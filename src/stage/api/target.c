@@ -1,6 +1,7 @@
 /* Finding targets, and reaching their machines and variables. */
 #include "base/text.h"
 #include "stage/tick/command.h"
+#include "stage/tick/groups.h"
 #include "stage/tick/host.h"
 #include "stage/world/handle_table.h"
 

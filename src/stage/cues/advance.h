@@ -4,8 +4,6 @@
 
 #include "stage/cues/instance.h"
 
-enum { STN_MOST_ANIM_EVENTS = 4096 }; /* of one animator in one tick */
-
 void stn_stage_advance(stance_stage *stage);
 
 #endif

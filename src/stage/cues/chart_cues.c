@@ -1,7 +1,7 @@
 /* Compiles cues into a chart. */
 #include "base/number.h"
 #include "base/text.h"
-#include "stage/world/fields.h"
+#include "stage/cues/instance_format.h"
 
 #include <string.h>
 

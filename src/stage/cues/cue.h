@@ -3,6 +3,8 @@
 #define STN_STAGE_CUES_CUE_H
 
 #include "chart/chart.h"
+#include "stage/world/body.h"
+#include "stage/world/place.h"
 
 #include <float.h>
 #include <math.h>
@@ -45,8 +47,8 @@ enum {
     STN_PLAN_NUMBERS
 };
 
-/* What a tween moves: one of these, or from STN_FIRST_VARIABLE on a variable's number plus 3. */
-enum { STN_AXIS_X, STN_AXIS_Y, STN_AXIS_Z, STN_AXIS_YAW, STN_FIRST_VARIABLE };
+/* What a tween moves: an axis, or from STN_FIRST_VARIABLE on a variable's number plus 3. */
+enum { STN_FIRST_VARIABLE = STN_AXES };
 
 /* The part of a cue that is plain data, with defaults filled in. A running cue has a copy. */
 typedef struct {
@@ -58,7 +60,7 @@ typedef struct {
     double numbers[STN_PLAN_NUMBERS];
 } stn_cue_plan;
 
-typedef struct {
+typedef struct stn_cue {
     stance_cue base;
     uint32_t id;  /* from 1, in the order made; 0 for one started by hand */
     uint64_t key; /* a hash of what it says, by which saves find it again */
@@ -76,7 +78,7 @@ typedef struct {
 
 /* What `chart->stage_data` points to. */
 typedef struct {
-    stance_target_defaults defaults;
+    stance_target_defaults defaults; /* first, for stn_chart_defaults */
     int masked_joints;    /* 0, or 1 more than the length of the layers' `joint_weights` */
     const stn_cue **cues; /* by id - 1 */
     uint32_t cue_count, cue_capacity;
@@ -115,21 +117,8 @@ bool stn_plan_is_valid(const stn_cue_plan *plan);
 /* The nearest value that one of a plan's numbers may have. What is not finite becomes zero. */
 double stn_plan_tame(const stn_cue_plan *plan, unsigned number, double value);
 
-static inline double stn_clamp_to_float(double value) {
-    return value > FLT_MAX ? FLT_MAX : value < -FLT_MAX ? -FLT_MAX : value;
-}
-
-static inline bool stn_vec3_is_finite(stance_vec3 value) {
-    return isfinite(value.x) && isfinite(value.y) && isfinite(value.z);
-}
-
 /* The number of what a tween moves, or a refusal with a close spelling. */
 stance_result stn_tween_find_value(const stance_chart *chart, const char *name, uint32_t *value);
 const char *stn_tween_value_name(const stance_chart *chart, uint32_t value);
-
-bool stn_shape_is_valid(const stance_shape *shape);
-stance_result stn_check_shape(const stn_faults *faults, const stance_shape *shape);
-/* For a tag or an action, which `what` says. */
-stance_result stn_check_tag(const stn_faults *faults, const char *what, const char *name);
 
 #endif

@@ -27,31 +27,6 @@ bool stn_chart_keep_gaits(stance_chart *chart, stance_gaits *gaits) {
            stn_chart_keep_text(chart, &gaits->run);
 }
 
-bool stn_shape_is_valid(const stance_shape *shape) {
-    stance_vec3 size = shape->size;
-    bool is_box = size.x != 0 || size.y != 0 || size.z != 0;
-    return isfinite(shape->radius) && stn_vec3_is_finite(size) &&
-           stn_vec3_is_finite(shape->offset) && shape->radius >= 0 && size.x >= 0 && size.y >= 0 &&
-           size.z >= 0 && !(is_box && shape->radius > 0);
-}
-
-stance_result stn_check_shape(const stn_faults *faults, const stance_shape *shape) {
-    if (stn_shape_is_valid(shape))
-        return stn_ok();
-    return stn_fault(faults, STANCE_BAD_ARGUMENT,
-                     "a shape has a radius or a size, not both, which is finite and not negative");
-}
-
-stance_result stn_check_tag(const stn_faults *faults, const char *what, const char *name) {
-    if (!name)
-        return stn_fault(faults, STANCE_BAD_ARGUMENT, "the %s is null", what);
-    size_t size = strlen(name);
-    if (size == 0 || size > STANCE_MAX_TAG || !stn_utf8_valid(name, size))
-        return stn_refuse(STANCE_BAD_NAME, "the %s must be from 1 to %d bytes of UTF-8", what,
-                          STANCE_MAX_TAG);
-    return stn_ok();
-}
-
 static bool keep_joint_names(stance_chart *chart, const char *const **names, int count) {
     if (!*names || count <= 0)
         return true;

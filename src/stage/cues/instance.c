@@ -6,7 +6,6 @@
 #include "stage/cues/motion.h"
 #include "stage/cues/play.h"
 #include "stage/cues/tween.h"
-#include "stage/tick/host.h"
 #include "stage/world/columns.h"
 #include "stage/world/rig_binding.h"
 

@@ -4,7 +4,10 @@
 #ifndef STN_STAGE_CUES_INSTANCE_H
 #define STN_STAGE_CUES_INSTANCE_H
 
-#include "stage/tick/command.h"
+#include "stage/cues/cue.h"
+#include "stage/world/fields.h"
+#include "stage/world/reports.h"
+#include "stage/world/signals.h"
 
 /* Saves store these numbers. */
 typedef enum {

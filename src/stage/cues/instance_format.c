@@ -168,3 +168,24 @@ bool stn_target_read_instances(stn_target_ref ref, stn_reader *reader) {
     }
     return true;
 }
+
+void stn_write_cue_plan(stn_writer *writer, const stn_cue_plan *plan) {
+    stn_write_u32(writer, plan->kind | (uint32_t)plan->mode << 8 | (uint32_t)plan->ease << 16 |
+                              (uint32_t)plan->flags << 24);
+    stn_write_int(writer, plan->priority);
+    for (unsigned number = 0; number < STN_PLAN_NUMBERS; number++)
+        stn_write_double(writer, plan->numbers[number]);
+}
+
+stn_cue_plan stn_read_cue_plan(stn_reader *reader) {
+    uint32_t bytes = stn_read_u32(reader);
+    stn_cue_plan plan = {.kind = (uint8_t)bytes,
+                         .mode = (uint8_t)(bytes >> 8),
+                         .ease = (uint8_t)(bytes >> 16),
+                         .flags = (uint8_t)(bytes >> 24)};
+    plan.priority = stn_read_int32(reader);
+    for (unsigned number = 0; number < STN_PLAN_NUMBERS; number++)
+        plan.numbers[number] = stn_read_double(reader);
+    reader->failed |= !stn_plan_is_valid(&plan);
+    return reader->failed ? (stn_cue_plan){0} : plan;
+}

@@ -2,11 +2,14 @@
 #ifndef STN_STAGE_CUES_INSTANCE_FORMAT_H
 #define STN_STAGE_CUES_INSTANCE_FORMAT_H
 
-#include "persist/persist.h"
+#include "stage/cues/instance.h"
 
 void stn_target_write_instances(stn_target_ref ref, stn_writer *writer);
 /* A cue instance whose state, clip or variable is gone is read as ended. False when out of memory.
  */
 bool stn_target_read_instances(stn_target_ref ref, stn_reader *reader);
+
+void stn_write_cue_plan(stn_writer *writer, const stn_cue_plan *plan);
+stn_cue_plan stn_read_cue_plan(stn_reader *reader);
 
 #endif

@@ -1,7 +1,6 @@
 /* Clips as acts, and what passes between a target and its animator. */
 #include "stage/cues/play.h"
 
-#include "stage/tick/host.h"
 #include "stage/world/rig_binding.h"
 
 /* An expression may ask for a rate of zero, which to an animator would mean the default. */

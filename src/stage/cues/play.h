@@ -3,6 +3,7 @@
 #define STN_STAGE_CUES_PLAY_H
 
 #include "stage/cues/instance.h"
+#include "stage/world/command_data.h"
 
 void stn_animator_access_open(stn_animator_access *access, stn_target_ref ref);
 /* Tells the rules and the observers of the events in a queue, and empties it. */

@@ -1,86 +1,15 @@
-/* Decides when each order is carried out, and carries it out. */
-#include "stage/cues/instance.h"
-#include "stage/cues/play.h"
-#include "stage/tick/command_format.h"
-#include "stage/tick/host.h"
-#include "stage/tick/spawn.h"
-#include "stage/world/columns.h"
-#include "stage/world/contact.h"
-#include "stage/world/handle_table.h"
-#include "stage/world/input.h"
-#include "stage/world/place.h"
+#include "stage/tick/command.h"
 
-stance_result stn_stage_check_not_frozen(const stance_stage *stage) {
-    if (!stage->frozen)
-        return stn_ok();
-    return stn_fault(
-        &stage->faults, STANCE_REENTRANT,
-        "an observer cannot change a stage that is being restored, loaded or reloaded");
-}
-
-static stance_result start_cue_by_hand(stn_target_ref ref, const stn_cue *cue) {
-    if (!(cue->plan.flags & STN_PLAN_DETACHED))
-        stn_target_start(ref);
-    stance_state_id state = stn_store_running_state(ref.group->store, ref.row);
-    if (!state && stn_target_is_running(ref))
-        state = stance_machine_current_id(stn_target_machine(ref));
-    return stn_target_start_cue(ref, state, cue);
-}
-
-static stance_result jump_target(stn_target_ref ref, uint32_t first_axis, uint32_t count,
-                                 const double *values) {
-    if (!stn_target_need_column(ref, STN_COLUMN_PLACE))
-        return stn_out_of_memory();
-    for (uint32_t i = 0; i < count; i++)
-        stn_target_jump(ref, first_axis + i, values[i]);
-    return stn_ok();
-}
-
-static stance_result execute_on_target(stn_target_ref ref, const stn_command *command) {
-    switch (command->kind) {
-    case STN_COMMAND_CALL:
-        return stn_target_perform(ref, command->call);
-    case STN_COMMAND_CUE:
-        return start_cue_by_hand(ref, command->cue);
-    case STN_COMMAND_CANCEL:
-        return stn_target_cancel(ref, (stn_cue_kind)command->number, command->name);
-    case STN_COMMAND_SIGNAL:
-        stn_target_post_signal(ref, command);
-        return stn_ok();
-    case STN_COMMAND_REMOVE:
-        return stn_target_remove(ref);
-    case STN_COMMAND_POSITION:
-        return jump_target(ref, STN_AXIS_X, 3, command->values);
-    case STN_COMMAND_YAW:
-        return jump_target(ref, STN_AXIS_YAW, 1, command->values);
-    case STN_COMMAND_SHAPE:
-        return stn_target_set_shape(ref, &command->spawn->shape);
-    case STN_COMMAND_TAG:
-        return stn_target_set_tag(ref, command->name);
-    case STN_COMMAND_DATA: {
-        void *data = stn_target_column(ref, STN_COLUMN_DATA);
-        if (data)
-            memcpy(data, command->spawn->data, command->number);
-        return stn_ok();
-    }
-    case STN_COMMAND_USER:
-        return stn_store_set_user(ref.group->store, ref.row, command->spawn->user)
-                   ? stn_ok()
-                   : stn_out_of_memory();
-    default:
-        return stn_target_set_control(ref, command);
-    }
+static stance_result run_command_with(stn_command_fn *run, stance_stage *stage,
+                                      const stn_command *command) {
+    stn_target_ref ref = stn_stage_lookup(stage, command->target);
+    if (!ref.group && stn_command_type_of(command)->addressee == STN_FOR_ONE)
+        return stn_stage_stale(command->target);
+    return run(stage, ref, command);
 }
 
 stance_result stn_stage_execute(stance_stage *stage, const stn_command *command) {
-    if (command->kind == STN_COMMAND_SPAWN)
-        return stn_stage_admit(stage, command);
-    if (command->kind == STN_COMMAND_CONTACT)
-        return stn_stage_apply_contact(stage, command);
-    if (command->kind == STN_COMMAND_INPUT)
-        return stn_stage_keep_input(stage, command);
-    stn_target_ref ref = stn_stage_lookup(stage, command->target);
-    return ref.group ? execute_on_target(ref, command) : stn_stage_stale(command->target);
+    return run_command_with(stn_command_type_of(command)->run, stage, command);
 }
 
 /* Nobody is there to be told of a refusal, so those that mean a loss are reported as faults. */
@@ -100,24 +29,11 @@ static void report_lost_command(stance_stage *stage, const stn_command *command,
     }
 }
 
-static stance_result obey_from_list(stance_stage *stage, const stn_writer *list,
-                                    const stn_command *command) {
-    if (list == &stage->later)
-        return stn_stage_execute(stage, command);
-    if (command->kind > STN_COMMAND_INPUT)
+static stance_result resume_command(stance_stage *stage, const stn_command *command) {
+    stn_command_fn *resume = stn_command_type_of(command)->resume;
+    if (!resume)
         return stn_refuse(STANCE_BAD_FILE, "a call that waited for this tick is damaged");
-    if (command->kind == STN_COMMAND_INPUT) {
-        stn_stage_apply_input(stage, command);
-        return stn_ok();
-    }
-    stn_target_ref ref = stn_stage_lookup(stage, command->target);
-    if (!ref.group || command->kind != STN_COMMAND_CALL || command->call->kind != STN_CALL_SEND)
-        return stn_stage_execute(stage, command);
-    stn_call post = *command->call;
-    post.kind = STN_CALL_POST;
-    post.duration = (stn_duration){0};
-    stn_target_post(ref, &post);
-    return stn_ok();
+    return run_command_with(resume, stage, command);
 }
 
 void stn_swap_lists(stn_writer *a, stn_writer *b) {
@@ -127,14 +43,15 @@ void stn_swap_lists(stn_writer *a, stn_writer *b) {
 }
 
 void stn_stage_execute_list(stance_stage *stage, stn_writer *list, stn_writer *taken) {
+    bool within_tick = list == &stage->later;
     stn_reader reader = {.bytes = taken->bytes, .size = taken->size};
     while (stn_reader_has_more(&reader)) {
         stn_command command;
         stn_command_room room;
-        stance_result result =
-            stn_command_read(stage, &reader, list == &stage->later, &command, &room);
+        stance_result result = stn_command_read(stage, &reader, within_tick, &command, &room);
         if (result.ok)
-            result = obey_from_list(stage, list, &command);
+            result =
+                within_tick ? stn_stage_execute(stage, &command) : resume_command(stage, &command);
         if (stn_call_was_refused(result))
             report_lost_command(stage, &command, result.status);
     }
@@ -154,26 +71,21 @@ void stn_stage_settle(stance_stage *stage) {
     }
 }
 
-static bool command_is_request(const stn_command *command) {
-    if (command->kind == STN_COMMAND_CALL)
-        return command->call->kind != STN_CALL_SET && command->call->kind != STN_CALL_RANDOM;
-    return command->kind == STN_COMMAND_CUE || command->kind == STN_COMMAND_CANCEL;
-}
-
 /* Where a command from a callback waits, or NULL if it need not. */
 static stn_writer *list_for_command(stance_stage *stage, const stn_command *command) {
-    if (command->kind == STN_COMMAND_INPUT)
+    const stn_command_type *type = stn_command_type_of(command);
+    stn_command_timing timing = type->timing_of ? type->timing_of(command) : type->timing;
+    if (timing == STN_NEVER_WAITS)
         return NULL;
+    if (timing == STN_WAITS_FOR_END)
+        return &stage->later;
     stn_target_ref ref = stn_stage_lookup(stage, command->target);
-    if (stage->ticking && command_is_request(command)) {
-        bool starts_it =
-            command->kind == STN_COMMAND_CALL && command->call->kind == STN_CALL_CHANGE;
-        if (ref.group ? !stn_store_is_busy(ref.group->store, ref.row) : !starts_it)
-            return &stage->world.signals;
-    }
-    return !ref.group || command->kind == STN_COMMAND_REMOVE || command->kind == STN_COMMAND_CONTACT
-               ? &stage->later
-               : NULL;
+    if (!ref.group)
+        return stage->ticking && timing == STN_WAITS_FOR_TICK ? &stage->world.signals
+                                                              : &stage->later;
+    bool waits = stage->ticking && timing != STN_WAITS_FOR_SPAWN &&
+                 !stn_store_is_busy(ref.group->store, ref.row);
+    return waits ? &stage->world.signals : NULL;
 }
 
 /* Targets that each answer one call with several would otherwise use up all memory. */
@@ -190,8 +102,7 @@ static stance_result check_room_to_wait(const stance_stage *stage) {
 
 stance_result stn_stage_submit(stance_stage *stage, const stn_command *command) {
     STN_TRY(stn_stage_check_not_frozen(stage));
-    bool for_all = command->kind == STN_COMMAND_INPUT && command->target == STANCE_EVERY_TARGET;
-    if (!for_all && !stn_stage_group_of(stage, command->target))
+    if (!stn_command_is_for_all(command) && !stn_stage_group_of(stage, command->target))
         return stn_stage_stale(command->target);
     bool outside = stage->depth == 0;
     stn_writer *list = outside ? NULL : list_for_command(stage, command);

@@ -1,28 +1,15 @@
-/* Targets coming and going. */
 #include "stage/tick/spawn.h"
 
 #include "base/text.h"
 #include "stage/cues/instance.h"
 #include "stage/cues/instance_list.h"
+#include "stage/tick/command.h"
+#include "stage/tick/groups.h"
 #include "stage/tick/host.h"
-#include "stage/world/columns.h"
-#include "stage/world/event_filter.h"
-#include "stage/world/handle_table.h"
 #include "stage/world/place.h"
+#include "stage/world/reports.h"
 #include "stage/world/rig_binding.h"
-
-static stance_result check_spawn(const stance_stage *stage, const stance_spawn *spawn) {
-    if (spawn->name && (strlen(spawn->name) > STANCE_MAX_NAME ||
-                        !stn_utf8_valid(spawn->name, strlen(spawn->name))))
-        return stn_refuse(STANCE_BAD_NAME, "a target's name must be at most %d bytes of UTF-8",
-                          STANCE_MAX_NAME);
-    if (spawn->tag)
-        STN_TRY(stn_check_tag(&stage->faults, "tag", spawn->tag));
-    if (!stn_vec3_is_finite(spawn->position) || !isfinite(spawn->yaw))
-        return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT,
-                         "a position and a yaw must be finite");
-    return stn_check_shape(&stage->faults, &spawn->shape);
-}
+#include "stage/world/rigs.h"
 
 static bool is_origin(stance_vec3 position) {
     return position.x == 0 && position.y == 0 && position.z == 0;
@@ -96,9 +83,10 @@ static void furnish_row(stn_target_ref ref, const stn_command *command, uint32_t
     stn_target_await_start(ref);
 }
 
-stance_result stn_stage_admit(stance_stage *stage, const stn_command *spawn) {
-    stn_target_ref ref = {spawn->group, 0};
-    stn_group *group = ref.group;
+static stance_result admit_target(stance_stage *stage, stn_target_ref ref,
+                                  const stn_command *spawn) {
+    STN_ASSERT(!ref.group && stn_stage_awaited(stage, spawn->target) == spawn->group);
+    stn_group *group = ref.group = spawn->group;
     uint32_t tag = 0, tags_before = stage->world.tags.count;
     stance_result result = make_room_for_spawn(spawn, &tag);
     if (result.ok)
@@ -117,6 +105,64 @@ stance_result stn_stage_admit(stance_stage *stage, const stn_command *spawn) {
     return result;
 }
 
+static void write_spawn_command(const stn_group *group, const stn_command *command,
+                                stn_writer *list) {
+    const stance_spawn *spawn = command->spawn;
+    stn_write_chart_name(group, list);
+    stn_write_uint(list, command->number >= 2);
+    if (command->number >= 2)
+        stn_write_rig_name(group->stage, command->number, list);
+    stn_write_text(list, spawn->name ? spawn->name : "");
+    stn_write_text(list, spawn->tag ? spawn->tag : "");
+    stn_write_vec3(list, spawn->position);
+    stn_write_float(list, spawn->yaw);
+    stn_write_uint(list, spawn->placed);
+    stn_write_shape(list, &spawn->shape);
+    stn_write_block(list, spawn->data, spawn->data ? group->parts.sizes[STN_COLUMN_DATA] : 0);
+}
+
+static stance_result read_spawn_command(stance_stage *stage, const stn_group *none,
+                                        stn_reader *reader, stn_command *command,
+                                        stn_command_room *room) {
+    (void)none;
+    stance_spawn *spawn = &room->spawn;
+    command->group = stn_read_chart_name(stage, reader);
+    if (!command->group)
+        return stn_failure(STANCE_MISMATCH);
+    bool own_rig = stn_read_up_to(reader, 1);
+    command->number =
+        own_rig ? stn_read_rig_name(stage, reader) : stn_group_rig(command->group, 1) != NULL;
+    if (own_rig && command->number == 0)
+        return stn_failure(STANCE_MISMATCH);
+    size_t size;
+    spawn->name = stn_read_short_text(reader, STANCE_MAX_NAME);
+    spawn->tag = stn_read_short_text(reader, STANCE_MAX_TAG);
+    spawn->position = stn_read_vec3(reader);
+    spawn->yaw = stn_read_float(reader);
+    spawn->placed = stn_read_up_to(reader, 1);
+    spawn->shape = stn_read_shape(reader);
+    const void *data = stn_read_block(reader, &size);
+    spawn->data = size > 0 ? data : NULL;
+    reader->failed |=
+        !isfinite(spawn->yaw) || (size > 0 && size != command->group->parts.sizes[STN_COLUMN_DATA]);
+    return stn_ok();
+}
+
+static const char *subject_of_spawn(const stn_command *command) {
+    return command->spawn->name;
+}
+
+const stn_command_type stn_spawn_command = {
+    .name = "spawn",
+    .addressee = STN_FOR_AWAITED,
+    .timing = STN_WAITS_FOR_END,
+    .carries_user = true,
+    .run = admit_target,
+    .write = write_spawn_command,
+    .read = read_spawn_command,
+    .subject = subject_of_spawn,
+};
+
 stance_result stn_stage_spawn_command(stance_stage *stage, stn_command *command) {
     stn_group *group = command->group;
     stn_handle_table *handles = &stage->world.handles;
@@ -131,33 +177,6 @@ stance_result stn_stage_spawn_command(stance_stage *stage, stn_command *command)
         stn_handle_table_free(handles, command->target);
     handles->last_id = last_id;
     return result;
-}
-
-static stance_result spawn_target(stance_stage *stage, stance_chart *chart, stn_command *command) {
-    STN_TRY(stn_stage_check_not_frozen(stage));
-    if (stage->closing)
-        return stn_refuse(STANCE_SHUTTING_DOWN, "the stage is being destroyed");
-    STN_TRY(check_spawn(stage, command->spawn));
-    STN_TRY(stn_stage_open_group(stage, chart, &command->group));
-    const stance_rig *own = command->spawn->rig, *usual = stn_group_rig(command->group, 1);
-    command->number = usual != NULL;
-    if (!own || own == usual)
-        return stn_stage_spawn_command(stage, command);
-    uint32_t known = stage->rig_count;
-    STN_TRY(stn_stage_open_rig(stage, own, &command->number));
-    stance_result result = stn_group_prepare_rig_binding(command->group, command->number);
-    if (result.ok)
-        return stn_stage_spawn_command(stage, command);
-    /* The game may well destroy a rig that was refused. */
-    stage->rig_count = known;
-    return result;
-}
-
-stance_target stance_stage_spawn(stance_stage *stage, stance_chart *chart,
-                                 const stance_spawn *spawn) {
-    static const stance_spawn usual;
-    stn_command command = {.kind = STN_COMMAND_SPAWN, .spawn = spawn ? spawn : &usual};
-    return stn_stage_given(stage) && spawn_target(stage, chart, &command).ok ? command.target : 0;
 }
 
 stance_result stn_target_remove(stn_target_ref ref) {
@@ -179,8 +198,14 @@ stance_result stn_target_remove(stn_target_ref ref) {
     return stn_ok();
 }
 
-stance_result stance_stage_remove(stance_stage *stage, stance_target target) {
-    if (!stage)
-        return stn_stage_missing(stage, "");
-    return stn_stage_submit(stage, &(stn_command){.kind = STN_COMMAND_REMOVE, .target = target});
+static stance_result run_remove_command(stance_stage *stage, stn_target_ref ref,
+                                        const stn_command *command) {
+    (void)stage, (void)command;
+    return stn_target_remove(ref);
 }
+
+const stn_command_type stn_remove_command = {
+    .name = "remove",
+    .timing = STN_WAITS_FOR_END,
+    .run = run_remove_command,
+};

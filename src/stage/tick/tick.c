@@ -4,10 +4,10 @@
 #include "machine/crowd/crowd.h"
 #include "stage/cues/advance.h"
 #include "stage/cues/instance.h"
-#include "stage/tick/command_format.h"
 #include "stage/tick/host.h"
 #include "stage/world/columns.h"
 #include "stage/world/contact.h"
+#include "stage/world/reports.h"
 
 static void take_mail(stance_stage *stage, stn_reader *recorded) {
     while (recorded && stn_reader_has_more(recorded)) {
@@ -81,8 +81,4 @@ stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
     stage->world.ticks++;
     stn_hooks_tick_ended(&stage->hooks);
     return stn_ok();
-}
-
-stance_result stance_stage_tick(stance_stage *stage) {
-    return stn_stage_run_tick(stage, NULL);
 }

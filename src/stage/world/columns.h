@@ -1,43 +1,66 @@
-/* What a group's targets have besides their machines, a column for each kind. */
+/* What a group's targets have besides their machines: a column for each kind, made when some
+ * target of the group first needs it. */
 #ifndef STN_STAGE_WORLD_COLUMNS_H
 #define STN_STAGE_WORLD_COLUMNS_H
 
-#include "stage/world/group.h"
+#include "machine/store/pool.h"
+#include "stage/world/cue_storage.h"
+#include <stance/stage.h>
 
+/* A missing column reads as all zero, and so does a free row. */
+typedef enum {
+    STN_COLUMN_PLACE,     /* stn_transform */
+    STN_COLUMN_BODY,      /* stn_body */
+    STN_COLUMN_INPUT,     /* stn_actions: those held otherwise than the stage's `held` says */
+    STN_COLUMN_INSTANCES, /* stn_instance_list */
+    STN_COLUMN_PLAYER,    /* stn_player, and then a stn_anim_state */
+    STN_COLUMN_NAME,
+    STN_COLUMN_DATA,
+    STN_COLUMNS
+} stn_column;
+
+/* A bit for each row. */
+typedef enum {
+    STN_MARK_UNSTARTED,
+    STN_MARK_PLAYING, /* it has an animator or a running cue */
+    STN_MARKS
+} stn_mark;
+
+enum { STN_AXIS_X, STN_AXIS_Y, STN_AXIS_Z, STN_AXIS_YAW, STN_AXES };
+
+typedef struct {
+    double at[4];    /* by STN_AXIS_... */
+    float before[4]; /* only drawing reads these two */
+    uint64_t moved;  /* the stage's `ticks` after the tick for which `before` holds */
+} stn_transform;
+
+typedef struct {
+    float radius;
+    stance_vec3 size, offset;
+    uint16_t tag; /* in the stage's `tags`; 0 for the chart's */
+    uint8_t own_shape, passive;
+} stn_body;
+
+typedef struct {
+    uint64_t bits[STANCE_MAX_INPUT_ACTIONS / 64];
+} stn_actions;
+
+typedef struct {
+    uint8_t *columns[STN_COLUMNS];
+    uint32_t sizes[STN_COLUMNS];
+    uint64_t *marks[STN_MARKS];
+    uint32_t marked[STN_MARKS];
+    uint32_t capacity; /* of the columns and marks; a multiple of 64 */
+    stn_pool instances;
+    /* These two are not simulation. They come with the player and the instances columns. */
+    stance_animator *animators;
+    stn_turn *turns;
+} stn_columns;
+
+/* The sizes of the columns that cues use are left to fill in. */
 void stn_columns_init(stn_columns *parts, const stance_target_defaults *defaults);
 void stn_columns_release(stn_columns *parts, const stance_allocator *allocator);
-/* Room for this many rows in all. It moves the columns. */
-bool stn_group_reserve(stn_group *group, uint32_t rows);
-bool stn_group_add_column(stn_group *group, stn_column column);
-/* The row's part, in a column that is made if need be. NULL when out of memory. */
-void *stn_target_need_column(stn_target_ref ref, stn_column column);
-void stn_target_clear_parts(stn_target_ref ref);
-void stn_target_mark(stn_target_ref ref, stn_mark mark, bool on);
-
-/* The first marked row from `row` on, or else `end`. */
-static inline uint32_t stn_group_next_marked(const stn_group *group, stn_mark mark, uint32_t row,
-                                             uint32_t end) {
-    while (row < end) {
-        uint64_t rest = group->parts.marks[mark][row / 64] >> (row % 64);
-        if (rest & 1)
-            return row;
-        row = rest == 0 ? (row | 63) + 1 : row + ((rest & 0xff) ? 1 : 8);
-    }
-    return end;
-}
-
-#define STN_EACH_MARKED(row, group, mark, first, end)                                              \
-    for (uint32_t row = stn_group_next_marked(group, mark, first, end); (row) < (end);             \
-         (row) = stn_group_next_marked(group, mark, (row) + 1, end))
-
-/* 0 when it is not there. */
-uint32_t stn_labels_find(const stn_labels *labels, const char *text);
-/* "" is number 0. `what` is the plural for a refusal. */
-stance_result stn_labels_add(stn_labels *labels, const stance_allocator *allocator,
-                             const char *text, uint32_t most, const char *what, uint32_t *number);
-
-static inline const char *stn_label_text(const stn_labels *labels, uint32_t number) {
-    return number ? labels->items[number - 1].text : "";
-}
+/* Room for this many rows in all. It moves the columns, even when it fails. */
+bool stn_columns_reserve(stn_columns *parts, const stance_allocator *allocator, uint32_t rows);
 
 #endif

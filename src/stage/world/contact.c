@@ -3,36 +3,12 @@
 #include "stage/world/contact.h"
 
 #include "base/maths.h"
-#include "stage/tick/host.h"
-#include "stage/world/columns.h"
+#include "stage/world/body.h"
 #include "stage/world/grid.h"
 #include "stage/world/handle_table.h"
 #include "stage/world/place.h"
-
-static stn_contact contact_between(stance_target a, stance_target b) {
-    return (stn_contact){.low = a < b ? a : b, .high = a < b ? b : a};
-}
-
-/* Where the pair is, or would go. */
-static uint32_t contact_place(const stn_contacts *contacts, stn_contact pair) {
-    uint32_t low = 0, high = contacts->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (stn_contact_key(contacts->items[middle]) < stn_contact_key(pair))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static const stn_contact *find_contact(const stn_contacts *contacts, stn_contact pair) {
-    uint32_t place = contact_place(contacts, pair);
-    return place < contacts->count &&
-                   stn_contact_key(contacts->items[place]) == stn_contact_key(pair)
-               ? &contacts->items[place]
-               : NULL;
-}
+#include "stage/world/reports.h"
+#include "stage/world/signals.h"
 
 static void tell_one_of_contact(stance_stage *stage, stance_target target, stance_target other,
                                 uint32_t tag, bool begins) {
@@ -65,7 +41,7 @@ static stance_result tag_number(stance_stage *stage, stance_target target, uint1
 /* Gives a new pair the tags that it has on the other list, or else those of its targets. */
 static stance_result tag_contact(stance_stage *stage, stn_contact *pair,
                                  const stn_contacts *other_list) {
-    const stn_contact *known = find_contact(other_list, *pair);
+    const stn_contact *known = stn_contacts_find(other_list, *pair);
     if (known) {
         *pair = *known;
         return stn_ok();
@@ -74,16 +50,16 @@ static stance_result tag_contact(stance_stage *stage, stn_contact *pair,
     return tag_number(stage, pair->high, &pair->high_tag);
 }
 
-stance_result stn_stage_apply_contact(stance_stage *stage, const stn_command *contact) {
+stance_result stn_stage_set_touch(stance_stage *stage, stance_target a, stance_target b,
+                                  bool touching) {
     stn_contacts *touches = &stage->world.touches;
-    stn_contact pair = contact_between(contact->target, contact->other);
-    bool touching = contact->number != 0;
+    stn_contact pair = stn_contact_between(a, b);
     if (!stn_stage_lookup(stage, pair.low).group || !stn_stage_lookup(stage, pair.high).group ||
         pair.low == pair.high)
         return stn_stage_stale(stn_stage_lookup(stage, pair.low).group ? pair.high : pair.low);
-    if ((find_contact(touches, pair) != NULL) == touching)
+    if ((stn_contacts_find(touches, pair) != NULL) == touching)
         return stn_ok();
-    uint32_t place = contact_place(touches, pair);
+    uint32_t place = stn_contacts_place(touches, pair);
     if (touching) {
         if (touches->count == STANCE_MAX_CONTACTS)
             return stn_refuse(STANCE_TOO_LARGE, "a stage takes at most %d contacts from the game",
@@ -100,7 +76,7 @@ stance_result stn_stage_apply_contact(stance_stage *stage, const stn_command *co
         memmove(touches->items + place, touches->items + place + 1,
                 (--touches->count - place) * sizeof pair);
     }
-    if (!find_contact(&stage->world.overlaps, pair))
+    if (!stn_contacts_find(&stage->world.overlaps, pair))
         tell_of_contact(stage, pair, touching);
     return stn_ok();
 }
@@ -109,12 +85,18 @@ static bool contact_is_stale(const stance_stage *stage, stn_contact pair) {
     return !stn_stage_lookup(stage, pair.low).group || !stn_stage_lookup(stage, pair.high).group;
 }
 
+bool stn_stage_in_contact(const stance_stage *stage, stance_target a, stance_target b) {
+    stn_contact pair = stn_contact_between(a, b);
+    return !contact_is_stale(stage, pair) && (stn_contacts_find(&stage->world.overlaps, pair) ||
+                                              stn_contacts_find(&stage->world.touches, pair));
+}
+
 static void prune_contact_list(stance_stage *stage, stn_contacts *contacts,
                                const stn_contacts *yet_to_prune) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < contacts->count; i++)
         if (contact_is_stale(stage, contacts->items[i]) &&
-            !find_contact(yet_to_prune, contacts->items[i]))
+            !stn_contacts_find(yet_to_prune, contacts->items[i]))
             tell_of_contact(stage, contacts->items[i], false);
     for (uint32_t i = 0; i < contacts->count; i++)
         if (!contact_is_stale(stage, contacts->items[i]))
@@ -191,8 +173,8 @@ static stance_result list_overlaps(stance_stage *stage, uint32_t shapes, stn_con
             next->items[i] = old->items[at];
             continue;
         }
-        next->items[i] =
-            contact_between((stance_target)(pairs[i] >> 32), (stance_target)(pairs[i] & INT32_MAX));
+        next->items[i] = stn_contact_between((stance_target)(pairs[i] >> 32),
+                                             (stance_target)(pairs[i] & INT32_MAX));
         STN_TRY(tag_contact(stage, &next->items[i], &stage->world.touches));
     }
     return stn_ok();
@@ -206,7 +188,7 @@ static void tell_of_difference(stance_stage *stage, const stn_contacts *these,
         while (at < those->count && stn_contact_key(those->items[at]) < key)
             at++;
         if ((at == those->count || stn_contact_key(those->items[at]) != key) &&
-            !find_contact(&stage->world.touches, these->items[i]))
+            !stn_contacts_find(&stage->world.touches, these->items[i]))
             tell_of_contact(stage, these->items[i], begins);
     }
 }
@@ -228,24 +210,4 @@ void stn_stage_find_overlaps(stance_stage *stage) {
     stage->spare_overlaps = old;
     tell_of_difference(stage, &old, &stage->world.overlaps, false);
     tell_of_difference(stage, &stage->world.overlaps, &old, true);
-}
-
-stance_result stance_stage_set_contact(stance_stage *stage, stance_target a, stance_target b,
-                                       bool touching) {
-    if (!stage)
-        return stn_stage_missing(stage, "");
-    if (!stn_stage_group_of(stage, b))
-        return stn_stage_stale(b);
-    if (a == b)
-        return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT, "a target cannot touch itself");
-    return stn_stage_submit(
-        stage,
-        &(stn_command){.kind = STN_COMMAND_CONTACT, .target = a, .other = b, .number = touching});
-}
-
-bool stance_stage_touching(const stance_stage *stage, stance_target a, stance_target b) {
-    stn_contact pair = contact_between(a, b);
-    return stn_stage_given(stage) && !contact_is_stale(stage, pair) &&
-           (find_contact(&stage->world.overlaps, pair) ||
-            find_contact(&stage->world.touches, pair));
 }

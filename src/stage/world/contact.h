@@ -2,9 +2,12 @@
 #ifndef STN_STAGE_WORLD_CONTACT_H
 #define STN_STAGE_WORLD_CONTACT_H
 
-#include "stage/tick/command.h"
+#include "stage/world/stage.h"
 
-stance_result stn_stage_apply_contact(stance_stage *stage, const stn_command *contact);
+/* Begins or ends a contact that the game tells of. */
+stance_result stn_stage_set_touch(stance_stage *stage, stance_target a, stance_target b,
+                                  bool touching);
+bool stn_stage_in_contact(const stance_stage *stage, stance_target a, stance_target b);
 /* Ends the contacts of targets that have gone. */
 void stn_stage_prune_contacts(stance_stage *stage);
 void stn_stage_find_overlaps(stance_stage *stage);

@@ -2,6 +2,7 @@
 #include "stage/world/event_filter.h"
 
 #include "base/text.h"
+#include "stage/world/stage.h"
 
 static bool could_be_stage_event(const char *pattern) {
     static const char *const families[] = {"*",       "pressed",  "released", "marker",

@@ -1,6 +1,7 @@
 #include "stage/world/fields.h"
 
-#include <string.h>
+#include "stage/world/body.h"
+#include "stage/world/place.h"
 
 void stn_write_vec3(stn_writer *writer, stance_vec3 value) {
     stn_write_float(writer, value.x);
@@ -34,14 +35,6 @@ stance_shape stn_read_shape(stn_reader *reader) {
     return shape;
 }
 
-void stn_write_cue_plan(stn_writer *writer, const stn_cue_plan *plan) {
-    stn_write_u32(writer, plan->kind | (uint32_t)plan->mode << 8 | (uint32_t)plan->ease << 16 |
-                              (uint32_t)plan->flags << 24);
-    stn_write_int(writer, plan->priority);
-    for (unsigned number = 0; number < STN_PLAN_NUMBERS; number++)
-        stn_write_double(writer, plan->numbers[number]);
-}
-
 int32_t stn_read_int32(stn_reader *reader) {
     int64_t value = stn_read_int(reader);
     reader->failed |= value < INT32_MIN || value > INT32_MAX;
@@ -52,19 +45,6 @@ double stn_read_modest(stn_reader *reader) {
     double value = stn_read_double(reader);
     reader->failed |= !(fabs(value) <= FLT_MAX);
     return reader->failed ? 0 : value;
-}
-
-stn_cue_plan stn_read_cue_plan(stn_reader *reader) {
-    uint32_t bytes = stn_read_u32(reader);
-    stn_cue_plan plan = {.kind = (uint8_t)bytes,
-                         .mode = (uint8_t)(bytes >> 8),
-                         .ease = (uint8_t)(bytes >> 16),
-                         .flags = (uint8_t)(bytes >> 24)};
-    plan.priority = stn_read_int32(reader);
-    for (unsigned number = 0; number < STN_PLAN_NUMBERS; number++)
-        plan.numbers[number] = stn_read_double(reader);
-    reader->failed |= !stn_plan_is_valid(&plan);
-    return reader->failed ? (stn_cue_plan){0} : plan;
 }
 
 const char *stn_read_short_text(stn_reader *reader, size_t most) {

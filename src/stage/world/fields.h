@@ -4,14 +4,13 @@
 #define STN_STAGE_WORLD_FIELDS_H
 
 #include "base/bytes.h"
-#include "stage/cues/cue.h"
+
+#include <stance/stage.h>
 
 void stn_write_vec3(stn_writer *writer, stance_vec3 value);
 stance_vec3 stn_read_vec3(stn_reader *reader);
 void stn_write_shape(stn_writer *writer, const stance_shape *shape);
 stance_shape stn_read_shape(stn_reader *reader);
-void stn_write_cue_plan(stn_writer *writer, const stn_cue_plan *plan);
-stn_cue_plan stn_read_cue_plan(stn_reader *reader);
 int32_t stn_read_int32(stn_reader *reader);
 /* A double that a float could hold. */
 double stn_read_modest(stn_reader *reader);

@@ -2,6 +2,8 @@
  * decides which ids are passed over. */
 #include "stage/world/handle_table.h"
 
+#include "stage/world/stage.h"
+
 static bool handle_table_holds(uint32_t size, uint64_t targets) {
     return targets <= size - size / 8;
 }

@@ -4,6 +4,16 @@
 
 #include "stage/world/group.h"
 
+/* Finds a target at `id & mask`. Ids rise, passing over those whose place is taken. */
+typedef struct {
+    uint32_t *entries; /* 0, or the group's index + 1 above STN_ROW_BITS of row */
+    uint32_t mask, capacity;
+    uint32_t count;
+    int32_t last_id;
+} stn_handle_table;
+
+enum { STN_ROW_BITS = 22, STN_ROW_AWAITED = (1 << STN_ROW_BITS) - 1 };
+
 enum { STN_HANDLE_TABLE_SMALLEST = 16, STN_HANDLE_TABLE_LARGEST = 1 << 23 };
 
 /* Room for a table of this size, or for this many targets. Neither changes what ids come next. */

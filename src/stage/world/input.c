@@ -3,10 +3,8 @@
 #include "stage/world/input.h"
 
 #include "base/text.h"
-#include "stage/tick/command_format.h"
-#include "stage/tick/host.h"
-#include "stage/world/columns.h"
-#include "stage/world/event_filter.h"
+#include "stage/world/reports.h"
+#include "stage/world/signals.h"
 
 static bool action_is_on(const stn_actions *actions, uint32_t action) {
     return actions && (actions->bits[(action - 1) / 64] >> ((action - 1) % 64) & 1);
@@ -17,20 +15,25 @@ static void switch_action(stn_actions *actions, uint32_t action, bool on) {
         actions->bits[(action - 1) / 64] ^= (uint64_t)1 << ((action - 1) % 64);
 }
 
-static bool target_holds_action(stn_target_ref ref, uint32_t action) {
+bool stn_target_holds_action(stn_target_ref ref, uint32_t action) {
     return action_is_on(&ref.group->stage->world.held, action) !=
            action_is_on(stn_target_column(ref, STN_COLUMN_INPUT), action);
+}
+
+bool stn_stage_holds(const stance_stage *stage, const char *action) {
+    uint32_t found = stn_labels_find(&stage->world.actions, action);
+    return found && action_is_on(&stage->world.held, found);
 }
 
 bool stn_target_holds(stn_target_ref ref, const char *action) {
     const stn_labels *actions = &ref.group->stage->world.actions;
     uint32_t found = stn_labels_find(actions, action);
     if (found || !ref.group->chart->ignore_case)
-        return found && target_holds_action(ref, found);
+        return found && stn_target_holds_action(ref, found);
     for (uint32_t i = 0; i < actions->count; i++) {
         const char *text = actions->items[i].text;
         if (stn_text_equal_folded(text, strlen(text), action, strlen(action)) &&
-            target_holds_action(ref, i + 1))
+            stn_target_holds_action(ref, i + 1))
             return true;
     }
     return false;
@@ -61,7 +64,7 @@ static void give_edge(stn_target_ref ref, const char *event) {
 }
 
 static void input_for_one(stn_target_ref ref, const stn_command *input, uint32_t action) {
-    if (!gives_edge(input, target_holds_action(ref, action)))
+    if (!gives_edge(input, stn_target_holds_action(ref, action)))
         return;
     stn_actions *own = stn_target_need_column(ref, STN_COLUMN_INPUT);
     if (!own) {
@@ -110,84 +113,4 @@ void stn_stage_apply_input(stance_stage *stage, const stn_command *input) {
         input_for_all(stage, input, action);
     else if (action && ref.group)
         input_for_one(ref, input, action);
-}
-
-stance_result stn_stage_keep_input(stance_stage *stage, const stn_command *input) {
-    stn_world *world = &stage->world;
-    uint32_t action, known = world->actions.count;
-    stn_target_ref ref = stn_stage_lookup(stage, input->target);
-    if (ref.group && !stn_target_need_column(ref, STN_COLUMN_INPUT))
-        return stn_out_of_memory();
-    STN_TRY(stn_labels_add(&world->actions, stn_stage_allocator(stage), input->name,
-                           STANCE_MAX_INPUT_ACTIONS, "input actions", &action));
-    if (stn_command_write(stage, input, false, &world->inputs))
-        return stn_ok();
-    world->actions.count = known;
-    return stn_out_of_memory();
-}
-
-static stance_result submit_input(stance_stage *stage, stance_target target, const char *action,
-                                  stn_input_kind kind) {
-    if (!stage)
-        return stn_stage_missing(stage, "");
-    STN_TRY(stn_check_tag(&stage->faults, "input action", action));
-    return stn_stage_submit(
-        stage, &(stn_command){
-                   .kind = STN_COMMAND_INPUT, .target = target, .number = kind, .name = action});
-}
-
-stance_result stance_target_press(stance_stage *stage, stance_target target, const char *action) {
-    return submit_input(stage, target, action, STN_INPUT_PRESS);
-}
-
-stance_result stance_target_release(stance_stage *stage, stance_target target, const char *action) {
-    return submit_input(stage, target, action, STN_INPUT_RELEASE);
-}
-
-/* A game that polls while it is paused must not pile up input. Past a short list the search is not
- * worth its time, and a command that changes nothing is harmless. */
-static bool will_be_held_as(stance_stage *stage, stance_target target, const char *action,
-                            bool held) {
-    enum { LONGEST_SEARCHED_INPUT = 4096 };
-    const stn_writer *inputs = &stage->world.inputs;
-    stn_target_ref ref = stn_stage_lookup(stage, target);
-    if (stage->depth > 0 || stage->frozen || inputs->size > LONGEST_SEARCHED_INPUT ||
-        (!ref.group && target != STANCE_EVERY_TARGET))
-        return false;
-    uint32_t known = stn_labels_find(&stage->world.actions, action);
-    bool same = ref.group && known && target_holds_action(ref, known) == held;
-    for (stn_reader list = {.bytes = inputs->bytes, .size = inputs->size};
-         stn_reader_has_more(&list);) {
-        stn_command input;
-        stn_command_room room;
-        if (!stn_command_read(stage, &list, false, &input, &room).ok ||
-            input.kind != STN_COMMAND_INPUT || strcmp(input.name, action) != 0)
-            continue;
-        bool agrees = (input.number != STN_INPUT_RELEASE) == held;
-        if (input.target == target || input.target == STANCE_EVERY_TARGET)
-            same = agrees;
-        else if (!ref.group)
-            same &= agrees;
-    }
-    return same;
-}
-
-stance_result stance_target_set_held(stance_stage *stage, stance_target target, const char *action,
-                                     bool held) {
-    if (stage && action && will_be_held_as(stage, target, action, held))
-        return stn_ok();
-    return submit_input(stage, target, action, held ? STN_INPUT_HOLD : STN_INPUT_RELEASE);
-}
-
-bool stance_target_is_held(const stance_stage *stage, stance_target target, const char *action) {
-    if (!stage || !action) {
-        (void)stn_stage_missing(stage, "the input action");
-        return false;
-    }
-    if (target == STANCE_EVERY_TARGET) {
-        uint32_t found = stn_labels_find(&stage->world.actions, action);
-        return found && action_is_on(&stage->world.held, found);
-    }
-    stn_target_ref ref = stn_stage_lookup(stage, target);
-    return ref.group && stn_target_holds(ref, action);
 }

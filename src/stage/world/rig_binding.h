@@ -2,7 +2,7 @@
 #ifndef STN_STAGE_WORLD_RIG_BINDING_H
 #define STN_STAGE_WORLD_RIG_BINDING_H
 
-#include "stage/world/group.h"
+#include "stage/cues/cue.h"
 
 /* Makes the rig binding if need be, and looks up every cue that the chart has by now. */
 stance_result stn_group_prepare_rig_binding(stn_group *group, uint32_t rig_binding);

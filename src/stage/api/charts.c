@@ -1,0 +1,60 @@
+/* Tells a stage of charts and rigs ahead of their spawns. */
+#include "stage/cues/cue.h"
+#include "stage/tick/groups.h"
+#include "stage/world/rigs.h"
+
+stance_result stance_stage_add_chart(stance_stage *stage, stance_chart *chart) {
+    if (!stage || !chart)
+        return stn_stage_missing(stage, "the chart");
+    stn_group *group;
+    STN_TRY(stn_stage_check_not_frozen(stage));
+    return stn_stage_open_group(stage, chart, &group);
+}
+
+stance_result stance_stage_add_rig(stance_stage *stage, const stance_rig *rig, const char *name) {
+    if (!stage || !rig)
+        return stn_stage_missing(stage, "the rig");
+    uint32_t rig_binding = 0;
+    if (!name)
+        return stn_stage_open_rig(stage, rig, &rig_binding);
+    STN_TRY(stn_check_tag(&stage->faults, "rig's name", name));
+    for (uint32_t i = 0; i < stage->rig_count; i++) {
+        const stn_known_rig *known = &stage->rigs[i];
+        bool same_name = known->name && strcmp(known->name, name) == 0;
+        if (same_name && known->rig == rig)
+            return stn_ok();
+        if (same_name || (known->name && known->rig == rig))
+            return stn_refuse(STANCE_DUPLICATE_NAME, "the stage already knows %s rig as \"%s\"",
+                              same_name ? "another" : "this", known->name);
+    }
+    char *copy = stn_allocate(stn_stage_allocator(stage), strlen(name) + 1, 1);
+    stance_result result =
+        copy ? stn_stage_open_rig(stage, rig, &rig_binding) : stn_out_of_memory();
+    if (result.ok)
+        stage->rigs[rig_binding - 2].name = memcpy(copy, name, strlen(name) + 1);
+    else
+        stn_release(stn_stage_allocator(stage), copy);
+    return result;
+}
+
+stance_result stance_stage_reserve(stance_stage *stage, stance_chart *chart, uint32_t targets,
+                                   uint32_t parts) {
+    stn_group *group;
+    STN_TRY(stn_stage_check_idle(stage, "make room on"));
+    if (targets > STANCE_MAX_TARGETS)
+        return stn_refuse(STANCE_TOO_LARGE, "a stage has at most %d targets", STANCE_MAX_TARGETS);
+    STN_TRY(stn_stage_open_group(stage, chart, &group));
+    const stance_allocator *allocator = stn_stage_allocator(stage);
+    const stn_chart_cues *cues = stn_cues_of(group->chart);
+    if (!stn_store_reserve(group->store, targets) || !stn_group_reserve(group, targets) ||
+        !stn_store_reserve_parts(group->store, parts))
+        return stn_out_of_memory();
+    if ((cues->cue_count > 0 || cues->defaults.rig) &&
+        !stn_pool_reserve(&group->parts.instances, allocator, parts))
+        return stn_out_of_memory();
+    uint64_t room = 0;
+    for (uint32_t i = 0; i < stage->group_count; i++)
+        room += stage->groups[i]->parts.capacity;
+    return stn_handle_table_reserve(&stage->world.handles, allocator, room) ? stn_ok()
+                                                                            : stn_out_of_memory();
+}

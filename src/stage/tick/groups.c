@@ -1,0 +1,152 @@
+#include "stage/tick/groups.h"
+
+#include "base/text.h"
+#include "stage/cues/instance.h"
+#include "stage/tick/host.h"
+#include "stage/world/reports.h"
+#include "stage/world/rig_binding.h"
+
+enum { INSTANCES_PAGE_SHIFT = 6 };
+
+_Static_assert(sizeof(stn_path_page) <= sizeof(stn_cue_instance),
+               "paths share the instances' pool");
+
+static void size_cue_storage(stn_group *group) {
+    stn_columns *parts = &group->parts;
+    size_t layers = (size_t)stn_group_defaults(group)->animator.layer_count + 1;
+    parts->instances = stn_pool_make(sizeof(stn_cue_instance), INSTANCES_PAGE_SHIFT);
+    parts->sizes[STN_COLUMN_INSTANCES] = sizeof(stn_instance_list);
+    parts->sizes[STN_COLUMN_PLAYER] =
+        (uint32_t)(sizeof(stn_player) + sizeof(stn_anim_state) + layers * sizeof(stn_layer_state));
+}
+
+stn_group *stn_group_create(stance_stage *stage, stance_chart *chart, uint32_t index) {
+    stn_group *group = stn_allocate(stn_stage_allocator(stage), 1, sizeof *group);
+    if (!group)
+        return NULL;
+    *group = (stn_group){.stage = stage, .chart = chart, .index = index};
+    stn_columns_init(&group->parts, stn_group_defaults(group));
+    size_cue_storage(group);
+    stn_store_desc desc = {.host = &stn_stage_host,
+                           .host_data = group,
+                           .step = stn_stage_step(stage),
+                           .ticks = stage->world.ticks,
+                           .seed = stage->world.seed,
+                           .allocator = stage->desc.allocator,
+                           .faults = stage->faults.handler ? stage->faults : chart->faults};
+    group->store = stn_store_create(chart, &desc);
+    if (group->store)
+        return group;
+    stn_group_destroy(group);
+    return NULL;
+}
+
+void stn_group_destroy(stn_group *group) {
+    if (!group)
+        return;
+    const stance_allocator *allocator = stn_stage_allocator(group->stage);
+    if (group->store)
+        stn_store_destroy(group->store);
+    stn_columns_release(&group->parts, allocator);
+    stn_group_release_rig_bindings(group);
+    stn_release(allocator, (void *)group->event_filter.patterns);
+    stn_release(allocator, group);
+}
+
+bool stn_group_reserve(stn_group *group, uint32_t rows) {
+    if (rows <= group->parts.capacity)
+        return true;
+    bool grown = stn_columns_reserve(&group->parts, stn_stage_allocator(group->stage), rows);
+    stn_group_point_animators(group);
+    return grown;
+}
+
+stn_group *stn_stage_find_group(const stance_stage *stage, const stance_chart *chart) {
+    for (uint32_t i = 0; i < stage->group_count; i++)
+        if (stage->groups[i]->chart == chart)
+            return stage->groups[i];
+    return NULL;
+}
+
+stance_result stn_stage_open_group(stance_stage *stage, stance_chart *chart, stn_group **group) {
+    if (!chart && !stage->no_chart)
+        stage->no_chart =
+            stance_chart_create(&(stance_chart_desc){.allocator = stage->desc.allocator,
+                                                     .on_fault = stage->faults.handler,
+                                                     .fault_data = stage->faults.data});
+    chart = chart ? chart : stage->no_chart;
+    if (!chart)
+        return stn_out_of_memory();
+    *group = stn_stage_find_group(stage, chart);
+    if (*group)
+        return stn_ok();
+    if (chart->owner)
+        return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT,
+                         "a machine's private chart cannot go on a stage");
+    if (stage->group_count == STANCE_MAX_CHARTS)
+        return stn_refuse(STANCE_TOO_LARGE, "a stage has at most %d charts", STANCE_MAX_CHARTS);
+    if (!stn_reserve(stn_stage_allocator(stage), &stage->groups, &stage->group_capacity,
+                     (size_t)stage->group_count + 1, sizeof(void *)))
+        return stn_out_of_memory();
+    stn_group *made = stn_group_create(stage, chart, stage->group_count);
+    if (!made || !stn_group_listen(made)) {
+        stn_group_destroy(made);
+        return stn_out_of_memory();
+    }
+    *group = stage->groups[stage->group_count++] = made;
+    return stn_ok();
+}
+
+bool stn_group_prepare_enlisting(stn_group *group) {
+    stn_world *world = &group->stage->world;
+    if (group->enlisted)
+        return true;
+    /* A spawn during a tick takes effect at its end, when the other stores have counted it. */
+    group->store->ticks = world->ticks + group->stage->ticking;
+    group->store->seed = world->seed;
+    group->store->step = stn_stage_step(group->stage);
+    return stn_reserve(stn_stage_allocator(group->stage), &world->order, &world->order_capacity,
+                       (size_t)world->order_count + 1, sizeof *world->order);
+}
+
+void stn_group_enlist(stn_group *group) {
+    stn_world *world = &group->stage->world;
+    if (!group->enlisted)
+        world->order[world->order_count++] = group->index;
+    group->enlisted = true;
+}
+
+static bool is_chart_named(const stn_group *group, const char *name) {
+    return group->chart != group->stage->no_chart &&
+           strcmp(stance_chart_name(group->chart), name) == 0;
+}
+
+/* The name, and then which of that name it is, from 1. 0 is the chart with no states. */
+void stn_write_chart_name(const stn_group *group, stn_writer *writer) {
+    const char *name = stance_chart_name(group->chart);
+    uint32_t ordinal = 0;
+    for (uint32_t i = 0; is_chart_named(group, name) && i <= group->index; i++)
+        ordinal += is_chart_named(group->stage->groups[i], name);
+    stn_write_text(writer, name);
+    stn_write_uint(writer, ordinal);
+}
+
+stn_group *stn_read_chart_name(stance_stage *stage, stn_reader *reader) {
+    const char *name = stn_read_text(reader);
+    uint32_t ordinal = stn_read_up_to(reader, STANCE_MAX_CHARTS);
+    stn_group *group = NULL;
+    if (ordinal == 0)
+        return !reader->failed && stn_stage_open_group(stage, NULL, &group).ok ? group : NULL;
+    stn_speller speller = stn_speller_start(name, strlen(name));
+    uint32_t seen = 0;
+    for (uint32_t i = 0; i < stage->group_count; i++) {
+        if (is_chart_named(stage->groups[i], name) && ++seen == ordinal)
+            return stage->groups[i];
+        stn_speller_offer(&speller, stance_chart_name(stage->groups[i]->chart));
+    }
+    stn_set_error("it has targets of %s chart named \"%s\", which the stage has not been given",
+                  seen ? "another" : "a", name);
+    if (!seen)
+        stn_speller_suggest(&speller);
+    return NULL;
+}

@@ -1,0 +1,13 @@
+/* The input that waits for the next tick. */
+#ifndef STN_STAGE_TICK_INPUT_QUEUE_H
+#define STN_STAGE_TICK_INPUT_QUEUE_H
+
+#include "stage/tick/command_table.h"
+
+extern const stn_command_type stn_input_command;
+
+/* Whether the action is sure to be so once the waiting input has acted. */
+bool stn_stage_will_hold_as(stance_stage *stage, stance_target target, const char *action,
+                            bool held);
+
+#endif

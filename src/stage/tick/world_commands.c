@@ -1,0 +1,95 @@
+#include "stage/tick/world_commands.h"
+
+#include "stage/world/body.h"
+#include "stage/world/contact.h"
+#include "stage/world/place.h"
+
+static stance_result jump_target(stn_target_ref ref, uint32_t first_axis, uint32_t count,
+                                 const double *values) {
+    if (!stn_target_need_column(ref, STN_COLUMN_PLACE))
+        return stn_out_of_memory();
+    for (uint32_t i = 0; i < count; i++)
+        stn_target_jump(ref, first_axis + i, values[i]);
+    return stn_ok();
+}
+
+static stance_result run_position_command(stance_stage *stage, stn_target_ref ref,
+                                          const stn_command *command) {
+    (void)stage;
+    return jump_target(ref, STN_AXIS_X, 3, command->values);
+}
+
+const stn_command_type stn_position_command = {
+    .name = "position",
+    .is_inert = true,
+    .plain.values = 3,
+    .run = run_position_command,
+};
+
+static stance_result run_yaw_command(stance_stage *stage, stn_target_ref ref,
+                                     const stn_command *command) {
+    (void)stage;
+    return jump_target(ref, STN_AXIS_YAW, 1, command->values);
+}
+
+const stn_command_type stn_yaw_command = {
+    .name = "yaw",
+    .is_inert = true,
+    .plain.values = 1,
+    .run = run_yaw_command,
+};
+
+static stance_result run_shape_command(stance_stage *stage, stn_target_ref ref,
+                                       const stn_command *command) {
+    (void)stage;
+    return stn_target_set_shape(ref, &command->spawn->shape);
+}
+
+static void write_shape_command(const stn_group *group, const stn_command *command,
+                                stn_writer *list) {
+    (void)group;
+    stn_write_shape(list, &command->spawn->shape);
+}
+
+static stance_result read_shape_command(stance_stage *stage, const stn_group *group,
+                                        stn_reader *body, stn_command *command,
+                                        stn_command_room *room) {
+    (void)stage, (void)group, (void)command;
+    room->spawn.shape = stn_read_shape(body);
+    return stn_ok();
+}
+
+const stn_command_type stn_shape_command = {
+    .name = "shape",
+    .is_inert = true,
+    .run = run_shape_command,
+    .write = write_shape_command,
+    .read = read_shape_command,
+};
+
+static stance_result run_tag_command(stance_stage *stage, stn_target_ref ref,
+                                     const stn_command *command) {
+    (void)stage;
+    return stn_target_set_tag(ref, command->name);
+}
+
+const stn_command_type stn_tag_command = {
+    .name = "tag",
+    .is_inert = true,
+    .plain.longest_name = STANCE_MAX_TAG,
+    .run = run_tag_command,
+};
+
+static stance_result run_contact_command(stance_stage *stage, stn_target_ref ref,
+                                         const stn_command *command) {
+    (void)ref;
+    return stn_stage_set_touch(stage, command->target, command->other, command->number != 0);
+}
+
+const stn_command_type stn_contact_command = {
+    .name = "contact",
+    .addressee = STN_FOR_AWAITED,
+    .timing = STN_WAITS_FOR_END,
+    .plain.most_number = 1,
+    .run = run_contact_command,
+};

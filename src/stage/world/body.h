@@ -1,0 +1,20 @@
+/* A target's shape and tag, which are its chart's unless it has been given its own. */
+#ifndef STN_STAGE_WORLD_BODY_H
+#define STN_STAGE_WORLD_BODY_H
+
+#include "stage/world/stage.h"
+
+bool stn_shape_is_valid(const stance_shape *shape);
+stance_result stn_check_shape(const stn_faults *faults, const stance_shape *shape);
+
+static inline bool stn_shape_is_set(const stance_shape *shape) {
+    return shape->radius > 0 || shape->size.x > 0 || shape->size.y > 0 || shape->size.z > 0;
+}
+
+stance_shape stn_target_shape(stn_target_ref ref);
+const char *stn_target_tag(stn_target_ref ref);
+stance_result stn_target_set_shape(stn_target_ref ref, const stance_shape *shape);
+/* "" is the chart's. */
+stance_result stn_target_set_tag(stn_target_ref ref, const char *tag);
+
+#endif
