@@ -10,6 +10,7 @@
 #define STN_PREFETCH(address) __builtin_prefetch(address)
 #define STN_THREAD_LOCAL _Thread_local
 #define STN_UNROLL _Pragma("GCC unroll 8")
+#define STN_UNROLL_WHOLE _Pragma("GCC unroll 64")
 #else
 #define STN_LIKELY(condition) (condition)
 #define STN_UNLIKELY(condition) (condition)
@@ -18,6 +19,7 @@
 #define STN_PREFETCH(address) ((void)(address))
 #define STN_THREAD_LOCAL __declspec(thread)
 #define STN_UNROLL
+#define STN_UNROLL_WHOLE
 #endif
 
 #if defined(__MINGW32__) && !defined(__clang__)

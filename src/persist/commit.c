@@ -6,14 +6,6 @@
 #include "stage/world/columns.h"
 #include "stage/world/reports.h"
 
-void stn_world_release(stn_world *world, const stance_allocator *allocator) {
-    void *blocks[] = {world->handles.entries, world->order,          world->actions.items,
-                      world->tags.items,      world->overlaps.items, world->touches.items,
-                      world->inputs.bytes,    world->signals.bytes};
-    for (size_t i = 0; i < STN_COUNT(blocks); i++)
-        stn_release(allocator, blocks[i]);
-}
-
 stance_result stn_group_open_staged(stn_group *group, stance_chart *chart) {
     group->staged = stn_group_create(group->stage, chart, group->index);
     return group->staged ? stn_ok() : stn_out_of_memory();

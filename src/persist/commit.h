@@ -2,9 +2,8 @@
 #ifndef STN_PERSIST_COMMIT_H
 #define STN_PERSIST_COMMIT_H
 
-#include "persist/persist.h"
+#include "stage/world/stage.h"
 
-void stn_world_release(stn_world *world, const stance_allocator *allocator);
 /* Gives the group an empty staged group of `chart`. */
 stance_result stn_group_open_staged(stn_group *group, stance_chart *chart);
 /* The last step that can fail: it readies the staged groups, and notes who is in each group that

@@ -3,35 +3,19 @@
 
 #include "base/file.h"
 #include "persist/commit.h"
-#include "persist/row_format.h"
-#include "stage/tick/command_table.h"
+#include "persist/format.h"
+#include "stage/sections/stage_sections.h"
+#include "stage/sections/target_sections.h"
 #include "stage/tick/groups.h"
 #include "stage/world/columns.h"
+#include "stage/world/fields.h"
 #include "stage/world/handle_table.h"
 #include "stage/world/rigs.h"
 
-stance_result stn_read_preamble(stn_reader *reader, const char *magic, uint32_t version,
-                                const char *what) {
-    size_t start = reader->size < STN_MAGIC_SIZE ? reader->size : STN_MAGIC_SIZE;
-    if (start == 0 || memcmp(reader->bytes, magic, start) != 0)
-        return stn_refuse(STANCE_BAD_FILE, "this is not a Stance %s%s", what,
-                          start == 0 ? ": it is empty" : "");
-    stn_read_bytes(reader, STN_MAGIC_SIZE);
-    uint32_t found = stn_read_u32(reader);
-    if (reader->failed || found == 0)
-        return stn_refuse(STANCE_BAD_FILE, "the %s is %s", what,
-                          reader->failed ? "cut short" : "damaged: it has no version");
-    if (found > version)
-        return stn_refuse(STANCE_UNSUPPORTED,
-                          "the %s is in format version %lu, which is newer than this library's %lu",
-                          what, (unsigned long)found, (unsigned long)version);
-    return stn_ok();
-}
-
 stance_result stn_open_save(const void *bytes, size_t size, stance_attachment *attachment,
-                            stn_reader *body) {
+                            stn_reader *body, uint32_t *version) {
     stn_reader reader = {.bytes = bytes, .size = size};
-    STN_TRY(stn_read_preamble(&reader, STN_SAVE_MAGIC, STN_SAVE_VERSION, "save"));
+    STN_TRY(stn_read_preamble(&reader, STN_SAVE_MAGIC, "save", version));
     *body = stn_read_sized(&reader);
     size_t covered = reader.at;
     uint64_t checksum = stn_read_u64(&reader);
@@ -44,72 +28,6 @@ stance_result stn_open_save(const void *bytes, size_t size, stance_attachment *a
     attachment->bytes = stn_read_block(body, &attachment->size);
     return body->failed ? stn_refuse(STANCE_BAD_FILE, "the save's attachment is damaged")
                         : stn_ok();
-}
-
-static bool read_labels(stn_reader *reader, const stance_allocator *allocator, uint32_t most,
-                        stn_labels *labels) {
-    uint32_t count = stn_read_up_to(reader, most), number;
-    for (uint32_t i = 0; i < count && !reader->failed; i++) {
-        if (!stn_labels_add(labels, allocator, stn_read_short_text(reader, STANCE_MAX_TAG), most,
-                            "names", &number)
-                 .ok)
-            return false;
-        reader->failed |= number != i + 1;
-    }
-    return true;
-}
-
-static bool read_contacts(stn_reader *reader, const stance_allocator *allocator, uint32_t tags,
-                          stn_contacts *contacts) {
-    uint32_t count = stn_read_count(reader);
-    reader->failed |= count > STANCE_MAX_CONTACTS;
-    if (!reader->failed && !stn_reserve(allocator, &contacts->items, &contacts->capacity, count,
-                                        sizeof *contacts->items))
-        return false;
-    for (uint64_t before = 0; contacts->count < count && !reader->failed;) {
-        uint64_t key = stn_read_u64(reader);
-        uint32_t both = stn_read_u32(reader);
-        stn_contact pair = {(stance_target)(key >> 32 & INT32_MAX),
-                            (stance_target)(key & INT32_MAX), (uint16_t)(both >> 16),
-                            (uint16_t)both};
-        reader->failed |= key <= before || key != stn_contact_key(pair) || pair.low >= pair.high ||
-                          pair.low_tag > tags || pair.high_tag > tags;
-        contacts->items[contacts->count++] = pair;
-        before = key;
-    }
-    return true;
-}
-
-static bool read_command_list(stn_reader *reader, const stance_allocator *allocator,
-                              stn_writer *list) {
-    stn_reader commands = {0};
-    commands.bytes = stn_read_block(reader, &commands.size);
-    *list = (stn_writer){.allocator = allocator};
-    if (commands.bytes)
-        stn_write_bytes(list, commands.bytes, commands.size);
-    for (stn_command command; stn_reader_has_more(&commands);)
-        reader->failed |= stn_command_open(&commands, &command).failed;
-    return !list->failed;
-}
-
-/* False when out of memory. */
-static bool read_world(stn_reader *reader, const stance_allocator *allocator, stn_world *world) {
-    world->ticks = stn_read_uint(reader);
-    world->seed = stn_read_u64(reader);
-    world->rate = stn_read_double(reader);
-    uint32_t mask = world->handles.mask = stn_read_up_to(reader, STN_HANDLE_TABLE_LARGEST - 1);
-    world->handles.last_id = (int32_t)stn_read_up_to(reader, INT32_MAX);
-    reader->failed |= !stn_rate_is_valid(world->rate) || mask < STN_HANDLE_TABLE_SMALLEST - 1 ||
-                      (mask & (mask + 1));
-    if (!read_labels(reader, allocator, STANCE_MAX_INPUT_ACTIONS, &world->actions) ||
-        !read_labels(reader, allocator, STANCE_MAX_TAGS, &world->tags))
-        return false;
-    stn_read_actions(reader, &world->held);
-    return read_contacts(reader, allocator, world->tags.count, &world->overlaps) &&
-           read_contacts(reader, allocator, world->tags.count, &world->touches) &&
-           read_command_list(reader, allocator, &world->inputs) &&
-           read_command_list(reader, allocator, &world->signals) &&
-           (reader->failed || stn_handle_table_reserve_table(&world->handles, allocator, mask + 1));
 }
 
 stance_result stn_group_read(stn_group *group, stn_reader *reader, const stn_row_source *source,
@@ -125,7 +43,7 @@ stance_result stn_group_read(stn_group *group, stn_reader *reader, const stn_row
             continue;
         stn_target_mark(ref, STN_MARK_UNSTARTED,
                         stn_store_row(group->store, ref.row)->flags & STN_ROW_UNSTARTED);
-        STN_TRY(stn_target_read_parts(ref, reader, source));
+        STN_TRY(stn_target_read_sections(ref, reader, source));
     }
     return stn_ok();
 }
@@ -190,10 +108,10 @@ static stance_result read_saved_groups(stance_stage *stage, stn_reader *reader, 
     return stn_ok();
 }
 
-static stance_result read_save(stance_stage *stage, stn_reader *reader, stn_world *world) {
+static stance_result read_save(stance_stage *stage, uint32_t version, stn_reader *reader,
+                               stn_world *world) {
     const stance_allocator *allocator = stn_stage_allocator(stage);
-    if (!read_world(reader, allocator, world))
-        return stn_out_of_memory();
+    STN_TRY(stn_world_read(stn_stage_sections(), version, world, reader, stage));
     uint32_t rig_count = stn_read_up_to(reader, STANCE_MAX_CHARTS);
     stn_reader *rigs = stn_allocate(allocator, rig_count, sizeof *rigs);
     if (!rigs)
@@ -220,9 +138,10 @@ stance_result stance_stage_load(stance_stage *stage, const void *bytes, size_t s
         return stn_stage_missing(stage, "the save");
     stance_attachment attachment;
     stn_reader body;
-    STN_TRY(stn_open_save(bytes, size, &attachment, &body));
+    uint32_t version;
+    STN_TRY(stn_open_save(bytes, size, &attachment, &body, &version));
     stn_world world = {0};
-    stance_result result = read_save(stage, &body, &world);
+    stance_result result = read_save(stage, version, &body, &world);
     if (result.ok) {
         stn_world old = stage->world;
         stage->world = world;

@@ -1,8 +1,10 @@
 /* Recording. What the game writes through pointers is found by comparing with a copy. */
 #include "persist/record.h"
 
+#include "persist/format.h"
 #include "persist/save.h"
 #include "stage/tick/command_table.h"
+#include "stage/world/fields.h"
 
 typedef struct {
     stn_value *values; /* a column of `rows` for each variable */
@@ -291,8 +293,7 @@ stance_result stance_stage_start_recording(stance_stage *stage, stance_sink sink
     *recorder =
         (stn_recorder){.stage = stage, .sink = sink, .out.allocator = stn_stage_allocator(stage)};
     stn_hooks_attach(&stage->hooks, &recorder->hook, &recorder_hook_calls, recorder);
-    stn_write_bytes(&recorder->out, STN_RECORDING_MAGIC, STN_MAGIC_SIZE);
-    stn_write_u32(&recorder->out, STN_RECORDING_VERSION);
+    stn_write_preamble(&recorder->out, STN_RECORDING_MAGIC);
     record_save(recorder, attachment);
     return recorder->failure ? end_recording(recorder) : stn_ok();
 }

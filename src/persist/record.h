@@ -2,7 +2,7 @@
 #ifndef STN_PERSIST_RECORD_H
 #define STN_PERSIST_RECORD_H
 
-#include "persist/persist.h"
+#include "stage/world/stage.h"
 
 /* A recording is its preamble and then chunks: a size, a kind, the bytes, and their checksum. */
 typedef enum {

@@ -1,10 +1,9 @@
 /* A new chart under running targets: they are written by names, and read back under the new one. */
 #include "persist/commit.h"
 #include "persist/load.h"
-#include "persist/persist.h"
 #include "persist/record.h"
-#include "persist/row_format.h"
 #include "persist/save.h"
+#include "stage/sections/target_sections.h"
 #include "stage/tick/groups.h"
 #include "stage/tick/host.h"
 #include "stage/world/reports.h"

@@ -1,11 +1,12 @@
 /* Plays a recording back, and compares each tick with what it says. */
+#include "persist/format.h"
 #include "persist/load.h"
-#include "persist/persist.h"
 #include "persist/record.h"
 #include "persist/save.h"
 #include "stage/tick/command_table.h"
 #include "stage/tick/spawn.h"
 #include "stage/tick/tick.h"
+#include "stage/world/fields.h"
 
 typedef struct {
     stn_chunk_kind kind;
@@ -38,7 +39,8 @@ static bool next_chunk(stn_reader *reader, replay_chunk *chunk) {
 
 static stance_result open_recording(stn_reader *reader, stn_reader *save) {
     replay_chunk chunk;
-    STN_TRY(stn_read_preamble(reader, STN_RECORDING_MAGIC, STN_RECORDING_VERSION, "recording"));
+    uint32_t version;
+    STN_TRY(stn_read_preamble(reader, STN_RECORDING_MAGIC, "recording", &version));
     if (!next_chunk(reader, &chunk))
         return stn_refuse(STANCE_BAD_FILE, "the recording is cut short before its first tick");
     if (!chunk.sound || chunk.kind != STN_CHUNK_SAVE)
@@ -61,7 +63,8 @@ stance_result stance_attachment_find(const void *bytes, size_t size,
         return stn_refuse(STANCE_BAD_FILE, "this is not a Stance save or recording");
     if (!is_save)
         STN_TRY(open_recording(&reader, &save));
-    return stn_open_save(save.bytes, save.size, attachment, &body);
+    uint32_t version;
+    return stn_open_save(save.bytes, save.size, attachment, &body, &version);
 }
 
 static stance_result recording_is_damaged(const replay_run *run) {

@@ -5,45 +5,18 @@
 #include "persist/save.h"
 
 #include "base/file.h"
-#include "persist/row_format.h"
+#include "persist/format.h"
+#include "stage/sections/stage_sections.h"
+#include "stage/sections/target_sections.h"
 #include "stage/tick/groups.h"
+#include "stage/world/fields.h"
 #include "stage/world/rigs.h"
-
-static void write_labels(stn_writer *writer, const stn_labels *labels) {
-    stn_write_uint(writer, labels->count);
-    for (uint32_t i = 0; i < labels->count; i++)
-        stn_write_text(writer, labels->items[i].text);
-}
-
-static void write_contacts(stn_writer *writer, const stn_contacts *contacts) {
-    stn_write_uint(writer, contacts->count);
-    for (uint32_t i = 0; i < contacts->count; i++) {
-        stn_write_u64(writer, stn_contact_key(contacts->items[i]));
-        stn_write_u32(writer,
-                      (uint32_t)contacts->items[i].low_tag << 16 | contacts->items[i].high_tag);
-    }
-}
-
-static void write_world(const stn_world *world, stn_writer *writer) {
-    stn_write_uint(writer, world->ticks);
-    stn_write_u64(writer, world->seed);
-    stn_write_double(writer, world->rate);
-    stn_write_uint(writer, world->handles.mask);
-    stn_write_uint(writer, (uint32_t)world->handles.last_id);
-    write_labels(writer, &world->actions);
-    write_labels(writer, &world->tags);
-    stn_write_actions(writer, &world->held);
-    write_contacts(writer, &world->overlaps);
-    write_contacts(writer, &world->touches);
-    stn_write_block(writer, world->inputs.bytes, world->inputs.size);
-    stn_write_block(writer, world->signals.bytes, world->signals.size);
-}
 
 void stn_group_write(stn_group *group, stn_writer *writer) {
     stn_store_write(group->store, writer);
     for (uint32_t row = 0; row < group->store->count; row++)
         if (stn_group_target(group, row))
-            stn_target_write_parts((stn_target_ref){group, row}, writer);
+            stn_target_write_sections((stn_target_ref){group, row}, writer);
 }
 
 static stance_result refuse_large_save(void) {
@@ -58,13 +31,12 @@ stance_result stn_stage_write_save(const stance_stage *stage, const stance_attac
         return refuse_large_save();
     STN_TRY(stn_stage_check_payloads(stage));
     size_t start = writer->size;
-    stn_write_bytes(writer, STN_SAVE_MAGIC, STN_MAGIC_SIZE);
-    stn_write_u32(writer, STN_SAVE_VERSION);
+    stn_write_preamble(writer, STN_SAVE_MAGIC);
     size_t size_at = writer->size;
     stn_write_u32(writer, 0);
     stn_write_block(writer, attachment ? attachment->bytes : NULL,
                     attachment ? attachment->size : 0);
-    write_world(&stage->world, writer);
+    stn_world_write(stn_stage_sections(), &stage->world, writer);
     stn_write_uint(writer, stage->rig_count);
     for (uint32_t i = 0; i < stage->rig_count; i++)
         stn_write_rig_name(stage, i + 2, writer);
@@ -114,13 +86,13 @@ stance_result stance_stage_save_file(const stance_stage *stage, const char *path
 
 uint64_t stn_target_hash(stn_target_ref ref) {
     stn_writer writer = {.hash_only = true, .hash = stn_store_hash_row(ref.group->store, ref.row)};
-    stn_target_write_parts(ref, &writer);
+    stn_target_write_sections(ref, &writer);
     return writer.hash;
 }
 
 uint64_t stn_stage_hash_world(const stance_stage *stage) {
     stn_writer writer = {.hash_only = true};
-    write_world(&stage->world, &writer);
+    stn_world_write(stn_stage_sections(), &stage->world, &writer);
     return writer.hash;
 }
 

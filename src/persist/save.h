@@ -2,7 +2,7 @@
 #ifndef STN_PERSIST_SAVE_H
 #define STN_PERSIST_SAVE_H
 
-#include "persist/persist.h"
+#include "stage/world/stage.h"
 
 stance_result stn_stage_write_save(const stance_stage *stage, const stance_attachment *attachment,
                                    stn_writer *writer);

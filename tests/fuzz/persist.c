@@ -1,8 +1,9 @@
 /* Saves and recordings. Their checksums are mended first, or no change would get past them. */
-#include "persist/persist.h"
 #include "fuzz.h"
+#include "persist/format.h"
 #include "persist/record.h"
 #include "stage/scene.h"
+#include "stage/world/fields.h"
 
 enum { PREAMBLE = STN_MAGIC_SIZE + 4, SIZE_FIELD = 4, CHECKSUM = 8, MOST_TARGETS = 64 };
 

@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-typedef struct {
-    uint32_t used, free, free_count;
-} pool_counts;
-
 stn_pool stn_pool_make(size_t item_size, uint32_t page_shift) {
     return (stn_pool){.item_size = (uint32_t)item_size, .page_shift = page_shift};
 }
@@ -55,49 +51,26 @@ void stn_pool_give(stn_pool *pool, uint32_t index) {
     pool->free_count++;
 }
 
-size_t stn_pool_snapshot_size(const stn_pool *pool) {
-    return sizeof(pool_counts) + (size_t)pool->used * pool->item_size;
+void stn_pool_empty(stn_pool *pool) {
+    pool->used = pool->free = pool->free_count = 0;
 }
 
-static size_t used_bytes_of_page(const stn_pool *pool, uint32_t page) {
-    uint32_t first = page << pool->page_shift;
-    uint32_t left = pool->used > first ? pool->used - first : 0;
-    uint32_t whole = 1U << pool->page_shift;
-    return (size_t)(left < whole ? left : whole) * pool->item_size;
-}
-
-uint8_t *stn_pool_snapshot(const stn_pool *pool, uint8_t *to) {
-    pool_counts counts = {pool->used, pool->free, pool->free_count};
-    memcpy(to, &counts, sizeof counts);
-    to += sizeof counts;
-    size_t size;
-    for (uint32_t page = 0; (size = used_bytes_of_page(pool, page)) > 0; page++, to += size)
-        memcpy(to, pool->pages[page], size);
-    return to;
-}
-
-const uint8_t *stn_pool_prepare(stn_pool *pool, const stance_allocator *allocator,
-                                const uint8_t *from, const uint8_t *end) {
-    pool_counts counts;
-    if ((size_t)(end - from) < sizeof counts)
-        return NULL;
-    memcpy(&counts, from, sizeof counts);
-    from += sizeof counts;
-    if ((size_t)(end - from) / pool->item_size < counts.used ||
-        !grow_pool(pool, allocator, counts.used))
-        return NULL;
-    return from + (size_t)counts.used * pool->item_size;
-}
-
-const uint8_t *stn_pool_restore(stn_pool *pool, const uint8_t *from) {
-    pool_counts counts;
-    memcpy(&counts, from, sizeof counts);
-    from += sizeof counts;
-    pool->used = counts.used;
-    pool->free = counts.free;
-    pool->free_count = counts.free_count;
-    size_t size;
-    for (uint32_t page = 0; (size = used_bytes_of_page(pool, page)) > 0; page++, from += size)
-        memcpy(pool->pages[page], from, size);
-    return from;
+void stn_pool_copy(stn_copier *copier, stn_pool *pool) {
+    uint32_t used = pool->used, per_page = 1U << pool->page_shift;
+    if (!STN_COPY_LOCAL(copier, used))
+        return;
+    STN_COPY_FIELD(copier, pool->free);
+    STN_COPY_FIELD(copier, pool->free_count);
+    if (copier->pass == STN_COPY_MEASURE || copier->pass == STN_COPY_PREPARE) {
+        stn_copy_bytes(copier, NULL, (size_t)used * pool->item_size);
+        if (copier->pass == STN_COPY_PREPARE && !copier->failure)
+            stn_copier_check_room(copier, grow_pool(pool, copier->allocator, used));
+        return;
+    }
+    for (uint32_t first = 0; first < used; first += per_page) {
+        uint32_t items = used - first < per_page ? used - first : per_page;
+        stn_copy_bytes(copier, stn_pool_at(pool, first + 1), (size_t)items * pool->item_size);
+    }
+    if (copier->pass == STN_COPY_IN)
+        pool->used = used;
 }

@@ -3,7 +3,7 @@
 #ifndef STN_MACHINE_STORE_POOL_H
 #define STN_MACHINE_STORE_POOL_H
 
-#include <stance/base.h>
+#include "base/copier.h"
 
 typedef struct {
     uint8_t **pages;
@@ -32,13 +32,9 @@ static inline size_t stn_pool_spare_bytes(const stn_pool *pool) {
     return (((size_t)pool->page_count << pool->page_shift) - pool->used) * pool->item_size;
 }
 
-/* Each returns the end of the bytes that it wrote or read. Preparing makes room and changes
- * nothing else, so that restoring cannot fail. It gives NULL when it runs out of bytes or memory.
- */
-size_t stn_pool_snapshot_size(const stn_pool *pool);
-uint8_t *stn_pool_snapshot(const stn_pool *pool, uint8_t *to);
-const uint8_t *stn_pool_prepare(stn_pool *pool, const stance_allocator *allocator,
-                                const uint8_t *from, const uint8_t *end);
-const uint8_t *stn_pool_restore(stn_pool *pool, const uint8_t *from);
+/* Gives every item back, and keeps the pages. */
+void stn_pool_empty(stn_pool *pool);
+/* Every item that has ever been handed out, so that indices stay as they are. */
+void stn_pool_copy(stn_copier *copier, stn_pool *pool);
 
 #endif

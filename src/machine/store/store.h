@@ -314,14 +314,6 @@ void stn_store_remove_observer(stn_store *store, const stn_observer *observer);
 /* Turns waiting mail into public calls, which the host intercepts like any other. */
 void stn_store_deliver_mail(stn_store *store);
 
-/* Snapshots. Preparing checks that the bytes are this chart's and makes room, and gives their size.
- * It changes nothing that can be seen, and restoring then cannot fail. */
-size_t stn_store_snapshot_size(const stn_store *store);
-void stn_store_snapshot(const stn_store *store, uint8_t *to);
-stance_result stn_store_prepare(stn_store *store, const uint8_t *from, size_t available,
-                                size_t *size);
-void stn_store_restore(stn_store *store, const uint8_t *from);
-
 /* The persistent form, matched by names. A row's hash is that of what a save would keep of it. */
 void stn_store_write(const stn_store *store, stn_writer *writer);
 uint64_t stn_store_hash_row(const stn_store *store, uint32_t row);

@@ -1,6 +1,5 @@
 /* A stage's own life, and its clock. */
-#include "persist/commit.h"
-#include "persist/persist.h"
+#include "stage/sections/stage_sections.h"
 #include "stage/tick/groups.h"
 #include "stage/tick/spawn.h"
 #include "stage/tick/tick.h"

@@ -1,5 +1,5 @@
-#include "fixture.h"
-#include "scene.h"
+#include "stage/fixture.h"
+#include "stage/scene.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "base/bytes.h"
 #include "base/file.h"
-#include "fixture.h"
-#include "scene.h"
+#include "stage/fixture.h"
+#include "stage/scene.h"
 
 #include <float.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
 /* The persistent form of a store. Saves depend on this layout, on the numbers of the entry kinds
- * and on the bits of the row and note flags.
+ * and on the bits of the row and entry flags.
  *
  *   paths of the states; names and types of the variables; the count of rows; the free rows, in the
  *   order that they will be used again; then each row in use:
@@ -7,8 +7,8 @@
  *
  * A state is its number in that table. A rule is its key, and how many rules with that key come
  * before it among those of its source. */
-#ifndef STN_MACHINE_STORE_FORMAT_H
-#define STN_MACHINE_STORE_FORMAT_H
+#ifndef STN_MACHINE_PERSIST_FORMAT_H
+#define STN_MACHINE_PERSIST_FORMAT_H
 
 #include "machine/frame.h"
 

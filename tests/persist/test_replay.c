@@ -1,5 +1,5 @@
-#include "fixture.h"
-#include "scene.h"
+#include "stage/fixture.h"
+#include "stage/scene.h"
 
 static void open_empty(test_scene *scene) {
     assert_true(scene_open(scene, (stance_stage_desc){.allocator = test_allocator(&memory),

@@ -1,5 +1,5 @@
-#include "fixture.h"
-#include "scene.h"
+#include "stage/fixture.h"
+#include "stage/scene.h"
 
 TEST(states_variables_times_locks_and_cues_carry_over_by_name) {
     set_defaults(.rig = rig);

@@ -1,6 +1,6 @@
 /* Reading the persistent form of a store, into a chart that may have changed since. */
+#include "machine/persist/format.h"
 #include "machine/plan.h"
-#include "machine/store/format.h"
 
 #include <math.h>
 #include <string.h>
@@ -178,7 +178,7 @@ static void read_entry_key(store_loader *loader, stn_entry *entry, bool has_rule
 }
 
 /* Whether what the entry speaks of is still there. It mends what can be mended. */
-static bool note_survives(const stn_store *store, uint32_t row, stn_entry *entry, bool had_state) {
+static bool entry_survives(const stn_store *store, uint32_t row, stn_entry *entry, bool had_state) {
     const stn_row *record = stn_store_row(store, row);
     const stn_state *state = store->chart->states[entry->state];
     const stn_state *source = store->chart->states[entry->source];
@@ -240,7 +240,7 @@ static stance_result read_entry(store_loader *loader, uint32_t row, stn_entry en
         return stn_refuse(STANCE_MISMATCH,
                           "a saved payload of %zu bytes is more than the chart's payload_size",
                           size);
-    if (!note_survives(store, row, &entry, state != loader->states))
+    if (!entry_survives(store, row, &entry, state != loader->states))
         return stn_ok();
     stn_entry *added = named || size > 0
                            ? stn_entry_add_payload(store, row, entry, name, payload, size)
@@ -261,7 +261,7 @@ static stance_result read_saved_row(store_loader *loader, uint32_t row) {
         return stn_out_of_memory();
     STN_TRY(read_active_states(loader, row));
     read_saved_values(loader, row);
-    /* Each note is added at the end of its list, so their number bounds the time this takes. */
+    /* Each entry is added at the end of its list, so their number bounds the time this takes. */
     uint32_t room = store->chart->event_capacity < 1U << 20
                         ? store->chart->event_capacity + (1U << 14)
                         : 1U << 20;

@@ -1,4 +1,4 @@
-#include "machine/store/format.h"
+#include "machine/persist/format.h"
 
 /* A hash takes the path, so that it does not depend on the order of the chart. */
 static void write_state(const stn_store *store, stn_writer *writer, stance_state_id state) {
@@ -16,8 +16,8 @@ static void write_rule(const stn_store *store, stn_writer *writer, const stn_ent
 }
 
 /* NULL if it has been removed from the chart. */
-static const stn_guard *noted_guard(const stn_store *store, const stn_entry *entry,
-                                    unsigned *gate) {
+static const stn_guard *disabled_guard(const stn_store *store, const stn_entry *entry,
+                                       unsigned *gate) {
     for (*gate = STANCE_GATE_EXIT; *gate <= STANCE_GATE_ENTER; ++*gate)
         for (const stn_guard *guard = store->chart->states[entry->state]->guards[*gate]; guard;
              guard = guard->next)
@@ -29,7 +29,7 @@ static const stn_guard *noted_guard(const stn_store *store, const stn_entry *ent
 static void write_entry(const stn_store *store, stn_writer *writer, const stn_entry *entry) {
     unsigned gate = 0;
     const stn_guard *guard =
-        entry->kind == STN_ENTRY_GUARD_OFF ? noted_guard(store, entry, &gate) : NULL;
+        entry->kind == STN_ENTRY_GUARD_OFF ? disabled_guard(store, entry, &gate) : NULL;
     if (entry->kind == STN_ENTRY_GUARD_OFF && !guard)
         return;
     stn_write_uint(writer, entry->kind + 1U);
@@ -46,11 +46,11 @@ static void write_entry(const stn_store *store, stn_writer *writer, const stn_en
         stn_write_uint(writer, entry->key);
     else if (entry->source)
         write_rule(store, writer, entry);
-    const stn_payload *payload_id =
+    const stn_payload *payload =
         entry->payload_id ? stn_payload_at(store, entry->payload_id) : NULL;
-    stn_write_text(writer, payload_id ? payload_id->name : "");
-    stn_write_block(writer, payload_id ? stn_payload_bytes(payload_id) : NULL,
-                    payload_id ? payload_id->payload_size : 0);
+    stn_write_text(writer, payload ? payload->name : "");
+    stn_write_block(writer, payload ? stn_payload_bytes(payload) : NULL,
+                    payload ? payload->payload_size : 0);
 }
 
 static void write_row(const stn_store *store, stn_writer *writer, uint32_t row) {

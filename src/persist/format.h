@@ -1,0 +1,24 @@
+/* What saves and recordings have in common: they open with a magic word and a version. */
+#ifndef STN_PERSIST_FORMAT_H
+#define STN_PERSIST_FORMAT_H
+
+#include "base/bytes.h"
+
+/* A release that adds a section, or that corrects the course of a simulation, raises it.
+ *
+ *   1  the first
+ *   2  tagged sections of the stage, and later ones of targets; recordings mark snapshots */
+enum { STN_FORMAT_VERSION = 2 };
+
+enum { STN_MAGIC_SIZE = 8 };
+
+/* The first byte is not text, and the last shows a change of line endings. */
+#define STN_SAVE_MAGIC "\x89STNSAV\n"
+#define STN_RECORDING_MAGIC "\x89STNREC\n"
+
+void stn_write_preamble(stn_writer *writer, const char *magic);
+/* Checks the magic, and sets the reader's version. `what` is "save" or "recording". */
+stance_result stn_read_preamble(stn_reader *reader, const char *magic, const char *what,
+                                uint32_t *version);
+
+#endif

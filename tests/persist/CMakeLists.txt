@@ -1,0 +1,1 @@
+stance_add_tests(stage_helpers)
