@@ -1,7 +1,6 @@
 /* Bakes the figure's motions into an ordinary rig. */
-#include "figure/figure.h"
-
 #include "base/memory.h"
+#include "figure/posture.h"
 
 #include <math.h>
 

@@ -1,8 +1,7 @@
 /* The figure's body: tubes of eight-sided rings, given for the left side and mirrored. */
-#include "figure/figure.h"
-
 #include "anim/rig/mesh.h"
 #include "base/error.h"
+#include "figure/skeleton.h"
 
 #include <string.h>
 

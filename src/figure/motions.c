@@ -1,5 +1,4 @@
-/* What the figure does, as data. */
-#include "figure/figure.h"
+#include "figure/motions.h"
 
 #include "base/compiler.h"
 

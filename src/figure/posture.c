@@ -1,5 +1,4 @@
-/* The posture at any instant of one of the figure's motions. */
-#include "figure/figure.h"
+#include "figure/posture.h"
 
 #include "base/maths.h"
 
@@ -14,7 +13,9 @@ static double figure_wave(double turns) {
 
 static double figure_ease(double from, double to, double at) {
     double part = (at - from) / (to - from);
-    return part <= 0 ? 0 : part >= 1 ? 1 : part * part * (3 - 2 * part);
+    if (part <= 0)
+        return 0;
+    return part >= 1 ? 1 : part * part * (3 - 2 * part);
 }
 
 /* A cubic from `from` to `to` as `part` goes from 0 to 1, with the given slopes. */

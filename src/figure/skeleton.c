@@ -1,5 +1,4 @@
-/* The figure's joints, and the rotations that put them in a posture. */
-#include "figure/figure.h"
+#include "figure/skeleton.h"
 
 #include "base/maths.h"
 

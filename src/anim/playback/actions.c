@@ -1,5 +1,6 @@
 /* What a game asks of an animator. It is noted here, and the next update starts it. */
-#include "anim/playback/playback.h"
+#include "anim/playback/animator.h"
+#include "anim/rig/rig.h"
 
 stance_result stn_animator_overflow(const stance_animator *animator) {
     return stn_fault(&animator->setup->faults, STANCE_EVENT_OVERFLOW,
@@ -83,7 +84,7 @@ static stance_result ask_for_action(stance_animator *animator, const char *name,
                                   .priority = action->priority,
                                   .fade = stn_fade_option(action->fade, action->no_fade),
                                   .rate = action->rate > 0 ? (float)action->rate : 1,
-                                  .start = action->start < 1e30 ? (float)action->start : 1e30F,
+                                  .start = stn_bounded_seconds(action->start),
                                   .clip = (uint16_t)clip,
                                   .stage = STN_ACTION_ASKED,
                                   .mode = (uint8_t)action->mode,

@@ -1,5 +1,6 @@
 /* Finding the gait clips under the names that exporters give them. */
-#include "anim/playback/animator.h"
+#include "anim/playback/gaits.h"
+
 #include "anim/rig/rig.h"
 #include "anim/rig/rig_info.h"
 #include "base/text.h"
@@ -20,8 +21,8 @@ static gait_letter gait_letter_kind(char letter) {
         return GAIT_UPPER;
     if (letter >= '0' && letter <= '9')
         return GAIT_DIGIT;
-    return (letter >= 'a' && letter <= 'z') || (unsigned char)letter >= 0x80 ? GAIT_LOWER
-                                                                             : GAIT_GAP;
+    bool is_beyond_ascii = (unsigned char)letter >= 0x80;
+    return (letter >= 'a' && letter <= 'z') || is_beyond_ascii ? GAIT_LOWER : GAIT_GAP;
 }
 
 /* "Robot_WalkCycle01" has four words. The size is 0 after the last. */

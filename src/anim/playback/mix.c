@@ -1,10 +1,13 @@
 #include "anim/playback/mix.h"
 
+#include "anim/playback/fade.h"
+#include "base/assert.h"
+
 static double rewind_playback(double time, double by, double length, unsigned flags) {
     time -= by;
     if (time < 0 && (flags & STN_PLAYBACK_LAPPED) && length > 0)
         time = time >= -length ? time + length : fmod(time, length) + length;
-    return time < 0 ? 0 : time < length ? time : length;
+    return stn_kept_between(time, 0, length);
 }
 
 static float rewind_control(float now, float before, double back) {
@@ -12,6 +15,7 @@ static float rewind_control(float now, float before, double back) {
 }
 
 static void add_mix_entry(stn_mix *mix, int clip, double time, float weight) {
+    STN_ASSERT(mix->count < STANCE_MAX_PLAYING_CLIPS && weight >= 0);
     stn_mix_entry *entry = &mix->entries[mix->count++];
     entry->time = time;
     entry->weight = weight;
@@ -20,6 +24,7 @@ static void add_mix_entry(stn_mix *mix, int clip, double time, float weight) {
 
 void stn_layer_mix(const stance_rig *rig, const stn_layer_state *layer, float step, double back,
                    stn_mix *mix) {
+    STN_ASSERT(back >= 0 && back <= 1);
     double seconds = back * step;
     float weight = stn_lead_weight(layer, layer->fade_time - seconds);
     mix->count = 0;

@@ -26,20 +26,4 @@ void stn_layer_mix(const stance_rig *rig, const stn_layer_state *layer, float st
 
 void stn_mix_find_keys(const stance_rig *rig, stn_mix *mix);
 
-/* The lead's weight this far into its fade. */
-static inline float stn_lead_weight(const stn_layer_state *layer, double fade_time) {
-    if (layer->fading_count == 0)
-        return 1;
-    if (fade_time < 0)
-        return 0;
-    return fade_time >= layer->fade_length - STN_TIME_SLACK
-               ? 1
-               : (float)(fade_time / layer->fade_length);
-}
-
-/* A clip this short has no laps. */
-static inline bool stn_is_instant(double length) {
-    return length <= 2 * STN_TIME_SLACK;
-}
-
 #endif

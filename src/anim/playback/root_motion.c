@@ -1,6 +1,8 @@
 #include "anim/playback/root_motion.h"
 
+#include "anim/playback/amounts.h"
 #include "anim/rig/clip_sample.h"
+#include "base/assert.h"
 #include "base/maths.h"
 
 typedef struct {
@@ -48,7 +50,7 @@ static void place_root_joint(const stn_anim_setup *setup, const stn_clip *clip, 
 
 static double wrap_yaw(double yaw) {
     yaw = fabs(yaw) < 2 * STN_PI ? yaw : fmod(yaw, 2 * STN_PI);
-    return yaw > STN_PI ? yaw - 2 * STN_PI : yaw < -STN_PI ? yaw + 2 * STN_PI : yaw;
+    return fabs(yaw) > STN_PI ? yaw - copysign(2 * STN_PI, yaw) : yaw;
 }
 
 static void turn_about_y(double vector[3], double yaw) {
@@ -82,7 +84,7 @@ static stn_travel travel_within_lap(const stn_anim_setup *setup, const stn_clip 
     stn_travel first = root_frame(&setup->root, start, &place);
     /* A turn is followed in small pieces, since it may be of more than half a circle. */
     double wanted = setup->root.yaw ? ceil((to - from) * 30) : 1;
-    int pieces = wanted > 1024 ? 1024 : wanted > 1 ? (int)wanted : 1;
+    int pieces = (int)stn_kept_between(wanted, 1, 1024);
     stn_travel travel = {0};
     stn_travel last = first;
     for (int left = pieces - 1; left >= 0; left--) {
@@ -117,6 +119,7 @@ static stn_travel repeat_travel(stn_travel lap, double times) {
 stn_travel stn_clip_travel(const stn_anim_setup *setup, int clip, double from, double seams,
                            double to) {
     const stn_clip *keys = &setup->rig->clips[clip];
+    STN_ASSERT(setup->root.joint >= 0 && !keys->space);
     if (!keys->parts || (seams == 0 && from == to))
         return (stn_travel){0};
     /* With no turn, where the joint started cancels out. */

@@ -3,7 +3,7 @@
 #ifndef STN_ANIM_PLAYBACK_ROOT_MOTION_H
 #define STN_ANIM_PLAYBACK_ROOT_MOTION_H
 
-#include "anim/playback/animator.h"
+#include "anim/playback/setup.h"
 #include "anim/rig/rig.h"
 
 /* A move, and then a turn about +Y. */

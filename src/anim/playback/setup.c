@@ -1,4 +1,6 @@
-/* An animator's options, checked and with their names looked up, in one block. */
+#include "anim/playback/setup.h"
+
+#include "anim/playback/gaits.h"
 #include "anim/playback/root_motion.h"
 #include "base/text.h"
 
@@ -65,8 +67,9 @@ static stance_result mark_mask_joints(const stance_rig *rig, float *mask, const 
 static stance_result fill_layer_mask(const stance_rig *rig, const stance_layer_desc *desc,
                                      float *mask) {
     const float inherited = -1;
+    float at_roots = desc->joint_count ? 0.0F : 1.0F;
     for (int joint = 0; joint < rig->joint_count; joint++)
-        mask[joint] = rig->joints[joint].parent >= 0 ? inherited : desc->joint_count ? 0.0F : 1.0F;
+        mask[joint] = rig->joints[joint].parent >= 0 ? inherited : at_roots;
     stance_result result = mark_mask_joints(rig, mask, desc->joints, desc->joint_count, 1);
     if (result.ok)
         result = mark_mask_joints(rig, mask, desc->except, desc->except_count, 0);

@@ -1,6 +1,6 @@
 #include "anim/playback/state_check.h"
 
-#include "anim/playback/playback.h"
+#include "anim/rig/rig.h"
 
 static bool is_state_amount(double value) {
     return value >= 0 && value <= 2e38;

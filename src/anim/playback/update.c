@@ -1,27 +1,12 @@
 /* One update: pick the gait, start what was asked for, and advance. */
-#include "anim/playback/playback.h"
+#include "anim/playback/advance.h"
+#include "anim/playback/coast.h"
+#include "anim/playback/fade.h"
 #include "anim/playback/state_check.h"
+#include "base/assert.h"
 #include "base/number.h"
 
 #include <string.h>
-
-/* Longer steps are cut to this, so that no count of laps overflows. */
-#define STN_LONGEST_STEP 1e20
-
-static uint8_t pick_gait(const stn_anim_setup *setup, const stn_anim_state *state, double speed) {
-    if (!state->gaits.clips[STANCE_ACTIVITY_IDLE])
-        return STANCE_ACTIVITY_IDLE;
-    bool runs = (speed >= setup->run_start) |
-                ((state->gait == STANCE_ACTIVITY_RUN) & (speed > setup->run_stop));
-    bool moves = (speed >= setup->walk_start) |
-                 ((state->gait != STANCE_ACTIVITY_IDLE) & (speed > setup->walk_stop));
-    return runs ? STANCE_ACTIVITY_RUN : moves ? STANCE_ACTIVITY_WALK : STANCE_ACTIVITY_IDLE;
-}
-
-static uint16_t gait_playback_flags(unsigned gait) {
-    static const uint16_t strides[] = {0, STN_PLAYBACK_WALKS, STN_PLAYBACK_RUNS};
-    return STN_PLAYBACK_GAIT | STN_PLAYBACK_LOOPS | strides[gait];
-}
 
 /* A new walk or run takes the phase of the newest one that is still showing. */
 static void inherit_stride_phase(const stance_rig *rig, stn_layer_state *layer) {
@@ -29,7 +14,7 @@ static void inherit_stride_phase(const stance_rig *rig, stn_layer_state *layer) 
     for (int i = layer->fading_count - 1; i >= 0; i--) {
         const stn_fading_playback *fading = &layer->fading[i];
         double length = rig->clips[fading->clip].length;
-        if (!(fading->flags & (STN_PLAYBACK_WALKS | STN_PLAYBACK_RUNS)) || stn_is_instant(length))
+        if (!stn_playback_strides(fading->flags) || stn_is_instant(length))
             continue;
         layer->lead.time = fading->time / length * (clip->space ? 1 : clip->length);
         layer->lead.flags &= (uint16_t)~STN_PLAYBACK_FRESH;
@@ -51,8 +36,8 @@ static void settle_layer(stn_layer_update *update, const stn_anim_state *state, 
     stn_layer_state *layer = update->layer;
     unsigned gait = update->number == 0 ? state->gait : STANCE_ACTIVITY_IDLE;
     uint16_t clip = update->number == 0 ? state->gaits.clips[gait] : 0;
-    uint16_t flags = gait_playback_flags(gait);
-    update->frozen = clip == 0 && update->number == 0 && update->setup->keeps_pose;
+    uint16_t flags = stn_gait_flags(gait);
+    update->frozen = update->number == 0 && stn_base_keeps_pose(update->setup, state);
     if (update->frozen)
         return;
     if (layer->lead.clip == clip && (layer->lead.flags & STN_PLAYBACK_GAIT)) {
@@ -85,11 +70,7 @@ static void start_asked_action(stn_layer_update *update, const stn_anim_state *s
 static void start_what_was_asked(stn_layer_update *update, const stn_anim_state *state) {
     stn_layer_state *layer = update->layer;
     layer->switched = false;
-    /* A fade that has ended is kept until now, for sampling earlier fractions of its last step. */
-    if (stn_lead_weight(layer, layer->fade_time) == 1) {
-        layer->fading_count = 0;
-        layer->fade_time = layer->fade_length = 0;
-    }
+    stn_layer_drop_ended_fade(layer);
     if (layer->action.stage == STN_ACTION_ASKED) {
         start_asked_action(update, state);
     } else if (layer->action.stage == STN_ACTION_CANCELLED) {
@@ -147,7 +128,7 @@ static STN_NOINLINE void update_every_layer(stance_animator *animator, double sp
                                             double seconds) {
     const stn_anim_setup *setup = animator->setup;
     stn_anim_state *state = animator->state;
-    state->gait = pick_gait(setup, state, speed);
+    state->gait = stn_gait_pick(setup, state, speed);
     stn_travel travel = {0};
     for (int number = 0; number < setup->layer_count; number++) {
         stn_layer_update update = {.setup = setup,
@@ -168,6 +149,7 @@ static STN_NOINLINE void update_every_layer(stance_animator *animator, double sp
                              stn_bounded_float(travel.yaw)};
     state->step = (float)seconds;
     state->updated = true;
+    STN_ASSERT(stn_anim_state_is_sound(setup, state));
 }
 
 /* Whether the events fit is known only afterwards, so the state is put back if they did not. */
@@ -186,50 +168,12 @@ static STN_NOINLINE stance_result update_or_put_back(stance_animator *animator, 
     return stn_animator_overflow(animator);
 }
 
-static bool upper_layers_are_idle(const stn_anim_setup *setup, const stn_anim_state *state) {
-    for (int number = 1; number < setup->layer_count; number++) {
-        const stn_layer_state *layer = &state->layers[number];
-        if (layer->lead.clip || layer->fading_count || layer->action.stage != STN_ACTION_NONE ||
-            (layer->lead.flags & STN_PLAYBACK_FRESH))
-            return false;
-    }
-    return true;
-}
-
-/* Most updates only move one clip's time on. This does those, exactly as the long way would. */
-static bool update_quietly(const stn_anim_setup *setup, stn_anim_state *state, double speed,
-                           double seconds) {
-    stn_layer_state *layer = state->layers;
-    stn_lead_playback *lead = &layer->lead;
-    const stn_clip *clip = &setup->rig->clips[lead->clip];
-    if ((setup->root.joint >= 0 && clip->parts) || layer->fading_count || clip->space ||
-        (lead->flags & STN_PLAYBACK_FRESH) || !upper_layers_are_idle(setup, state))
-        return false;
-    uint8_t gait = pick_gait(setup, state, speed);
-    bool same_gait = layer->action.stage == STN_ACTION_NONE &&
-                     state->gaits.clips[gait] == lead->clip &&
-                     (lead->flags & ~STN_PLAYBACK_LAPPED) == gait_playback_flags(gait);
-    if (!same_gait && layer->action.stage != STN_ACTION_PLAYING)
-        return false;
-    double rate = stn_playback_rate(layer, &state->gaits, speed, lead->flags);
-    double time = lead->time + rate * seconds;
-    if (time >= clip->length - 2 * STN_TIME_SLACK)
-        return false;
-    uint32_t next = stn_markers_up_to(clip, lead->time + STN_TIME_SLACK);
-    if (next < clip->marker_count && clip->markers[next].time <= time + STN_TIME_SLACK)
-        return false;
-
-    lead->time = time;
-    lead->rate = (float)rate;
-    for (; layer < state->layers + setup->layer_count; layer++) {
-        layer->switched = false;
-        layer->before = layer->now;
-        layer->now = layer->wanted;
-    }
+void stn_animator_hold_still(const stance_animator *animator) {
+    stn_anim_state *state = animator->state;
+    state->step = 0;
     state->motion = (stance_root_motion){0};
-    state->step = (float)seconds;
-    state->gait = gait;
-    return true;
+    for (int number = 0; number < animator->setup->layer_count; number++)
+        state->layers[number].before = state->layers[number].now;
 }
 
 stance_result stance_animator_update(stance_animator *animator, double speed, double seconds) {
@@ -241,7 +185,7 @@ stance_result stance_animator_update(stance_animator *animator, double speed, do
                          "and %s",
                          stn_number_text(speed).text, stn_number_text(seconds).text);
     seconds = seconds < STN_LONGEST_STEP ? seconds + 0.0 : STN_LONGEST_STEP;
-    if (update_quietly(animator->setup, animator->state, speed, seconds))
+    if (stn_animator_coast(animator->setup, animator->state, speed, seconds))
         return stn_ok();
     if (animator->events && !animator->events->drop_oldest)
         return update_or_put_back(animator, speed, seconds);

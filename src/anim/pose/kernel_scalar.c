@@ -1,5 +1,7 @@
 #include "anim/pose/kernel.h"
 
+#include "anim/rig/links.h"
+
 #include <string.h>
 
 static void scalar_copy(stn_quad *to, const stn_quad *from, int count) {
@@ -53,13 +55,6 @@ static void scalar_local_matrices(const stn_part_pose *pose, int count, stance_m
                                     pose->scaled ? &pose->channels[STANCE_TRACK_SCALE][i] : NULL);
 }
 
-static void scalar_descend(const stance_rig *rig, stance_matrix *matrices) {
-    for (int i = 0; i < rig->link_count; i++) {
-        stn_joint_link link = rig->links[i];
-        matrices[link.joint] = stn_matrix_product(&matrices[link.parent], &matrices[link.joint]);
-    }
-}
-
 static void scalar_skin(const stance_skin_desc *skin, const stance_matrix *model,
                         stance_matrix *out) {
     for (int i = 0; i < skin->joint_count; i++)
@@ -74,7 +69,7 @@ const stn_pose_kernel *stn_pose_kernel_scalar(void) {
                                            .mix_vectors = scalar_mix_vectors,
                                            .overlay_rotations = scalar_overlay_rotations,
                                            .local_matrices = scalar_local_matrices,
-                                           .descend = scalar_descend,
+                                           .descend = stn_rig_descend,
                                            .skin = scalar_skin};
     return &kernel;
 }

@@ -1,5 +1,4 @@
-/* Morph weights. Each clip adds how far it is from rest, so what has no track costs nothing. */
-#include "anim/pose/pose.h"
+#include "anim/pose/morphs.h"
 
 #include <string.h>
 
@@ -33,7 +32,7 @@ static void fade_morphs_to_rest(const stance_rig *rig, const stn_mix *mix, const
         }
 }
 
-void stn_recipe_morphs(const stn_recipe *recipe, float *weights) {
+void stn_blend_morphs(const stn_recipe *recipe, float *weights) {
     const stance_rig *rig = recipe->rig;
     memcpy(weights, rig->morph_rest, (size_t)rig->morph_count * sizeof *weights);
     for (int number = 0; rig->morph_count > 0 && number < recipe->layer_count; number++) {

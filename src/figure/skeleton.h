@@ -1,6 +1,6 @@
-/* The built-in figure: its skeleton, and the controls that its motions are written in. */
-#ifndef STN_FIGURE_FIGURE_H
-#define STN_FIGURE_FIGURE_H
+/* The figure's joints, the controls of a posture, and the rotations that those come to. */
+#ifndef STN_FIGURE_SKELETON_H
+#define STN_FIGURE_SKELETON_H
 
 #include <stance/figure.h>
 
@@ -51,43 +51,10 @@ typedef struct {
     figure_foot feet[2];
 } figure_posture;
 
-typedef struct {
-    double time;
-    figure_posture posture;
-} figure_key;
-
-/* One step with each foot. The left foot lands at phase 0, and lifts at `planted`. */
-typedef struct {
-    double speed, planted;
-    double reach;               /* how far ahead a foot lands */
-    double lift, kick;          /* a swinging foot's height, and more of it early on */
-    double strike, push, trail; /* its pitch on landing and leaving, and more in the air */
-    double crouch, bounce, lowest_at, sway; /* the hips */
-    double lean, twist;
-    double arm_swing, arm_back, elbow, elbow_swing;
-} figure_gait;
-
-/* A motion is a gait, or keys, or with neither the idle. */
-typedef struct {
-    const char *name;
-    const char *travelling_name; /* of a gait's second clip, which moves the root */
-    double length;
-    const figure_gait *gait;
-    figure_point direction;
-    const figure_key *keys;
-    int key_count;
-    stance_marker_desc markers[2];
-} figure_motion;
-
 /* Where the joint is at rest, in the character's space. No joint is rotated at rest. */
 figure_point stn_figure_joint_place(int joint);
 int stn_figure_joint_parent(int joint);
 const char *stn_figure_joint_name(int joint);
 void stn_figure_solve(const figure_posture *posture, stance_quat rotations[FIGURE_JOINTS]);
-
-/* NULL past the last. */
-const figure_motion *stn_figure_motion(int index);
-figure_posture stn_figure_resting(void);
-figure_posture stn_figure_posture(const figure_motion *motion, double time);
 
 #endif

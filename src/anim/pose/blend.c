@@ -1,6 +1,7 @@
-#include "anim/pose/pose.h"
+#include "anim/pose/blend.h"
 
 #include "anim/playback/root_motion.h"
+#include "base/assert.h"
 
 typedef struct {
     stn_sampler sampler;
@@ -40,6 +41,7 @@ static STN_NOINLINE void mix_entry_into(const pose_mixer *mixer, const stn_mix_e
 }
 
 static void mix_clips(const pose_mixer *mixer, const stn_mix *mix, stn_part_pose *pose) {
+    STN_ASSERT(mix->count > 0);
     const stn_mix_entry *entry = mix->entries;
     const stn_mix_entry *end = entry + mix->count;
     while (entry->weight == 0 && entry + 1 < end)
@@ -133,7 +135,8 @@ static STN_NOINLINE void lay_layer_over(const pose_mixer *mixer, const stn_layer
                         over.channels[STANCE_TRACK_SCALE], NULL, (stn_joint_range){0, count});
 }
 
-void stn_recipe_pose(const stn_recipe *recipe, int part, bool only_shifts, stn_part_pose *pose) {
+void stn_blend_part(const stn_recipe *recipe, int part, bool only_shifts, stn_part_pose *pose) {
+    STN_ASSERT(!only_shifts || stn_rig_part_count(recipe->rig) == 1);
     int count = stn_rig_part_size(recipe->rig, part);
     int root = recipe->setup ? recipe->setup->root.joint - part * STN_PART_JOINTS : -1;
     pose_mixer mixer = {{recipe->kernel, recipe->rig, part, count,

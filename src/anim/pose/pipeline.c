@@ -1,0 +1,93 @@
+#include "anim/pose/pipeline.h"
+
+#include "anim/pose/blend.h"
+#include "anim/pose/morphs.h"
+#include "base/assert.h"
+
+static stance_pose pose_of_character(const stance_rig *rig, const stance_pose *all, size_t index) {
+    stance_pose one = *all;
+    size_t joints = index * (size_t)rig->joint_count;
+    one.local = all->local ? all->local + joints : NULL;
+    one.model = all->model ? all->model + joints : NULL;
+    one.skinning = all->skinning ? all->skinning + index * stn_pose_skin_size(rig, all) : NULL;
+    if (all->morph_weights)
+        one.morph_weights += index * (size_t)rig->morph_count;
+    return one;
+}
+
+static void write_local_transforms(const stn_part_pose *pose, int count, stance_transform *out) {
+    static const float one[] = {1, 1, 1};
+    for (int i = 0; i < count; i++) {
+        const float *t = pose->channels[STANCE_TRACK_TRANSLATION][i].v;
+        const float *s = pose->scaled ? pose->channels[STANCE_TRACK_SCALE][i].v : one;
+        stn_quad q = stn_quat_normalise(pose->channels[STANCE_TRACK_ROTATION][i]);
+        out[i] = (stance_transform){
+            {t[0], t[1], t[2]}, {q.v[0], q.v[1], q.v[2], q.v[3]}, {s[0], s[1], s[2]}};
+    }
+}
+
+static void fill_joint_buffers(const stn_recipe *recipe, const stance_pose *out) {
+    const stance_rig *rig = recipe->rig;
+    for (int part = 0; part < stn_rig_part_count(rig); part++) {
+        stn_part_pose pose;
+        stn_blend_part(recipe, part, false, &pose);
+        size_t first = (size_t)part * STN_PART_JOINTS;
+        if (out->local)
+            write_local_transforms(&pose, stn_rig_part_size(rig, part), out->local + first);
+        if (out->model)
+            recipe->kernel->local_matrices(&pose, stn_rig_part_size(rig, part), out->model + first);
+    }
+    if (out->model)
+        recipe->kernel->descend(rig, out->model);
+    if (out->skinning)
+        recipe->kernel->skin(&rig->skins[out->skin], out->model, out->skinning);
+}
+
+static STN_NOINLINE void fill_skinning_alone(const stn_recipe *recipe, const stance_pose *out) {
+    stance_matrix model[STN_STACK_MATRICES];
+    stance_pose with_model = *out;
+    with_model.model = model;
+    fill_joint_buffers(recipe, &with_model);
+}
+
+void stn_pipeline_run(const stn_recipe *recipe, const stance_pose *all, size_t index) {
+    const stance_pose one = pose_of_character(recipe->rig, all, index);
+    const stance_pose *out = &one;
+    if (out->skinning && !out->model)
+        fill_skinning_alone(recipe, out);
+    else if (out->local || out->model)
+        fill_joint_buffers(recipe, out);
+    if (out->morph_weights)
+        stn_blend_morphs(recipe, out->morph_weights);
+}
+
+void stn_pipeline_run_abreast(const stn_recipe *recipes, const stance_pose *all, size_t first) {
+    const stn_pose_kernel *kernel = recipes->kernel;
+    const stance_rig *rig = recipes->rig;
+    STN_ASSERT(stn_pipeline_width(kernel, rig, all) > 1);
+    bool only_shifts = !all->local;
+    for (int lane = 0; lane < kernel->width; lane++) {
+        int root = recipes[lane].setup->root.joint;
+        only_shifts &= root < 0 || rig->shifts[root];
+    }
+    stn_part_pose poses[STN_WIDEST_VECTOR];
+    bool scaled = false;
+    for (int lane = 0; lane < kernel->width; lane++) {
+        stn_blend_part(&recipes[lane], 0, only_shifts, &poses[lane]);
+        scaled |= poses[lane].scaled;
+    }
+    for (int lane = 0; scaled && lane < kernel->width; lane++)
+        stn_part_pose_fill_scales(&poses[lane], rig->joint_count);
+    kernel->descend_abreast(rig, poses, only_shifts ? rig->shifts : NULL,
+                            pose_of_character(rig, all, first).model);
+    bool wants_more = all->local || all->skinning || all->morph_weights;
+    for (int lane = 0; wants_more && lane < kernel->width; lane++) {
+        stance_pose out = pose_of_character(rig, all, first + (size_t)lane);
+        if (out.local)
+            write_local_transforms(&poses[lane], rig->joint_count, out.local);
+        if (out.skinning)
+            kernel->skin(&rig->skins[out.skin], out.model, out.skinning);
+        if (out.morph_weights)
+            stn_blend_morphs(&recipes[lane], out.morph_weights);
+    }
+}
