@@ -174,19 +174,19 @@ TEST(whatever_is_played_reads_back_the_same) {
     }
 }
 
-/* An animator with a busy layer never takes the update's short cut. */
-TEST(the_quick_update_matches_the_full_one) {
-    add_boxer_clips();
-    add_marker("Walk", "step", 0.35);
-    stance_animator_desc desc = {.gaits = {.share_phase = true, .walk_clip_speed = 1.5},
-                                 .drop_oldest = true};
-    start_animator(&desc);
+/* An animator that plays a blend space on any layer never coasts. */
+static void race_coasting(stance_animator_desc desc, bool keeps_pose) {
+    desc.drop_oldest = true;
     desc.layer_count = 1;
     desc.layers = two_layers;
+    start_animator(&desc);
+    desc.layer_count = 2;
     stance_animator *both[] = {animator, stance_animator_create(rig, &desc)};
-    assert_ok(stance_animator_play(both[1], "Run",
-                                   &(stance_action){.mode = STANCE_PLAY_LOOP, .layer = 1}));
-    both[1]->state->generations = 0;
+    assert_ok(stance_animator_play(both[1], "Mix",
+                                   &(stance_action){.mode = STANCE_PLAY_LOOP, .layer = 2}));
+    both[0]->state->generations = 1;
+    for (int i = 0; i < 2; i++)
+        ((stn_anim_setup *)both[i]->setup)->keeps_pose = keeps_pose;
     uint64_t seed = 4;
     double speed = 0;
     for (int tick = 0; tick < 20000; tick++) {
@@ -194,10 +194,11 @@ TEST(the_quick_update_matches_the_full_one) {
         speed = choice < 6 ? test_random_between(&seed, 0, 2) * (choice % 3) : speed;
         for (int i = 0; i < 2; i++) {
             if (choice == 6 || choice == 7)
-                stance_animator_play(both[i], "Punch",
-                                     &(stance_action){.mode = (unsigned)tick % 3});
+                stance_animator_play(
+                    both[i], "Punch",
+                    &(stance_action){.mode = (unsigned)tick % 3, .layer = tick % 2});
             if (choice == 8)
-                assert_ok(stance_animator_cancel(both[i], NULL));
+                assert_ok(stance_animator_cancel(both[i], &(stance_cancel){.layer = tick % 2}));
             assert_ok(stance_animator_set_blend(both[i], 0, choice, 0));
             assert_ok(stance_animator_update(both[i], speed, TICK));
         }
@@ -206,6 +207,19 @@ TEST(the_quick_update_matches_the_full_one) {
                          both[1]->events->count + both[1]->events->dropped);
     }
     stance_animator_destroy(both[1]);
+}
+
+TEST(coasting_matches_the_full_update) {
+    add_boxer_clips();
+    add_marker("Walk", "step", 0.35);
+    for (int i = 0; i < 6; i++)
+        add_marker("Idle", "blink", i * 0.2);
+    assert_ok(stance_rig_add_blend_space(
+        rig, &(stance_blend_space_desc){"Mix", 1, &(stance_blend_point){"Run", 0, 0}}));
+    race_coasting((stance_animator_desc){.gaits.walk_clip_speed = 1.5}, false);
+    race_coasting((stance_animator_desc){.gaits.share_phase = true, .fade = 1}, false);
+    race_coasting((stance_animator_desc){.no_gaits = true}, false);
+    race_coasting((stance_animator_desc){.no_gaits = true}, true);
 }
 
 TEST(a_state_carries_over_to_a_rig_that_lacks_a_clip) {
@@ -273,7 +287,7 @@ int main(void) {
         RIG_TEST(the_lasting_form_and_the_hash_go_by_names),
         RIG_TEST(a_damaged_lasting_form_is_refused_or_plays_safely),
         RIG_TEST(whatever_is_played_reads_back_the_same),
-        RIG_TEST(the_quick_update_matches_the_full_one),
+        RIG_TEST(coasting_matches_the_full_update),
         RIG_TEST(a_state_carries_over_to_a_rig_that_lacks_a_clip),
         RIG_TEST(with_no_gait_a_holder_can_keep_the_last_pose),
         RIG_TEST(a_forced_action_fades_straight_from_the_one_it_replaces),
