@@ -73,7 +73,7 @@ function(stance_offer part static description)
       ARCHIVE_OUTPUT_NAME ${name}$<$<BOOL:${MSVC}>:_dll>
       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
     if(NOT part STREQUAL "stance")
-      target_link_libraries(${shared} PUBLIC stance_shared PRIVATE stance_internals)
+      target_link_libraries(${shared} PUBLIC stance_shared PRIVATE stance_base_helpers)
       set_target_properties(${shared} PROPERTIES INSTALL_RPATH "${STANCE_ORIGIN}")
     endif()
     target_include_directories(${shared} SYSTEM PUBLIC ${arg_INCLUDES})
@@ -124,7 +124,7 @@ function(stance_install_pkg_config)
   elseif(arg_REQUIRES)
     set(requires "stance = ${PROJECT_VERSION}, ${outside}")
   else()
-    # A static library needs the internals of the static core, which -lstance may not pick.
+    # A static library needs the helpers in the static core, which -lstance may not pick.
     set(requires "stance = ${PROJECT_VERSION}")
     list(TRANSFORM arg_LIBRARIES PREPEND -l REGEX "^[^/-]")
     list(JOIN arg_LIBRARIES " " outside)

@@ -20,6 +20,9 @@
 extern "C" {
 #endif
 
+/* The STANCE_VERSION of the library that is running, which a program may have loaded since. */
+STANCE_API const char *stance_version(void);
+
 /* A refusal is an ordinary answer. A fault is the caller's mistake, and also goes to the fault
  * handler. Both leave everything valid. */
 typedef enum {

@@ -43,6 +43,56 @@ STANCE_API stance_result stance_trace_flush(stance_trace *trace);
 /* Flushes and frees it, between ticks or updates. Null is harmless. */
 STANCE_API stance_result stance_trace_close(stance_trace *trace);
 
+/* ---- Reading a trace back, enough to draw its charts ---- */
+
+enum { STANCE_TRACE_HEADER_SIZE = 9 /* bytes; the first record follows */ };
+
+/* Takes the start of a file. STANCE_BAD_FILE unless it is a trace, and STANCE_UNSUPPORTED for one
+ * of a newer format. */
+STANCE_API stance_result stance_trace_check_header(const void *bytes, size_t size);
+
+typedef enum { STANCE_TRACE_OTHER, STANCE_TRACE_CHART, STANCE_TRACE_CHANGE } stance_trace_kind;
+
+typedef struct {
+    stance_trace_kind kind;
+    size_t size;             /* the bytes that it takes up; 0 where no whole record starts */
+    uint64_t chart;          /* its number in this trace */
+    const void *description; /* a chart's, which points into the bytes */
+    size_t description_size;
+    uint64_t source, target; /* a change's states, as the file has them and so unchecked */
+    bool off_chart;          /* no rule's arrow shows the change */
+} stance_trace_record;
+
+/* The record at the start of `bytes`. */
+STANCE_API stance_trace_record stance_trace_read_record(const void *bytes, size_t size);
+
+typedef struct {
+    stance_state_id id, parent; /* a parent comes before its children */
+    const char *name;
+    bool parallel, final;
+    stance_history remember, history;
+} stance_traced_state;
+
+typedef struct {
+    stance_state_id source, target;
+    stance_rule_id rule; /* 0 for an initial arrow */
+    const char *label;
+    bool initial; /* it says where entering `source` leads, or with 0 where the chart starts */
+    bool any;     /* it is from any child of `source`, which is 0 for the top level */
+} stance_traced_arrow;
+
+/* Either function may be NULL, and returns false to hear no more. */
+typedef struct {
+    bool (*on_state)(const stance_traced_state *state, void *data);
+    bool (*on_arrow)(const stance_traced_arrow *arrow, void *data);
+    void *data;
+} stance_trace_chart_visitor;
+
+/* Gives the states and arrows of a chart's record, whose texts point into its bytes. It stops at
+ * damage, with STANCE_BAD_FILE. */
+STANCE_API stance_result stance_trace_read_chart(const stance_trace_record *record,
+                                                 const stance_trace_chart_visitor *visitor);
+
 #ifdef __cplusplus
 }
 #endif

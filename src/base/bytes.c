@@ -101,6 +101,16 @@ void stn_write_text(stn_writer *writer, const char *text) {
     stn_write_block(writer, text, strlen(text) + 1);
 }
 
+static bool write_for_sink(const void *bytes, size_t size, void *data) {
+    stn_writer *writer = data;
+    stn_write_bytes(writer, bytes, size);
+    return !writer->failed;
+}
+
+stance_sink stn_writer_sink(stn_writer *writer) {
+    return (stance_sink){write_for_sink, writer};
+}
+
 void stn_writer_release(stn_writer *writer) {
     stn_release(writer->allocator, writer->bytes);
     *writer = (stn_writer){.allocator = writer->allocator};

@@ -26,6 +26,8 @@ void stn_write_double(stn_writer *writer, double value);
 void stn_write_block(stn_writer *writer, const void *bytes, size_t size);
 void stn_write_text(stn_writer *writer, const char *text);
 void stn_writer_release(stn_writer *writer);
+/* A sink that adds to the writer. */
+stance_sink stn_writer_sink(stn_writer *writer);
 
 /* After a failure every read gives zero, "" or NULL. */
 typedef struct {

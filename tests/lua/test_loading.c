@@ -1,6 +1,6 @@
 /* Scripts in a Lua state of their own. */
-#include "chart/chart.h"
 #include "harness.h"
+#include <stance/inspect.h>
 
 static const char guard[] =
     "local state = require(\"state\")\n"
@@ -51,8 +51,8 @@ static void assert_is_guard(stance_lua_script *script) {
     if (!script)
         fail_msg("%s", stance_last_error());
     stance_chart *chart = stance_lua_script_chart(script, 0);
-    assert_int_equal(chart->rules[0]->place.line, 9);
-    assert_int_equal(chart->rules[0]->place.column, 5);
+    assert_int_equal(stance_chart_rule(chart, 1).place.line, 9);
+    assert_int_equal(stance_chart_rule(chart, 1).place.column, 5);
     stance_machine *machine = stance_machine_create(chart, NULL);
     assert_ok(stance_machine_add_observer(machine, note_notice, NULL));
     assert_ok(stance_machine_start(machine));
@@ -75,9 +75,9 @@ TEST(luau_syntax_means_the_same_on_every_runtime) {
 TEST(text_conditions_go_to_the_chart_as_data) {
     stance_lua_script *script = load(guard);
     const stance_chart *chart = stance_lua_script_chart(script, 0);
-    assert_int_equal(chart->rules[0]->when->root->op, STN_OP_TEST);
-    assert_null(chart->rules[0]->condition);
-    assert_null(chart->states[1]->update);
+    assert_non_null(stance_chart_rule(chart, 1).when.text);
+    assert_false(stance_chart_rule(chart, 1).has_condition);
+    assert_false(stance_chart_state(chart, 1).has_update);
     assert_string_equal(stance_chart_name(chart), "a");
     stance_lua_script_destroy(script);
 }

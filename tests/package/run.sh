@@ -39,6 +39,16 @@ needs() {
     [ "$got" = "$2" ] || fail "$1 needs \"$got\", not \"$2\""
 }
 
+# holds_no_core LIBRARY: of the core's internal names, it has or wants only those of base/.
+holds_no_core() {
+    nm -g --defined-only "$root/build/src/libstance_base_helpers.a" | awk '{ print $3 }' >allowed
+    nm -g --defined-only "$libdir/libstance.a" | awk '$3 ~ /^stn_/ { print $3 }' |
+        grep -vxFf allowed >internal
+    nm "$1" | awk '{ print $NF }' >names
+    grep -q '^stn_' names || fail "$1 has no symbols to check"
+    ! grep -xFf internal names || fail "$1 holds a second copy of the core"
+}
+
 # with_cmake FOLDER OPTION...
 with_cmake() {
     folder=$1
@@ -73,6 +83,7 @@ try_find_package() {
     with_cmake shared "$@" -Dstance_SHARED_LIBS=ON
     needs shared/game_c libstance
     needs "$libdir/libstance.so" ''
+    for library in "$libdir"/libstance_*.so; do holds_no_core "$library"; done
 
     with_cmake core "$1" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON \
         -DCMAKE_DISABLE_FIND_PACKAGE_EXPAT=ON

@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "files.h"
-#include "trace/format.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -14,9 +13,8 @@
 enum { MOST_CHARTS = 10000 };
 
 typedef struct {
-    uint64_t number;
+    stance_trace_record record;
     size_t offset;
-    stn_reader description;
     lens_changes changes;
 } found_chart;
 
@@ -27,32 +25,30 @@ typedef struct {
 
 static found_chart *chart_numbered(const found_charts *charts, uint64_t number) {
     for (uint32_t i = charts->count; i-- > 0;)
-        if (charts->items[i].number == number)
+        if (charts->items[i].record.chart == number)
             return &charts->items[i];
     return NULL;
 }
 
-static bool find_charts(stn_reader reader, found_charts *charts) {
-    stn_trace_field fields[STN_TRACE_MOST_FIELDS];
-    for (;;) {
-        size_t offset = reader.at;
-        stn_trace_kind kind = stn_trace_read_record(&reader, fields);
-        if (kind == STN_TRACE_NOTHING)
-            return true;
-        if (kind == STN_TRACE_CHANGE && (fields[5].count & STN_TRACE_OFF_CHART)) {
-            found_chart *chart = chart_numbered(charts, fields[0].count);
+static bool find_charts(const uint8_t *trace, size_t size, found_charts *charts) {
+    for (size_t offset = STANCE_TRACE_HEADER_SIZE; offset < size;) {
+        stance_trace_record record = stance_trace_read_record(trace + offset, size - offset);
+        if (record.size == 0)
+            break;
+        if (record.kind == STANCE_TRACE_CHANGE && record.off_chart) {
+            found_chart *chart = chart_numbered(charts, record.chart);
             if (chart)
-                lens_note_change(&chart->changes, fields[3].count, fields[4].count);
-        } else if (kind == STN_TRACE_CHART && charts->count < MOST_CHARTS &&
-                   !chart_numbered(charts, fields[0].count)) {
+                lens_note_change(&chart->changes, record.source, record.target);
+        } else if (record.kind == STANCE_TRACE_CHART && charts->count < MOST_CHARTS &&
+                   !chart_numbered(charts, record.chart)) {
             if (!stn_reserve(&cli_heap, &charts->items, &charts->capacity,
                              (size_t)charts->count + 1, sizeof *charts->items))
                 return false;
-            stn_reader description = {.bytes = fields[1].block.bytes, .size = fields[1].block.size};
-            charts->items[charts->count++] = (found_chart){
-                .number = fields[0].count, .offset = offset, .description = description};
+            charts->items[charts->count++] = (found_chart){.record = record, .offset = offset};
         }
+        offset += record.size;
     }
+    return true;
 }
 
 static bool write_packed(FILE *out, const char *name, const void *bytes, size_t size) {
@@ -74,7 +70,7 @@ static bool write_packed_drawing(FILE *out, const found_chart *chart) {
     FILE *stream = open_memstream(&drawing, &size);
     if (!stream)
         return false;
-    lens_write_drawing(stream, chart->description, &chart->changes);
+    lens_write_drawing(stream, &chart->record, &chart->changes);
     char name[32];
     (void)snprintf(name, sizeof name, "drawing-%zu", chart->offset);
     bool ok = fclose(stream) == 0 && write_packed(out, name, drawing, size);
@@ -84,10 +80,8 @@ static bool write_packed_drawing(FILE *out, const found_chart *chart) {
 
 static bool write_whole_page(FILE *out, const char *path, const uint8_t *trace, size_t size) {
     found_charts charts = {0};
-    stn_reader reader = {.bytes = trace, .size = size};
-    stn_read_bytes(&reader, STN_TRACE_HEADER_SIZE);
     lens_begin_page(out, path);
-    bool ok = find_charts(reader, &charts) && write_packed(out, "trace", trace, size);
+    bool ok = find_charts(trace, size, &charts) && write_packed(out, "trace", trace, size);
     for (uint32_t i = 0; ok && i < charts.count; i++)
         ok = write_packed_drawing(out, &charts.items[i]);
     lens_end_page(out);

@@ -3,8 +3,7 @@
 #ifndef STANCE_LENS_H
 #define STANCE_LENS_H
 
-#include "base/bytes.h"
-
+#include <stance/trace.h>
 #include <stdio.h>
 
 enum {
@@ -35,7 +34,7 @@ typedef struct {
 void lens_note_change(lens_changes *changes, uint64_t from, uint64_t to);
 /* Writes "arrows" with each one's rule, source and target, and on the next lines the SVG. For a
  * chart that is not drawn it writes a sentence that says why. */
-void lens_write_drawing(FILE *out, stn_reader description, const lens_changes *changes);
+void lens_write_drawing(FILE *out, const stance_trace_record *record, const lens_changes *changes);
 
 typedef struct {
     const char *name, *text;

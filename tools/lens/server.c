@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "files.h"
-#include "trace/format.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -108,21 +107,18 @@ static void parse_changes(const char *text, lens_changes *changes) {
 /* Takes over the file. The chart is given by the offset of its record. */
 static enum MHD_Result reply_drawing(connection *client, int file, size_t size) {
     size_t offset = offset_argument(client, "chart", size);
-    stn_reader reader = {.size =
-                             size - offset < MOST_CHART_BYTES ? size - offset : MOST_CHART_BYTES};
-    uint8_t *bytes = lens_read(file, offset, &reader.size);
-    reader.bytes = bytes;
+    size_t wanted = size - offset < MOST_CHART_BYTES ? size - offset : MOST_CHART_BYTES;
+    uint8_t *bytes = lens_read(file, offset, &wanted);
     close(file);
-    stn_trace_field fields[STN_TRACE_MOST_FIELDS];
+    stance_trace_record chart = stance_trace_read_record(bytes, wanted);
     enum MHD_Result result = MHD_NO;
     draft drawing;
-    if (!bytes || stn_trace_read_record(&reader, fields) != STN_TRACE_CHART) {
+    if (chart.kind != STANCE_TRACE_CHART) {
         result = reply_text(client, MHD_HTTP_NOT_FOUND, "the trace has no such chart");
     } else if (begin_draft(&drawing)) {
         lens_changes changes = {0};
         parse_changes(argument(client, "seen"), &changes);
-        stn_reader description = {.bytes = fields[1].block.bytes, .size = fields[1].block.size};
-        lens_write_drawing(drawing.out, description, &changes);
+        lens_write_drawing(drawing.out, &chart, &changes);
         result = reply_draft(client, plain_text, &drawing);
     }
     free(bytes);

@@ -2,7 +2,6 @@
 #include "lens.h"
 
 #include "base/error.h"
-#include "trace/format.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,15 +31,19 @@ int lens_open_file(const char *path, size_t *size) {
 
 static size_t read_at(int file, uint8_t *bytes, size_t size, size_t offset) {
     size_t done = 0;
-    for (ssize_t got = 1; got > 0 && done<size; done += got> 0 ? (size_t)got : 0)
-        got = pread(file, bytes + done, size - done, (off_t)(offset + done));
+    while (done < size) {
+        ssize_t got = pread(file, bytes + done, size - done, (off_t)(offset + done));
+        if (got > 0)
+            done += (size_t)got;
+        else if (got == 0 || errno != EINTR)
+            break;
+    }
     return done;
 }
 
 bool lens_check_header(int file, const char *path) {
-    uint8_t header[STN_TRACE_HEADER_SIZE];
-    stn_reader reader = {.bytes = header, .size = read_at(file, header, sizeof header, 0)};
-    stance_result read = stn_trace_read_header(&reader);
+    uint8_t header[STANCE_TRACE_HEADER_SIZE];
+    stance_result read = stance_trace_check_header(header, read_at(file, header, sizeof header, 0));
     if (!read.ok)
         stn_set_error("%s: %s%s", path, stance_last_error(),
                       read.status == STANCE_BAD_FILE

@@ -2,9 +2,9 @@
 #include "source.h"
 
 #include "base/error.h"
-#include "chart/chart.h"
 
 #include <stance/check.h>
+#include <stance/inspect.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,7 +85,7 @@ static bool check_chart(const stance_chart *chart, char *const *names, stance_ch
         if (stance_chart_find_state(chart, *names))
             *entries++ = *names;
     /* A script that has made a machine of its own drives it too. */
-    desc.driven = chart->users > 0;
+    desc.driven = stance_chart_user_count(chart) > 0;
     stance_check_summary summary;
     bool ran = stance_chart_check(chart, &desc, &summary).ok;
     *met_callback |= summary.met_callback;

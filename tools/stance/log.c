@@ -3,10 +3,10 @@
 #include "base/bytes.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "chart/chart.h"
 #include "cli.h"
 
 #include <inttypes.h>
+#include <stance/inspect.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -75,19 +75,19 @@ static cause_text describe_cause(const stance_machine *machine, const stance_tra
         return (cause_text){", from the queue"};
     if (!change || !change->rule)
         return cause;
-    const stn_rule *rule = stance_machine_chart(machine)->rules[change->rule - 1];
+    stance_rule_info rule = stance_chart_rule(stance_machine_chart(machine), change->rule);
     const stance_event *event = stance_machine_event(machine);
-    stn_digits time = stn_number_text(rule->time.updates ? rule->time.updates : rule->time.seconds);
-    if (rule->trigger == STN_TRIGGER_EVENT && event)
+    stn_digits time = stn_number_text(rule.updates ? rule.updates : rule.seconds);
+    if (rule.trigger == STANCE_TRIGGER_EVENT && event)
         (void)snprintf(cause.text, sizeof cause.text, ", on %s", event->name);
-    else if (rule->trigger == STN_TRIGGER_AFTER || rule->trigger == STN_TRIGGER_EVERY)
+    else if (rule.trigger == STANCE_TRIGGER_AFTER || rule.trigger == STANCE_TRIGGER_EVERY)
         (void)snprintf(cause.text, sizeof cause.text, ", %s %s %s",
-                       rule->trigger == STN_TRIGGER_AFTER ? "after" : "every", time.text,
-                       rule->time.updates ? "ticks" : "s");
+                       rule.trigger == STANCE_TRIGGER_AFTER ? "after" : "every", time.text,
+                       rule.updates ? "ticks" : "s");
     size_t size = strlen(cause.text);
-    if (rule->when) {
+    if (rule.when.text) {
         size += stn_text_copy(cause.text + size, sizeof cause.text - size, ", when ");
-        stn_text_copy(cause.text + size, sizeof cause.text - size, rule->when->text);
+        stn_text_copy(cause.text + size, sizeof cause.text - size, rule.when.text);
     }
     return cause;
 }

@@ -43,7 +43,7 @@ static int dispatch(char **arguments) {
     if (strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
         print_commands(stdout);
     else if (strcmp(first, "--version") == 0)
-        puts("stance " STANCE_VERSION);
+        printf("stance %s\n", stance_version());
     else
         return run_command(first, arguments + 1);
     return CLI_OK;

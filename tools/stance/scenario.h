@@ -2,7 +2,7 @@
 #ifndef STANCE_CLI_SCENARIO_H
 #define STANCE_CLI_SCENARIO_H
 
-#include "lang/basic/source.h"
+#include "base/source.h"
 #include "log.h"
 #include "population.h"
 

@@ -3,9 +3,9 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "chart/chart.h"
 
 #include <math.h>
+#include <stance/inspect.h>
 #include <string.h>
 
 static bool equal_folded(const char *a, const char *b) {
@@ -110,7 +110,8 @@ static bool check_value(const cli_population *population, population_group group
     const stance_chart *chart = NULL;
     for (uint32_t i = 0; (chart = group_chart(population, group, i)) != NULL; i++) {
         stance_variable_id id = stance_chart_find_variable(chart, variable);
-        if (id ? chart->variables[id - 1].integer : scenario_coordinate(chart, variable) < 0)
+        if (id ? stance_chart_variable(chart, id).integer
+               : scenario_coordinate(chart, variable) < 0)
             continue;
         if (!check_target(population, word.text))
             return check_number(word, WORD_NUMBER);
@@ -149,48 +150,53 @@ bool scenario_check_argument(const cli_population *population, population_group 
 }
 
 typedef struct {
-    const stance_chart *chart;
-    uint32_t rule, event, release;
-} event_walk;
+    const char *typed;
+    const char *spelling; /* the last that differs from it in case alone */
+    bool stands;          /* it is heard as typed, or could mean several */
+} spelling_search;
 
-/* The next event that a rule or a lock listens for, or NULL. */
-static const char *next_event(event_walk *walk) {
-    const stance_chart *chart = walk->chart;
-    for (; walk->rule < chart->rule_count; walk->rule++, walk->event = 0)
-        if (walk->event < chart->rules[walk->rule]->event_count)
-            return chart->rules[walk->rule]->events[walk->event++];
-    return walk->release < chart->release_count ? chart->releases[walk->release++] : NULL;
+static void compare_spelling(const char *heard, void *data) {
+    spelling_search *search = data;
+    if (!equal_folded(heard, search->typed))
+        return;
+    search->stands |= strcmp(heard, search->typed) == 0 ||
+                      (search->spelling && strcmp(heard, search->spelling) != 0);
+    search->spelling = heard;
 }
 
 const char *scenario_event_spelling(const stance_chart *chart, const char *event) {
-    const char *spelling = event;
-    event_walk walk = {.chart = chart};
-    for (const char *heard; chart->ignore_case && (heard = next_event(&walk)) != NULL;) {
-        if (!equal_folded(heard, event))
-            continue;
-        if (strcmp(heard, event) == 0 || (spelling != event && strcmp(heard, spelling) != 0))
-            return event;
-        spelling = heard;
-    }
-    return spelling;
+    spelling_search search = {.typed = event};
+    if (stance_chart_description(chart).ignore_case)
+        stance_chart_visit_events(chart, compare_spelling, &search);
+    return search.spelling && !search.stands ? search.spelling : event;
+}
+
+typedef struct {
+    stn_speller speller;
+    bool ignore_case, found;
+} action_search;
+
+static void compare_action(const char *heard, void *data) {
+    action_search *search = data;
+    if (strncmp(heard, "pressed.", 8) != 0 && strncmp(heard, "released.", 9) != 0)
+        return;
+    const char *action = strchr(heard, '.') + 1;
+    const char *typed = search->speller.wanted;
+    search->found |= search->ignore_case ? equal_folded(action, typed) : !strcmp(action, typed);
+    stn_speller_offer(&search->speller, action);
 }
 
 bool scenario_doubt_action(const cli_population *population, population_group group,
                            const char *action) {
-    stn_speller speller = stn_speller_start(action, strlen(action));
-    event_walk walk = {0};
-    for (uint32_t i = 0; (walk = (event_walk){.chart = group_chart(population, group, i)}).chart;
-         i++) {
-        for (const char *heard; (heard = next_event(&walk)) != NULL;) {
-            if (strncmp(heard, "pressed.", 8) != 0 && strncmp(heard, "released.", 9) != 0)
-                continue;
-            heard = strchr(heard, '.') + 1;
-            if (walk.chart->ignore_case ? equal_folded(heard, action) : !strcmp(heard, action))
-                return false;
-            stn_speller_offer(&speller, heard);
-        }
+    action_search search = {.speller = stn_speller_start(action, strlen(action))};
+    const stance_chart *chart = NULL;
+    for (uint32_t i = 0; (chart = group_chart(population, group, i)) != NULL; i++) {
+        search.ignore_case = stance_chart_description(chart).ignore_case;
+        stance_chart_visit_events(chart, compare_action, &search);
     }
+    if (search.found)
+        return false;
     stn_set_error("warning: no rule waits for a press or release of \"%s\"", action);
-    stn_speller_suggest(&speller);
-    return speller.best != NULL;
+    stn_speller_suggest(&search.speller);
+    return search.speller.best != NULL;
 }

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "base/source.h"
 #include "base/text.h"
 #include "cli.h"
-#include "lang/basic/source.h"
 
 #include <math.h>
 #include <stance/scxml.h>

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "cli.h"
-#include "lang/basic/source.h"
 
 #include <stance/scxml.h>
 
@@ -39,14 +38,9 @@ static void report_problem(stance_place place, const char *message, void *source
 }
 
 static bool load_scxml(cli_source *source) {
-    /* For traces. It stays NULL for a document in an encoding that only XML knows. */
-    stn_source text = {0};
-    (void)stn_source_decode(&cli_heap, source->file.path, source->file.bytes, source->file.size,
-                            &text);
     stance_scxml_import_desc desc = {
         .chart = {.name = source->stem,
                   .file = source->file.path,
-                  .source = text.text,
                   .on_fault = source->desc.on_fault,
                   .fault_data = source->desc.data},
         .prepare = prepare_chart,
@@ -54,7 +48,6 @@ static bool load_scxml(cli_source *source) {
         .data = source,
     };
     source->script = stance_scxml_import(source->file.bytes, source->file.size, &desc);
-    stn_source_release(&text, &cli_heap);
     return source->script && cli_source_add_chart(source, source->script);
 }
 

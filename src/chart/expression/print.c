@@ -15,17 +15,16 @@ typedef struct {
 enum { RANK_OF_OPERAND = 9 };
 
 static const char *relation_sign(unsigned relation) {
-    static const char *const signs[] = {" ? ", " < ", " == ", " <= ", " > ", " != ", " >= ", " ? "};
+    static const char *const signs[] = {"?", "<", "==", "<=", ">", "!=", ">=", "?"};
     return signs[relation & (STN_LESS | STN_EQUAL | STN_GREATER)];
 }
 
 static operator_spelling spell_operator(const stn_node *node) {
     static const operator_spelling spellings[] = {
-        [STN_OP_OR] = {" or ", 1},      [STN_OP_AND] = {" and ", 2},
-        [STN_OP_NOT] = {"not ", 3},     [STN_OP_ADD] = {" + ", 5},
-        [STN_OP_SUBTRACT] = {" - ", 5}, [STN_OP_MULTIPLY] = {" * ", 6},
-        [STN_OP_DIVIDE] = {" / ", 6},   [STN_OP_MODULO] = {" % ", 6},
-        [STN_OP_NEGATE] = {"-", 7},     [STN_OP_POWER] = {" ^ ", 8},
+        [STN_OP_OR] = {"or", 1},    [STN_OP_AND] = {"and", 2},    [STN_OP_NOT] = {"not", 3},
+        [STN_OP_ADD] = {"+", 5},    [STN_OP_SUBTRACT] = {"-", 5}, [STN_OP_MULTIPLY] = {"*", 6},
+        [STN_OP_DIVIDE] = {"/", 6}, [STN_OP_MODULO] = {"%", 6},   [STN_OP_NEGATE] = {"-", 7},
+        [STN_OP_POWER] = {"^", 8},
     };
     if (node->op == STN_OP_COMPARE || node->op == STN_OP_TEST)
         return (operator_spelling){relation_sign(node->relation), 4};
@@ -33,6 +32,10 @@ static operator_spelling spell_operator(const stn_node *node) {
         return spellings[node->op];
     bool negative = node->op == STN_OP_NUMBER && node->number < 0;
     return (operator_spelling){NULL, negative ? spellings[STN_OP_NEGATE].rank : RANK_OF_OPERAND};
+}
+
+const char *stn_operator_sign(const stn_node *node) {
+    return spell_operator(node).sign;
 }
 
 static void write_node_words(stn_writer *writer, const char *words) {
@@ -83,17 +86,18 @@ void stn_write_node(stn_writer *writer, const stance_chart *chart, const stn_nod
         write_node_words(writer, stn_word_of(node)->name);
         write_node_between(writer, "(", node->text, ")");
     } else if (node->op == STN_OP_TEST) {
-        write_node_between(writer, chart->variables[node->id - 1].name, spelling.sign,
-                           node->single ? stn_float_text((float)node->number).text
-                                        : stn_number_text(node->number).text);
+        write_node_words(writer, chart->variables[node->id - 1].name);
+        write_node_between(writer, " ", spelling.sign, " ");
+        write_node_words(writer, node->single ? stn_float_text((float)node->number).text
+                                              : stn_number_text(node->number).text);
     } else if (!spelling.sign) {
         write_node_call(writer, chart, node);
     } else if (!node->first->next) {
-        write_node_words(writer, spelling.sign);
+        write_node_between(writer, "", spelling.sign, node->op == STN_OP_NOT ? " " : "");
         write_node_operand(writer, chart, node->first, RANK_OF_OPERAND);
     } else {
         write_node_operand(writer, chart, node->first, spelling.rank + (node->op == STN_OP_POWER));
-        write_node_words(writer, spelling.sign);
+        write_node_between(writer, " ", spelling.sign, " ");
         write_node_operand(writer, chart, node->first->next, spelling.rank + 1);
     }
 }

@@ -5,6 +5,9 @@
 #include "base/bytes.h"
 #include "chart/expression/node.h"
 
+/* Such as "<=" or "and". NULL for a node that is no operator. */
+const char *stn_operator_sign(const stn_node *node);
+
 /* Writes a part of an expression as someone might have typed it, with no zero byte after it.
  * Constants appear as their values. */
 void stn_write_node(stn_writer *writer, const stance_chart *chart, const stn_node *node);

@@ -3,7 +3,7 @@
 #define STN_LANG_BASIC_SCRIPT_H
 
 #include "base/error.h"
-#include "lang/basic/source.h"
+#include "base/source.h"
 
 #include <stance/basic.h>
 

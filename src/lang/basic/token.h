@@ -2,7 +2,7 @@
 #ifndef STN_LANG_BASIC_TOKEN_H
 #define STN_LANG_BASIC_TOKEN_H
 
-#include "lang/basic/source.h"
+#include "base/source.h"
 
 typedef enum {
     STN_TOKEN_END,

@@ -6,9 +6,12 @@
 #ifndef STN_LANG_LUA_BINDING_H
 #define STN_LANG_LUA_BINDING_H
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "lang/lua/runtime.h"
-#include "machine/call.h"
 
+#include <stance/binding.h>
+#include <stance/inspect.h>
 #include <stance/lua.h>
 
 typedef enum {

@@ -202,7 +202,7 @@ void stn_lua_run(stn_lua_job *job) {
     if (binding->closed || binding->muted || run_protected(job))
         return;
     if (job->machine && !binding->call)
-        stn_machine_report(job->machine, STANCE_SCRIPT_ERROR);
+        stance_machine_report_fault(job->machine, STANCE_SCRIPT_ERROR, stance_last_error());
     else
         stn_lua_on_fault(STANCE_SCRIPT_ERROR, stance_last_error(), binding);
 }

@@ -162,7 +162,7 @@ static int machine_dispatch(lua_State *lua) {
 static int turn_lock(lua_State *lua,
                      stance_result (*function)(stance_machine *, const char *, const char *)) {
     stn_lua_self self = stn_lua_check_machine(lua, 1);
-    const char *state = stn_lua_state_argument(lua, &self, 2)->path - 1;
+    const char *state = stn_lua_state_argument(lua, &self, 2);
     const char *lock = stn_lua_optional_text(lua, 3, "the lock");
     STN_LUA_RETURN(lua, self, NULL, function(self.machine, state, lock));
 }
@@ -233,14 +233,13 @@ static int machine_random(lua_State *lua) {
 static int machine_call(lua_State *lua) {
     stn_lua_self self = stn_lua_check_machine(lua, 1);
     const char *name = stn_lua_text(lua, 2, "the function's name");
-    const stn_symbol *symbol =
-        stn_chart_find_symbol(stance_machine_chart(self.machine), name, strlen(name));
-    if (!symbol || !symbol->function)
+    stance_symbol_info symbol = stance_chart_find_symbol(stance_machine_chart(self.machine), name);
+    if (!symbol.function)
         stn_lua_raise(lua, "the chart and the game have no function named \"%s\"", name);
-    stance_argument arguments[STN_MAX_ARGUMENTS] = {{0}};
+    stance_argument arguments[STANCE_MAX_ARGUMENTS] = {{0}};
     int count = lua_gettop(lua) - 2;
-    if (count > STN_MAX_ARGUMENTS)
-        stn_lua_raise(lua, "a function takes at most %d arguments", STN_MAX_ARGUMENTS);
+    if (count > STANCE_MAX_ARGUMENTS)
+        stn_lua_raise(lua, "a function takes at most %d arguments", STANCE_MAX_ARGUMENTS);
     for (int i = 0; i < count; i++)
         if (lua_type(lua, i + 3) == LUA_TSTRING)
             arguments[i].text = stn_lua_text(lua, i + 3, "an argument");
@@ -248,7 +247,7 @@ static int machine_call(lua_State *lua) {
             arguments[i].number = stn_lua_to_variable(lua, i + 3, "an argument that is no string");
     stn_lua_call call;
     stn_lua_begin(&call, lua, self.binding);
-    double number = symbol->function(self.machine, arguments, (size_t)count, symbol->data);
+    double number = symbol.function(self.machine, arguments, (size_t)count, symbol.data);
     stn_lua_end(&call);
     return stn_lua_return_number(lua, number);
 }

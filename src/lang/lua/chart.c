@@ -142,7 +142,7 @@ static void add_game_functions(const stn_lua_author *author, int table) {
     const stance_lua_desc *desc = &author->record->binding->desc;
     for (size_t i = 0; i < desc->function_count; i++) {
         const stance_script_function *function = &desc->functions[i];
-        if (!stn_chart_find_symbol(author->chart, function->name, strlen(function->name)))
+        if (!stance_chart_find_symbol(author->chart, function->name).name)
             STN_LUA_AUTHOR(author, table, NULL,
                            stance_chart_add_function(author->chart, function->name,
                                                      function->function, function->data));
@@ -218,12 +218,12 @@ static void create_chart(stn_lua_author *author, stn_lua *binding, int table) {
     stn_lua_call call;
     stn_lua_begin(&call, lua, binding);
     stance_chart *chart = stance_chart_create(&desc);
-    stn_lua_chart *record = chart ? stn_chart_allocate(chart, 1, sizeof *record) : NULL;
+    stn_lua_chart *record = chart ? stance_chart_allocate(chart, 1, sizeof *record) : NULL;
     if (record && stance_chart_add_cleanup(chart, clean_up_chart, record).ok) {
         *record = (stn_lua_chart){.binding = binding, .chart = chart, .references = 1};
         binding->references++;
         box->pointer = record;
-        chart->payload_is_local = stn_lua_payload_is_local;
+        stance_chart_set_local_payloads(chart, stn_lua_payload_is_local);
     } else {
         stance_chart_destroy(chart);
         record = NULL;
@@ -322,15 +322,16 @@ static int chart_remove_guard(lua_State *lua) {
 }
 
 static int chart_guards(lua_State *lua) {
-    const stn_lua_chart *record = stn_lua_check_chart(lua, 1);
-    stn_state *state;
-    stn_lua_require(lua,
-                    stn_chart_resolve(record->chart, stn_lua_text(lua, 2, "the state"), &state));
-    int count = 0;
-    const stn_guard *guard = state->guards[gate_argument(lua)];
-    for (lua_newtable(lua); guard; guard = guard->next) {
-        lua_pushstring(lua, guard->name);
-        lua_rawseti(lua, -2, ++count);
+    const stance_chart *chart = stn_lua_check_chart(lua, 1)->chart;
+    stance_state_id state = stance_chart_find_state(chart, stn_lua_text(lua, 2, "the state"));
+    if (!state)
+        stn_lua_raise_last(lua);
+    stance_guard_list guards = stance_chart_state(chart, state).guards[gate_argument(lua)];
+    stance_guard_info guard;
+    lua_newtable(lua);
+    for (int number = 1; stance_guard_list_next(&guards, &guard); number++) {
+        lua_pushstring(lua, guard.name);
+        lua_rawseti(lua, -2, number);
     }
     return 1;
 }

@@ -3,7 +3,7 @@
 #include "lang/lua/payload.h"
 
 stn_lua_hooks *stn_lua_make_hooks(const stn_lua_author *author) {
-    stn_lua_hooks *hooks = stn_chart_allocate(author->chart, 1, sizeof *hooks);
+    stn_lua_hooks *hooks = stance_chart_allocate(author->chart, 1, sizeof *hooks);
     if (!hooks)
         stn_lua_raise_last(author->reading.lua);
     hooks->record = author->record;
@@ -101,7 +101,7 @@ typedef struct {
 static int push_with_arguments(lua_State *lua, const stn_lua_job *job) {
     int object = push_function(lua, job);
     const hook_arguments *arguments = job->argument;
-    luaL_checkstack(lua, STN_MAX_ARGUMENTS, "a function's arguments");
+    luaL_checkstack(lua, STANCE_MAX_ARGUMENTS, "a function's arguments");
     for (size_t i = 0; i < arguments->count; i++)
         if (arguments->items[i].text)
             lua_pushstring(lua, arguments->items[i].text);

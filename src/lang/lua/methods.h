@@ -21,8 +21,8 @@ int stn_lua_restore(lua_State *lua);
 void stn_lua_push_vars(lua_State *lua, const stn_lua *binding);
 /* Sets the variable named at `key`, which may be of a target that has no machine yet. */
 void stn_lua_set_variable(lua_State *lua, const stn_lua_self *self, int key, int value);
-/* The state named at `index`, and for nil the current one. Its path is good for the C calls. */
-const stn_state *stn_lua_state_argument(lua_State *lua, const stn_lua_self *self, int index);
+/* The full path of the state named at `index`, and for nil of the current one. */
+const char *stn_lua_state_argument(lua_State *lua, const stn_lua_self *self, int index);
 
 /* The body of a method that makes one call and answers for it. The call's arguments must have been
  * read already, since nothing in it may raise an error. */

@@ -197,7 +197,7 @@ stn_lua *stn_lua_push_module(lua_State *lua, const stance_lua_desc *desc) {
     stn_lua_add_functions(lua, stn_lua_chart_functions);
     stn_lua_add_functions(lua, stn_lua_trigger_functions);
     stn_lua_add_functions(lua, makers);
-    stn_lua_put_text(lua, "version", STANCE_VERSION);
+    stn_lua_put_text(lua, "version", stance_version());
     stn_lua_put_text(lua, "runtime", STN_LUA_RUNTIME);
     return binding;
 }

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "lang/lua/chart.h"
-#include "stage/world/stage.h"
 
 /* Dead entries are looked for when a table has doubled since the last look, and grown by this. */
 enum { OWNER_PRUNE_MARGIN = 32 };
@@ -37,15 +36,10 @@ static stance_result destroy_tenant(stn_lua_owner *owner) {
 
 /* Lets the game's stage or machine forget a script that has gone, as one does on each reload. */
 static void dismiss_guest(stn_lua_owner *owner) {
-    stance_stage *stage = owner->stage;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; stage && i < stage->cleanup_count; i++)
-        if (stage->cleanups[i].data != owner)
-            stage->cleanups[kept++] = stage->cleanups[i];
-    if (stage)
-        stage->cleanup_count = kept;
+    if (owner->stage)
+        stance_stage_remove_cleanup(owner->stage, vacate_owner, owner);
     if (owner->machine)
-        stn_machine_store(owner->machine)->on_destroy = NULL;
+        stance_machine_set_cleanup(owner->machine, NULL, NULL);
     owner->machine = NULL;
     owner->stage = NULL;
 }
@@ -89,11 +83,8 @@ static void file_owner(lua_State *lua, const stn_lua_owner *owner, stn_lua_value
 void stn_lua_settle_machine(lua_State *lua, stn_lua_owner *owner, stance_machine *machine) {
     if (!machine)
         stn_lua_raise_last(lua);
-    stn_store *store = stn_machine_store(machine);
-    if (store->on_destroy)
+    if (!stance_machine_set_cleanup(machine, vacate_owner, owner).ok)
         stn_lua_raise(lua, "this machine already belongs to another Lua state");
-    store->on_destroy = vacate_owner;
-    store->on_destroy_data = owner;
     owner->machine = machine;
     file_owner(lua, owner, STN_LUA_OBJECTS);
 }
@@ -166,6 +157,10 @@ void stn_lua_owner_drop(lua_State *lua, stn_lua_owner *owner, int object, int ch
         }
 }
 
+bool stn_lua_target_lives(const stance_stage *stage, stance_target target) {
+    return stance_target_exists(stage, target) || stance_target_is_pending(stage, target);
+}
+
 /* Clears the entries of the table on top of the stack whose stage, machine or target is gone, pops
  * it, and counts the rest. */
 static size_t prune_objects(lua_State *lua) {
@@ -174,7 +169,7 @@ static size_t prune_objects(lua_State *lua) {
         stn_lua_self self;
         if (!stn_lua_to_self(lua, -1, &self))
             continue;
-        if (self.target ? self.stage && stn_stage_group_of(self.stage, self.target)
+        if (self.target ? self.stage && stn_lua_target_lives(self.stage, self.target)
                         : self.stage || self.machine) {
             left++;
             continue;
@@ -296,7 +291,7 @@ static stn_lua_self check_self(lua_State *lua, int index, const char *wanted, bo
     if (!self.machine && !self.stage)
         stn_lua_raise(lua, "this %s has been destroyed",
                       self.target ? "target's stage" : (is_stage ? "stage" : "machine"));
-    if (self.target && !self.machine && !stn_stage_group_of(self.stage, self.target))
+    if (self.target && !self.machine && !stn_lua_target_lives(self.stage, self.target))
         stn_lua_raise(lua, "this target has been removed");
     return self;
 }

@@ -4,7 +4,6 @@
 #define STN_LANG_LUA_OWNER_H
 
 #include "lang/lua/callback.h"
-#include "stage/world/stage.h"
 
 typedef struct stn_lua_chart stn_lua_chart;
 
@@ -59,6 +58,9 @@ stn_lua_self stn_lua_check_machine(lua_State *lua, int index);
 stn_lua_self stn_lua_check_any_machine(lua_State *lua, int index);
 stn_lua_self stn_lua_check_target(lua_State *lua, int index);
 stn_lua_self stn_lua_check_stage(lua_State *lua, int index);
+
+/* Whether the target is there, or will be when the tick ends. */
+bool stn_lua_target_lives(const stance_stage *stage, stance_target target);
 
 /* What a variable can be set to: a number, a boolean or a target. */
 double stn_lua_to_variable(lua_State *lua, int index, const char *what);

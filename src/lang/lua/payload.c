@@ -1,7 +1,6 @@
 #include "lang/lua/payload.h"
 
 #include "lang/lua/chart.h"
-#include "stage/world/stage.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -111,9 +110,9 @@ static bool census_has(const payload_census *census, double serial) {
 static void sweep_payloads(lua_State *lua, stn_lua_owner *owner) {
     payload_census census = {.allocator = &owner->binding->desc.allocator};
     if (owner->stage)
-        stn_stage_visit_payloads(owner->stage, count_payload, &census);
+        stance_stage_visit_payloads(owner->stage, count_payload, &census);
     else if (owner->machine)
-        stn_store_visit_payloads(stn_machine_store(owner->machine), count_payload, &census);
+        stance_machine_visit_payloads(owner->machine, count_payload, &census);
     if (census.count)
         qsort(census.serials, census.count, sizeof(double), compare_serials);
     stn_lua_push_owner_of(lua, 1);
@@ -141,12 +140,13 @@ void stn_lua_payload_make(lua_State *lua, const stn_lua_self *self, int index,
                           stn_lua_payload *payload) {
     stance_chart *chart = self->machine ? stance_machine_chart(self->machine) : NULL;
     index = stn_lua_absolute(lua, index);
-    if (stn_lua_payload_copy(lua, index, chart ? chart->payload_size : STN_LUA_LEAST_PAYLOAD,
-                             payload))
+    if (stn_lua_payload_copy(
+            lua, index,
+            chart ? stance_chart_description(chart).payload_size : STN_LUA_LEAST_PAYLOAD, payload))
         return;
     /* A chart made in C learns of such payloads when the first is sent to it. */
-    if (chart && !chart->payload_is_local)
-        chart->payload_is_local = stn_lua_payload_is_local;
+    if (chart)
+        stance_chart_set_local_payloads(chart, stn_lua_payload_is_local);
     if (self->owner->payloads >= self->owner->payload_limit)
         sweep_payloads(lua, self->owner);
     stn_lua_push_owner_of(lua, 1);

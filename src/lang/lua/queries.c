@@ -1,16 +1,16 @@
 /* The questions that any machine answers, and its variables. */
 #include "lang/lua/methods.h"
-#include "stage/world/stage.h"
 
-const stn_state *stn_lua_state_argument(lua_State *lua, const stn_lua_self *self, int index) {
+const char *stn_lua_state_argument(lua_State *lua, const stn_lua_self *self, int index) {
     const stance_chart *chart = stance_machine_chart(self->machine);
     const char *name = stn_lua_optional_text(lua, index, "the state");
-    stn_state *state = chart->states[stance_machine_current_id(self->machine)];
-    if (name)
-        stn_lua_require(lua, stn_chart_resolve(chart, name, &state));
-    else if (state->id == 0)
+    stance_state_id state =
+        name ? stance_chart_find_state(chart, name) : stance_machine_current_id(self->machine);
+    if (!state && name)
+        stn_lua_raise_last(lua);
+    if (!state)
         stn_lua_raise(lua, "the machine is stopped, so the state must be named");
-    return state;
+    return stance_chart_state(chart, state).full_path;
 }
 
 static const stance_machine *asked_machine(lua_State *lua) {
@@ -22,7 +22,7 @@ static int machine_exists(lua_State *lua) {
     if (!stn_lua_to_self(lua, 1, &self))
         self = stn_lua_check_any_machine(lua, 1);
     return stn_lua_return_flag(
-        lua, self.machine || (self.stage && stn_stage_group_of(self.stage, self.target)));
+        lua, self.machine || (self.stage && stn_lua_target_lives(self.stage, self.target)));
 }
 
 static int machine_current(lua_State *lua) {
@@ -37,7 +37,7 @@ static int machine_path(lua_State *lua) {
 
 static int ask_about_state(lua_State *lua, bool (*question)(const stance_machine *, const char *)) {
     stn_lua_self self = stn_lua_check_machine(lua, 1);
-    const char *state = stn_lua_state_argument(lua, &self, 2)->path - 1;
+    const char *state = stn_lua_state_argument(lua, &self, 2);
     return stn_lua_return_flag(lua, question(self.machine, state));
 }
 
@@ -69,7 +69,7 @@ static int machine_time(lua_State *lua) {
     stn_lua_self self = stn_lua_check_machine(lua, 1);
     if (lua_isnoneornil(lua, 2))
         return stn_lua_return_number(lua, stance_machine_state_time(self.machine));
-    const char *state = stn_lua_state_argument(lua, &self, 2)->path - 1;
+    const char *state = stn_lua_state_argument(lua, &self, 2);
     return stn_lua_return_number(lua, stance_machine_time_in(self.machine, state));
 }
 
@@ -97,15 +97,14 @@ static int machine_is_paused(lua_State *lua) {
 
 static int machine_has_lock(lua_State *lua) {
     stn_lua_self self = stn_lua_check_machine(lua, 1);
-    const char *state = stn_lua_state_argument(lua, &self, 2)->path - 1;
+    const char *state = stn_lua_state_argument(lua, &self, 2);
     const char *lock = stn_lua_optional_text(lua, 3, "the lock");
     return stn_lua_return_flag(lua, stance_machine_has_lock(self.machine, state, lock));
 }
 
 static int machine_locks(lua_State *lua) {
     stn_lua_self self = stn_lua_check_machine(lua, 1);
-    const char *state =
-        lua_isnoneornil(lua, 2) ? NULL : stn_lua_state_argument(lua, &self, 2)->path - 1;
+    const char *state = lua_isnoneornil(lua, 2) ? NULL : stn_lua_state_argument(lua, &self, 2);
     uint32_t count = stance_machine_lock_count(self.machine, state);
     lua_createtable(lua, (int)count, 0);
     for (uint32_t i = 0; i < count; i++) {
@@ -204,12 +203,12 @@ static void replace_vars_by_machine(lua_State *lua) {
 
 static void push_variable(lua_State *lua, const stn_lua_self *self, stance_variable_id id) {
     const stance_chart *chart = stance_machine_chart(self->machine);
-    const stn_variable *variable = &chart->variables[id - 1];
+    stance_symbol_info variable = stance_chart_variable(chart, id);
     double value = stance_machine_get_id(self->machine, id);
     bool is_flag = false;
-    if (variable->integer && stn_lua_push_chart(lua, self->binding, chart)) {
+    if (variable.integer && stn_lua_push_chart(lua, self->binding, chart)) {
         stn_lua_push_slot_table(lua, -1, STN_SLOT_BOOLEANS);
-        lua_getfield(lua, -1, variable->name);
+        lua_getfield(lua, -1, variable.name);
         is_flag = lua_toboolean(lua, -1);
         lua_pop(lua, 3);
     }
@@ -223,8 +222,9 @@ static int vars_get(lua_State *lua) {
     replace_vars_by_machine(lua);
     stn_lua_self self = stn_lua_check_machine(lua, 1);
     const char *name = stn_lua_text(lua, 2, "a variable's name");
-    stance_variable_id id;
-    stn_lua_require(lua, stn_chart_resolve_variable(stance_machine_chart(self.machine), name, &id));
+    stance_variable_id id = stance_chart_find_variable(stance_machine_chart(self.machine), name);
+    if (!id)
+        stn_lua_raise_last(lua);
     push_variable(lua, &self, id);
     return 1;
 }
@@ -253,7 +253,7 @@ static int vars_next(lua_State *lua) {
     const stance_chart *chart = stance_machine_chart(self.machine);
     const char *last = stn_lua_optional_text(lua, 2, "a variable's name");
     stance_variable_id id = (last ? stance_chart_find_variable(chart, last) : 0) + 1;
-    if (id > chart->variable_count)
+    if (id > stance_chart_variable_count(chart))
         return stn_lua_return_text(lua, NULL);
     lua_pushstring(lua, stance_chart_variable_name(chart, id));
     push_variable(lua, &self, id);

@@ -1,5 +1,6 @@
 /* A script in a Lua state of its own. The text is handled by the Lua files of loader/. */
 #include "base/file.h"
+#include "base/source.h"
 #include "base/text.h"
 #include "lang/lua/chart.h"
 #include "lang/lua/loader.h"
@@ -45,38 +46,60 @@ static int host_compile(lua_State *lua) {
 }
 
 static int push_bytes(lua_State *lua) {
-    const script_errand *file = lua_touserdata(lua, 1);
-    lua_pushlstring(lua, file->text, file->size);
+    const stn_source *source = lua_touserdata(lua, 1);
+    lua_pushlstring(lua, source->text, source->size);
     return 1;
+}
+
+/* Pushes a call that will make a string of `source`, once that is filled in. It comes first because
+ * it may raise an error, which would then leak the text. */
+static void prepare_text(lua_State *lua, stn_source *source) {
+    stn_lua_push_closure(lua, push_bytes, "read", 0);
+    lua_pushlightuserdata(lua, source);
+}
+
+static int return_prepared_text(lua_State *lua, stn_source *source,
+                                const stance_allocator *allocator) {
+    int status = lua_pcall(lua, 1, 1, 0);
+    stn_source_release(source, allocator);
+    if (status != 0)
+        stn_lua_throw(lua);
+    return 1;
+}
+
+/* Takes a file's bytes and its name, and gives UTF-8 with plain line ends. */
+static int host_decode(lua_State *lua) {
+    const stance_allocator *allocator = &stn_lua_of(lua)->desc.allocator;
+    size_t size;
+    const char *bytes = luaL_checklstring(lua, 1, &size);
+    const char *file = luaL_checkstring(lua, 2);
+    stn_source source;
+    prepare_text(lua, &source);
+    if (!stn_source_decode_leniently(allocator, file, bytes, size, &source).ok)
+        stn_lua_throw_last(lua);
+    return return_prepared_text(lua, &source, allocator);
 }
 
 /* Nil for a file that cannot be read. */
 static int host_read(lua_State *lua) {
     const stance_lua_desc *desc = &stn_lua_of(lua)->desc;
     const char *path = stn_lua_text(lua, 1, "a module's name");
-    script_errand file = {0};
+    stn_source file = {0};
     if (desc->read) {
-        file.text = desc->read(path, &file.size, desc->data);
-        if (file.text && file.size > STANCE_MAX_SCRIPT_SIZE)
+        const char *text = desc->read(path, &file.size, desc->data);
+        if (text && file.size > STANCE_MAX_SCRIPT_SIZE)
             stn_lua_raise(lua, "%s has more than %d bytes", path, STANCE_MAX_SCRIPT_SIZE);
-        if (file.text)
-            lua_pushlstring(lua, file.text, file.size);
-        return file.text != NULL;
+        if (text)
+            lua_pushlstring(lua, text, file.size);
+        return text != NULL;
     }
-    char *bytes;
-    stn_lua_push_closure(lua, push_bytes, "read", 0);
-    lua_pushlightuserdata(lua, &file);
+    prepare_text(lua, &file);
     stance_result result =
-        stn_file_read(&desc->allocator, path, STANCE_MAX_SCRIPT_SIZE, &bytes, &file.size);
+        stn_file_read(&desc->allocator, path, STANCE_MAX_SCRIPT_SIZE, &file.text, &file.size);
     if (result.status == STANCE_IO_ERROR)
         return stn_lua_return_text(lua, NULL);
     stn_lua_require(lua, result);
-    file.text = bytes;
-    int status = lua_pcall(lua, 1, 1, 0);
-    stn_release(&desc->allocator, bytes);
-    if (status != 0)
-        stn_lua_throw(lua);
-    return 1;
+    return return_prepared_text(lua, &file, &desc->allocator);
 }
 
 /* Logs and traces hold UTF-8, so any other byte becomes a question mark. */
@@ -92,7 +115,7 @@ static int host_print(lua_State *lua) {
             text[at] = '?';
     }
     if (binding->speaker)
-        stn_machine_print(binding->speaker, text);
+        stance_machine_print(binding->speaker, text);
     else if (binding->desc.print)
         binding->desc.print(text, binding->desc.data);
     else
@@ -141,9 +164,13 @@ static void extend_parser(lua_State *lua, const unsigned char *text) {
 
 /* Pushes what loader.lua returns. */
 static stn_lua *push_loader(lua_State *lua, const stance_lua_desc *desc) {
-    static const stn_lua_function functions[] = {
-        {"compile", host_compile},     {"read", host_read}, {"print", host_print},
-        {"note_file", host_note_file}, {"call", host_call}, {0}};
+    static const stn_lua_function functions[] = {{"decode", host_decode},
+                                                 {"compile", host_compile},
+                                                 {"read", host_read},
+                                                 {"print", host_print},
+                                                 {"note_file", host_note_file},
+                                                 {"call", host_call},
+                                                 {0}};
     lua_newtable(lua);
     stn_lua_add_functions(lua, functions);
     stn_lua *binding = stn_lua_push_module(lua, desc);
@@ -284,7 +311,8 @@ void stance_lua_script_destroy(stance_lua_script *script) {
     for (uint32_t i = 0; i < script->chart_count; i++) {
         const stn_lua_chart *record = script->charts[i];
         /* The references are its object's, and one for each machine or stage that holds it. */
-        if (record->binding->depth || record->chart->users >= record->references) {
+        if (record->binding->depth ||
+            stance_chart_user_count(record->chart) >= record->references) {
             stn_fault(&script->faults, STANCE_BAD_ARGUMENT,
                       "the script cannot be destroyed while its chart \"%s\" is in use; destroy "
                       "its machines and stages first",

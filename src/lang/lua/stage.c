@@ -1,5 +1,5 @@
 /* Making a stage, and its methods. */
-#include "stage/world/stage.h"
+#include "base/bytes.h"
 #include "lang/lua/methods.h"
 
 #include <stdio.h>
@@ -93,9 +93,8 @@ static void check_variables(lua_State *lua, const stance_chart *chart, int vars)
     if (!chart)
         stn_lua_raise(lua, "a target with no chart has no variables");
     for (lua_pushnil(lua); lua_next(lua, vars); lua_pop(lua, 1)) {
-        stance_variable_id id;
-        const char *name = stn_lua_text(lua, -2, "a variable's name");
-        stn_lua_require(lua, stn_chart_resolve_variable(chart, name, &id));
+        if (!stance_chart_find_variable(chart, stn_lua_text(lua, -2, "a variable's name")))
+            stn_lua_raise_last(lua);
         stn_lua_to_variable(lua, lua_gettop(lua), "a variable");
     }
 }
@@ -149,7 +148,7 @@ static int stage_remove(lua_State *lua) {
 static int stage_target(lua_State *lua) {
     stn_lua_self self = stn_lua_check_stage(lua, 1);
     stance_target target = (stance_target)stn_lua_whole(lua, 2, "the id", INT32_MIN, INT32_MAX);
-    stn_lua_push_target(lua, self.owner, 1, stn_stage_group_of(self.stage, target) ? target : 0);
+    stn_lua_push_target(lua, self.owner, 1, stn_lua_target_lives(self.stage, target) ? target : 0);
     return 1;
 }
 
@@ -211,12 +210,6 @@ static void release_save(void *pointer) {
     stn_release(&allocator, buffer);
 }
 
-static bool gather_save(const void *bytes, size_t size, void *data) {
-    stn_writer *writer = data;
-    stn_write_bytes(writer, bytes, size);
-    return !writer->failed;
-}
-
 static int stage_save(lua_State *lua) {
     stn_lua_self self = stn_lua_check_stage(lua, 1);
     stn_lua_box *box = stn_lua_push_box(lua, release_save);
@@ -228,8 +221,7 @@ static int stage_save(lua_State *lua) {
     box->pointer = buffer;
     stn_lua_call call;
     stn_lua_begin(&call, lua, self.binding);
-    stance_result result =
-        stance_stage_save(self.stage, (stance_sink){gather_save, &buffer->writer}, NULL);
+    stance_result result = stance_stage_save(self.stage, stn_writer_sink(&buffer->writer), NULL);
     stn_lua_answer(&call, buffer->writer.failed ? stn_out_of_memory() : result);
     lua_pushlstring(lua, (const char *)buffer->writer.bytes, buffer->writer.size);
     box->pointer = NULL;

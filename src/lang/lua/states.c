@@ -25,7 +25,7 @@ static const stn_field state_fields[] = {
     {0}};
 
 static const char *absolute_path(const stn_lua_author *author, stance_state_id state) {
-    return state ? author->chart->states[state]->path - 1 : NULL;
+    return state ? stance_chart_state(author->chart, state).full_path : NULL;
 }
 
 static void hook_up_state(const stn_lua_author *author, int table, stance_state_desc *desc) {

@@ -58,15 +58,14 @@ static const char **read_state_names(const stn_lua_author *author, int table, co
         stn_reading_reject(reading, table, key, "\"%s\" names no state", key);
     for (int i = 0; names && i < *count; i++) {
         size_t size = strlen(names[i]);
-        stn_state *state;
         if (scope && strcmp(names[i], "*") == 0) {
-            names[i] = lua_pushfstring(reading->lua, "/%s/*", author->chart->states[scope]->path);
+            names[i] = lua_pushfstring(reading->lua, "/%s/*",
+                                       stance_chart_state_path(author->chart, scope));
         } else if (size == 0 || names[i][size - 1] != '*') {
-            STN_LUA_AUTHOR(
-                author, table, key,
-                scope ? stn_chart_resolve_near(author->chart, scope, names[i], size, &state)
-                      : stn_chart_resolve(author->chart, names[i], &state));
-            names[i] = state->path - 1;
+            stance_state_id state = stance_chart_find_state_near(author->chart, scope, names[i]);
+            if (!state)
+                stn_reading_reject(reading, table, key, "%s", stance_last_error());
+            names[i] = stance_chart_state(author->chart, state).full_path;
         }
         luaL_checkstack(reading->lua, LUA_MINSTACK, "the list is too long");
     }
@@ -82,7 +81,7 @@ static void read_ends(const stn_lua_author *author, int table, stance_state_id s
     else if (names)
         rule->from = names[0];
     else if (scope)
-        rule->from = author->chart->states[scope]->path - 1;
+        rule->from = stance_chart_state(author->chart, scope).full_path;
     names = read_state_names(author, table, "to", scope, &count);
     if (count > 1)
         rule->targets = names;
@@ -148,7 +147,8 @@ static void read_transition(stn_lua_author *author, int table, stance_state_id s
     }
     stn_lua_payload payload = {0};
     int value = stn_push_field(reading, table, "payload");
-    if (value && !stn_lua_payload_copy(lua, value, author->chart->payload_size, &payload))
+    if (value && !stn_lua_payload_copy(
+                     lua, value, stance_chart_description(author->chart).payload_size, &payload))
         stn_lua_payload_refer(&payload, -stn_lua_author_keep(author, value));
     rule.payload = payload.bytes;
     rule.payload_size = payload.size;

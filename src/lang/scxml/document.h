@@ -4,8 +4,8 @@
 #define STN_LANG_SCXML_DOCUMENT_H
 
 #include "base/compiler.h"
+#include "base/error.h"
 #include "base/memory.h"
-#include "chart/chart.h"
 
 #include <stance/scxml.h>
 

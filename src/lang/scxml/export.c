@@ -8,11 +8,12 @@
 #include <math.h>
 #include <string.h>
 
-static void write_state(stn_export *exporter, const stn_state *state);
+static void write_state(stn_export *exporter, const stance_state_info *state);
 
 void stn_export_omit(stn_export *exporter, stance_place place, const char *what, const char *name) {
-    if (exporter->state->id)
-        stn_set_error("\"%s\" has %s", exporter->state->path, what);
+    if (exporter->state)
+        stn_set_error("\"%s\" has %s", stance_chart_state_path(exporter->chart, exporter->state),
+                      what);
     else
         stn_set_error("the chart has %s", what);
     if (name)
@@ -24,15 +25,15 @@ void stn_export_omit(stn_export *exporter, stance_place place, const char *what,
         exporter->desc.on_problem(place, stance_last_error(), exporter->desc.data);
 }
 
-static void omit_callbacks(stn_export *exporter, const stn_state *state) {
+static void omit_callbacks(stn_export *exporter, const stance_state_info *state) {
     const struct {
         bool present;
         const char *what;
-    } callbacks[] = {{state->enter != NULL, "an enter callback"},
-                     {state->update != NULL, "an update callback"},
-                     {state->exit != NULL, "an exit callback"},
-                     {state->event != NULL, "an event callback"},
-                     {state->batch_update != NULL, "a batch update callback"}};
+    } callbacks[] = {{state->has_enter, "an enter callback"},
+                     {state->has_update, "an update callback"},
+                     {state->has_exit, "an exit callback"},
+                     {state->has_event, "an event callback"},
+                     {state->has_batch_update, "a batch update callback"}};
     for (size_t i = 0; i < STN_COUNT(callbacks); i++)
         if (callbacks[i].present)
             stn_export_omit(exporter, state->place, callbacks[i].what, NULL);
@@ -42,7 +43,7 @@ static const char *history_word(unsigned history) {
     return history == STANCE_HISTORY_DEEP ? "deep" : "shallow";
 }
 
-static void write_identity(stn_export *exporter, const stn_state *state) {
+static void write_identity(stn_export *exporter, const stance_state_info *state) {
     const char *id = exporter->states[state->id].id;
     stn_markup_attribute(&exporter->markup, "id", id);
     if (strcmp(id, state->name) != 0)
@@ -51,7 +52,7 @@ static void write_identity(stn_export *exporter, const stn_state *state) {
         stn_markup_attribute(&exporter->markup, "stance:key", stn_number_text(state->key).text);
 }
 
-static void write_default_transition(stn_export *exporter, const stn_rule *rule) {
+static void write_default_transition(stn_export *exporter, const stance_rule_info *rule) {
     stn_markup_open(&exporter->markup, STN_TAG_TRANSITION);
     stn_export_targets(exporter, "target", rule);
     stn_export_statements(exporter, rule->statements);
@@ -59,53 +60,57 @@ static void write_default_transition(stn_export *exporter, const stn_rule *rule)
 }
 
 /* It ends the parent's attributes. */
-static void write_initial(stn_export *exporter, const stn_state *state) {
-    const stn_rule *rule = state->default_rule;
-    if (rule && rule->statements) {
+static void write_initial(stn_export *exporter, const stance_state_info *state) {
+    stance_rule_info rule = stance_chart_default_rule(exporter->chart, state->id);
+    if (rule.statements.first) {
         stn_markup_open(&exporter->markup, STN_TAG_INITIAL);
-        write_default_transition(exporter, rule);
+        write_default_transition(exporter, &rule);
         stn_markup_close(&exporter->markup, STN_TAG_INITIAL);
-    } else if (rule) {
-        stn_export_targets(exporter, "initial", rule);
+    } else if (rule.target_count > 0) {
+        stn_export_targets(exporter, "initial", &rule);
     } else if (state->initial && !state->parallel) {
-        stn_markup_attribute(&exporter->markup, "initial", exporter->states[state->initial->id].id);
+        stn_markup_attribute(&exporter->markup, "initial", exporter->states[state->initial].id);
     }
 }
 
-static void write_history(stn_export *exporter, const stn_state *history) {
+static void write_history(stn_export *exporter, stance_state_id id, stance_state_id initial) {
     stn_markup *markup = &exporter->markup;
+    stance_state_info history = stance_chart_state(exporter->chart, id);
+    stance_rule_info rule = stance_chart_default_rule(exporter->chart, id);
     stn_markup_open(markup, STN_TAG_HISTORY);
-    write_identity(exporter, history);
-    stn_markup_attribute(markup, "type", history_word(history->history));
-    if (history->default_rule) {
-        write_default_transition(exporter, history->default_rule);
-    } else if (history->parent->initial) {
+    write_identity(exporter, &history);
+    stn_markup_attribute(markup, "type", history_word(history.history));
+    if (rule.target_count > 0) {
+        write_default_transition(exporter, &rule);
+    } else if (initial) {
         /* SCXML asks every history for a default. */
         stn_markup_open(markup, STN_TAG_TRANSITION);
-        stn_markup_attribute(markup, "target", exporter->states[history->parent->initial->id].id);
+        stn_markup_attribute(markup, "target", exporter->states[initial].id);
         stn_markup_flag(markup, "stance:implied", true, false);
         stn_markup_close(markup, STN_TAG_TRANSITION);
     }
     stn_markup_close(markup, STN_TAG_HISTORY);
 }
 
-static void write_guards(stn_export *exporter, const stn_state *state, stance_gate gate) {
-    for (const stn_guard *guard = state->guards[gate]; guard; guard = guard->next) {
-        if (guard->function)
-            stn_export_omit(exporter, guard->place, "a callback as the guard", guard->name);
-        if (!guard->when)
+static void write_guards(stn_export *exporter, const stance_state_info *state, stance_gate gate) {
+    stance_guard_info guard;
+    for (stance_guard_list list = state->guards[gate]; stance_guard_list_next(&list, &guard);) {
+        if (guard.has_callback)
+            stn_export_omit(exporter, guard.place, "a callback as the guard", guard.name);
+        if (!guard.when.text)
             continue;
         stn_markup_open(&exporter->markup, STN_TAG_GUARD);
-        stn_markup_attribute(&exporter->markup, "gate", stn_gate_word(gate));
-        stn_markup_name(&exporter->markup, "name", guard->name);
-        stn_export_condition(exporter, guard->when);
+        stn_markup_attribute(&exporter->markup, "gate",
+                             gate == STANCE_GATE_EXIT ? "exit" : "enter");
+        stn_markup_name(&exporter->markup, "name", guard.name);
+        stn_export_condition(exporter, &guard.when);
         stn_markup_close(&exporter->markup, STN_TAG_GUARD);
     }
 }
 
-static void write_inside(stn_export *exporter, const stn_state *state) {
+static void write_inside(stn_export *exporter, const stance_state_info *state) {
     for (int moment = STANCE_ON_ENTER; moment <= STANCE_ON_EXIT; moment++) {
-        if (!state->statements[moment])
+        if (!state->statements[moment].first)
             continue;
         stn_markup_open(&exporter->markup, (stn_tag)(STN_TAG_ONENTRY + moment));
         stn_export_statements(exporter, state->statements[moment]);
@@ -113,23 +118,33 @@ static void write_inside(stn_export *exporter, const stn_state *state) {
     }
     write_guards(exporter, state, STANCE_GATE_ENTER);
     write_guards(exporter, state, STANCE_GATE_EXIT);
-    stn_export_rules(exporter, &state->any_rules);
-    stn_export_rules(exporter, &state->rules);
+    stn_export_rules(exporter, state->any_rules);
+    stn_export_rules(exporter, state->rules);
     for (stance_state_id history = exporter->states[state->id].first_history; history;
          history = exporter->states[history].next_history)
-        write_history(exporter, exporter->chart->states[history]);
-    for (const stn_state *child = state->first_child; child; child = child->next_sibling)
-        write_state(exporter, child);
+        write_history(exporter, history, state->initial);
+    for (stance_state_id id = state->first_child; id;) {
+        stance_state_info child = stance_chart_state(exporter->chart, id);
+        write_state(exporter, &child);
+        id = child.next_sibling;
+    }
 }
 
-static void write_state(stn_export *exporter, const stn_state *state) {
-    stn_markup *markup = &exporter->markup;
-    const stn_state *parent = state->parent;
+static stn_tag state_tag(const stn_export *exporter, const stance_state_info *state,
+                         const stance_state_info *parent) {
+    if (state->parallel)
+        return STN_TAG_PARALLEL;
     /* SCXML's <final> holds nothing but handlers, and is never a region. */
-    bool plain_final = state->final && !state->first_child && !state->rules.first &&
-                       !state->any_rules.first && !state->records && !parent->parallel;
-    stn_tag tag = state->parallel ? STN_TAG_PARALLEL : plain_final ? STN_TAG_FINAL : STN_TAG_STATE;
-    exporter->state = state;
+    bool holds_more = state->first_child || state->rules.first || state->any_rules.first ||
+                      state->remember || exporter->states[state->id].first_history;
+    return state->final && !holds_more && !parent->parallel ? STN_TAG_FINAL : STN_TAG_STATE;
+}
+
+static void write_state(stn_export *exporter, const stance_state_info *state) {
+    stn_markup *markup = &exporter->markup;
+    stance_state_info parent = stance_chart_state(exporter->chart, state->parent);
+    stn_tag tag = state_tag(exporter, state, &parent);
+    exporter->state = state->id;
     omit_callbacks(exporter, state);
     stn_markup_open(markup, tag);
     write_identity(exporter, state);
@@ -137,31 +152,35 @@ static void write_state(stn_export *exporter, const stn_state *state) {
     if (state->remember)
         stn_markup_attribute(markup, "stance:remember", history_word(state->remember));
     /* A default that leads to an empty history falls back on this. */
-    if (parent->default_rule && parent->initial == state && parent->first_child != state)
+    if (parent.initial == state->id && parent.first_child != state->id &&
+        stance_chart_default_rule(exporter->chart, parent.id).target_count > 0)
         stn_markup_flag(markup, "stance:initial", true, false);
     write_initial(exporter, state);
     write_inside(exporter, state);
     stn_markup_close(markup, tag);
 }
 
+static stn_digits initial_value_text(const stance_symbol_info *variable) {
+    if (isnan(variable->value))
+        return (stn_digits){"NaN"};
+    if (isinf(variable->value))
+        return variable->value < 0 ? (stn_digits){"-Infinity"} : (stn_digits){"Infinity"};
+    return variable->integer ? stn_number_text(variable->value)
+                             : stn_float_text((float)variable->value);
+}
+
 static void write_variables(stn_export *exporter) {
     stn_markup *markup = &exporter->markup;
-    if (exporter->chart->variable_count == 0)
+    uint32_t count = stance_chart_variable_count(exporter->chart);
+    if (count == 0)
         return;
     stn_markup_open(markup, STN_TAG_DATAMODEL);
-    for (uint32_t i = 0; i < exporter->chart->variable_count; i++) {
-        const stn_variable *variable = &exporter->chart->variables[i];
-        float real = variable->integer ? 0 : variable->initial.real;
-        stn_digits digits =
-            variable->integer ? stn_number_text(variable->initial.integer) : stn_float_text(real);
-        const char *infinity = real < 0 ? "-Infinity" : "Infinity";
+    for (stance_variable_id id = 1; id <= count; id++) {
+        stance_symbol_info variable = stance_chart_variable(exporter->chart, id);
         stn_markup_open(markup, STN_TAG_DATA);
-        stn_markup_attribute(markup, "id", variable->name);
-        stn_markup_attribute(markup, "expr",
-                             isnan(real)   ? "NaN"
-                             : isinf(real) ? infinity
-                                           : digits.text);
-        stn_markup_flag(markup, "stance:integer", variable->integer, false);
+        stn_markup_attribute(markup, "id", variable.name);
+        stn_markup_attribute(markup, "expr", initial_value_text(&variable).text);
+        stn_markup_flag(markup, "stance:integer", variable.integer, false);
         stn_markup_close(markup, STN_TAG_DATA);
     }
     stn_markup_close(markup, STN_TAG_DATAMODEL);
@@ -172,7 +191,7 @@ static void write_setting(stn_markup *markup, const char *attribute, size_t valu
 }
 
 static void write_settings(stn_export *exporter) {
-    const stance_chart *chart = exporter->chart;
+    const stance_chart_desc *chart = &exporter->settings;
     stn_markup *markup = &exporter->markup;
     stn_markup_attribute(markup, "xmlns", STN_SCXML_NAMESPACE);
     stn_markup_attribute(markup, "xmlns:stance", STN_SCXML_OWN_NAMESPACE);
@@ -193,22 +212,22 @@ static void write_settings(stn_export *exporter) {
 static void write_document(stn_export *exporter) {
     static const char declaration[] = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
     stn_markup *markup = &exporter->markup;
-    const stn_state *root = stn_chart_root(exporter->chart);
-    bool wrapped = root->any_rules.first || (root->default_rule && root->default_rule->statements);
-    exporter->state = root;
+    stance_state_info root = stance_chart_state(exporter->chart, 0);
+    bool wrapped =
+        root.any_rules.first || stance_chart_default_rule(exporter->chart, 0).statements.first;
     stn_write_bytes(&markup->out, declaration, sizeof declaration - 1);
     stn_markup_open(markup, STN_TAG_SCXML);
     write_settings(exporter);
     if (!wrapped)
-        write_initial(exporter, root);
+        write_initial(exporter, &root);
     write_variables(exporter);
     if (wrapped) {
         stn_markup_open(markup, STN_TAG_STATE);
         stn_markup_attribute(markup, "id", exporter->states[0].id);
         stn_markup_flag(markup, "stance:root", true, false);
-        write_initial(exporter, root);
+        write_initial(exporter, &root);
     }
-    write_inside(exporter, root);
+    write_inside(exporter, &root);
     if (wrapped)
         stn_markup_close(markup, STN_TAG_STATE);
     stn_markup_close(markup, STN_TAG_SCXML);
@@ -217,7 +236,7 @@ static void write_document(stn_export *exporter) {
 static stance_result judge_export(const stn_export *exporter) {
     if (exporter->markup.out.failed)
         return stn_out_of_memory();
-    if (exporter->chart->state_count == 0)
+    if (stance_chart_state_count(exporter->chart) == 0)
         return stn_refuse(STANCE_UNSUPPORTED, "SCXML cannot hold a chart with no state");
     if (exporter->problem_count > 0 && !exporter->desc.partial) {
         stn_set_error("%s", exporter->first_problem);
@@ -232,41 +251,51 @@ static stance_result judge_export(const stn_export *exporter) {
     return stn_ok();
 }
 
-/* The caller releases `document`, whatever the result. */
-static stance_result render_chart(const stance_chart *chart, const stance_scxml_export_desc *desc,
-                                  stn_writer *document) {
-    stn_export exporter = {.chart = chart, .markup.out.allocator = &chart->allocator};
+/* The caller releases the exporter's markup, whatever the result. */
+static stance_result render_chart(stn_export *exporter, const stance_chart *chart,
+                                  const stance_scxml_export_desc *desc) {
+    *exporter = (stn_export){.chart = chart, .settings = stance_chart_description(chart)};
+    exporter->markup.out.allocator = &exporter->settings.allocator;
     if (desc)
-        exporter.desc = *desc;
-    if (stn_export_choose_ids(&exporter))
-        write_document(&exporter);
+        exporter->desc = *desc;
+    if (stn_export_choose_ids(exporter))
+        write_document(exporter);
     else
-        exporter.markup.out.failed = true;
-    stn_arena_release(&exporter.arena, &chart->allocator);
-    *document = exporter.markup.out;
-    return judge_export(&exporter);
+        exporter->markup.out.failed = true;
+    stn_arena_release(&exporter->arena, &exporter->settings.allocator);
+    return judge_export(exporter);
+}
+
+static stance_result refuse_null_argument(const stance_chart *chart, const char *what) {
+    if (!chart)
+        return stn_fault(NULL, STANCE_BAD_ARGUMENT, "the chart is null");
+    stance_chart_desc settings = stance_chart_description(chart);
+    stn_faults faults = {settings.on_fault, settings.fault_data};
+    return stn_fault(&faults, STANCE_BAD_ARGUMENT, "%s is null", what);
 }
 
 stance_result stance_scxml_export(const stance_chart *chart, stance_sink sink,
                                   const stance_scxml_export_desc *desc) {
     if (!chart || !sink.write)
-        return stn_null_argument(chart, "the sink's write function");
-    stn_writer document;
-    stance_result result = render_chart(chart, desc, &document);
-    if (result.ok && !sink.write(document.bytes, document.size, sink.data))
+        return refuse_null_argument(chart, "the sink's write function");
+    stn_export exporter;
+    stn_writer *document = &exporter.markup.out;
+    stance_result result = render_chart(&exporter, chart, desc);
+    if (result.ok && !sink.write(document->bytes, document->size, sink.data))
         result = stn_refuse(STANCE_IO_ERROR, "the SCXML could not be written to its sink");
-    stn_writer_release(&document);
+    stn_writer_release(document);
     return result;
 }
 
 stance_result stance_scxml_export_file(const stance_chart *chart, const char *path,
                                        const stance_scxml_export_desc *desc) {
     if (!chart || !path)
-        return stn_null_argument(chart, "the path");
-    stn_writer document;
-    stance_result result = render_chart(chart, desc, &document);
+        return refuse_null_argument(chart, "the path");
+    stn_export exporter;
+    stn_writer *document = &exporter.markup.out;
+    stance_result result = render_chart(&exporter, chart, desc);
     if (result.ok)
-        result = stn_file_write(&chart->allocator, path, document.bytes, document.size);
-    stn_writer_release(&document);
+        result = stn_file_write(document->allocator, path, document->bytes, document->size);
+    stn_writer_release(document);
     return result;
 }

@@ -4,6 +4,8 @@
 
 #include "lang/scxml/markup.h"
 
+#include <stance/inspect.h>
+
 typedef struct {
     const char *id;
     stance_state_id first_history, next_history;
@@ -11,11 +13,12 @@ typedef struct {
 
 typedef struct {
     const stance_chart *chart;
+    stance_chart_desc settings; /* the chart's */
     stance_scxml_export_desc desc;
     stn_markup markup;
     stn_arena arena;
     stn_export_state *states; /* by number; the root's id is for the wrapper */
-    const stn_state *state;   /* the one being written */
+    stance_state_id state;    /* the one being written */
     uint32_t problem_count;
     char first_problem[512];
 } stn_export;
@@ -29,15 +32,15 @@ bool stn_export_choose_ids(stn_export *exporter);
 const char *stn_export_plain_name(stn_export *exporter, const char *name);
 
 /* These write attributes. */
-void stn_export_targets(stn_export *exporter, const char *attribute, const stn_rule *rule);
+void stn_export_targets(stn_export *exporter, const char *attribute, const stance_rule_info *rule);
 void stn_export_events(stn_export *exporter, const char *const *events, uint32_t count, bool heard);
 void stn_export_expression(stn_export *exporter, const char *attribute,
-                           const stn_expression *expression);
-void stn_export_condition(stn_export *exporter, const stn_expression *expression);
-void stn_export_print(stn_export *exporter, const stn_expression *print);
+                           const stance_expression_info *expression);
+void stn_export_condition(stn_export *exporter, const stance_expression_info *expression);
+void stn_export_print(stn_export *exporter, const stance_expression_info *print);
 
 /* These write elements. */
-void stn_export_statements(stn_export *exporter, const stn_statement *first);
-void stn_export_rules(stn_export *exporter, const stn_rule_list *rules);
+void stn_export_statements(stn_export *exporter, stance_statement_list statements);
+void stn_export_rules(stn_export *exporter, stance_rule_list rules);
 
 #endif

@@ -2,7 +2,6 @@
 #include "lang/scxml/export.h"
 
 #include "base/number.h"
-#include "chart/expression/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,34 +10,54 @@
 enum { BIND_OR = 1, BIND_AND, BIND_COMPARE, BIND_SUM, BIND_PRODUCT, BIND_SIGN, BIND_ATOM };
 
 typedef struct {
+    const char *name;
+    uint32_t operand_count;
     int binding;
     const char *sign;
 } operator_form;
 
-static void write_node(stn_export *exporter, const stn_node *node, int least, stance_place place);
+static void write_term(stn_export *exporter, const stance_term_info *term, int least,
+                       stance_place place);
 
 static void say(stn_export *exporter, const char *text) {
     stn_markup_text(&exporter->markup, text);
 }
 
-static operator_form form_of(const stn_node *node) {
-    static const char *const relations[8] = {[STN_LESS] = " < ",
-                                             [STN_EQUAL] = " == ",
-                                             [STN_GREATER] = " > ",
-                                             [STN_LESS | STN_EQUAL] = " <= ",
-                                             [STN_GREATER | STN_EQUAL] = " >= ",
-                                             [STN_LESS | STN_GREATER] = " != "};
-    static const operator_form forms[STN_OP_LERP + 1] = {
-        [STN_OP_OR] = {BIND_OR, " || "},           [STN_OP_AND] = {BIND_AND, " && "},
-        [STN_OP_ADD] = {BIND_SUM, " + "},          [STN_OP_SUBTRACT] = {BIND_SUM, " - "},
-        [STN_OP_MULTIPLY] = {BIND_PRODUCT, " * "}, [STN_OP_DIVIDE] = {BIND_PRODUCT, " / "},
-        [STN_OP_MODULO] = {BIND_PRODUCT, " % "},   [STN_OP_NOT] = {BIND_SIGN, "!"},
-        [STN_OP_NEGATE] = {BIND_SIGN, "-"}};
-    if (node->op == STN_OP_COMPARE || node->op == STN_OP_TEST)
-        return (operator_form){BIND_COMPARE, relations[node->relation & ~STN_UNORDERED]};
-    if (node->op == STN_OP_NUMBER && node->number < 0)
-        return (operator_form){BIND_SIGN, NULL};
-    return forms[node->op].sign ? forms[node->op] : (operator_form){BIND_ATOM, NULL};
+/* It has no sign for what is not written with one, such as a power. */
+static operator_form form_of(const stance_term_info *term) {
+    static const operator_form forms[] = {
+        {"or", 2, BIND_OR, " || "},      {"and", 2, BIND_AND, " && "},
+        {"<", 2, BIND_COMPARE, " < "},   {"<=", 2, BIND_COMPARE, " <= "},
+        {">", 2, BIND_COMPARE, " > "},   {">=", 2, BIND_COMPARE, " >= "},
+        {"==", 2, BIND_COMPARE, " == "}, {"!=", 2, BIND_COMPARE, " != "},
+        {"+", 2, BIND_SUM, " + "},       {"-", 2, BIND_SUM, " - "},
+        {"*", 2, BIND_PRODUCT, " * "},   {"/", 2, BIND_PRODUCT, " / "},
+        {"%", 2, BIND_PRODUCT, " % "},   {"not", 1, BIND_SIGN, "!"},
+        {"-", 1, BIND_SIGN, "-"}};
+    for (size_t i = 0; term->kind == STANCE_TERM_OPERATOR && i < STN_COUNT(forms); i++)
+        if (forms[i].operand_count == term->operand_count && !strcmp(forms[i].name, term->name))
+            return forms[i];
+    bool negative = term->kind == STANCE_TERM_NUMBER && term->number < 0;
+    return (operator_form){.binding = negative ? BIND_SIGN : BIND_ATOM};
+}
+
+/* A word that ECMAScript lacks, or gives another meaning, keeps its own name. */
+static const char *function_name(const char *word) {
+    static const char *const names[][2] = {
+        {"^", "Math.pow"},     {"abs", "Math.abs"},   {"sgn", "Math.sign"},
+        {"int", "Math.floor"}, {"ceil", "Math.ceil"}, {"sqrt", "Math.sqrt"},
+        {"sin", "Math.sin"},   {"cos", "Math.cos"},   {"tan", "Math.tan"},
+        {"asin", "Math.asin"}, {"acos", "Math.acos"}, {"atan", "Math.atan"},
+        {"exp", "Math.exp"},   {"log", "Math.log"},   {"atan2", "Math.atan2"},
+        {"min", "Math.min"},   {"max", "Math.max"},   {"in", "In"}};
+    for (size_t i = 0; i < STN_COUNT(names); i++)
+        if (strcmp(names[i][0], word) == 0)
+            return names[i][1];
+    return word;
+}
+
+static bool is_random(const stance_term_info *term) {
+    return term->kind == STANCE_TERM_WORD && strcmp(term->name, "rnd") == 0;
 }
 
 static void write_string(stn_export *exporter, const char *text) {
@@ -47,114 +66,140 @@ static void write_string(stn_export *exporter, const char *text) {
     say(exporter, "'");
 }
 
-static void write_word(stn_export *exporter, const stn_node *node, stance_place place) {
-    const stn_word *word = stn_word_of(node);
-    /* A variable that was added after the expression may have taken the word. */
-    if (!node->first && node->op != STN_OP_RANDOM &&
-        stn_chart_find_symbol(exporter->chart, word->name, strlen(word->name)))
-        stn_export_omit(exporter, place, "an expression that uses the hidden word", word->name);
-    bool in_math = node->op >= STN_OP_POWER && node->op <= STN_OP_MAX && node->op != STN_OP_ROUND;
-    say(exporter, in_math ? "Math." : "");
-    say(exporter, node->op == STN_OP_SIGN                     ? "sign"
-                  : node->op == STN_OP_FLOOR                  ? "floor"
-                  : node->op == STN_OP_RANDOM && !node->first ? "Math.random()"
-                                                              : word->name);
-}
-
-static void write_call(stn_export *exporter, const stn_node *node, stance_place place) {
-    if (node->op == STN_OP_CALL) {
-        const char *name = exporter->chart->symbols[node->id].name;
-        stn_export_omit(exporter, place, "a call to the game's function", name);
-        say(exporter, name);
-    } else {
-        write_word(exporter, node, place);
-        if (!node->first)
-            return;
-    }
+static void write_call(stn_export *exporter, const char *name, const stance_term_info *term,
+                       stance_place place) {
+    say(exporter, name);
     say(exporter, "(");
-    for (const stn_node *argument = node->first; argument; argument = argument->next) {
-        write_node(exporter, argument, BIND_OR, place);
-        say(exporter, argument->next ? ", " : "");
+    if (term->text)
+        write_string(exporter, term->state ? exporter->states[term->state].id : term->text);
+    stance_term_info argument;
+    for (stance_term_list list = term->operands; stance_term_list_next(&list, &argument);) {
+        write_term(exporter, &argument, BIND_OR, place);
+        say(exporter, list.first ? ", " : "");
     }
     say(exporter, ")");
 }
 
-static void write_atom(stn_export *exporter, const stn_node *node, stance_place place) {
-    if (node->op == STN_OP_NUMBER && isinf(node->number)) {
-        say(exporter, node->number < 0 ? "-Infinity" : "Infinity");
-    } else if (node->op == STN_OP_NUMBER) {
-        say(exporter, stn_number_text(node->number + 0).text);
-    } else if (node->op == STN_OP_TEXT) {
-        write_string(exporter, node->text);
-    } else if (node->op == STN_OP_VARIABLE) {
-        say(exporter, exporter->chart->variables[node->id - 1].name);
-    } else if (node->op == STN_OP_IN || node->op == STN_OP_HELD) {
-        say(exporter, node->op == STN_OP_IN ? "In(" : "held(");
-        write_string(exporter, node->op == STN_OP_IN ? exporter->states[node->id].id : node->text);
-        say(exporter, ")");
+static void write_word(stn_export *exporter, const stance_term_info *term, stance_place place) {
+    if (term->operand_count > 0 || term->text) {
+        write_call(exporter, function_name(term->name), term, place);
+    } else if (is_random(term)) {
+        say(exporter, "Math.random()");
     } else {
-        write_call(exporter, node, place);
+        /* A variable that was added after the expression may have taken the word. */
+        if (stance_chart_find_symbol(exporter->chart, term->name).name)
+            stn_export_omit(exporter, place, "an expression that uses the hidden word", term->name);
+        say(exporter, term->name);
     }
 }
 
+static void write_number(stn_export *exporter, double number) {
+    if (isinf(number))
+        say(exporter, number < 0 ? "-Infinity" : "Infinity");
+    else
+        say(exporter, stn_number_text(number + 0).text);
+}
+
+static void write_atom(stn_export *exporter, const stance_term_info *term, stance_place place) {
+    switch (term->kind) {
+    case STANCE_TERM_NUMBER:
+        write_number(exporter, term->number);
+        break;
+    case STANCE_TERM_TEXT:
+        write_string(exporter, term->text);
+        break;
+    case STANCE_TERM_VARIABLE:
+        say(exporter, term->name);
+        break;
+    case STANCE_TERM_FUNCTION:
+        stn_export_omit(exporter, place, "a call to the game's function", term->name);
+        write_call(exporter, term->name, term, place);
+        break;
+    default:
+        write_word(exporter, term, place);
+    }
+}
+
+static void write_next_term(stn_export *exporter, stance_term_list *list, int least,
+                            stance_place place) {
+    stance_term_info term;
+    if (stance_term_list_next(list, &term))
+        write_term(exporter, &term, least, place);
+}
+
 /* In brackets unless it binds at least as tightly as `least`. */
-static void write_node(stn_export *exporter, const stn_node *node, int least, stance_place place) {
-    operator_form form = form_of(node);
+static void write_term(stn_export *exporter, const stance_term_info *term, int least,
+                       stance_place place) {
+    operator_form form = form_of(term);
+    stance_term_list operands = term->operands;
     say(exporter, form.binding < least ? "(" : "");
     if (!form.sign) {
-        write_atom(exporter, node, place);
+        write_atom(exporter, term, place);
     } else if (form.binding == BIND_SIGN) {
         say(exporter, form.sign);
-        write_node(exporter, node->first, BIND_ATOM, place);
+        write_next_term(exporter, &operands, BIND_ATOM, place);
     } else {
-        write_node(exporter, node->first, form.binding + (form.binding == BIND_COMPARE), place);
+        write_next_term(exporter, &operands, form.binding + (form.binding == BIND_COMPARE), place);
         say(exporter, form.sign);
-        write_node(exporter, node->first->next, form.binding + 1, place);
+        write_next_term(exporter, &operands, form.binding + 1, place);
     }
     say(exporter, form.binding < least ? ")" : "");
 }
 
 void stn_export_expression(stn_export *exporter, const char *attribute,
-                           const stn_expression *expression) {
+                           const stance_expression_info *expression) {
+    stance_term_list root = expression->terms;
     stn_markup_begin(&exporter->markup, attribute);
-    write_node(exporter, expression->root, BIND_OR, expression->place);
+    write_next_term(exporter, &root, BIND_OR, expression->place);
     stn_markup_end(&exporter->markup);
 }
 
-/* The one that the parser finishes first. The streams of the rest follow on from its own. */
-static const stn_node *first_random(const stn_node *node) {
-    for (const stn_node *operand = node->first; operand; operand = operand->next) {
-        const stn_node *found = first_random(operand);
-        if (found)
-            return found;
+/* Of the `rnd` that the parser finishes first. The streams of the rest follow on from it. */
+static bool find_first_stream(stance_term_list terms, uint32_t *stream) {
+    for (stance_term_info term; stance_term_list_next(&terms, &term);) {
+        if (find_first_stream(term.operands, stream))
+            return true;
+        if (is_random(&term)) {
+            *stream = term.stream;
+            return true;
+        }
     }
-    return node->op == STN_OP_RANDOM ? node : NULL;
+    return false;
 }
 
-void stn_export_condition(stn_export *exporter, const stn_expression *expression) {
+void stn_export_condition(stn_export *exporter, const stance_expression_info *expression) {
+    uint32_t stream = 0;
     stn_export_expression(exporter, "cond", expression);
-    const stn_node *random = first_random(expression->root);
-    if (random)
-        stn_markup_attribute(&exporter->markup, "stance:stream", stn_number_text(random->id).text);
+    if (find_first_stream(expression->terms, &stream))
+        stn_markup_attribute(&exporter->markup, "stance:stream", stn_number_text(stream).text);
 }
 
-void stn_export_print(stn_export *exporter, const stn_expression *print) {
+static bool starts_with_two_numbers(stance_term_list pieces) {
+    stance_term_info first, second;
+    return stance_term_list_next(&pieces, &first) && first.kind != STANCE_TERM_TEXT &&
+           stance_term_list_next(&pieces, &second) && second.kind != STANCE_TERM_TEXT;
+}
+
+void stn_export_print(stn_export *exporter, const stance_expression_info *print) {
     stn_markup_begin(&exporter->markup, "expr");
-    const stn_node *piece = print->root;
-    /* Two numbers at the start would be added, not joined. */
-    if (piece->op != STN_OP_TEXT && piece->next && piece->next->op != STN_OP_TEXT)
+    /* They would be added, not joined. */
+    if (starts_with_two_numbers(print->terms))
         say(exporter, "'' + ");
-    while (piece) {
-        if (piece->op == STN_OP_TEXT) {
+    stance_term_list pieces = print->terms;
+    stance_term_info piece;
+    for (bool more = stance_term_list_next(&pieces, &piece); more;) {
+        if (piece.kind == STANCE_TERM_TEXT) {
             say(exporter, "'");
-            for (; piece && piece->op == STN_OP_TEXT; piece = piece->next)
-                stn_markup_string_text(&exporter->markup, piece->text);
+            while (more && piece.kind == STANCE_TERM_TEXT) {
+                stn_markup_string_text(&exporter->markup, piece.text);
+                more = stance_term_list_next(&pieces, &piece);
+            }
             say(exporter, "'");
         } else {
-            write_node(exporter, piece, BIND_PRODUCT, print->place);
-            piece = piece->next;
+            write_term(exporter, &piece, BIND_PRODUCT, print->place);
+            more = stance_term_list_next(&pieces, &piece);
         }
-        say(exporter, piece ? " + " : "");
+        say(exporter, more ? " + " : "");
     }
     stn_markup_end(&exporter->markup);
 }

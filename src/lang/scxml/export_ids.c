@@ -1,13 +1,14 @@
 /* A state's name may be any text and is unique only among its siblings. An id is neither. */
 #include "lang/scxml/export.h"
 
+#include "base/names.h"
 #include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static char *export_text(stn_export *exporter, size_t size) {
-    char *text = stn_arena_allocate(&exporter->arena, &exporter->chart->allocator, size, 1);
+    char *text = stn_arena_allocate(&exporter->arena, &exporter->settings.allocator, size, 1);
     exporter->markup.out.failed |= !text;
     return text;
 }
@@ -31,26 +32,26 @@ const char *stn_export_plain_name(stn_export *exporter, const char *name) {
 }
 
 /* Variables are <data>, whose ids share one space with those of states. */
-static bool claim_id(stn_export *exporter, stn_names *taken, const stn_state *state,
+static bool claim_id(stn_export *exporter, stn_names *taken, stance_state_id state,
                      const char *id) {
-    const stn_symbol *symbol = stn_chart_find_symbol(exporter->chart, id, strlen(id));
-    if (stn_names_find(taken, 0, id, strlen(id)) || (symbol && strcmp(symbol->name, id) == 0))
+    const char *symbol = stance_chart_find_symbol(exporter->chart, id).name;
+    if (stn_names_find(taken, 0, id, strlen(id)) || (symbol && strcmp(symbol, id) == 0))
         return false;
-    exporter->markup.out.failed |= !stn_names_add(taken, &exporter->chart->allocator, 0, id, 1);
-    exporter->states[state->id].id = id;
+    exporter->markup.out.failed |= !stn_names_add(taken, &exporter->settings.allocator, 0, id, 1);
+    exporter->states[state].id = id;
     return true;
 }
 
-static void invent_id(stn_export *exporter, stn_names *taken, const stn_state *state) {
-    const char *name = state->id                ? state->name
-                       : *exporter->chart->name ? exporter->chart->name
-                                                : "top";
+static void invent_id(stn_export *exporter, stn_names *taken, stance_state_id state) {
+    const char *top = *exporter->settings.name ? exporter->settings.name : "top";
+    const char *name = state ? stance_chart_state_name(exporter->chart, state) : top;
+    const char *path = state ? stance_chart_state_path(exporter->chart, state) : top;
     if (claim_id(exporter, taken, state, stn_export_plain_name(exporter, name)))
         return;
-    const char *stem = stn_export_plain_name(exporter, state->id ? state->path : name);
+    const char *stem = stn_export_plain_name(exporter, path);
     const char *id = stem;
     /* Starting from the state's number keeps many clashes from costing their square. */
-    for (uint32_t serial = state->id; id && !claim_id(exporter, taken, state, id); serial++) {
+    for (uint32_t serial = state; id && !claim_id(exporter, taken, state, id); serial++) {
         size_t size = strlen(stem) + sizeof "_4294967295";
         char *numbered = export_text(exporter, size);
         if (numbered)
@@ -59,29 +60,34 @@ static void invent_id(stn_export *exporter, stn_names *taken, const stn_state *s
     }
 }
 
-bool stn_export_choose_ids(stn_export *exporter) {
-    const stance_chart *chart = exporter->chart;
-    exporter->states = stn_arena_allocate(&exporter->arena, &chart->allocator,
-                                          (size_t)chart->state_count + 1, sizeof *exporter->states);
-    if (!exporter->states)
-        return false;
-    stn_names taken = {0};
-    for (uint32_t id = 1; id <= chart->state_count; id++) {
-        const stn_state *state = chart->states[id];
-        if (strcmp(stn_export_plain_name(exporter, state->name), state->name) == 0)
-            claim_id(exporter, &taken, state, state->name);
-    }
-    for (uint32_t id = 0; id <= chart->state_count && !exporter->markup.out.failed; id++)
-        if (!exporter->states[id].id)
-            invent_id(exporter, &taken, chart->states[id]);
-    stn_names_release(&taken, &chart->allocator);
-
-    for (uint32_t id = chart->state_count; id > 0; id--) {
-        if (!chart->states[id]->history)
+static void link_histories(stn_export *exporter) {
+    for (stance_state_id id = stance_chart_state_count(exporter->chart); id > 0; id--) {
+        stance_state_info state = stance_chart_state(exporter->chart, id);
+        if (!state.history)
             continue;
-        stn_export_state *parent = &exporter->states[chart->states[id]->parent->id];
+        stn_export_state *parent = &exporter->states[state.parent];
         exporter->states[id].next_history = parent->first_history;
         parent->first_history = id;
     }
+}
+
+bool stn_export_choose_ids(stn_export *exporter) {
+    const stance_allocator *allocator = &exporter->settings.allocator;
+    uint32_t count = stance_chart_state_count(exporter->chart);
+    exporter->states = stn_arena_allocate(&exporter->arena, allocator, (size_t)count + 1,
+                                          sizeof *exporter->states);
+    if (!exporter->states)
+        return false;
+    stn_names taken = {0};
+    for (stance_state_id id = 1; id <= count; id++) {
+        const char *name = stance_chart_state_name(exporter->chart, id);
+        if (strcmp(stn_export_plain_name(exporter, name), name) == 0)
+            claim_id(exporter, &taken, id, name);
+    }
+    for (stance_state_id id = 0; id <= count && !exporter->markup.out.failed; id++)
+        if (!exporter->states[id].id)
+            invent_id(exporter, &taken, id);
+    stn_names_release(&taken, allocator);
+    link_histories(exporter);
     return !exporter->markup.out.failed;
 }

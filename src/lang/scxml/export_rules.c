@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-void stn_export_targets(stn_export *exporter, const char *attribute, const stn_rule *rule) {
+void stn_export_targets(stn_export *exporter, const char *attribute, const stance_rule_info *rule) {
     stn_markup_begin(&exporter->markup, attribute);
     for (uint32_t i = 0; i < rule->target_count; i++) {
         stn_markup_text(&exporter->markup, i > 0 ? " " : "");
@@ -47,28 +47,39 @@ void stn_export_events(stn_export *exporter, const char *const *events, uint32_t
 }
 
 /* With an event that nothing sends, editors label the arrow and other engines leave it untaken. */
-static void write_timer(stn_export *exporter, const stn_rule *rule) {
-    bool after = rule->trigger == STN_TRIGGER_AFTER;
-    bool timed = rule->time.seconds > 0;
+static void write_timer(stn_export *exporter, const stance_rule_info *rule) {
+    bool after = rule->trigger == STANCE_TRIGGER_AFTER;
+    bool timed = rule->seconds > 0;
     char label[64];
     snprintf(label, sizeof label, "%s_%s%s", after ? "after" : "every",
-             stn_number_text(timed ? rule->time.seconds : rule->time.updates).text,
-             timed ? "s" : "_updates");
+             stn_number_text(timed ? rule->seconds : rule->updates).text, timed ? "s" : "_updates");
     stn_markup_attribute(&exporter->markup, "event", stn_export_plain_name(exporter, label));
     stn_markup_duration(&exporter->markup, after ? "stance:after" : "stance:every",
-                        after ? "stance:after-updates" : "stance:every-updates", rule->time);
+                        after ? "stance:after-updates" : "stance:every-updates", rule->seconds,
+                        rule->updates);
+}
+
+/* The innermost state that both are within, which may be one of them. */
+static stance_state_info common_state(const stance_chart *chart, stance_state_info a,
+                                      stance_state_info b) {
+    while (a.id != b.id) {
+        stance_state_info *deeper = a.depth > b.depth ? &a : &b;
+        *deeper = stance_chart_state(chart, deeper->parent);
+    }
+    return a;
 }
 
 /* Between states that are never active together, and with nothing kept for later. */
-static bool reenter_is_moot(const stn_export *exporter, const stn_rule *rule) {
+static bool reenter_is_moot(const stn_export *exporter, const stance_rule_info *rule) {
     if (rule->any || rule->buffer || rule->target_count != 1)
         return false;
-    const stn_state *target = exporter->chart->states[rule->targets[0]];
-    const stn_state *common = stn_common_state(exporter->state, target);
-    return !target->history && !common->parallel && common != target && common != exporter->state;
+    stance_state_info source = stance_chart_state(exporter->chart, exporter->state);
+    stance_state_info target = stance_chart_state(exporter->chart, rule->targets[0]);
+    stance_state_info common = common_state(exporter->chart, source, target);
+    return !target.history && !common.parallel && common.id != target.id && common.id != source.id;
 }
 
-static void write_destination(stn_export *exporter, const stn_rule *rule) {
+static void write_destination(stn_export *exporter, const stance_rule_info *rule) {
     stn_markup *markup = &exporter->markup;
     bool has_target = rule->target_count > 0;
     if (has_target)
@@ -83,7 +94,7 @@ static void write_destination(stn_export *exporter, const stn_rule *rule) {
     stn_markup_flag(markup, "stance:pop", rule->pop, false);
 }
 
-static void write_payload(stn_markup *markup, const stn_rule *rule) {
+static void write_payload(stn_markup *markup, const stance_rule_info *rule) {
     const uint8_t *bytes = rule->payload;
     stn_markup_begin(markup, "stance:payload");
     for (size_t i = 0; i < rule->payload_size; i++) {
@@ -94,36 +105,39 @@ static void write_payload(stn_markup *markup, const stn_rule *rule) {
     stn_markup_end(markup);
 }
 
-static void write_options(stn_markup *markup, const stn_rule *rule) {
+static void write_options(stn_markup *markup, const stance_rule_info *rule) {
     stn_markup_flag(markup, "stance:immediate", rule->immediate,
-                    rule->trigger == STN_TRIGGER_CONDITION && !rule->late);
+                    rule->trigger == STANCE_TRIGGER_CONDITION && !rule->late);
     stn_markup_flag(markup, "stance:late", rule->late, false);
     stn_markup_number(markup, "stance:priority", rule->priority);
     stn_markup_flag(markup, "stance:force", rule->force, false);
     stn_markup_flag(markup, "stance:buffer", rule->buffer, false);
-    stn_markup_duration(markup, "stance:lifetime", "stance:lifetime-updates", rule->lifetime);
-    stn_markup_flag(markup, "stance:disabled", rule->disabled || rule->condition, false);
+    stn_markup_duration(markup, "stance:lifetime", "stance:lifetime-updates", rule->buffer_seconds,
+                        rule->buffer_updates);
+    stn_markup_flag(markup, "stance:disabled", rule->disabled || rule->has_condition, false);
     if (rule->payload_size > 0)
         write_payload(markup, rule);
 }
 
-void stn_export_rules(stn_export *exporter, const stn_rule_list *rules) {
-    for (const stn_link *link = rules->first; link; link = link->next) {
-        const stn_rule *rule = link->rule;
-        if (rule->condition)
-            stn_export_omit(exporter, rule->place, "a rule whose condition is a callback", NULL);
-        if (rule->action)
-            stn_export_omit(exporter, rule->place, "a rule whose action is a callback", NULL);
-        stn_markup_open(&exporter->markup, STN_TAG_TRANSITION);
-        if (rule->trigger == STN_TRIGGER_EVENT)
-            stn_export_events(exporter, rule->events, rule->event_count, true);
-        else if (rule->trigger != STN_TRIGGER_CONDITION)
-            write_timer(exporter, rule);
-        if (rule->when)
-            stn_export_condition(exporter, rule->when);
-        write_destination(exporter, rule);
-        write_options(&exporter->markup, rule);
-        stn_export_statements(exporter, rule->statements);
-        stn_markup_close(&exporter->markup, STN_TAG_TRANSITION);
-    }
+static void write_rule(stn_export *exporter, const stance_rule_info *rule) {
+    if (rule->has_condition)
+        stn_export_omit(exporter, rule->place, "a rule whose condition is a callback", NULL);
+    if (rule->has_action)
+        stn_export_omit(exporter, rule->place, "a rule whose action is a callback", NULL);
+    stn_markup_open(&exporter->markup, STN_TAG_TRANSITION);
+    if (rule->trigger == STANCE_TRIGGER_EVENT)
+        stn_export_events(exporter, rule->events, rule->event_count, true);
+    else if (rule->trigger != STANCE_TRIGGER_CONDITION)
+        write_timer(exporter, rule);
+    if (rule->when.text)
+        stn_export_condition(exporter, &rule->when);
+    write_destination(exporter, rule);
+    write_options(&exporter->markup, rule);
+    stn_export_statements(exporter, rule->statements);
+    stn_markup_close(&exporter->markup, STN_TAG_TRANSITION);
+}
+
+void stn_export_rules(stn_export *exporter, stance_rule_list rules) {
+    for (stance_rule_info rule; stance_rule_list_next(&rules, &rule);)
+        write_rule(exporter, &rule);
 }

@@ -1,7 +1,7 @@
 /* Statements as executable content. */
 #include "lang/scxml/export.h"
 
-static stn_tag tag_of(const stn_statement *statement) {
+static stn_tag tag_of(const stance_statement_info *statement) {
     static const stn_tag tags[] = {[STANCE_DO_EVALUATE] = STN_TAG_EVALUATE,
                                    [STANCE_DO_SET] = STN_TAG_ASSIGN,
                                    [STANCE_DO_IF] = STN_TAG_IF,
@@ -15,51 +15,57 @@ static stn_tag tag_of(const stn_statement *statement) {
                                    [STANCE_DO_POST] = STN_TAG_SEND,
                                    [STANCE_DO_LOCK] = STN_TAG_LOCK,
                                    [STANCE_DO_UNLOCK] = STN_TAG_UNLOCK};
-    bool has_receiver = statement->kind == STANCE_DO_SEND && statement->value;
+    bool has_receiver = statement->kind == STANCE_DO_SEND && statement->value.text;
     return has_receiver ? STN_TAG_TELL : tags[statement->kind];
 }
 
-static void write_branches(stn_export *exporter, const stn_statement *test) {
+/* True when the list is one IF and nothing else, which is then in `test`. */
+static bool is_lone_test(stance_statement_list list, stance_statement_info *test) {
+    return stance_statement_list_next(&list, test) && test->kind == STANCE_DO_IF && !list.first;
+}
+
+static void write_branches(stn_export *exporter, const stance_statement_info *test) {
     stn_markup *markup = &exporter->markup;
-    stn_export_expression(exporter, "cond", test->value);
+    stn_export_expression(exporter, "cond", &test->value);
     stn_export_statements(exporter, test->then);
-    while (test->otherwise && test->otherwise->kind == STANCE_DO_IF && !test->otherwise->next) {
-        test = test->otherwise;
+    stance_statement_list otherwise = test->otherwise;
+    for (stance_statement_info next; is_lone_test(otherwise, &next); otherwise = next.otherwise) {
         stn_markup_open(markup, STN_TAG_ELSEIF);
-        stn_export_expression(exporter, "cond", test->value);
+        stn_export_expression(exporter, "cond", &next.value);
         stn_markup_close(markup, STN_TAG_ELSEIF);
-        stn_export_statements(exporter, test->then);
+        stn_export_statements(exporter, next.then);
     }
-    if (test->otherwise) {
+    if (otherwise.first) {
         stn_markup_open(markup, STN_TAG_ELSE);
         stn_markup_close(markup, STN_TAG_ELSE);
-        stn_export_statements(exporter, test->otherwise);
+        stn_export_statements(exporter, otherwise);
     }
 }
 
-static void write_request(stn_export *exporter, const stn_statement *statement) {
+static void write_request(stn_export *exporter, const stance_statement_info *statement) {
     if (statement->kind != STANCE_DO_POP)
-        stn_markup_attribute(&exporter->markup, "target", exporter->states[statement->id].id);
+        stn_markup_attribute(&exporter->markup, "target", exporter->states[statement->state].id);
     stn_markup_flag(&exporter->markup, "force", statement->force, false);
     stn_markup_flag(&exporter->markup, "reenter", statement->reenter, false);
 }
 
-static void write_content(stn_export *exporter, const stn_statement *statement, stn_tag tag) {
+static void write_content(stn_export *exporter, const stance_statement_info *statement,
+                          stn_tag tag) {
     stn_markup *markup = &exporter->markup;
-    const stance_chart *chart = exporter->chart;
     switch (tag) {
     case STN_TAG_ASSIGN:
-        stn_markup_attribute(markup, "location", chart->variables[statement->id - 1].name);
-        stn_export_expression(exporter, "expr", statement->value);
+        stn_markup_attribute(markup, "location",
+                             stance_chart_variable_name(exporter->chart, statement->variable));
+        stn_export_expression(exporter, "expr", &statement->value);
         break;
     case STN_TAG_EVALUATE:
-        stn_export_expression(exporter, "expr", statement->value);
+        stn_export_expression(exporter, "expr", &statement->value);
         break;
     case STN_TAG_IF:
         write_branches(exporter, statement);
         break;
     case STN_TAG_LOG:
-        stn_export_print(exporter, statement->value);
+        stn_export_print(exporter, &statement->value);
         break;
     case STN_TAG_RAISE:
     case STN_TAG_SEND:
@@ -67,7 +73,7 @@ static void write_content(stn_export *exporter, const stn_statement *statement, 
         break;
     case STN_TAG_TELL:
         stn_markup_name(markup, "event", statement->name);
-        stn_export_expression(exporter, "to", statement->value);
+        stn_export_expression(exporter, "to", &statement->value);
         break;
     case STN_TAG_LOCK:
     case STN_TAG_UNLOCK:
@@ -79,22 +85,25 @@ static void write_content(stn_export *exporter, const stn_statement *statement, 
         write_request(exporter, statement);
     }
     if (tag == STN_TAG_SEND)
-        stn_markup_duration(markup, "delay", "stance:delay-updates", statement->duration);
+        stn_markup_duration(markup, "delay", "stance:delay-updates", statement->seconds,
+                            statement->updates);
     if (tag == STN_TAG_LOCK || tag == STN_TAG_QUEUE)
-        stn_markup_duration(markup, "lifetime", "lifetime-updates", statement->duration);
-    if (tag == STN_TAG_LOCK && statement->id)
-        stn_markup_name(markup, "until", chart->releases[statement->id - 1]);
+        stn_markup_duration(markup, "lifetime", "lifetime-updates", statement->seconds,
+                            statement->updates);
+    if (statement->until)
+        stn_markup_name(markup, "until", statement->until);
 }
 
-void stn_export_statements(stn_export *exporter, const stn_statement *first) {
-    for (const stn_statement *statement = first; statement; statement = statement->next) {
-        if (statement->kind == STANCE_DO_CUE) {
-            stn_export_omit(exporter, statement->place, "the stage's cue", statement->cue->label);
+void stn_export_statements(stn_export *exporter, stance_statement_list statements) {
+    for (stance_statement_info statement; stance_statement_list_next(&statements, &statement);) {
+        if (statement.kind == STANCE_DO_CUE) {
+            stn_export_omit(exporter, statement.place, "the stage's cue",
+                            stance_chart_cue(exporter->chart, statement.cue).label);
             continue;
         }
-        stn_tag tag = tag_of(statement);
+        stn_tag tag = tag_of(&statement);
         stn_markup_open(&exporter->markup, tag);
-        write_content(exporter, statement, tag);
+        write_content(exporter, &statement, tag);
         stn_markup_close(&exporter->markup, tag);
     }
 }

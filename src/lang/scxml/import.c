@@ -2,6 +2,7 @@
 #include "lang/scxml/import.h"
 
 #include "base/file.h"
+#include "base/source.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -14,13 +15,13 @@ void stn_import_check(stn_import *importer, const stn_element *element, stance_r
         stn_document_fail(importer->document, element->place, "%s", stance_last_error());
 }
 
-const stn_state *stn_import_find_state(stn_import *importer, const stn_element *element,
-                                       const char *id) {
+stance_state_id stn_import_find_state(stn_import *importer, const stn_element *element,
+                                      const char *id) {
     if (importer->document->failed)
-        return NULL;
+        return 0;
     stance_state_id state = stn_names_find(&importer->ids, 0, id, strlen(id));
     if (state)
-        return importer->chart->states[state];
+        return state;
     stn_speller speller = stn_speller_start(id, strlen(id));
     for (uint32_t i = 0; i < importer->ids.capacity; i++)
         if (importer->ids.entries[i].value)
@@ -28,7 +29,7 @@ const stn_state *stn_import_find_state(stn_import *importer, const stn_element *
     stn_set_error("no state has the id \"%s\"", id);
     stn_speller_suggest(&speller);
     stn_document_fail(importer->document, element->place, "%s", stance_last_error());
-    return NULL;
+    return 0;
 }
 
 static bool is_state(const stn_element *element) {
@@ -72,8 +73,7 @@ static stance_state_desc describe_state(stn_import *importer, const stn_element 
                                         const char *id) {
     stn_document *document = importer->document;
     stance_state_desc state = {.name = stn_element_name(document, element, "stance:name"),
-                               .parent =
-                                   stn_import_path(importer->chart->states[element->parent->state]),
+                               .parent = stn_import_path(importer, element->parent->state),
                                .parallel = element->tag == STN_TAG_PARALLEL,
                                .place = element->place};
     if (!state.name)
@@ -113,7 +113,7 @@ static void add_state(stn_import *importer, stn_element *element) {
     stance_state_id twin = id ? stn_names_find(&importer->ids, 0, id, strlen(id)) : 0;
     if (twin)
         stn_document_fail(document, element->place, "the id \"%s\" is already used on line %d", id,
-                          importer->chart->states[twin]->place.line);
+                          stance_chart_state(importer->chart, twin).place.line);
     stance_state_desc state = describe_state(importer, element, id);
     int key = stn_element_integer(document, element, "stance:key");
     if (document->failed)
@@ -123,7 +123,7 @@ static void add_state(stn_import *importer, stn_element *element) {
         stn_element_text(element, "stance:key")
             ? stance_chart_register_state(importer->chart, key, copy_description, &state)
             : stance_chart_add_state(importer->chart, &state));
-    element->state = importer->chart->state_count;
+    element->state = stance_chart_state_count(importer->chart);
     if (id && !document->failed &&
         !stn_names_add(&importer->ids, document->allocator, 0, id, element->state))
         stn_import_check(importer, element, stn_out_of_memory());
@@ -203,7 +203,7 @@ static stance_chart *build_chart(stn_document *document) {
     if (desc->prepare)
         stn_import_check(&importer, document->root, desc->prepare(importer.chart, desc->data));
     visit_elements(&importer, document->root, add_state);
-    if (!stn_chart_root(importer.chart)->first_child)
+    if (!stance_chart_state(importer.chart, 0).first_child)
         stn_document_fail(document, document->root->place, "<scxml> has no state");
     visit_elements(&importer, document->root, add_variable);
     visit_elements(&importer, document->root, add_behaviour);
@@ -212,17 +212,22 @@ static stance_chart *build_chart(stn_document *document) {
         stance_chart_destroy(importer.chart);
         return NULL;
     }
-    importer.chart->faults = (stn_faults){desc->chart.on_fault, desc->chart.fault_data};
+    stance_chart_set_fault_handler(importer.chart, desc->chart.on_fault, desc->chart.fault_data);
     stn_clear_error();
     return importer.chart;
 }
 
-/* For traces, which show each rule's line. NULL unless the document is UTF-8. */
-static const char *source_text(stn_document *document, const char *bytes, size_t size) {
-    if (document->failed || memchr(bytes, '\0', size) || !stn_utf8_valid(bytes, size))
+/* For traces, which show each rule's line. NULL unless the document is UTF-8 or UTF-16. */
+static const char *source_text(stn_document *document, const void *bytes, size_t size) {
+    if (document->failed)
         return NULL;
-    size_t mark = size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    return stn_document_copy(document, bytes + mark, size - mark);
+    stn_source source;
+    stance_result decoded = stn_source_decode(document->allocator, "", bytes, size, &source);
+    if (decoded.status == STANCE_OUT_OF_MEMORY)
+        stn_document_fail(document, (stance_place){0}, "%s", stance_last_error());
+    const char *text = decoded.ok ? stn_document_copy(document, source.text, source.size) : NULL;
+    stn_source_release(&source, document->allocator);
+    return text;
 }
 
 static stance_chart *refuse_null(const stance_scxml_import_desc *desc, const char *what) {

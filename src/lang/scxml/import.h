@@ -2,7 +2,11 @@
 #ifndef STN_LANG_SCXML_IMPORT_H
 #define STN_LANG_SCXML_IMPORT_H
 
+#include "base/names.h"
 #include "lang/scxml/document.h"
+
+#include <stance/binding.h>
+#include <stance/inspect.h>
 
 typedef struct {
     stn_document *document;
@@ -13,13 +17,13 @@ typedef struct {
 /* Turns a refusal by the chart into the document's failure. */
 void stn_import_check(stn_import *importer, const stn_element *element, stance_result result);
 
-/* NULL, with a close spelling reported, when no state has this id. */
-const stn_state *stn_import_find_state(stn_import *importer, const stn_element *element,
-                                       const char *id);
+/* 0, with a close spelling reported, when no state has this id. */
+stance_state_id stn_import_find_state(stn_import *importer, const stn_element *element,
+                                      const char *id);
 
 /* The path from the top, which no other state's name can shadow. NULL for the root. */
-static inline const char *stn_import_path(const stn_state *state) {
-    return state && state->id ? state->path - 1 : NULL;
+static inline const char *stn_import_path(const stn_import *importer, stance_state_id state) {
+    return state ? stance_chart_state(importer->chart, state).full_path : NULL;
 }
 
 /* The transitions, handlers, guards and default of a state, a history or the document. */

@@ -132,11 +132,13 @@ static void translate_state_id(translation *job) {
         id = stn_document_copy(job->importer->document, job->at, size);
         job->at += size;
     }
-    const stn_state *state = stn_import_find_state(job->importer, job->element, id);
-    if (state)
-        emit_string(job, stn_chart_lookup(job->importer->chart, state->name) == state
-                             ? state->name
-                             : stn_import_path(state));
+    const stance_chart *chart = job->importer->chart;
+    stance_state_info state =
+        stance_chart_state(chart, stn_import_find_state(job->importer, job->element, id));
+    if (!state.id)
+        return;
+    bool name_is_enough = stance_chart_find_state(chart, state.name) == state.id;
+    emit_string(job, name_is_enough ? state.name : state.full_path);
 }
 
 static void emit_number(translation *job, double number) {
@@ -167,16 +169,15 @@ static void translate_name(translation *job, size_t size) {
         translate_state_id(job);
         return;
     }
-    const stn_symbol *symbol = stn_chart_find_symbol(chart, name, size);
-    if (job->initial && symbol && symbol->op == STN_OP_VARIABLE) {
-        const stn_variable *variable = &chart->variables[symbol->id - 1];
-        emit_number(job, variable->integer ? (double)variable->initial.integer
-                                           : (double)variable->initial.real);
+    const char *word = stn_document_copy(job->importer->document, name, size);
+    stance_symbol_info symbol = stance_chart_find_symbol(chart, word ? word : "");
+    if (job->initial && symbol.kind == STANCE_SYMBOL_VARIABLE) {
+        emit_number(job, symbol.value);
         return;
     }
-    if (!symbol && is_spelled(name, size, "_event"))
+    if (!symbol.name && is_spelled(name, size, "_event"))
         refuse_text(job, "_event is not supported; conditions read numeric <data>");
-    if (!symbol && is_spelled(name, size, "Infinity")) {
+    if (!symbol.name && is_spelled(name, size, "Infinity")) {
         stance_variable_desc infinity = {.name = "Infinity", .value = INFINITY, .constant = true};
         stn_import_check(job->importer, job->element, stance_chart_add_variable(chart, &infinity));
     }
@@ -246,13 +247,14 @@ double stn_import_initial_value(stn_import *importer, const stn_element *element
         return 0;
     if (strcmp(text, "-Infinity") == 0)
         return -INFINITY;
-    const stn_expression *value = NULL;
-    bool numeric = !strchr("\"[{", text[0]);
-    if (numeric)
-        stn_import_check(importer, element,
-                         stn_expression_parse(importer->chart, text, NULL, &value));
-    if (value && value->root->op == STN_OP_NUMBER)
-        return value->root->number;
+    if (!strchr("\"[{", text[0])) {
+        double value = 0;
+        stance_result result = stance_chart_evaluate_constant(importer->chart, text, &value);
+        if (result.status != STANCE_UNSUPPORTED) {
+            stn_import_check(importer, element, result);
+            return value;
+        }
+    }
     stn_document_fail(importer->document, element->place,
                       "<data> must start as a number, and \"%.200s\" is not one", given);
     return 0;

@@ -5,14 +5,14 @@
 #include <string.h>
 
 static const char *owner_path(const stn_import *importer, const stn_element *owner) {
-    return stn_import_path(importer->chart->states[owner->state]);
+    return stn_import_path(importer, owner->state);
 }
 
 static const char *const *read_targets(stn_import *importer, const stn_element *element,
                                        const char *name) {
     const char **targets = stn_element_list(importer->document, element, name, false);
     for (const char **target = targets; target && *target; target++)
-        *target = stn_import_path(stn_import_find_state(importer, element, *target));
+        *target = stn_import_path(importer, stn_import_find_state(importer, element, *target));
     return targets;
 }
 
@@ -76,10 +76,10 @@ static void read_options(stn_document *document, const stn_element *element,
 /* Each `rnd` in a condition has a stream, which would otherwise depend on the order of the rules.
  */
 static void align_random_numbers(stn_import *importer, const stn_element *element) {
-    stn_state *scope = importer->chart->states[element->parent->state];
     if (stn_element_text(element, "stance:stream"))
-        scope->random_serial = stn_element_count(importer->document, element, "stance:stream") - 1 -
-                               (uint32_t)scope->path_hash;
+        stance_chart_set_next_stream(
+            importer->chart, element->parent->state,
+            stn_element_count(importer->document, element, "stance:stream"));
 }
 
 static void add_transition(stn_import *importer, const stn_element *element) {

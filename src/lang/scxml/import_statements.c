@@ -100,7 +100,8 @@ static void read_own(stn_import *importer, const stn_element *element,
         return;
     const char *target = read_word(document, element, "target");
     if (target)
-        statement->name = stn_import_path(stn_import_find_state(importer, element, target));
+        statement->name =
+            stn_import_path(importer, stn_import_find_state(importer, element, target));
 }
 
 static void read_statement(stn_import *importer, const stn_element *element, int depth,
@@ -126,11 +127,8 @@ static void read_statement(stn_import *importer, const stn_element *element, int
         statement->kind = STANCE_DO_SET;
         statement->name = read_word(document, element, "location");
         statement->value = required_expression(importer, element, "expr");
-        stance_variable_id variable;
-        if (!document->failed)
-            stn_import_check(
-                importer, element,
-                stn_chart_resolve_variable(importer->chart, statement->name, &variable));
+        if (!document->failed && !stance_chart_find_variable(importer->chart, statement->name))
+            stn_document_fail(document, element->place, "%s", stance_last_error());
         break;
     case STN_TAG_EVALUATE:
         statement->kind = STANCE_DO_EVALUATE;

@@ -130,14 +130,14 @@ void stn_markup_number(stn_markup *markup, const char *attribute, double value) 
 }
 
 void stn_markup_duration(stn_markup *markup, const char *seconds, const char *updates,
-                         stn_duration duration) {
-    if (duration.seconds > 0) {
+                         double in_seconds, uint32_t in_updates) {
+    if (in_seconds > 0) {
         stn_markup_begin(markup, seconds);
-        put(markup, stn_number_text(duration.seconds).text);
+        put(markup, stn_number_text(in_seconds).text);
         put(markup, "s");
         stn_markup_end(markup);
     }
-    stn_markup_number(markup, updates, duration.updates);
+    stn_markup_number(markup, updates, in_updates);
 }
 
 bool stn_markup_is_id_character(uint32_t character, bool first) {

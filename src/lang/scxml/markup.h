@@ -29,7 +29,7 @@ void stn_markup_name(stn_markup *markup, const char *attribute, const char *text
 void stn_markup_flag(stn_markup *markup, const char *attribute, bool value, bool otherwise);
 void stn_markup_number(stn_markup *markup, const char *attribute, double value);
 void stn_markup_duration(stn_markup *markup, const char *seconds, const char *updates,
-                         stn_duration duration);
+                         double in_seconds, uint32_t in_updates);
 
 /* Whether XML allows the character in an id, and as its first. */
 bool stn_markup_is_id_character(uint32_t character, bool first);

@@ -1,44 +1,12 @@
 -- Runs a script's text: decodes it, rewrites Luau for the other runtimes, gives it `require` and
 -- `print`, and adds the column, the line and a caret to an error.
 
--- `host` has the C functions compile, read, print, note_file and call, and the module.
+-- `host` has the C functions decode, compile, read, print, note_file and call, and the module.
 local host, split, Parser, text_of = ...
 
 local runtime = host.module.runtime
 local is_luau = runtime == "Luau"
 local sources, main_file = {}, nil
-
-local function utf8_of(code)
-  local tail, room = "", 128
-  while code >= room do
-    tail = string.char(128 + code % 64) .. tail
-    code, room = math.floor(code / 64), room == 128 and 32 or room / 2
-  end
-  return string.char(room == 128 and code or 256 - 2 * room + code) .. tail
-end
-
-local function from_utf16(bytes, low_first)
-  local high
-  return (bytes:gsub("..", function(pair)
-    local code = pair:byte(low_first and 1 or 2) + 256 * pair:byte(low_first and 2 or 1)
-    if code >= 0xD800 and code < 0xDC00 then
-      high = code
-      return ""
-    elseif high and code >= 0xDC00 and code < 0xE000 then
-      code = 0x10000 + (high - 0xD800) * 1024 + code - 0xDC00
-    end
-    high = nil
-    return utf8_of(code)
-  end))
-end
-
-local function decode(bytes)
-  local mark = bytes:sub(1, 2)
-  if mark == "\255\254" or mark == "\254\255" then
-    bytes = from_utf16(bytes, mark == "\255\254")
-  end
-  return (bytes:gsub("^\239\187\191", ""):gsub("\r\n?", "\n"):gsub("^#[^\n]*", ""))
-end
 
 -- Gives the parser, or nil and what stopped it.
 local function parse(source)
@@ -54,11 +22,8 @@ local function parse(source)
 end
 
 local function compile(bytes, file)
-  local source = decode(bytes)
-  if source:find("\0", 1, true) then
-    sources[file] = ""
-    error(file .. ":1:1: this is not text in UTF-8, or in UTF-16 with a byte-order mark", 0)
-  end
+  sources[file] = "" -- so that `explain` knows the file, should it not be text
+  local source = host.decode(bytes, file):gsub("^#[^\n]*", "")
   sources[file] = source
   local parser, problem = parse(source)
   local chunk, message = host.compile(source, file)

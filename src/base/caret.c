@@ -1,5 +1,5 @@
 /* Messages that show a line, with a caret that a terminal puts under the right character. */
-#include "lang/basic/source.h"
+#include "base/source.h"
 
 #include "base/error.h"
 #include "base/text.h"

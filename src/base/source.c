@@ -1,4 +1,4 @@
-#include "lang/basic/source.h"
+#include "base/source.h"
 
 #include "base/error.h"
 #include "base/file.h"
@@ -13,6 +13,7 @@ typedef struct {
     const unsigned char *bytes;
     size_t size, at;
     saved_encoding encoding;
+    bool lenient;
 } saved_text;
 
 enum { REPLACEMENT_CHARACTER = 0xfffd, DOS_END_OF_FILE = 0x1a };
@@ -83,8 +84,12 @@ static bool take_saved_character(saved_text *saved, uint32_t *character) {
     if (*character >= 0xdc00 || saved->size - saved->at < 2)
         return false;
     uint32_t low = take_utf16_unit(saved);
+    if (low < 0xdc00 || low >= 0xe000) {
+        saved->at -= 2;
+        return false;
+    }
     *character = 0x10000 + ((*character - 0xd800) << 10) + (low - 0xdc00);
-    return low >= 0xdc00 && low < 0xe000;
+    return true;
 }
 
 typedef struct {
@@ -102,11 +107,12 @@ static const char *bad_character_cause(saved_encoding encoding, bool decoded) {
            "Windows-1252 (ANSI) or Latin-1, so save it as UTF-8";
 }
 
-/* The bytes from here on that are printable ASCII, which is most of any script. */
+/* The bytes from here on that are copied as they are, which is most of any script. */
 static size_t plain_run_size(const saved_text *saved) {
+    unsigned last = saved->lenient ? 0xff : 0x7f;
     size_t end = saved->at;
-    while (saved->encoding == SAVED_AS_UTF8 && end < saved->size &&
-           saved->bytes[end] - 0x20U < 0x60)
+    while (saved->encoding == SAVED_AS_UTF8 && end < saved->size && saved->bytes[end] >= ' ' &&
+           saved->bytes[end] <= last)
         end++;
     return end - saved->at;
 }
@@ -130,6 +136,8 @@ static decoded_text decode_saved_text(saved_text saved, char *text) {
         char spare[4];
         uint32_t character = 0;
         bool valid = take_saved_character(&saved, &character);
+        if (!valid && saved.lenient)
+            continue;
         if (!valid || character == 0) {
             if (!decoded.cause)
                 decoded =
@@ -149,11 +157,10 @@ static decoded_text decode_saved_text(saved_text saved, char *text) {
     return decoded;
 }
 
-stance_result stn_source_decode(const stance_allocator *allocator, const char *file,
-                                const void *bytes, size_t size, stn_source *source) {
-    saved_text saved = {.bytes = bytes, .size = size};
+static stance_result decode_source(const stance_allocator *allocator, const char *file,
+                                   saved_text saved, stn_source *source) {
     *source = (stn_source){.file = file};
-    if (size >= INT32_MAX / 4)
+    if (saved.size >= INT32_MAX / 4)
         return stn_refuse(STANCE_TOO_LARGE, "%s: the file is too large to be read as text", file);
     const char *format = foreign_format(&saved);
     if (format)
@@ -170,6 +177,17 @@ stance_result stn_source_decode(const stance_allocator *allocator, const char *f
     stn_point_at_place(source, decoded.place, decoded.cause);
     stn_source_release(source, allocator);
     return stn_failure(STANCE_BAD_FILE);
+}
+
+stance_result stn_source_decode(const stance_allocator *allocator, const char *file,
+                                const void *bytes, size_t size, stn_source *source) {
+    return decode_source(allocator, file, (saved_text){.bytes = bytes, .size = size}, source);
+}
+
+stance_result stn_source_decode_leniently(const stance_allocator *allocator, const char *file,
+                                          const void *bytes, size_t size, stn_source *source) {
+    saved_text saved = {.bytes = bytes, .size = size, .lenient = true};
+    return decode_source(allocator, file, saved, source);
 }
 
 stance_result stn_source_read(const stance_allocator *allocator, const char *path, size_t limit,

@@ -1,6 +1,6 @@
 /* Text files as people save them, and messages that point into them. */
-#ifndef STN_LANG_BASIC_SOURCE_H
-#define STN_LANG_BASIC_SOURCE_H
+#ifndef STN_BASE_SOURCE_H
+#define STN_BASE_SOURCE_H
 
 #include <stance/base.h>
 
@@ -14,7 +14,11 @@ typedef struct {
  * is then a whole message with its place and the encoding. A refusal leaves nothing to release. */
 stance_result stn_source_decode(const stance_allocator *allocator, const char *file,
                                 const void *bytes, size_t size, stn_source *source);
-/* The same for a file of at most `limit` bytes. */
+/* The same for a language whose strings are bytes, such as Lua: bytes that are not UTF-8 are kept,
+ * and damaged UTF-16 is left out. */
+stance_result stn_source_decode_leniently(const stance_allocator *allocator, const char *file,
+                                          const void *bytes, size_t size, stn_source *source);
+/* As stn_source_decode, for a file of at most `limit` bytes. */
 stance_result stn_source_read(const stance_allocator *allocator, const char *path, size_t limit,
                               stn_source *source);
 void stn_source_release(stn_source *source, const stance_allocator *allocator);

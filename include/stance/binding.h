@@ -1,0 +1,80 @@
+/* What a scripting language or an importer needs, beyond the calls that a game makes. The Lua and
+ * SCXML libraries are built on these and the other public headers. */
+#ifndef STANCE_BINDING_H
+#define STANCE_BINDING_H
+
+#include <stance/stage.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Building a chart ---- */
+
+/* Zeroed memory that is freed with the chart, after its cleanups. NULL when out of memory. */
+STANCE_API void *stance_chart_allocate(stance_chart *chart, size_t count, size_t size);
+
+/* As stance_chart_find_state, but it looks first in `scope`, then beside it, and then outward. */
+STANCE_API stance_state_id stance_chart_find_state_near(const stance_chart *chart,
+                                                        stance_state_id scope, const char *state);
+
+/* Works out an expression of numbers, constants and pure words. One that cannot be read is
+ * STANCE_BAD_EXPRESSION, and one that has no fixed, finite value is STANCE_UNSUPPORTED. */
+STANCE_API stance_result stance_chart_evaluate_constant(stance_chart *chart, const char *expression,
+                                                        double *value);
+
+/* Has the next `rnd` in a condition of `state`, or with 0 of the chart, draw from `stream`, and
+ * those after it from the streams that follow. With the number in a stance_term_info, a copy of a
+ * chart draws what the original does, whatever the order in which its rules are added. */
+STANCE_API stance_result stance_chart_set_next_stream(stance_chart *chart, stance_state_id state,
+                                                      uint32_t stream);
+
+/* Replaces the description's handler, as for a loader that takes the faults of building for errors
+ * in its file. STANCE_IN_USE once a machine or a stage has the chart. */
+STANCE_API stance_result stance_chart_set_fault_handler(stance_chart *chart,
+                                                        stance_fault_fn *on_fault, void *data);
+
+/* ---- Payloads that stand for a script's own values ---- */
+
+typedef bool stance_payload_test_fn(const void *payload, size_t size);
+typedef void stance_payload_visit_fn(const void *payload, size_t size, void *data);
+
+/* While a payload for which `is_local` holds waits for one of the chart's machines, a snapshot or a
+ * save is STANCE_UNSUPPORTED. It may be set at any time. */
+STANCE_API stance_result stance_chart_set_local_payloads(stance_chart *chart,
+                                                         stance_payload_test_fn *is_local);
+
+/* Each gives every payload that is still kept, so that the values of the others can be let go. The
+ * machine is a lone one. */
+STANCE_API void stance_machine_visit_payloads(const stance_machine *machine,
+                                              stance_payload_visit_fn *visit, void *data);
+STANCE_API void stance_stage_visit_payloads(const stance_stage *stage,
+                                            stance_payload_visit_fn *visit, void *data);
+
+/* ---- Handles ---- */
+
+/* Calls `destroy(data)` once a lone machine has been destroyed and has let go of its chart. It has
+ * one such call at most: a second is STANCE_IN_USE, and NULL takes it away. */
+STANCE_API stance_result stance_machine_set_cleanup(stance_machine *machine,
+                                                    void (*destroy)(void *data), void *data);
+/* Undoes stance_stage_add_cleanup. Removing what is not there does nothing. */
+STANCE_API stance_result stance_stage_remove_cleanup(stance_stage *stage,
+                                                     void (*destroy)(void *data), void *data);
+
+/* Whether it was spawned from a callback, and will exist when the tick or the outer call ends. */
+STANCE_API bool stance_target_is_pending(const stance_stage *stage, stance_target target);
+
+/* ---- Speaking for a script ---- */
+
+/* What a print statement does with its text. */
+STANCE_API stance_result stance_machine_print(stance_machine *machine, const char *text);
+/* Gives a fault to the handler and to the machine's observers, and answers with `status`. During a
+ * callback, the outer call answers with it too. `message` may be the last error. */
+STANCE_API stance_result stance_machine_report_fault(stance_machine *machine, stance_status status,
+                                                     const char *message);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,5 @@
+#include <stance/base.h>
+
+const char *stance_version(void) {
+    return STANCE_VERSION;
+}

@@ -1,0 +1,60 @@
+/* Statements, and the cues that they start. */
+#include "chart/chart.h"
+#include "inspect/expressions.h"
+#include "inspect/list.h"
+#include "stage/cues/cue.h"
+
+/* Puts the statement's one number under the name that it has for this kind. */
+static void identify_subject(const stance_chart *chart, const stn_statement *statement,
+                             stance_statement_info *info) {
+    switch (statement->kind) {
+    case STANCE_DO_SET:
+        info->variable = statement->id;
+        break;
+    case STANCE_DO_CHANGE:
+    case STANCE_DO_PUSH:
+    case STANCE_DO_QUEUE:
+        info->state = statement->id;
+        break;
+    case STANCE_DO_LOCK:
+        info->until = statement->id ? chart->releases[statement->id - 1] : NULL;
+        break;
+    default:
+        break;
+    }
+}
+
+bool stance_statement_list_next(stance_statement_list *list, stance_statement_info *statement) {
+    if (!stn_list_step_given(list, statement) || !list->first)
+        return false;
+    const stn_statement *found = list->first;
+    const stance_chart *chart = list->chart;
+    list->first = found->next;
+    *statement = (stance_statement_info){.kind = found->kind,
+                                         .name = found->name,
+                                         .value = stn_inspect_expression(chart, found->value),
+                                         .then = {found->then, chart},
+                                         .otherwise = {found->otherwise, chart},
+                                         .force = found->force,
+                                         .reenter = found->reenter,
+                                         .seconds = found->duration.seconds,
+                                         .updates = found->duration.updates,
+                                         .cue = found->cue,
+                                         .place = found->place,
+                                         .origin = {found, chart}};
+    identify_subject(chart, found, statement);
+    return true;
+}
+
+stance_cue_info stance_chart_cue(const stance_chart *chart, const stance_cue *cue) {
+    static const char *const kinds[] = {"play", "gait", "tween", "motion"};
+    if (!stn_chart_given(chart) || !cue)
+        return (stance_cue_info){0};
+    const stn_cue *found = stn_cue_of(cue);
+    return (stance_cue_info){.kind = kinds[found->plan.kind],
+                             .label = cue->label,
+                             .chained = found->plan.flags & STN_PLAN_CHAINED,
+                             .detached = found->plan.flags & STN_PLAN_DETACHED,
+                             .finite = stn_plan_is_finite(&found->plan),
+                             .place = found->place};
+}
