@@ -82,6 +82,28 @@ TEST(text_conditions_go_to_the_chart_as_data) {
     stance_lua_script_destroy(script);
 }
 
+TEST(bytes_that_are_not_utf8_stay_in_strings_and_comments) {
+    static const char text[] = "-- caf\xE9\r\nassert(('\xE9\xFF'):byte(2) == 255)\r\n"
+                               "assert(#'\xC3\xA9\xE9' == 3)";
+    stance_lua_script *script = stance_lua_script_load(text, sizeof text - 1, NULL);
+    assert_non_null(script);
+    stance_lua_script_destroy(script);
+}
+
+TEST(half_a_utf16_character_is_left_out) {
+    static const char text[] = "\xFF\xFE"
+                               "x\0=\0'\0\x3D\xD8'\0\n";
+    stance_lua_script *script = stance_lua_script_load(text, sizeof text - 1, NULL);
+    assert_non_null(script);
+    stance_lua_script_destroy(script);
+}
+
+TEST(a_zero_byte_is_refused_with_its_place) {
+    static const char text[] = "local a = 1\nlocal b\0 = 2\n";
+    assert_null(load_as("a.luau", text, sizeof text - 1));
+    assert_non_null(strstr(stance_last_error(), "a.luau:2:8: a zero byte"));
+}
+
 TEST(a_file_reads_the_same_however_it_was_saved) {
     char text[4 * sizeof guard];
     assert_is_guard(load_as("a.lua", guard, strlen(guard) - 1));
@@ -103,10 +125,7 @@ TEST(a_file_reads_the_same_however_it_was_saved) {
             text[size + 1 - high] = (char)(*at == '\xA9' ? '\xE9' : *at);
         }
         assert_is_guard(load_as("a.luau", text, size));
-        assert_null(load_as("a.luau", text + 2, size - 2));
-        assert_string_equal(
-            stance_last_error(),
-            "a.luau:1:1: this is not text in UTF-8, or in UTF-16 with a byte-order mark");
+        assert_is_guard(load_as("a.luau", text + 2, size - 2));
     }
 }
 
@@ -322,6 +341,9 @@ int main(void) {
         cmocka_unit_test(luau_syntax_means_the_same_on_every_runtime),
         cmocka_unit_test(text_conditions_go_to_the_chart_as_data),
         cmocka_unit_test(a_file_reads_the_same_however_it_was_saved),
+        cmocka_unit_test(bytes_that_are_not_utf8_stay_in_strings_and_comments),
+        cmocka_unit_test(half_a_utf16_character_is_left_out),
+        cmocka_unit_test(a_zero_byte_is_refused_with_its_place),
         cmocka_unit_test(an_error_has_its_place_the_line_and_a_caret),
         cmocka_unit_test(a_long_path_is_given_whole),
         cmocka_unit_test(a_script_returns_charts_alone_or_in_a_list),
