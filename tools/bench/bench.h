@@ -17,6 +17,8 @@ typedef struct {
 } bench_result;
 
 void bench_report(const bench_result *result);
+/* For a job of `size` items, whose baseline is the same job at a smaller size. */
+void bench_report_growth(const bench_result *result, uint32_t size);
 /* Says why the scene could not run, and returns false. */
 bool bench_fail(const char *format, ...) STN_PRINTF(1, 2);
 
@@ -42,5 +44,6 @@ bool bench_chart_size(const char *scene);
 bool bench_pose(const char *scene);
 bool bench_game(const char *scene);
 bool bench_triggers(const char *scene);
+bool bench_scaling(const char *scene);
 
 #endif

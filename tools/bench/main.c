@@ -39,6 +39,7 @@ static const struct {
     {"pose-blend-single", bench_pose, "one character at a time, two clips each"},
     {"game", bench_game, "10,000 characters with rules, gaits, actions, triggers and poses"},
     {"triggers", bench_triggers, "100,000 moving shapes against 10,000"},
+    {"scaling", bench_scaling, "many jobs at two sizes, to show that cost grows in step"},
 };
 
 enum { BLOCK_HEADER = 16 };
@@ -64,6 +65,17 @@ void bench_report(const bench_result *result) {
             printf("; %.1f bytes", result->bytes);
         printf("\n");
     }
+    (void)fflush(stdout);
+}
+
+void bench_report_growth(const bench_result *result, uint32_t size) {
+    if (as_json) {
+        bench_report(result);
+        return;
+    }
+    printf("%-26s %9.1f ns %s at %u; %s %.1f ns, so %.2fx the cost\n", result->scene, result->ns,
+           result->unit, (unsigned)size, result->baseline, result->baseline_ns,
+           result->ns / result->baseline_ns);
     (void)fflush(stdout);
 }
 
