@@ -3,6 +3,7 @@
 #define STANCE_ANIM_H
 
 #include <stance/animator.h>
+#include <stance/clips.h>
 #include <stance/rig.h>
 
 #endif

@@ -101,12 +101,14 @@ typedef struct {
     const stance_track_desc *tracks; /* of two for the same thing, the later counts */
     int marker_count;
     const stance_marker_desc *markers;
-    bool keys_before_zero; /* allows them; the clip still starts at zero, between its keys */
 } stance_clip_desc;
 
 /* Copies the clip, which gets the next number. What has no track stays at rest. Refuses an empty
  * name (STANCE_BAD_NAME), a taken one (STANCE_DUPLICATE_NAME), and what add_marker refuses. */
 STANCE_API stance_result stance_rig_add_clip(stance_rig *rig, const stance_clip_desc *clip);
+/* The same, but keys may lie before zero or past the length. They only shape what is between. */
+STANCE_API stance_result stance_rig_add_overhanging_clip(stance_rig *rig,
+                                                         const stance_clip_desc *clip);
 
 /* Refuses a name that is empty, not UTF-8 or too long (STANCE_BAD_NAME), a time past the clip's
  * end (STANCE_TOO_LARGE) and a blend space (STANCE_UNSUPPORTED). Markers at one time fire in the
@@ -146,6 +148,7 @@ typedef struct {
     int track_count, marker_count;
     int blend_parameters; /* 1 or 2 for a blend space, and otherwise 0 */
     size_t bytes;
+    const char *alias; /* another name that finds it, such as its file's stem, or "" */
 } stance_clip_info;
 
 typedef struct {

@@ -1,54 +1,17 @@
 /* Finding the gait clips under the names that exporters give them. */
 #include "anim/playback/gaits.h"
 
+#include "anim/rig/name_words.h"
 #include "anim/rig/rig.h"
 #include "anim/rig/rig_info.h"
 #include "base/text.h"
 
 #include <string.h>
 
-typedef struct {
-    const char *text;
-    size_t size;
-} gait_word;
-
 typedef enum { GAIT_NO_FIT, GAIT_FITS_AFTER_PREFIX, GAIT_FITS_ALONE, GAIT_FITS_WHOLE } gait_fit;
 
-typedef enum { GAIT_GAP, GAIT_DIGIT, GAIT_UPPER, GAIT_LOWER } gait_letter;
-
-static gait_letter gait_letter_kind(char letter) {
-    if (letter >= 'A' && letter <= 'Z')
-        return GAIT_UPPER;
-    if (letter >= '0' && letter <= '9')
-        return GAIT_DIGIT;
-    bool is_beyond_ascii = (unsigned char)letter >= 0x80;
-    return (letter >= 'a' && letter <= 'z') || is_beyond_ascii ? GAIT_LOWER : GAIT_GAP;
-}
-
-/* "Robot_WalkCycle01" has four words. The size is 0 after the last. */
-static gait_word next_gait_word(const char *text) {
-    while (*text && gait_letter_kind(*text) == GAIT_GAP)
-        text++;
-    size_t size = *text != '\0';
-    for (; size > 0; size++) {
-        gait_letter before = gait_letter_kind(text[size - 1]);
-        gait_letter kind = gait_letter_kind(text[size]);
-        if (kind != before && !(before == GAIT_UPPER && kind == GAIT_LOWER))
-            break;
-    }
-    return (gait_word){text, size};
-}
-
-static bool gait_word_is_among(gait_word word, const char *list) {
-    for (gait_word entry = next_gait_word(list); entry.size;
-         entry = next_gait_word(entry.text + entry.size))
-        if (stn_text_equal_folded(word.text, word.size, entry.text, entry.size))
-            return true;
-    return false;
-}
-
 /* The word itself, or "walking", "running" or "idling". */
-static bool gait_word_is_form_of(gait_word word, const char *stem) {
+static bool gait_word_is_form_of(stn_name_word word, const char *stem) {
     size_t size = strlen(stem);
     if (stn_text_equal_folded(word.text, word.size, stem, size))
         return true;
@@ -73,14 +36,14 @@ static gait_fit fit_gait_name(const char *name, const char *stem) {
         return GAIT_FITS_WHOLE;
     bool found = false;
     bool has_prefix = false;
-    for (gait_word word = next_gait_word(name); word.size;
-         word = next_gait_word(word.text + word.size)) {
+    for (stn_name_word word = stn_name_word_next(name); word.size;
+         word = stn_name_word_next(word.text + word.size)) {
         if (!found && gait_word_is_form_of(word, stem))
             found = true;
-        else if (word.size == 1 || gait_letter_kind(*word.text) == GAIT_DIGIT ||
-                 gait_word_is_among(word, says_nothing))
+        else if (word.size == 1 || stn_name_word_is_number(word) ||
+                 stn_name_word_is_among(word, says_nothing))
             continue;
-        else if (found || gait_word_is_among(word, other_ways))
+        else if (found || stn_name_word_is_among(word, other_ways))
             return GAIT_NO_FIT;
         else
             has_prefix = true;
@@ -97,6 +60,8 @@ static int find_gait_clip(const stance_rig *rig, const char *name, int *rivals) 
     gait_fit best_fit = GAIT_NO_FIT;
     for (int clip = best ? 0 : rig->clip_count; clip > 0; clip--) {
         gait_fit fit = fit_gait_name(rig->clips[clip].name, name);
+        if (fit == GAIT_NO_FIT && rig->clips[clip].alias)
+            fit = fit_gait_name(rig->clips[clip].alias, name);
         if (fit > best_fit) {
             best = clip;
             best_fit = fit;

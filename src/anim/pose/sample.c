@@ -50,7 +50,8 @@ stance_result stance_rig_sample(const stance_rig *rig, int clip, double seconds,
     for (int i = 0; i < blend.count; i++) {
         double length = rig->clips[blend.clips[i]].length;
         double whole = rig->clips[clip].length;
-        mix->entries[i] = (stn_mix_entry){length < whole ? seconds * (length / whole) : seconds,
+        double time = length < whole ? seconds * (length / whole) : seconds;
+        mix->entries[i] = (stn_mix_entry){stn_clip_clamp_time(&rig->clips[blend.clips[i]], time),
                                           (float)blend.weights[i],
                                           blend.clips[i],
                                           {0}};

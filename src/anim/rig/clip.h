@@ -65,12 +65,23 @@ typedef struct {
     const stance_track_desc *morphs;
     int key_count, morph_count, track_count;
     uint32_t marker_count, marker_capacity;
-    const char *name;
+    /* A bit for each channel of each joint that was keyed but stays at rest, or NULL for none. */
+    const uint8_t *resting;
+    bool overhangs;           /* it has keys outside its length, which only shape what is inside */
+    const char *name, *alias; /* the alias may be NULL */
     uint64_t name_hash;
     uint64_t fingerprint; /* of the joints and the clips up to this one */
     void *block;          /* holds the keys or the blend space */
     size_t block_size;
 } stn_clip;
+
+static inline double stn_clip_clamp_time(const stn_clip *clip, double time) {
+    if (!clip->overhangs)
+        return time;
+    if (time > clip->length)
+        return clip->length;
+    return time > 0 ? time : 0;
+}
 
 static inline stn_key_span stn_clip_keys_at(const stn_clip *clip, double time) {
     return clip->key_count ? stn_find_keys(clip->times, clip->key_count, time) : (stn_key_span){0};

@@ -2,10 +2,12 @@
 
 #include "anim/rig/clip_pack.h"
 #include "anim/rig/markers.h"
+#include "anim/rig/rig_info.h"
 #include "base/assert.h"
 #include "base/bytes.h"
 #include "base/text.h"
 
+#include <stance/clips.h>
 #include <string.h>
 
 stance_result stn_rig_prepare_clip(stance_rig *rig, const char *name, stn_clip *clip) {
@@ -37,9 +39,49 @@ void stn_rig_adopt_clip(stance_rig *rig, const stn_clip *clip) {
                   (uint32_t)rig->clip_count);
 }
 
+bool stn_rig_reserve_clips(stance_rig *rig, int count) {
+    return stn_names_reserve(&rig->names, &rig->allocator, 2 * (uint32_t)count) &&
+           stn_reserve(&rig->allocator, &rig->clips, &rig->clip_capacity,
+                       (size_t)rig->clip_count + (size_t)count + 1, sizeof *rig->clips);
+}
+
+void stn_rig_alias_clip(stance_rig *rig, int clip, const char *alias) {
+    if (rig->clips[clip].alias || stn_rig_clip_number(rig, alias))
+        return;
+    rig->clips[clip].alias = alias;
+    stn_names_add(&rig->names, &rig->allocator, STN_CLIP_ALIASES, alias, (uint32_t)clip);
+}
+
+void stn_clip_release(const stance_rig *rig, stn_clip *clip) {
+    stn_release(&rig->allocator, clip->block);
+    stn_release(&rig->allocator, clip->markers);
+}
+
+stance_result stance_rig_set_file(stance_rig *rig, const char *path) {
+    stn_clear_error();
+    if (!rig || !path)
+        return stn_fault(rig ? &rig->faults : NULL, STANCE_BAD_ARGUMENT,
+                         "stance_rig_set_file needs a rig and a path");
+    const char *name = path;
+    for (const char *at = path; *at; at++)
+        if (*at == '/' || *at == '\\')
+            name = at + 1;
+    const char *dot = strrchr(name, '.');
+    size_t size = dot ? (size_t)(dot - name) : strlen(name);
+    if (size == 0 || !stn_utf8_valid(name, size))
+        return stn_ok();
+    const char *stem = stn_arena_copy(&rig->arena, &rig->allocator, name, size);
+    if (!stem || !stn_names_reserve(&rig->names, &rig->allocator, 1))
+        return stn_out_of_memory();
+    rig->stem = stem;
+    if (rig->clip_count == 1)
+        stn_rig_alias_clip(rig, 1, stem);
+    return stn_ok();
+}
+
 /* What is wrong with a track, or NULL. */
 static const char *clip_track_flaw(const stance_rig *rig, const stance_track_desc *track,
-                                   bool keys_before_zero) {
+                                   bool overhangs) {
     if (track->joint < 0 || track->joint >= rig->joint_count)
         return "is for a joint that the rig does not have";
     if ((unsigned)track->kind > STANCE_TRACK_MORPH ||
@@ -53,7 +95,7 @@ static const char *clip_track_flaw(const stance_rig *rig, const stance_track_des
     if (!stn_floats_finite(track->times, (size_t)track->key_count) ||
         !stn_floats_finite(track->values, (size_t)track->key_count * numbers))
         return "has a number that is not finite";
-    if (track->times[0] < 0 && !keys_before_zero)
+    if (track->times[0] < 0 && !overhangs)
         return "has a negative time";
     if (!isfinite(track->times[track->key_count - 1] - track->times[0]))
         return "spans more time than a float holds";
@@ -86,7 +128,7 @@ static stance_result check_clip_desc(const stance_rig *rig, const stance_clip_de
         if (track->key_count > STANCE_MAX_TRACK_KEYS)
             return stn_refuse(STANCE_TOO_LARGE, "track %d of clip \"%s\" has more than %d keys", i,
                               clip->name, STANCE_MAX_TRACK_KEYS);
-        const char *flaw = clip_track_flaw(rig, track, desc->keys_before_zero);
+        const char *flaw = clip_track_flaw(rig, track, clip->overhangs);
         if (flaw)
             return stn_fault(&rig->faults, STANCE_BAD_ARGUMENT, "track %d of clip \"%s\" %s", i,
                              clip->name, flaw);
@@ -98,24 +140,35 @@ static stance_result check_clip_desc(const stance_rig *rig, const stance_clip_de
     return stn_ok();
 }
 
-stance_result stance_rig_add_clip(stance_rig *rig, const stance_clip_desc *clip) {
+stance_result stn_clip_build(stance_rig *rig, const stance_clip_desc *desc, stn_clip *clip) {
+    STN_TRY(check_clip_desc(rig, desc, clip));
+    return stn_clip_pack(rig, desc, clip) ? stn_ok() : stn_out_of_memory();
+}
+
+static stance_result add_described_clip(stance_rig *rig, const stance_clip_desc *clip,
+                                        bool overhangs) {
     stn_clear_error();
     if (!rig || !clip)
         return stn_fault(rig ? &rig->faults : NULL, STANCE_BAD_ARGUMENT,
                          "stance_rig_add_clip needs a rig and a clip");
     stn_clip made = {0};
     stance_result result = stn_rig_prepare_clip(rig, clip->name, &made);
+    made.overhangs = overhangs;
     if (result.ok)
-        result = check_clip_desc(rig, clip, &made);
-    if (result.ok && !stn_clip_pack(rig, clip, &made))
-        result = stn_out_of_memory();
+        result = stn_clip_build(rig, clip, &made);
     if (result.ok)
         result = stn_clip_add_markers(rig, &made, clip->markers, clip->marker_count);
-    if (result.ok) {
+    if (result.ok)
         stn_rig_adopt_clip(rig, &made);
-    } else {
-        stn_release(&rig->allocator, made.block);
-        stn_release(&rig->allocator, made.markers);
-    }
+    else
+        stn_clip_release(rig, &made);
     return result;
+}
+
+stance_result stance_rig_add_clip(stance_rig *rig, const stance_clip_desc *clip) {
+    return add_described_clip(rig, clip, false);
+}
+
+stance_result stance_rig_add_overhanging_clip(stance_rig *rig, const stance_clip_desc *clip) {
+    return add_described_clip(rig, clip, true);
 }

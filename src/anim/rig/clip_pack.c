@@ -31,12 +31,23 @@ static int list_part_tracks(const clip_packer *packer, stn_track_form first, stn
     return count;
 }
 
+/* Normalising a rotation a second time could change its last bit. */
+static stn_quad verbatim_key(const stance_track_desc *track, int key) {
+    size_t width = track->kind == STANCE_TRACK_ROTATION ? 4 : 3;
+    stn_quad value = {{0}};
+    memcpy(value.v, track->values + width * (size_t)key, width * sizeof(float));
+    return value;
+}
+
+static stn_quad timeline_key(const stn_clip_plan *plan, const stance_track_desc *track, int key) {
+    return plan->verbatim ? verbatim_key(track, key) : stn_track_sample(track, plan->times[key]);
+}
+
 static void fill_packed_column(const stn_clip_plan *plan, const stn_planned_track *planned,
                                int16_t *column, size_t stride) {
     for (int key = 0; key < plan->key_count; key++) {
         int16_t packed[3];
-        stn_rotation_pack(stn_track_sample(planned->track, plan->times[key]), planned->dropped,
-                          packed);
+        stn_rotation_pack(timeline_key(plan, planned->track, key), planned->dropped, packed);
         for (int i = 0; i < 3; i++, column += stride)
             *column = packed[i];
     }
@@ -46,7 +57,7 @@ static void fill_precise_column(const stn_clip_plan *plan, const stn_planned_tra
                                 float *column, size_t stride) {
     stn_quad before = {{0, 0, 0, 1}};
     for (int key = 0; key < plan->key_count; key++) {
-        stn_quad rotation = stn_track_sample(planned->track, plan->times[key]);
+        stn_quad rotation = timeline_key(plan, planned->track, key);
         before = stn_quad_dot(rotation, before) < 0 ? stn_quad_times(rotation, -1) : rotation;
         for (int i = 0; i < 4; i++, column += stride)
             *column = before.v[i];
@@ -98,12 +109,12 @@ static void pack_constants_and_vectors(clip_packer *packer, stn_clip_part *part)
         const stance_track_desc *track = list[i]->track;
         slots[i] = (uint16_t)((int)track->kind * STN_PART_STRIDE + track->joint % STN_PART_JOINTS);
         if (i < constant_count) {
-            constants[i] = stn_track_key(track, 0);
+            constants[i] = plan->verbatim ? verbatim_key(track, 0) : stn_track_key(track, 0);
             continue;
         }
         float *column = vectors + 3 * (size_t)(i - constant_count);
         for (int key = 0; key < plan->key_count; key++, column += row) {
-            stn_quad value = stn_track_sample(track, plan->times[key]);
+            stn_quad value = timeline_key(plan, track, key);
             memcpy(column, value.v, 3 * sizeof(float));
         }
     }
@@ -172,6 +183,24 @@ static stn_clip_part pack_clip_part(clip_packer *packer) {
     return part;
 }
 
+static const uint8_t *pack_resting_channels(clip_packer *packer) {
+    const stn_clip_plan *plan = packer->plan;
+    uint8_t *bits = NULL;
+    bool carved = false;
+    for (int i = 0; i < plan->track_count; i++) {
+        if (plan->tracks[i].form != STN_FORM_AT_REST)
+            continue;
+        if (!carved)
+            bits =
+                carve_clip(packer, ((uint64_t)packer->rig->joint_count * STN_CHANNELS + 7) / 8, 1);
+        carved = true;
+        int bit = plan->tracks[i].track->joint * STN_CHANNELS + (int)plan->tracks[i].track->kind;
+        if (bits)
+            bits[bit / 8] |= (uint8_t)(1 << bit % 8);
+    }
+    return bits;
+}
+
 static void lay_out_clip(clip_packer *packer, stn_clip *clip) {
     const stn_clip_plan *plan = packer->plan;
     const stn_planned_track *end = plan->tracks + plan->track_count;
@@ -192,23 +221,28 @@ static void lay_out_clip(clip_packer *packer, stn_clip *clip) {
     }
     packer->begin = plan->tracks;
     clip->morph_count = pack_whole_tracks(packer, STN_FORM_MORPH, &clip->morphs);
+    clip->resting = pack_resting_channels(packer);
+}
+
+bool stn_clip_pack_plan(stance_rig *rig, const stn_clip_plan *plan, stn_clip *clip) {
+    clip_packer packer = {.rig = rig, .plan = plan};
+    lay_out_clip(&packer, clip);
+    clip->block_size = (size_t)packer.size;
+    if (clip->block_size == packer.size)
+        clip->block = stn_allocate(&rig->allocator, clip->block_size, 1);
+    if (!clip->block)
+        return false;
+    packer = (clip_packer){.rig = rig, .plan = plan, .block = clip->block};
+    lay_out_clip(&packer, clip);
+    STN_ASSERT(packer.size == clip->block_size);
+    return true;
 }
 
 bool stn_clip_pack(stance_rig *rig, const stance_clip_desc *desc, stn_clip *clip) {
     if (desc->track_count == 0)
         return true;
     stn_clip_plan plan;
-    if (stn_clip_plan_make(rig, desc, &plan)) {
-        clip_packer packer = {.rig = rig, .plan = &plan};
-        lay_out_clip(&packer, clip);
-        clip->block_size = (size_t)packer.size;
-        if (clip->block_size == packer.size)
-            clip->block = stn_allocate(&rig->allocator, clip->block_size, 1);
-        packer = (clip_packer){.rig = rig, .plan = &plan, .block = clip->block};
-        if (clip->block)
-            lay_out_clip(&packer, clip);
-        STN_ASSERT(!clip->block || packer.size == clip->block_size);
-    }
+    bool packed = stn_clip_plan_make(rig, desc, &plan) && stn_clip_pack_plan(rig, &plan, clip);
     stn_clip_plan_release(rig, &plan);
-    return clip->block != NULL;
+    return packed;
 }

@@ -6,5 +6,6 @@
 
 /* Fills in the clip's keys from tracks that have been checked. */
 bool stn_clip_pack(stance_rig *rig, const stance_clip_desc *desc, stn_clip *clip);
+bool stn_clip_pack_plan(stance_rig *rig, const stn_clip_plan *plan, stn_clip *clip);
 
 #endif

@@ -27,10 +27,14 @@ static int compare_planned_tracks(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+void stn_clip_plan_sort(stn_planned_track *tracks, int count) {
+    qsort(tracks, (size_t)count, sizeof *tracks, compare_planned_tracks);
+}
+
 static void list_planned_tracks(const stance_clip_desc *desc, stn_clip_plan *plan) {
     for (int i = 0; i < desc->track_count; i++)
         plan->tracks[i].track = &desc->tracks[i];
-    qsort(plan->tracks, (size_t)desc->track_count, sizeof *plan->tracks, compare_planned_tracks);
+    stn_clip_plan_sort(plan->tracks, desc->track_count);
     for (int i = 0; i < desc->track_count; i++) {
         const stance_track_desc *track = plan->tracks[i].track;
         const stance_track_desc *next =

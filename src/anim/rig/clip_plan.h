@@ -28,7 +28,11 @@ typedef struct {
     int track_count;
     float *times; /* the shared timeline */
     int key_count;
+    bool verbatim; /* the tracks came out of a clip, so their keys are stored just as they are */
 } stn_clip_plan;
+
+/* Puts the tracks in order of joint and then kind. */
+void stn_clip_plan_sort(stn_planned_track *tracks, int count);
 
 /* Release the plan whether or not this succeeds. */
 bool stn_clip_plan_make(const stance_rig *rig, const stance_clip_desc *desc, stn_clip_plan *plan);

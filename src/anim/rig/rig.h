@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 
-enum { STN_JOINT_NAMES = 1, STN_CLIP_NAMES, STN_MARKER_NAMES };
+enum { STN_JOINT_NAMES = 1, STN_CLIP_NAMES, STN_MARKER_NAMES, STN_CLIP_ALIASES };
 
 typedef struct {
     uint16_t joint, parent;
@@ -37,7 +37,9 @@ struct stance_rig {
     stance_joint_info *joints;
     float *morph_rest;
     stance_skin_desc *skins;
-    double extent; /* of the joints at rest */
+    double extent;     /* of the joints at rest */
+    const char *stem;  /* of its file, or NULL */
+    int *mapped_bones; /* what the user said of the humanoid, or NULL; see retarget/humanoid.h */
     stn_names names;
     const char **marker_names;
     uint32_t clip_capacity, marker_name_count, marker_name_capacity;

@@ -52,9 +52,10 @@ int stance_rig_clip_count(const stance_rig *rig) {
 
 stance_clip_info stance_rig_clip(const stance_rig *rig, int clip) {
     if (clip < 1 || clip > stance_rig_clip_count(rig))
-        return (stance_clip_info){.name = ""};
+        return (stance_clip_info){.name = "", .alias = ""};
     const stn_clip *held = &rig->clips[clip];
     return (stance_clip_info){.name = held->name,
+                              .alias = held->alias ? held->alias : "",
                               .length = held->length,
                               .track_count = held->track_count,
                               .marker_count = (int)held->marker_count,
@@ -64,7 +65,10 @@ stance_clip_info stance_rig_clip(const stance_rig *rig, int clip) {
 }
 
 int stn_rig_clip_number(const stance_rig *rig, const char *name) {
-    return (int)stn_names_find_folded(&rig->names, STN_CLIP_NAMES, name, strlen(name));
+    uint32_t clip = stn_names_find_folded(&rig->names, STN_CLIP_NAMES, name, strlen(name));
+    if (!clip)
+        clip = stn_names_find_folded(&rig->names, STN_CLIP_ALIASES, name, strlen(name));
+    return (int)clip;
 }
 
 void stn_rig_append_clips(const stance_rig *rig) {

@@ -4,7 +4,7 @@
 
 #include <stance/rig.h>
 
-/* Exactly, or else ignoring case; 0 for none, with no error set. */
+/* By name or else by alias, exactly or else ignoring case; 0 for none, with no error set. */
 int stn_rig_clip_number(const stance_rig *rig, const char *name);
 /* Adds `the clips are ...` to the last error. */
 void stn_rig_append_clips(const stance_rig *rig);

@@ -148,16 +148,18 @@ static const char *name_clip(gltf_model *model, gltf_value animation, const stn_
     }
 }
 
-static void allow_early_keys(gltf_model *model, gltf_value animation, stance_clip_desc *clip) {
+static stance_result add_clip(gltf_model *model, gltf_value animation, stance_rig *rig,
+                              const stance_clip_desc *clip) {
     float first = 0;
     for (int i = 0; i < clip->track_count; i++)
         if (clip->tracks[i].times[0] < first)
             first = clip->tracks[i].times[0];
-    clip->keys_before_zero = first < 0;
-    if (clip->keys_before_zero)
-        stn_gltf_warn(model, &animation,
-                      "the first key of \"%s\" is at %s s, before zero; the clip starts at zero",
-                      clip->name, stn_float_text(first).text);
+    if (first >= 0)
+        return stance_rig_add_clip(rig, clip);
+    stn_gltf_warn(model, &animation,
+                  "the first key of \"%s\" is at %s s, before zero; the clip starts at zero",
+                  clip->name, stn_float_text(first).text);
+    return stance_rig_add_overhanging_clip(rig, clip);
 }
 
 static void read_clip(gltf_model *model, gltf_value animation, const stn_names *taken,
@@ -167,8 +169,7 @@ static void read_clip(gltf_model *model, gltf_value animation, const stn_names *
     read_tracks(model, animation, rig, &clip);
     if (!gltf_ok(model))
         return;
-    allow_early_keys(model, animation, &clip);
-    stance_result result = stance_rig_add_clip(rig, &clip);
+    stance_result result = add_clip(model, animation, rig, &clip);
     if (result.ok)
         stn_gltf_read_markers(model, animation, rig);
     else

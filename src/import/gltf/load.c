@@ -4,10 +4,14 @@
 #include "import/gltf/meshes.h"
 #include "import/gltf/nodes.h"
 
+#include <stance/clips.h>
+
 stance_rig *stance_gltf_load(const char *path, const stance_gltf_desc *desc) {
     gltf_model model;
     stance_rig *rig = stn_gltf_open(&model, path, desc) ? stn_gltf_read_rig(&model) : NULL;
-    if (rig && !stn_gltf_read_clips(&model, rig)) {
+    if (rig && stn_gltf_read_clips(&model, rig) && path && !stance_rig_set_file(rig, path).ok)
+        stn_gltf_allocated(&model, NULL);
+    if (!gltf_ok(&model)) {
         stance_rig_destroy(rig);
         rig = NULL;
     }
