@@ -4,6 +4,7 @@
 
 #include <stance/animator.h>
 #include <stance/clips.h>
+#include <stance/pose.h>
 #include <stance/rig.h>
 
 #endif

@@ -146,7 +146,7 @@ const random_rig *random_rig_make(uint64_t seed) {
     return &made;
 }
 
-static stance_animator *make_busy_animator(const stance_rig *rig, bool root_motion) {
+stance_animator *random_busy_animator(const stance_rig *rig, bool root_motion) {
     const stance_layer_desc layers[] = {{.joint_count = 1, .joints = (const char *[]){"0"}},
                                         {.additive = true}};
     stance_animator *animator = stance_animator_create(
@@ -184,7 +184,7 @@ uint64_t random_poses_hash(stance_simd simd, bool batched, const stance_task_hoo
         size_t count = joints < 20 ? CROWD : 11;
         stance_animator *crowd[CROWD];
         for (size_t i = 0; i < count; i++)
-            crowd[i] = make_busy_animator(rig, i % 16 == seed % 16);
+            crowd[i] = random_busy_animator(rig, i % 16 == seed % 16);
         for (size_t i = 0; i < (batched ? 1 : count); i++) {
             stance_pose pose = {seed % 2 ? out.local + i * joints : NULL, out.model + i * joints,
                                 out.skinning + i * joints, out.morphs + i * morphs, .simd = simd};

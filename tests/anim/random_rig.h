@@ -27,6 +27,9 @@ typedef struct {
 /* Good until the next call. Destroy its `rig`. */
 const random_rig *random_rig_make(uint64_t seed);
 
+/* One that fades, blends and has two layers. */
+stance_animator *random_busy_animator(const stance_rig *rig, bool root_motion);
+
 /* A hash of every buffer, for animators that fade, blend, layer and take root motion. */
 uint64_t random_poses_hash(stance_simd simd, bool batched, const stance_task_hook *tasks);
 #define RANDOM_POSES_HASH 0x6d793f0d18e062a9U

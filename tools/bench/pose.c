@@ -10,12 +10,14 @@
 #include <stance/gltf.h>
 #endif
 
-enum { CHARACTERS = 1000, POSE_FRAMES = 240 };
+enum { CHARACTERS = 1000, POSE_FRAMES = 240, LITTER_BYTES = 128 << 20, CACHE_LINE = 64 };
 
 typedef struct {
     stance_rig *rig;
     const char *clips[2];
+    const char *spine, *hand;
     const char *unit;
+    char *litter; /* written between frames to empty the caches, or NULL */
     size_t rig_bytes;
     stance_animator *animators[CHARACTERS];
 } pose_scene;
@@ -27,6 +29,8 @@ static void load_pose_rig(pose_scene *scene) {
                                   &(stance_gltf_desc){.allocator = counted});
     scene->clips[0] = "Crawl";
     scene->clips[1] = "Run Anime";
+    scene->spine = "spine_01";
+    scene->hand = "hand_r";
     scene->unit = "a Human66 character";
 #endif
     if (scene->rig)
@@ -34,6 +38,8 @@ static void load_pose_rig(pose_scene *scene) {
     scene->rig = stance_figure_create(&(stance_figure_desc){.allocator = counted});
     scene->clips[0] = "Walk";
     scene->clips[1] = "Run";
+    scene->spine = "Spine";
+    scene->hand = "RightHand";
     scene->unit = "a built-in figure";
 }
 
@@ -58,8 +64,44 @@ static bool start_pose_characters(pose_scene *scene, int clip_count) {
     return true;
 }
 
+static bool loop_any_clip(stance_animator *animator, stance_action action, uint64_t *seed) {
+    int clips = stance_rig_clip_count(stance_animator_rig(animator));
+    action.mode = STANCE_PLAY_LOOP;
+    action.start = bench_random(seed) * 100;
+    return stance_animator_play_id(animator, 1 + (int)(bench_random(seed) * (float)clips), &action)
+               .ok &&
+           stance_animator_update(animator, 0, action.fade / 2).ok;
+}
+
+static bool start_mixed_crowd(pose_scene *scene) {
+    uint64_t seed = 1;
+    stance_layer_desc upper = {.joint_count = 1, .joints = &scene->spine};
+    stance_animator_desc desc = {.no_gaits = true,
+                                 .event_capacity = 1,
+                                 .drop_oldest = true,
+                                 .layer_count = 1,
+                                 .layers = &upper};
+    bool started = true;
+    for (int i = 0; started && i < CHARACTERS; i++) {
+        stance_animator *animator = scene->animators[i] = stance_animator_create(scene->rig, &desc);
+        started = animator && loop_any_clip(animator, (stance_action){.no_fade = true}, &seed);
+        if (started && bench_random(&seed) < 0.5F)
+            started = loop_any_clip(animator, (stance_action){.no_fade = true, .layer = 1}, &seed);
+        if (started && bench_random(&seed) < 1.0F / 3)
+            started = loop_any_clip(animator, (stance_action){.priority = 1, .fade = 100}, &seed);
+    }
+    return started;
+}
+
+static void step_pose_characters(const pose_scene *scene) {
+    for (int i = 0; i < CHARACTERS; i++)
+        stance_animator_update(scene->animators[i], 0, 1.0 / 60);
+}
+
 /* Returns ns a character, or -1. */
 static double time_poses(const pose_scene *scene, bool batched, stance_pose pose) {
+    for (size_t at = 0; scene->litter && at < LITTER_BYTES; at += CACHE_LINE)
+        scene->litter[at]++;
     size_t joints = (size_t)stance_rig_joint_count(scene->rig);
     bool sampled = true;
     double started = bench_nanoseconds();
@@ -76,11 +118,11 @@ static bool race_pose_kernels(const pose_scene *scene, bool batched, bench_resul
     size_t count = CHARACTERS * (size_t)stance_rig_joint_count(scene->rig);
     stance_matrix *models = calloc(2 * count, sizeof *models);
     double best[POSE_FRAMES], scalar[POSE_FRAMES];
-    size_t frames = bench_is_quick() ? 2 : POSE_FRAMES;
+    size_t frames = scene->litter ? POSE_FRAMES / 8 : POSE_FRAMES;
+    frames = bench_is_quick() ? 2 : frames;
     bool same = models != NULL;
     for (size_t frame = 0; same && frame < frames; frame++) {
-        for (int i = 0; i < CHARACTERS; i++)
-            stance_animator_update(scene->animators[i], 0, 1.0 / 60);
+        step_pose_characters(scene);
         best[frame] = time_poses(scene, batched, (stance_pose){.model = models});
         scalar[frame] = time_poses(
             scene, batched, (stance_pose){.model = models + count, .simd = STANCE_SIMD_SCALAR});
@@ -95,18 +137,61 @@ static bool race_pose_kernels(const pose_scene *scene, bool batched, bench_resul
     return true;
 }
 
+static bool race_one_joint(const pose_scene *scene, bench_result *result) {
+    size_t joints = (size_t)stance_rig_joint_count(scene->rig);
+    int hand = stance_rig_find_joint(scene->rig, scene->hand);
+    stance_matrix *models = calloc(CHARACTERS * (joints + 1), sizeof *models);
+    double alone[POSE_FRAMES], whole[POSE_FRAMES];
+    size_t frames = bench_is_quick() ? 2 : POSE_FRAMES;
+    bool same = models != NULL && hand >= 0;
+    for (size_t frame = 0; same && frame < frames; frame++) {
+        stance_matrix *hands = models + CHARACTERS * joints;
+        step_pose_characters(scene);
+        whole[frame] = time_poses(scene, false, (stance_pose){.model = models});
+        double started = bench_nanoseconds();
+        for (int i = 0; i < CHARACTERS; i++)
+            stance_animator_sample_joints(scene->animators[i], 1, &hand, 1, &hands[i]);
+        alone[frame] = (bench_nanoseconds() - started) / CHARACTERS;
+        for (size_t i = 0; i < CHARACTERS; i++)
+            same &= !memcmp((void *)&hands[i], (void *)&models[i * joints + (size_t)hand],
+                            sizeof *hands);
+    }
+    free(models);
+    if (!same)
+        return bench_fail("%s: the hand was not where the whole pose has it", result->scene);
+    result->ns = bench_median(alone, frames);
+    result->baseline = "the whole pose";
+    result->baseline_ns = bench_median(whole, frames);
+    return true;
+}
+
+static bool run_pose_scene(pose_scene *poses, bench_result *result) {
+    const char *name = result->scene;
+    bool is_mixed = strstr(name, "mixed") || strstr(name, "joint");
+    if (!poses->rig || !(is_mixed ? start_mixed_crowd(poses)
+                                  : start_pose_characters(poses, strstr(name, "blend") ? 2 : 1)))
+        return bench_fail("%s: %s", name, stance_last_error());
+    if (strstr(name, "joint"))
+        return race_one_joint(poses, result);
+    if (strstr(name, "cold")) {
+        poses->litter = calloc(LITTER_BYTES, 1);
+        if (!poses->litter)
+            return bench_fail("%s: out of memory", name);
+    }
+    return race_pose_kernels(poses, !strstr(name, "single"), result);
+}
+
 bool bench_pose(const char *scene) {
     pose_scene poses = {0};
     load_pose_rig(&poses);
     bench_result result = {
         .scene = scene, .unit = poses.unit, .baseline = "scalar", .bytes = (double)poses.rig_bytes};
-    bool ran = poses.rig && start_pose_characters(&poses, strstr(scene, "blend") ? 2 : 1)
-                   ? race_pose_kernels(&poses, !strstr(scene, "single"), &result)
-                   : bench_fail("%s: %s", scene, stance_last_error());
+    bool ran = run_pose_scene(&poses, &result);
     if (ran)
         bench_report(&result);
     for (int i = 0; i < CHARACTERS; i++)
         stance_animator_destroy(poses.animators[i]);
     stance_rig_destroy(poses.rig);
+    free(poses.litter);
     return ran;
 }

@@ -113,9 +113,10 @@ static STN_NOINLINE void lay_layer_over(const pose_mixer *mixer, const stn_layer
         mix_references(mixer, layer, mix, &reference);
 
     int count = mixer->sampler.joint_count;
+    float listed_mask[STN_PART_JOINTS];
     stn_overlay overlay = {over.channels[STANCE_TRACK_ROTATION],
                            adds ? reference.channels[STANCE_TRACK_ROTATION] : NULL,
-                           layer->mask + (size_t)mixer->sampler.part * STN_PART_JOINTS, weight};
+                           stn_sampler_mask(&mixer->sampler, layer->mask, listed_mask), weight};
     mixer->sampler.kernel->overlay_rotations(pose->channels[STANCE_TRACK_ROTATION], &overlay,
                                              count);
     overlay_vectors(
@@ -135,20 +136,36 @@ static STN_NOINLINE void lay_layer_over(const pose_mixer *mixer, const stn_layer
                         over.channels[STANCE_TRACK_SCALE], NULL, (stn_joint_range){0, count});
 }
 
-void stn_blend_part(const stn_recipe *recipe, int part, bool only_shifts, stn_part_pose *pose) {
-    STN_ASSERT(!only_shifts || stn_rig_part_count(recipe->rig) == 1);
-    int count = stn_rig_part_size(recipe->rig, part);
-    int root = recipe->setup ? recipe->setup->root.joint - part * STN_PART_JOINTS : -1;
-    pose_mixer mixer = {{recipe->kernel, recipe->rig, part, count,
-                         only_shifts ? recipe->rig->shifting : (stn_joint_range){0, count}},
-                        recipe->setup,
-                        root < count ? root : -1};
-    mix_clips(&mixer, &recipe->base, pose);
+STN_INLINE void blend_layers(const stn_recipe *recipe, const pose_mixer *mixer,
+                             stn_part_pose *pose) {
+    mix_clips(mixer, &recipe->base, pose);
     for (int number = 1; recipe->setup && number < recipe->layer_count; number++) {
         stn_mix mix;
         stn_recipe_layer(recipe, number, &mix);
         float weight = keep_layer_clips(&mix) * mix.weight;
         if (weight > 0)
-            lay_layer_over(&mixer, &recipe->setup->layers[number], &mix, weight, pose);
+            lay_layer_over(mixer, &recipe->setup->layers[number], &mix, weight, pose);
     }
+}
+
+void stn_blend_part(const stn_recipe *recipe, int part, bool only_shifts, stn_part_pose *pose) {
+    STN_ASSERT(!only_shifts || stn_rig_part_count(recipe->rig) == 1);
+    int count = stn_rig_part_size(recipe->rig, part);
+    int root = recipe->setup ? recipe->setup->root.joint - part * STN_PART_JOINTS : -1;
+    pose_mixer mixer = {{recipe->kernel, recipe->rig, part, count,
+                         only_shifts ? recipe->rig->shifting : (stn_joint_range){0, count}, NULL},
+                        recipe->setup,
+                        root < count ? root : -1};
+    blend_layers(recipe, &mixer, pose);
+}
+
+void stn_blend_joints(const stn_recipe *recipe, const uint16_t *joints, int count,
+                      stn_part_pose *pose) {
+    STN_ASSERT(recipe->setup && count > 0 && count <= STN_PART_JOINTS);
+    pose_mixer mixer = {
+        {recipe->kernel, recipe->rig, 0, count, {0, count}, joints}, recipe->setup, -1};
+    for (int i = 0; i < count; i++)
+        if (joints[i] == recipe->setup->root.joint)
+            mixer.root = i;
+    blend_layers(recipe, &mixer, pose);
 }

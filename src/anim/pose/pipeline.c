@@ -61,6 +61,24 @@ void stn_pipeline_run(const stn_recipe *recipe, const stance_pose *all, size_t i
         stn_blend_morphs(recipe, out->morph_weights);
 }
 
+void stn_pipeline_run_from_local(const stn_pose_kernel *kernel, const stance_rig *rig,
+                                 const stance_pose *all, size_t index) {
+    stance_matrix room[STN_STACK_MATRICES];
+    stance_pose out = pose_of_character(rig, all, index);
+    if (!out.model && !out.skinning)
+        return;
+    stance_matrix *model = out.model ? out.model : room;
+    for (int part = 0; part < stn_rig_part_count(rig); part++) {
+        stn_part_pose pose;
+        size_t first = (size_t)part * STN_PART_JOINTS;
+        stn_part_pose_read(&pose, out.local + first, stn_rig_part_size(rig, part));
+        kernel->local_matrices(&pose, stn_rig_part_size(rig, part), model + first);
+    }
+    kernel->descend(rig, model);
+    if (out.skinning)
+        kernel->skin(&rig->skins[out.skin], model, out.skinning);
+}
+
 void stn_pipeline_run_abreast(const stn_recipe *recipes, const stance_pose *all, size_t first) {
     const stn_pose_kernel *kernel = recipes->kernel;
     const stance_rig *rig = recipes->rig;

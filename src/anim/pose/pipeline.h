@@ -18,6 +18,10 @@ static inline size_t stn_pose_skin_size(const stance_rig *rig, const stance_pose
 /* Fills the share of the buffers that belongs to the character at `index`. */
 void stn_pipeline_run(const stn_recipe *recipe, const stance_pose *all, size_t index);
 
+/* Only the last two steps, from the caller's local transforms. */
+void stn_pipeline_run_from_local(const stn_pose_kernel *kernel, const stance_rig *rig,
+                                 const stance_pose *all, size_t index);
+
 /* How many characters can go down the tree together, one in each lane of the kernel. */
 static inline size_t stn_pipeline_width(const stn_pose_kernel *kernel, const stance_rig *rig,
                                         const stance_pose *all) {

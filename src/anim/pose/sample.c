@@ -1,4 +1,5 @@
 /* The public calls that fill a pose's buffers. */
+#include "anim/pose/joints.h"
 #include "anim/pose/pipeline.h"
 #include "base/tasks.h"
 
@@ -93,6 +94,11 @@ static void sample_batch_task(size_t index, void *context) {
     sample_batch_range(batch, first, first + (left < SAMPLE_TASK_SIZE ? left : SAMPLE_TASK_SIZE));
 }
 
+static stance_result bad_sample_fraction(const stn_anim_setup *setup) {
+    return stn_fault(&setup->faults, STANCE_BAD_ARGUMENT,
+                     "the fraction of a step to sample at must be from 0 to 1");
+}
+
 stance_result stance_animator_sample_batch(const stance_animator *const *animators, size_t count,
                                            double fraction, const stance_pose *pose,
                                            const stance_task_hook *tasks) {
@@ -102,8 +108,7 @@ stance_result stance_animator_sample_batch(const stance_animator *const *animato
         return stn_animator_missing();
     const stn_anim_setup *setup = animators[0]->setup;
     if (!(fraction >= 0 && fraction <= 1))
-        return stn_fault(&setup->faults, STANCE_BAD_ARGUMENT,
-                         "the fraction of a step to sample at must be from 0 to 1");
+        return bad_sample_fraction(setup);
     for (size_t i = 1; i < count; i++)
         if (!animators[i] || animators[i]->setup->rig != setup->rig)
             return stn_fault(&setup->faults, STANCE_BAD_ARGUMENT,
@@ -120,4 +125,36 @@ stance_result stance_animator_sample_batch(const stance_animator *const *animato
 stance_result stance_animator_sample(const stance_animator *animator, double fraction,
                                      const stance_pose *pose) {
     return stance_animator_sample_batch(&animator, 1, fraction, pose, NULL);
+}
+
+stance_result stance_animator_sample_joints(const stance_animator *animator, double fraction,
+                                            const int *joints, size_t count, stance_matrix *model) {
+    if (!animator)
+        return stn_animator_missing();
+    const stn_anim_setup *setup = animator->setup;
+    if (!(fraction >= 0 && fraction <= 1))
+        return bad_sample_fraction(setup);
+    if (count > 0 && (!joints || !model))
+        return stn_fault(&setup->faults, STANCE_BAD_ARGUMENT,
+                         "sampling joints needs their list, and a matrix for each");
+    for (size_t i = 0; i < count; i++)
+        if (joints[i] < 0 || joints[i] >= setup->rig->joint_count)
+            return stn_fault(&setup->faults, STANCE_BAD_ARGUMENT,
+                             "there is no joint %d; the rig has %d", joints[i],
+                             setup->rig->joint_count);
+    stn_animator_joints(animator, fraction, joints, count, model);
+    return stn_ok();
+}
+
+stance_result stance_pose_from_local(const stance_rig *rig, const stance_pose *pose,
+                                     size_t characters) {
+    if (!rig || !pose || !pose->local)
+        return stn_fault(rig ? &rig->faults : NULL, STANCE_BAD_ARGUMENT,
+                         "stance_pose_from_local needs a rig, and a pose with local transforms");
+    if (characters == 0)
+        return stn_ok();
+    stance_result result = check_pose_buffers(rig, &rig->faults, pose, characters);
+    for (size_t i = 0; result.ok && i < characters; i++)
+        stn_pipeline_run_from_local(stn_pose_kernel_choose(pose->simd), rig, pose, i);
+    return result;
 }

@@ -3,11 +3,6 @@
 #include "anim/rig/rotation_keys.h"
 #include "base/assert.h"
 
-static int find_rotation_track(const stn_rotation_rows *rows, int joint) {
-    const uint8_t *found = rows->count ? memchr(rows->joints, joint, (size_t)rows->count) : NULL;
-    return found ? (int)(found - rows->joints) : -1;
-}
-
 stn_quad stn_clip_sample_joint(const stance_rig *rig, const stn_clip *clip, double time, int joint,
                                stance_track_kind kind) {
     STN_ASSERT(joint >= 0 && joint < rig->joint_count && kind != STANCE_TRACK_MORPH);
@@ -20,7 +15,7 @@ stn_quad stn_clip_sample_joint(const stance_rig *rig, const stn_clip *clip, doub
 
     int within = joint % STN_PART_JOINTS;
     for (int precise = 0; kind == STANCE_TRACK_ROTATION && precise < 2; precise++) {
-        int track = find_rotation_track(precise ? &part->precise : &part->packed, within);
+        int track = stn_find_rotation_track(precise ? &part->precise : &part->packed, within);
         if (track < 0)
             continue;
         stn_slerp slerp;

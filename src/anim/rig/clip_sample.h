@@ -6,6 +6,12 @@
 
 #include <string.h>
 
+/* -1 when the rows have none for this joint of their part. */
+static inline int stn_find_rotation_track(const stn_rotation_rows *rows, int joint) {
+    const uint8_t *found = rows->count ? memchr(rows->joints, joint, (size_t)rows->count) : NULL;
+    return found ? (int)(found - rows->joints) : -1;
+}
+
 /* The fourth number belongs to the next track, and nothing looks at it. */
 static inline stn_quad stn_sample_vector_track(const stn_clip_part *part, stn_key_span keys,
                                                int track) {
