@@ -165,6 +165,7 @@ typedef struct {
     const stance_cue *cue;
     stance_place place;
     stance_origin origin;
+    const char *verb; /* its kind for people, such as "place"; "" for a set, a call and a cue */
 } stance_statement_info;
 
 STANCE_API bool stance_statement_list_next(stance_statement_list *list,

@@ -31,8 +31,8 @@ struct stance_cue {
 typedef struct stn_statement {
     struct stn_statement *next;
     stance_statement_kind kind;
-    uint32_t id;      /* the variable or state; for a lock, its event in the chart's `releases` */
-    const char *name; /* the event or lock */
+    uint32_t id; /* this and `name` are as its stn_statement_subject says */
+    const char *name;
     const stn_expression *value;
     struct stn_statement *then, *otherwise;
     bool force, reenter;
@@ -115,7 +115,7 @@ typedef struct stn_state {
     struct stn_state *initial;                                 /* the child entered by default */
     const stn_rule *default_rule;                              /* comes before `initial` */
     const char *name;
-    const char *path; /* `path - 1` is the same with a leading '/' */
+    const char *path; /* see also stn_state_full_path */
     uint64_t path_hash;
     uint32_t random_serial;   /* counts `rnd` in its conditions, so that each gets its own number */
     stance_state_id namesake; /* the next state with the same bare name */
@@ -176,6 +176,15 @@ enum {
     STN_HAS_EVENT_CALLBACKS = 1 << 12
 };
 
+/* A private chart may grow under its one machine, which these tell. `owner` is the chart's. */
+typedef struct {
+    /* Whether `parent` may get a new region now. */
+    bool (*can_divide)(const void *owner, const stn_state *parent);
+    bool (*widen)(void *owner, uint32_t width); /* this and the last give false without memory */
+    void (*laid_out)(void *owner);
+    bool (*add_variable)(void *owner, stn_value initial);
+} stn_owner_calls;
+
 struct stance_chart {
     stn_state **states; /* by id; 0 is the root, which is no state */
     uint32_t state_count, state_capacity;
@@ -211,7 +220,8 @@ struct stance_chart {
     stn_mutex users_lock; /* machines may be made and destroyed on any thread */
     uint32_t users;
     bool laid_out;
-    struct stn_store *owner; /* set for a private chart */
+    void *owner; /* set for a private chart */
+    const stn_owner_calls *owner_calls;
 };
 
 /* Scopes in `names`. A state's children are in the scope of its id. */
@@ -233,6 +243,20 @@ static inline stn_state *stn_chart_root(const stance_chart *chart) {
 
 static inline bool stn_chart_has_state(const stance_chart *chart, stance_state_id state) {
     return state - 1 < chart->state_count;
+}
+
+/* Its path with a leading '/', which is kept in the byte before. */
+static inline const char *stn_state_full_path(const stn_state *state) {
+    STN_ASSERT(state->path[-1] == '/');
+    return state->path - 1;
+}
+
+/* How many expressions a list has. */
+static inline uint32_t stn_list_length(const stn_expression *list) {
+    uint32_t count = 0;
+    for (const stn_node *item = list ? list->root : NULL; item; item = item->next)
+        count++;
+    return count;
 }
 
 /* The slots of a state's descendants run from the first of these up to the second. */
@@ -324,9 +348,6 @@ stance_result stn_check_payload(size_t limit, const stn_faults *faults, const vo
 
 /* Whether a rule on `pattern` hears the event. */
 bool stn_event_matches(const char *pattern, const char *event);
-
-stance_result stn_statements_compile(stance_chart *chart, stance_state_id scope,
-                                     stance_statements statements, stn_statement **first);
 
 /* What a variable holds when set to `number`, which for an integer is not NaN. */
 stn_value stn_value_from_number(bool integer, double number);

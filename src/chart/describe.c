@@ -1,6 +1,7 @@
 #include "chart/describe.h"
 
 #include "base/number.h"
+#include "chart/statements.h"
 
 #include <string.h>
 
@@ -33,50 +34,38 @@ static void describe_branch(stn_writer *out, const stance_chart *chart, const ch
     describe_part(out, "", first->next ? ")" : "");
 }
 
+static const char *statement_subject(const stance_chart *chart, const stn_statement *statement) {
+    switch (stn_statement_form_of(statement->kind)->subject) {
+    case STN_NAMES_VARIABLE:
+        return chart->variables[statement->id - 1].name;
+    case STN_NAMES_STATE:
+        return chart->states[statement->id]->name;
+    case STN_NAMES_CUE:
+        return statement->cue->label;
+    default:
+        return statement->name;
+    }
+}
+
 void stn_describe_statement(stn_writer *out, const stance_chart *chart,
                             const stn_statement *statement) {
-    static const char *const verbs[] = {
-        [STANCE_DO_CHANGE] = "goto ", [STANCE_DO_PUSH] = "push ",   [STANCE_DO_POP] = "pop",
-        [STANCE_DO_STOP] = "stop",    [STANCE_DO_QUEUE] = "queue ", [STANCE_DO_SEND] = "send ",
-        [STANCE_DO_POST] = "post ",   [STANCE_DO_LOCK] = "lock ",   [STANCE_DO_UNLOCK] = "unlock "};
+    const stn_statement_form *form = stn_statement_form_of(statement->kind);
     const char *value = statement->value ? statement->value->text : NULL;
-    switch (statement->kind) {
-    case STANCE_DO_EVALUATE:
-        describe_part(out, "", value);
-        break;
-    case STANCE_DO_SET:
-        describe_part(out, "", chart->variables[statement->id - 1].name);
-        describe_part(out, " = ", value);
-        break;
-    case STANCE_DO_IF:
-        describe_part(out, "if ", value);
-        describe_branch(out, chart, " then ", statement->then);
-        describe_branch(out, chart, " else ", statement->otherwise);
-        break;
-    case STANCE_DO_PRINT:
-        describe_part(out, "print \"", value);
+    describe_part(out, "", form->verb);
+    describe_part(out, *form->verb ? " " : "", statement_subject(chart, statement));
+    if (form->traits & STN_STATEMENT_PRINTS) {
+        describe_part(out, " \"", value);
         describe_part(out, "", "\"");
-        break;
-    case STANCE_DO_CUE:
-        describe_part(out, "", statement->cue->label);
-        break;
-    case STANCE_DO_SEND:
-    case STANCE_DO_POST:
-        describe_part(out, verbs[statement->kind], statement->name);
-        describe_part(out, " to ", value);
-        describe_duration(out, " after ", statement->duration);
-        break;
-    case STANCE_DO_LOCK:
-    case STANCE_DO_UNLOCK:
-        describe_part(out, verbs[statement->kind], statement->name);
-        describe_duration(out, " for ", statement->duration);
-        describe_part(out, " until ", statement->id ? chart->releases[statement->id - 1] : NULL);
-        break;
-    default:
-        describe_part(out, verbs[statement->kind], chart->states[statement->id]->name);
-        describe_duration(out, " for ", statement->duration);
-        describe_part(out, " ", statement->force ? "(force)" : NULL);
+        return;
     }
+    describe_part(out, form->value_word ? form->value_word : " ", value);
+    describe_branch(out, chart, " then ", statement->then);
+    describe_branch(out, chart, " else ", statement->otherwise);
+    describe_duration(out, form->time_word ? form->time_word : " for ", statement->duration);
+    if (form->subject == STN_NAMES_LOCK && statement->id)
+        describe_part(out, " until ", chart->releases[statement->id - 1]);
+    if ((form->traits & STN_STATEMENT_REQUESTS) && statement->force)
+        describe_part(out, " ", "(force)");
 }
 
 void stn_describe_statements(stn_writer *out, const stance_chart *chart,

@@ -69,7 +69,7 @@ static stance_result refuse_ambiguous_state(const stance_chart *chart, const stn
             break;
         }
         stn_append_error("%s \"%s\"", listed > 1 ? "," : "",
-                         state->depth > 1 ? state->path : state->path - 1);
+                         state->depth > 1 ? state->path : stn_state_full_path(state));
     }
     return stn_failure(STANCE_AMBIGUOUS_NAME);
 }

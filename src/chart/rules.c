@@ -1,6 +1,7 @@
 #include "chart/events.h"
 
 #include "base/bytes.h"
+#include "chart/statements.h"
 
 #include <string.h>
 

@@ -1,6 +1,21 @@
-#include "chart/chart.h"
+#include "chart/statements.h"
 
+#include "base/bytes.h"
+#include "chart/events.h"
+
+#include <stdio.h>
 #include <string.h>
+
+static const stn_statement_form statement_forms[] = {
+#define STN_STATEMENT(kind, runner, ...) [kind] = {__VA_ARGS__},
+#define STN_STAGE_STATEMENT(kind, runner, ...) [kind] = {__VA_ARGS__, .on_stage = true},
+#include "chart/statement_rows.h"
+};
+
+const stn_statement_form *stn_statement_form_of(stance_statement_kind kind) {
+    STN_ASSERT((size_t)kind < STN_COUNT(statement_forms) && statement_forms[kind].verb);
+    return &statement_forms[kind];
+}
 
 typedef struct {
     stance_chart *chart;
@@ -11,15 +26,42 @@ typedef struct {
 static stance_result compile_statement_list(statement_compiler *compiler,
                                             stance_statements statements, stn_statement **first);
 
+static stance_result key_as_call(stance_chart *chart, const char *function,
+                                 const stn_expression **value) {
+    size_t size = strlen(function) + strlen((*value)->text) + strlen("()");
+    char *call = stn_chart_allocate(chart, size + 1, 1);
+    stn_expression *keyed = stn_chart_allocate(chart, 1, sizeof *keyed);
+    if (!call || !keyed)
+        return stn_out_of_memory();
+    (void)snprintf(call, size + 1, "%s(%s)", function, (*value)->text);
+    *keyed = **value;
+    keyed->key = (uint32_t)stn_hash_bytes(0, call, size);
+    *value = keyed;
+    return stn_ok();
+}
+
 static stance_result compile_value(const statement_compiler *compiler,
                                    const stance_statement *given, stn_statement *statement) {
-    if (!given->value)
+    const stn_statement_form *form = stn_statement_form_of(given->kind);
+    if (!given->value && form->fewest > 0)
         return stn_null_argument(compiler->chart, "the statement's value");
+    if (!given->value || form->most == 0)
+        return stn_ok();
     stn_parse_options options = {.scope = compiler->scope,
                                  .draws = true,
-                                 .print = given->kind == STANCE_DO_PRINT,
+                                 .print = form->traits & STN_STATEMENT_PRINTS,
+                                 .list = form->most > 1,
                                  .place = given->place};
-    return stn_expression_parse(compiler->chart, given->value, &options, &statement->value);
+    STN_TRY(stn_expression_parse(compiler->chart, given->value, &options, &statement->value));
+    if (form->hashed_as)
+        STN_TRY(key_as_call(compiler->chart, form->hashed_as, &statement->value));
+    uint32_t count = options.list ? stn_list_length(statement->value) : 1;
+    if (count >= form->fewest && count <= form->most)
+        return stn_ok();
+    return stn_refuse(STANCE_BAD_EXPRESSION, "%s takes at %s %u values, and \"%s\" has %u",
+                      form->verb, count < form->fewest ? "least" : "most",
+                      count < form->fewest ? form->fewest : form->most, given->value,
+                      (unsigned)count);
 }
 
 static stance_result compile_short_name(stance_chart *chart, const char *what, const char *name,
@@ -33,7 +75,9 @@ static stance_result compile_release(stance_chart *chart, const char *event, uin
     *id = stn_names_find(&chart->names, STN_SCOPE_RELEASES, event, strlen(event));
     if (*id)
         return stn_ok();
+    stance_event_id number;
     STN_TRY(compile_short_name(chart, "event", event, &event));
+    STN_TRY(stn_chart_number_pattern(chart, event, &number));
     *id = chart->release_count + 1;
     if (!stn_reserve(&chart->allocator, &chart->releases, &chart->release_capacity, *id,
                      sizeof *chart->releases) ||
@@ -49,7 +93,6 @@ static stance_result compile_branches(statement_compiler *compiler, const stance
     if (compiler->depth >= STANCE_MAX_NESTING)
         return stn_refuse(STANCE_TOO_LARGE, "IF statements are nested past the limit of %d",
                           STANCE_MAX_NESTING);
-    STN_TRY(compile_value(compiler, given, statement));
     compiler->depth++;
     STN_TRY(compile_statement_list(compiler, given->then, &statement->then));
     STN_TRY(compile_statement_list(compiler, given->otherwise, &statement->otherwise));
@@ -57,43 +100,44 @@ static stance_result compile_branches(statement_compiler *compiler, const stance
     return stn_ok();
 }
 
-static stance_result compile_by_kind(statement_compiler *compiler, const stance_statement *given,
+static stance_result compile_subject(stance_chart *chart, const stance_statement *given,
                                      stn_statement *statement) {
-    stance_chart *chart = compiler->chart;
     stn_state *state = NULL;
-    switch (given->kind) {
-    case STANCE_DO_SET:
-        STN_TRY(stn_chart_resolve_variable(chart, given->name, &statement->id));
-        return compile_value(compiler, given, statement);
-    case STANCE_DO_EVALUATE:
-    case STANCE_DO_PRINT:
-        return compile_value(compiler, given, statement);
-    case STANCE_DO_IF:
-        return compile_branches(compiler, given, statement);
-    case STANCE_DO_CHANGE:
-    case STANCE_DO_PUSH:
-    case STANCE_DO_QUEUE:
+    switch (stn_statement_form_of(given->kind)->subject) {
+    case STN_NAMES_NOTHING:
+        break;
+    case STN_NAMES_VARIABLE:
+        return stn_chart_resolve_variable(chart, given->name, &statement->id);
+    case STN_NAMES_STATE:
         STN_TRY(stn_chart_resolve(chart, given->name, &state));
         statement->id = state->id;
-        return stn_ok();
-    case STANCE_DO_POP:
-    case STANCE_DO_STOP:
-        return stn_ok();
-    case STANCE_DO_SEND:
-    case STANCE_DO_POST:
-        if (given->value && given->kind == STANCE_DO_SEND)
-            STN_TRY(compile_value(compiler, given, statement));
-        return compile_short_name(chart, "event", given->name, &statement->name);
-    case STANCE_DO_LOCK:
-    case STANCE_DO_UNLOCK:
+        break;
+    case STN_NAMES_EVENT:
+        STN_TRY(compile_short_name(chart, "event", given->name, &statement->name));
+        return stn_chart_number_event(chart, given->name, strlen(given->name), &statement->id);
+    case STN_NAMES_LOCK:
         STN_TRY(compile_short_name(chart, "lock", given->name ? given->name : STN_DEFAULT_LOCK,
                                    &statement->name));
         return given->until ? compile_release(chart, given->until, &statement->id) : stn_ok();
-    case STANCE_DO_CUE:
+    case STN_NAMES_TEXT:
+        statement->name = given->name ? stn_chart_copy_text(chart, given->name) : NULL;
+        return given->name && !statement->name ? stn_out_of_memory() : stn_ok();
+    case STN_NAMES_CUE:
         return given->cue ? stn_ok() : stn_null_argument(chart, "the statement's cue");
     }
-    return stn_fault(&chart->faults, STANCE_BAD_ARGUMENT, "%d is not a stance_statement_kind",
-                     (int)given->kind);
+    return stn_ok();
+}
+
+static stance_result compile_by_form(statement_compiler *compiler, const stance_statement *given,
+                                     stn_statement *statement) {
+    if ((size_t)given->kind >= STN_COUNT(statement_forms))
+        return stn_fault(&compiler->chart->faults, STANCE_BAD_ARGUMENT,
+                         "%d is not a stance_statement_kind", (int)given->kind);
+    STN_TRY(compile_subject(compiler->chart, given, statement));
+    STN_TRY(compile_value(compiler, given, statement));
+    if (stn_statement_has(statement, STN_STATEMENT_BRANCHES))
+        return compile_branches(compiler, given, statement);
+    return stn_ok();
 }
 
 static stance_result compile_statement_list(statement_compiler *compiler,
@@ -113,7 +157,7 @@ static stance_result compile_statement_list(statement_compiler *compiler,
                                      .duration = {given->seconds, given->updates},
                                      .cue = given->cue,
                                      .place = given->place};
-        STN_TRY(compile_by_kind(compiler, given, statement));
+        STN_TRY(compile_by_form(compiler, given, statement));
         *first = statement;
         first = &statement->next;
     }

@@ -1,5 +1,6 @@
-#include "machine/store/store.h"
+#include "chart/chart.h"
 
+#include "base/bytes.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -111,13 +112,12 @@ static stance_result make_room_for_region(stance_chart *chart, stn_state *parent
                           STANCE_MAX_ACTIVE, parent->path);
     if (chart->users == 0)
         return stn_ok();
-    stn_store *owner = chart->owner;
-    if (!owner || owner->frames || stn_row_is_active(stn_store_row(owner, 0), parent))
+    if (!chart->owner || !chart->owner_calls->can_divide(chart->owner, parent))
         return stn_refuse(STANCE_IN_USE,
                           "\"%s\" cannot get a new region while a machine uses it; add its "
                           "children before making machines",
                           parent->path);
-    return stn_store_widen(owner, width) ? stn_ok() : stn_out_of_memory();
+    return chart->owner_calls->widen(chart->owner, width) ? stn_ok() : stn_out_of_memory();
 }
 
 static stn_state *make_state(stance_chart *chart, stn_state *parent,
@@ -128,7 +128,7 @@ static stn_state *make_state(stance_chart *chart, stn_state *parent,
     char *path = stn_chart_allocate(chart, outer + size + 2, 1);
     if (!state || !path)
         return NULL;
-    memcpy(path, parent->path - 1, outer);
+    memcpy(path, stn_state_full_path(parent), outer);
     path[outer] = '/';
     memcpy(path + outer + 1, desc->name, size + 1);
     *state = (stn_state){
@@ -219,7 +219,7 @@ static stance_result insert_state(stance_chart *chart, const stance_state_desc *
         chart->laid_out = false;
     if (new_region && chart->owner) {
         stn_chart_lay_out(chart);
-        stn_store_relayout(chart->owner);
+        chart->owner_calls->laid_out(chart->owner);
     }
     return stn_ok();
 }

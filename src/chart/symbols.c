@@ -1,6 +1,7 @@
 /* The names that expressions can use: variables, constants and the game's functions. */
-#include "machine/store/store.h"
+#include "chart/chart.h"
 
+#include "base/bytes.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -61,12 +62,8 @@ static stance_result add_variable_column(stance_chart *chart, const stn_variable
     if (!stn_reserve(&chart->allocator, &chart->variables, &chart->variable_capacity, count,
                      sizeof *chart->variables))
         return stn_out_of_memory();
-    stn_store *owner = chart->owner;
-    if (owner) {
-        if (!stn_resize(&owner->allocator, &owner->values, count - 1, count, sizeof(stn_value)))
-            return stn_out_of_memory();
-        owner->values[count - 1] = variable->initial;
-    }
+    if (chart->owner && !chart->owner_calls->add_variable(chart->owner, variable->initial))
+        return stn_out_of_memory();
     chart->variables[chart->variable_count++] = *variable;
     stn_chart_revise(chart,
                      stn_hash_bytes(variable->integer, variable->name, strlen(variable->name)));

@@ -59,17 +59,14 @@ bool stn_check_rule_hides_code(const stn_checker *checker, const stn_rule *rule)
     return !checker->desc.passive_callbacks && rule->action;
 }
 
-/* The functions named like the library's own are a script's commands to the stage. */
-static bool calls_the_game(const stance_chart *chart, const stn_node *first) {
+static bool calls_the_game(const stn_node *first) {
     for (const stn_node *node = first; node; node = node->next)
-        if ((node->op == STN_OP_CALL &&
-             strncmp(chart->symbols[node->id].name, "stance_", strlen("stance_")) != 0) ||
-            calls_the_game(chart, node->first))
+        if (node->op == STN_OP_CALL || calls_the_game(node->first))
             return true;
     return false;
 }
 
 bool stn_check_statement_hides_code(const stn_checker *checker, const stn_statement *statement) {
     return !checker->desc.passive_callbacks && statement->value &&
-           calls_the_game(checker->chart, statement->value->root);
+           calls_the_game(statement->value->root);
 }

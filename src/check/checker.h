@@ -2,6 +2,7 @@
 #ifndef STN_CHECK_CHECKER_H
 #define STN_CHECK_CHECKER_H
 
+#include "chart/statements.h"
 #include "chart/visit.h"
 
 #include <stance/check.h>
@@ -40,10 +41,6 @@ void stn_check_append_rule(stn_checker *checker, const stn_rule *rule);
 bool stn_check_state_hides_code(const stn_checker *checker, const stn_state *state);
 bool stn_check_rule_hides_code(const stn_checker *checker, const stn_rule *rule);
 bool stn_check_statement_hides_code(const stn_checker *checker, const stn_statement *statement);
-
-static inline bool stn_statement_is_request(const stn_statement *statement) {
-    return statement->kind >= STANCE_DO_CHANGE && statement->kind <= STANCE_DO_QUEUE;
-}
 
 /* Whether the two can never be active together. */
 static inline bool stn_states_exclude(const stn_state *a, const stn_state *b) {

@@ -1,7 +1,5 @@
 #include "check/exits.h"
 
-#include <string.h>
-
 static void merge_way(uint32_t *ways, uint32_t way) {
     if (way != 0)
         *ways = *ways == 0 || *ways == way ? way : STN_MANY_WAYS;
@@ -32,12 +30,6 @@ static void add_rule_way(stn_checker *checker, const stn_rule *rule, const stn_s
                 rule->reenter && !rule->internal && !rule->any);
 }
 
-static bool removes_its_target(const stance_chart *chart, const stn_statement *statement) {
-    const stn_node *call = statement->value ? statement->value->root : NULL;
-    return call && call->op == STN_OP_CALL &&
-           strcmp(chart->symbols[call->id].name, "stance_remove") == 0;
-}
-
 typedef struct {
     stn_checker *checker;
     const stn_rule *shared_rule; /* the latest with several sources to have been given a way out */
@@ -48,12 +40,12 @@ static void survey_statement(void *data, const stn_statement *statement,
     way_survey *survey = data;
     stn_checker *checker = survey->checker;
     bool hidden = stn_check_statement_hides_code(checker, statement);
-    bool ends = statement->kind == STANCE_DO_STOP || removes_its_target(checker->chart, statement);
+    bool ends = stn_statement_has(statement, STN_STATEMENT_ENDS_MACHINE);
     bool shared = owner.rule && owner.rule->source_count > 1;
     checker->has_hidden_code |= hidden;
     if (statement->kind == STANCE_DO_LOCK)
         checker->states[shared ? 0 : owner.state->id].gated_within = true;
-    if (!hidden && !ends && !stn_statement_is_request(statement))
+    if (!hidden && !ends && !stn_statement_has(statement, STN_STATEMENT_REQUESTS))
         return;
     if (shared && survey->shared_rule != owner.rule)
         add_rule_way(checker, survey->shared_rule = owner.rule, NULL, true);

@@ -39,7 +39,7 @@ static void read_effects(const stn_checker *checker, const stn_statement *statem
         } else if (kind == STANCE_DO_SET) {
             effects->sets = true;
         } else {
-            effects->unsure |= kind != STANCE_DO_PRINT && kind != STANCE_DO_CUE;
+            effects->unsure |= !stn_statement_has(statement, STN_STATEMENT_IS_INERT);
         }
     }
 }

@@ -51,7 +51,7 @@ static void follow_statement(void *data, const stn_statement *statement,
     reach_search *search = data;
     stn_checker *checker = search->checker;
     checker->summary.met_callback |= stn_check_statement_hides_code(checker, statement);
-    if (stn_statement_is_request(statement))
+    if (stn_statement_has(statement, STN_STATEMENT_REQUESTS))
         reach_by_default(search, checker->chart->states[statement->id]);
 }
 

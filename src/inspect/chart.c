@@ -53,7 +53,7 @@ stance_state_info stance_chart_state(const stance_chart *chart, stance_state_id 
     return (stance_state_info){.id = state,
                                .name = found->name,
                                .path = found->path,
-                               .full_path = found->path - 1,
+                               .full_path = stn_state_full_path(found),
                                .parent = id_or_none(found->parent),
                                .first_child = id_or_none(found->first_child),
                                .next_sibling = id_or_none(found->next_sibling),

@@ -1,5 +1,5 @@
 /* Statements, and the cues that they start. */
-#include "chart/chart.h"
+#include "chart/statements.h"
 #include "inspect/expressions.h"
 #include "inspect/list.h"
 #include "stage/cues/cue.h"
@@ -7,21 +7,13 @@
 /* Puts the statement's one number under the name that it has for this kind. */
 static void identify_subject(const stance_chart *chart, const stn_statement *statement,
                              stance_statement_info *info) {
-    switch (statement->kind) {
-    case STANCE_DO_SET:
+    stn_statement_subject subject = stn_statement_form_of(statement->kind)->subject;
+    if (subject == STN_NAMES_VARIABLE)
         info->variable = statement->id;
-        break;
-    case STANCE_DO_CHANGE:
-    case STANCE_DO_PUSH:
-    case STANCE_DO_QUEUE:
+    else if (subject == STN_NAMES_STATE)
         info->state = statement->id;
-        break;
-    case STANCE_DO_LOCK:
-        info->until = statement->id ? chart->releases[statement->id - 1] : NULL;
-        break;
-    default:
-        break;
-    }
+    else if (subject == STN_NAMES_LOCK && statement->id)
+        info->until = chart->releases[statement->id - 1];
 }
 
 bool stance_statement_list_next(stance_statement_list *list, stance_statement_info *statement) {
@@ -41,7 +33,8 @@ bool stance_statement_list_next(stance_statement_list *list, stance_statement_in
                                          .updates = found->duration.updates,
                                          .cue = found->cue,
                                          .place = found->place,
-                                         .origin = {found, chart}};
+                                         .origin = {found, chart},
+                                         .verb = stn_statement_form_of(found->kind)->verb};
     identify_subject(chart, found, statement);
     return true;
 }

@@ -54,7 +54,7 @@ typedef struct stn_frame {
         bool held_is_gone; /* the visit of `held_state` has ended */
         uint8_t budget;    /* changes made, and firings of immediate rules */
         uint8_t moves;     /* changes made, and stops */
-        bool cueing;       /* the host is running a cue statement */
+        bool cueing;       /* the host is running a statement */
         bool reporting;    /* a fault is being reported */
         uint8_t asking;    /* guards, conditions and observers that are running */
         uint16_t raised;
@@ -81,6 +81,17 @@ static inline stn_frame *stn_frame_find(const stn_store *store, uint32_t row) {
     while (frame && frame->row != row)
         frame = frame->outer;
     return frame;
+}
+
+/* Whether one of the row's own callbacks, guards or statements is running. */
+static inline bool stn_store_is_busy(const stn_store *store, uint32_t row) {
+    return stn_frame_find(store, row) != NULL;
+}
+
+/* The state whose callback, statement or rule is running in the row, or 0. */
+static inline stance_state_id stn_store_running_state(const stn_store *store, uint32_t row) {
+    const stn_frame *frame = stn_frame_find(store, row);
+    return frame && frame->running ? frame->running->id : 0;
 }
 
 static inline void stn_frame_open(stn_frame *frame, stn_store *store, uint32_t row,

@@ -19,7 +19,19 @@ static double statement_value(stn_frame *frame, const stn_state *state,
     return stn_evaluate(frame, state, statement->value, statement->value->root, true);
 }
 
-static void run_set(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+static bool run_list(stn_frame *frame, const stn_state *state, const stn_statement *statement);
+
+bool stn_do_evaluate(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    statement_value(frame, state, statement);
+    return true;
+}
+
+bool stn_do_if(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    bool holds = stn_is_true(statement_value(frame, state, statement));
+    return run_list(frame, state, holds ? statement->then : statement->otherwise);
+}
+
+bool stn_do_set(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
     double number = statement_value(frame, state, statement);
     bool integer = frame->store->chart->variables[statement->id - 1].integer;
     if (!isfinite(integer ? number : (float)number)) {
@@ -28,10 +40,11 @@ static void run_set(stn_frame *frame, const stn_state *state, const stn_statemen
     }
     stn_store_column(frame->store, statement->id)[frame->row] =
         stn_value_from_number(integer, number);
+    return true;
 }
 
-static STN_NOINLINE void run_print(stn_frame *frame, const stn_state *state,
-                                   const stn_expression *print) {
+bool stn_do_print(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    const stn_expression *print = statement->value;
     char text[LONGEST_PRINT + 1] = "";
     size_t size = 0;
     for (const stn_node *piece = print->root; piece; piece = piece->next) {
@@ -44,121 +57,123 @@ static STN_NOINLINE void run_print(stn_frame *frame, const stn_state *state,
                               piece->op == STN_OP_TEXT ? piece->text : digits.text);
     }
     stn_machine_print(frame->machine, text);
+    return true;
 }
 
-static stn_request statement_request(const stn_frame *frame, const stn_statement *statement) {
-    stn_request request = {.kind = STN_REQUEST_CHANGE,
-                           .force = statement->force,
-                           .reenter = statement->reenter,
-                           .target = frame->store->chart->states[statement->id]};
-    if (statement->kind == STANCE_DO_PUSH) {
-        request.kind = STN_REQUEST_PUSH;
-        request.cause = STANCE_CAUSE_PUSH;
-    } else if (statement->kind == STANCE_DO_POP) {
-        request.kind = STN_REQUEST_POP;
-        request.cause = STANCE_CAUSE_POP;
-    } else if (statement->kind == STANCE_DO_STOP) {
-        request = (stn_request){.kind = STN_REQUEST_STOP, .target = request.target};
-    }
-    return request;
+static stn_request statement_request(const stn_frame *frame, const stn_statement *statement,
+                                     stn_request_kind kind, stance_cause cause) {
+    return (stn_request){.kind = (uint8_t)kind,
+                         .cause = (uint8_t)cause,
+                         .force = statement->force,
+                         .reenter = statement->reenter,
+                         .target = frame->store->chart->states[statement->id]};
 }
 
-static void run_send(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+static bool is_refused(stn_frame *frame, stn_request request) {
+    return !stn_submit(frame, request, STN_TELL_OBSERVERS).ok;
+}
+
+bool stn_do_change(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    (void)state;
+    return is_refused(frame,
+                      statement_request(frame, statement, STN_REQUEST_CHANGE, STANCE_CAUSE_CALL));
+}
+
+bool stn_do_push(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    (void)state;
+    return is_refused(frame,
+                      statement_request(frame, statement, STN_REQUEST_PUSH, STANCE_CAUSE_PUSH));
+}
+
+bool stn_do_pop(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    (void)state;
+    return is_refused(frame,
+                      statement_request(frame, statement, STN_REQUEST_POP, STANCE_CAUSE_POP));
+}
+
+bool stn_do_stop(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    (void)state, (void)statement;
+    return is_refused(frame, (stn_request){.kind = STN_REQUEST_STOP,
+                                           .target = stn_chart_root(frame->store->chart)});
+}
+
+bool stn_do_queue(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    (void)state;
+    stn_request request =
+        statement_request(frame, statement, STN_REQUEST_CHANGE, STANCE_CAUSE_CALL);
+    if (frame->is.phase < STN_PHASE_STOPPING &&
+        !stn_enqueue(frame, &request, statement->duration, false).ok)
+        stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
+    return true;
+}
+
+bool stn_do_send(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
     const stn_store *store = frame->store;
-    if (statement->value) {
-        int32_t receiver =
-            stn_value_from_number(true, statement_value(frame, state, statement)).integer;
-        if (receiver != stn_frame_row(frame)->id) {
-            if (store->host)
-                store->host->send(store->host_data, frame->machine, receiver, statement->name);
-            return;
-        }
-    }
-    stn_raise(frame,
-              &(stn_call){.kind = statement->kind == STANCE_DO_SEND ? STN_CALL_SEND : STN_CALL_POST,
-                          .name = statement->name,
-                          .duration = statement->duration});
+    int32_t self = stn_frame_row(frame)->id, receiver = self;
+    if (statement->value)
+        receiver = stn_value_from_number(true, statement_value(frame, state, statement)).integer;
+    if (receiver == self)
+        stn_raise(frame, &(stn_call){.kind = STN_CALL_SEND, .name = statement->name});
+    else if (store->host)
+        store->host->send(store->host_data, frame->machine, receiver, statement->name);
+    return true;
 }
 
-static void run_lock(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+bool stn_do_post(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    (void)state;
+    stn_raise(frame, &(stn_call){.kind = STN_CALL_POST,
+                                 .name = statement->name,
+                                 .duration = statement->duration});
+    return true;
+}
+
+bool stn_do_lock(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
     if (!stn_row_is_active(stn_frame_row(frame), state))
-        return;
+        return true;
     stance_result result = stn_lock(frame, state->id, statement->name, statement);
     if (!result.ok)
         stn_frame_fail(frame, result.status);
+    return true;
 }
 
 /* Frees the name wherever an active state holds it, so a parent or another region can. */
-static void run_unlock(stn_frame *frame, const stn_statement *statement) {
+bool stn_do_unlock(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    (void)state;
     for (uint32_t slot = 0; slot < frame->store->width; slot++) {
         const stn_entry *lock = stn_find_lock(
             frame->store, frame->row, stn_frame_row(frame)->slots[slot].state, statement->name);
         if (lock)
             stn_unlock(frame, lock);
     }
+    return true;
 }
 
-static void run_queue(stn_frame *frame, const stn_statement *statement) {
-    stn_request request = statement_request(frame, statement);
-    if (frame->is.phase < STN_PHASE_STOPPING &&
-        !stn_enqueue(frame, &request, statement->duration, false).ok)
-        stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
-}
-
-static void run_cue(stn_frame *frame, const stn_state *state, const stance_cue *cue) {
+static bool run_on_host(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
     const stn_store *store = frame->store;
+    const stn_expression *list = statement->value;
+    stn_host_statement run;
+    run.statement = statement;
+    run.state = state->id;
+    run.count = 0;
+    for (const stn_node *item = list ? list->root : NULL; item; item = item->next)
+        run.values[run.count++] = stn_evaluate(frame, state, list, item, true);
     if (!store->host)
-        return;
+        return true;
     frame->is.cueing = true;
-    store->host->cue(store->host_data, frame->machine, state->id, cue);
+    store->host->statement(store->host_data, frame->machine, &run);
     frame->is.cueing = false;
+    return true;
 }
 
-/* False once a statement has asked to go elsewhere. */
 static bool run_list(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
-    for (; statement; statement = statement->next) {
-        switch (statement->kind) {
-        case STANCE_DO_EVALUATE:
-            statement_value(frame, state, statement);
-            break;
-        case STANCE_DO_SET:
-            run_set(frame, state, statement);
-            break;
-        case STANCE_DO_IF:
-            if (!run_list(frame, state,
-                          stn_is_true(statement_value(frame, state, statement))
-                              ? statement->then
-                              : statement->otherwise))
-                return false;
-            break;
-        case STANCE_DO_PRINT:
-            run_print(frame, state, statement->value);
-            break;
-        case STANCE_DO_CHANGE:
-        case STANCE_DO_PUSH:
-        case STANCE_DO_POP:
-        case STANCE_DO_STOP:
-            if (stn_submit(frame, statement_request(frame, statement), STN_TELL_OBSERVERS).ok)
-                return false;
-            break;
-        case STANCE_DO_QUEUE:
-            run_queue(frame, statement);
-            break;
-        case STANCE_DO_SEND:
-        case STANCE_DO_POST:
-            run_send(frame, state, statement);
-            break;
-        case STANCE_DO_LOCK:
-            run_lock(frame, state, statement);
-            break;
-        case STANCE_DO_UNLOCK:
-            run_unlock(frame, statement);
-            break;
-        case STANCE_DO_CUE:
-            run_cue(frame, state, statement->cue);
-            break;
-        }
-    }
+    static stn_statement_runner *const runners[] = {
+#define STN_STATEMENT(kind, runner, ...) [kind] = (runner),
+#define STN_STAGE_STATEMENT(kind, runner, ...) [kind] = run_on_host,
+#include "chart/statement_rows.h"
+    };
+    for (; statement; statement = statement->next)
+        if (!runners[statement->kind](frame, state, statement))
+            return false;
     return true;
 }
 

@@ -5,6 +5,14 @@
 #include "machine/evaluate.h"
 #include "machine/frame.h"
 
+/* False when it has asked to go elsewhere, which ends its list. */
+typedef bool stn_statement_runner(stn_frame *frame, const stn_state *state,
+                                  const stn_statement *statement);
+
+#define STN_STATEMENT(kind, runner, ...) stn_statement_runner runner;
+#define STN_STAGE_STATEMENT(kind, runner, ...)
+#include "chart/statement_rows.h"
+
 void stn_run_statements(stn_frame *frame, const stn_state *state, const stn_statement *first);
 
 static inline bool stn_test_holds(const stn_store *store, uint32_t row, const stn_node *test) {

@@ -2,6 +2,7 @@
  * be seen. */
 #include "persist/commit.h"
 
+#include "machine/removal.h"
 #include "stage/tick/groups.h"
 #include "stage/world/columns.h"
 #include "stage/world/reports.h"

@@ -7,7 +7,7 @@ static const stn_state *add_section_state(stn_loader *loader, const stn_section 
                                           const stn_state *parent, stance_state_desc desc) {
     stance_chart *chart = loader->chart;
     desc.name = section->name;
-    desc.parent = parent ? parent->path - 1 : NULL;
+    desc.parent = parent ? stn_state_full_path(parent) : NULL;
     desc.place = (stance_place){section->line.number, section->column};
     stance_state_id twin = stn_names_find(&chart->names, parent ? parent->id : 0, section->name,
                                           strlen(section->name));
@@ -75,7 +75,7 @@ static void read_guard_line(stn_loader *loader, stance_gate gate, const stn_toke
     stn_load_need_end(loader);
     if (loader->slips != loader->slips_before || !state)
         return;
-    guard.state = state->path - 1;
+    guard.state = stn_state_full_path(state);
     stn_load_check(loader, loader->line, name->column,
                    stance_chart_add_guard(loader->chart, &guard));
 }
@@ -84,8 +84,8 @@ static void add_drafted_statements(stn_loader *loader, const stn_clause *clause,
                                    const stn_state *state, stn_draft draft) {
     for (size_t i = 0; i < draft.count && loader->slips == loader->slips_before; i++)
         stn_load_check(loader, clause->line, clause->column,
-                       stance_chart_add_statement(loader->chart, state->path - 1, loader->moment,
-                                                  &draft.items[i]));
+                       stance_chart_add_statement(loader->chart, stn_state_full_path(state),
+                                                  loader->moment, &draft.items[i]));
 }
 
 /* A top-level block is no state, so each of its labels does what it does all the time. */
@@ -170,7 +170,7 @@ static void add_section_behaviour(stn_loader *loader, const stn_section *section
         stn_load_check(loader, section->line, section->column,
                        stance_chart_set_default(
                            loader->chart,
-                           &(stance_rule_desc){.to = first->state->path - 1,
+                           &(stance_rule_desc){.to = stn_state_full_path(first->state),
                                                .statements = stn_draft_statements(opening),
                                                .place = {section->line.number, section->column}}));
     for (const stn_section *child = first; child && !loader->stopped; child = child->next)

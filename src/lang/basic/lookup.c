@@ -65,7 +65,7 @@ const stn_state *stn_load_label(stn_loader *loader) {
 
 const char *stn_load_label_path(stn_loader *loader) {
     const stn_state *state = stn_load_label(loader);
-    return state ? state->path - 1 : "";
+    return state ? stn_state_full_path(state) : "";
 }
 
 const stn_symbol *stn_load_symbol(const stn_loader *loader, const stn_token *token) {

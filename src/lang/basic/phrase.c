@@ -81,8 +81,9 @@ static const char *read_asked_label(phrase_reader *reader) {
     reader->unbound |= !state;
     if (!state)
         return "";
-    return stn_chart_lookup(reader->loader->chart, state->name) == state ? state->name
-                                                                         : state->path - 1;
+    return stn_chart_lookup(reader->loader->chart, state->name) == state
+               ? state->name
+               : stn_state_full_path(state);
 }
 
 /* IN label and HELD action, with or without brackets. */

@@ -30,7 +30,7 @@ typedef struct {
 const char *stn_load_rule_source(stn_loader *loader) {
     const stn_state *state = loader->section->state;
     if (loader->section->is_label)
-        return state->path - 1;
+        return stn_state_full_path(state);
     return state ? stn_load_format(loader, "/%s/*", state->path) : NULL;
 }
 

@@ -172,8 +172,8 @@ static const char *draw_time_on_enter(stn_loader *loader, stn_amount time) {
     stance_result result = stance_chart_add_variable(
         loader->chart, &(stance_variable_desc){.name = name, .place = place});
     if (result.ok)
-        result = stance_chart_add_statement(loader->chart, label->state->path - 1, STANCE_ON_ENTER,
-                                            &draw);
+        result = stance_chart_add_statement(loader->chart, stn_state_full_path(label->state),
+                                            STANCE_ON_ENTER, &draw);
     else if (result.status == STANCE_TOO_LARGE)
         stn_append_error(", and each random time takes one");
     stn_load_check(loader, loader->line, place.column, result);

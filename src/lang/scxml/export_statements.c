@@ -101,6 +101,10 @@ void stn_export_statements(stn_export *exporter, stance_statement_list statement
                             stance_chart_cue(exporter->chart, statement.cue).label);
             continue;
         }
+        if (statement.kind > STANCE_DO_CUE) {
+            stn_export_omit(exporter, statement.place, "the statement", statement.verb);
+            continue;
+        }
         stn_tag tag = tag_of(&statement);
         stn_markup_open(&exporter->markup, tag);
         write_content(exporter, &statement, tag);

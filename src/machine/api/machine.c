@@ -1,7 +1,10 @@
 /* Making, observing and destroying a machine. */
+#include "machine/change.h"
 #include "machine/events.h"
 #include "machine/frame.h"
 #include "machine/observe.h"
+#include "machine/removal.h"
+#include "machine/store/owner.h"
 
 enum { PARTS_OF_A_NEW_MACHINE = 4, LONE_MACHINE_ID = 1 };
 
@@ -10,8 +13,10 @@ stance_machine *stance_machine_create(stance_chart *chart, void *user) {
     if (!chart && !own)
         return NULL;
     chart = chart ? chart : own;
-    stn_store *store = stn_store_create(
-        chart, &(stn_store_desc){.allocator = chart->allocator, .faults = chart->faults});
+    stn_store *store =
+        stn_store_create(chart, &(stn_store_desc){.allocator = chart->allocator,
+                                                  .faults = chart->faults,
+                                                  .extra_size = sizeof(stn_ready_change)});
     uint32_t row;
     if (!store || !stn_store_add(store, LONE_MACHINE_ID, user, &row).ok ||
         !stn_store_reserve_parts(store, PARTS_OF_A_NEW_MACHINE)) {
@@ -21,7 +26,7 @@ stance_machine *stance_machine_create(stance_chart *chart, void *user) {
     }
 
     if (own)
-        own->owner = store;
+        stn_store_own_chart(store);
     return stn_store_machine(store, row);
 }
 

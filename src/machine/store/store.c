@@ -1,16 +1,10 @@
-#include "machine/change.h"
-#include "machine/crowd/wake.h"
-#include "machine/frame.h"
-#include "machine/mailbox.h"
-#include "machine/observe.h"
+#include "machine/store/store.h"
+
+#include "machine/store/entries.h"
 
 #include <string.h>
 
 enum { MOST_ROWS = 1 << 30, LONE_PAGE_SHIFT = 2, CROWD_PAGE_SHIFT = 6 };
-
-static uint32_t row_size_for(uint32_t width) {
-    return (uint32_t)(sizeof(stn_row) + width * sizeof(stn_slot));
-}
 
 static void count_user(stance_chart *chart, bool added) {
     stn_mutex_lock(&chart->users_lock);
@@ -25,8 +19,7 @@ stn_store *stn_store_create(stance_chart *chart, const stn_store_desc *desc) {
         stn_set_error("that chart is private to one machine; make a chart of your own to share");
         return NULL;
     }
-    stn_store *store = stn_allocate(&desc->allocator, 1,
-                                    sizeof *store + (desc->host ? 0 : sizeof(stn_ready_change)));
+    stn_store *store = stn_allocate(&desc->allocator, 1, sizeof *store + desc->extra_size);
     if (!store)
         return NULL;
     count_user(chart, true);
@@ -36,7 +29,7 @@ stn_store *stn_store_create(stance_chart *chart, const stn_store_desc *desc) {
         .host = desc->host,
         .host_data = desc->host_data,
         .width = stn_chart_root(chart)->width,
-        .row_size = row_size_for(stn_chart_root(chart)->width),
+        .row_size = stn_row_size(stn_chart_root(chart)->width),
         .entries = stn_pool_make(sizeof(stn_entry), shift + 1),
         .payloads =
             stn_pool_make(sizeof(stn_payload) + (chart->payload_size + 15) / 16 * 16, shift),
@@ -46,10 +39,6 @@ stn_store *stn_store_create(stance_chart *chart, const stn_store_desc *desc) {
         .allocator = desc->allocator,
         .faults = desc->faults,
     };
-    if (desc->host && !stn_wake_refresh(store)) {
-        stn_store_destroy(store);
-        return NULL;
-    }
     return store;
 }
 
@@ -156,32 +145,6 @@ bool stn_store_reserve_parts(stn_store *store, uint32_t parts) {
            stn_pool_reserve(&store->payloads, &store->allocator, parts);
 }
 
-bool stn_store_widen(stn_store *store, uint32_t width) {
-    if (width <= store->width)
-        return true;
-    if (!stn_resize(&store->allocator, &store->clocks, store->width, width, sizeof(stn_clock)) ||
-        !stn_resize(&store->allocator, &store->rows, store->row_size, row_size_for(width), 1))
-        return false;
-    store->width = width;
-    store->row_size = row_size_for(width);
-    store->armed = 0;
-    return true;
-}
-
-void stn_store_relayout(stn_store *store) {
-    stn_row *row = stn_store_row(store, 0);
-    /* A state only ever moves to a later slot. */
-    for (uint32_t slot = store->width; slot-- > 0;) {
-        stn_slot seated = row->slots[slot];
-        if (!seated.state)
-            continue;
-        uint32_t ref = store->chart->states[seated.state]->slot;
-        row->slots[slot].state = 0;
-        row->slots[ref] = seated;
-        store->clocks[ref] = store->clocks[slot];
-    }
-}
-
 static bool make_room_for_user(stn_store *store, uint32_t row) {
     if (row < store->user_capacity)
         return true;
@@ -219,43 +182,6 @@ stance_result stn_store_add(stn_store *store, int32_t id, void *user, uint32_t *
     stn_store_wake(store, index);
     *row = index;
     return stn_ok();
-}
-
-void stn_store_unbind(stn_store *store, uint32_t row) {
-    stn_store_set_user(store, row, NULL);
-    stn_store_drop_observers(store, row);
-    stn_store_drop_mailbox(store, row);
-}
-
-stance_result stn_store_remove(stn_store *store, uint32_t row) {
-    stance_machine *machine = stn_store_machine(store, row);
-    if (stn_store_is_busy(store, row))
-        return stn_machine_fault(machine, STANCE_REENTRANT,
-                                 "a machine cannot be destroyed from one of its own callbacks");
-    stn_frame frame;
-    stn_frame_open(&frame, store, row, machine);
-    if (stn_frame_is_running(&frame))
-        stn_stop(&frame, STN_PHASE_DESTROYING);
-    stn_frame_close(&frame, stn_ok());
-    stn_store_pulse(store, STN_PULSE_DESTROYED);
-    stn_row *record = stn_store_row(store, row);
-    while (record->entries)
-        stn_entry_remove(store, row, stn_entry_at(store, record->entries));
-    stn_store_unbind(store, row);
-    *record = (stn_row){.flags = STN_ROW_FREE, .entries = store->free_row};
-    store->free_row = row + 1;
-    stn_store_wake(store, row);
-    store->live--;
-    return stn_ok();
-}
-
-bool stn_store_is_busy(const stn_store *store, uint32_t row) {
-    return stn_frame_find(store, row) != NULL;
-}
-
-stance_state_id stn_store_running_state(const stn_store *store, uint32_t row) {
-    const stn_frame *frame = stn_frame_find(store, row);
-    return frame && frame->running ? frame->running->id : 0;
 }
 
 bool stn_store_prepare_adoption(stn_store *store, stn_store *fresh) {

@@ -49,6 +49,10 @@ typedef struct {
     stn_slot slots[];
 } stn_row;
 
+static inline uint32_t stn_row_size(uint32_t width) {
+    return (uint32_t)(sizeof(stn_row) + width * sizeof(stn_slot));
+}
+
 /* `seconds + drift` is the exact sum of the steps, and `seconds` is that sum rounded. */
 typedef struct {
     double seconds, drift;
@@ -71,15 +75,22 @@ typedef struct {
 
 typedef struct stn_call stn_call;
 
+/* A statement for the host to carry out. */
+typedef struct {
+    const stn_statement *statement;
+    /* It is active, unless this is a rule's action between its exits and enters. */
+    stance_state_id state;
+    uint32_t count;
+    double values[STN_MAX_ARGUMENTS]; /* of its expressions; a variable's may be NaN */
+} stn_host_statement;
+
 /* What a stage does for its machines. `data` is the store's `host_data`. */
 typedef struct {
     /* Sees every public call that changes a machine. To record, defer or refuse the call it returns
      * true with the result; stn_machine_perform carries a call out. */
     bool (*intercept)(void *data, stance_machine *machine, const stn_call *call,
                       stance_result *result);
-    /* A cue statement ran for `state`, which is active unless this is a rule's action between its
-     * exits and enters. */
-    void (*cue)(void *data, stance_machine *machine, stance_state_id state, const stance_cue *cue);
+    void (*statement)(void *data, stance_machine *machine, const stn_host_statement *run);
     /* `state` has exited, in a row with STN_ROW_CUED. */
     void (*left)(void *data, stance_machine *machine, stance_state_id state);
     /* The value of a node from STN_OP_X to STN_OP_HELD. What STN_OP_HELD reads must only change
@@ -180,6 +191,7 @@ typedef struct {
     uint64_t ticks, seed;
     stance_allocator allocator;
     stn_faults faults;
+    size_t extra_size; /* zeroed bytes after the store */
 } stn_store_desc;
 
 /* NULL when out of memory. Destroying runs no callback. */
@@ -191,19 +203,9 @@ void stn_store_destroy(stn_store *store);
 bool stn_store_reserve(stn_store *store, uint32_t rows);
 bool stn_store_reserve_parts(stn_store *store, uint32_t parts);
 
-/* For a private chart that gains a region: more slots, and then the active states moved to where
- * the new layout has them. */
-bool stn_store_widen(stn_store *store, uint32_t width);
-void stn_store_relayout(stn_store *store);
-
 /* Adds a stopped machine, in the row freed last or else a new one. Rows never move. */
 stance_result stn_store_add(stn_store *store, int32_t id, void *user, uint32_t *row);
-/* Runs the exits, as destroying a machine does, and frees the row with its observers and mailbox.
- * A fault while the row has a call under way. */
-stance_result stn_store_remove(stn_store *store, uint32_t row);
 bool stn_store_set_user(stn_store *store, uint32_t row, void *user);
-/* Drops a row's user pointer, observers and mailbox, as when a restore took its target away. */
-void stn_store_unbind(stn_store *store, uint32_t row);
 
 static inline stn_row *stn_store_row(const stn_store *store, uint32_t row) {
     return (stn_row *)(void *)(store->rows + (size_t)row * store->row_size);
@@ -294,12 +296,6 @@ static inline double stn_store_seconds(const stn_store *store, uint32_t row, uin
 double stn_store_scale(const stn_store *store, uint32_t row);
 /* The step times that scale. */
 double stn_store_scaled_step(const stn_store *store, uint32_t row);
-
-/* Whether one of the row's own callbacks, guards or statements is running. */
-bool stn_store_is_busy(const stn_store *store, uint32_t row);
-
-/* The state whose callback, statement or rule is running in the row, or 0. */
-stance_state_id stn_store_running_state(const stn_store *store, uint32_t row);
 
 /* Visits every payload that waits, or that a call under way has copied. */
 void stn_store_visit_payloads(const stn_store *store,

@@ -2,6 +2,7 @@
 
 #include "stage/cues/instance.h"
 #include "stage/tick/queries.h"
+#include "stage/tick/statements.h"
 
 static void mark_started(stn_target_ref ref) {
     stn_store_row(ref.group->store, ref.row)->flags &= ~(uint32_t)STN_ROW_UNSTARTED;
@@ -59,12 +60,8 @@ static bool host_intercept(void *data, stance_machine *machine, const stn_call *
     return true;
 }
 
-static void host_cue(void *data, stance_machine *machine, stance_state_id state,
-                     const stance_cue *cue) {
-    stance_result result = stn_target_start_cue((stn_target_ref){data, stn_machine_row(machine)},
-                                                state, stn_cue_of(cue));
-    if (!result.ok)
-        (void)stn_machine_report(machine, result.status);
+static void host_statement(void *data, stance_machine *machine, const stn_host_statement *run) {
+    stn_target_run_statement((stn_target_ref){data, stn_machine_row(machine)}, run);
 }
 
 static void host_left(void *data, stance_machine *machine, stance_state_id state) {
@@ -86,7 +83,7 @@ static void host_send(void *data, stance_machine *machine, int32_t receiver, con
 
 const stn_host stn_stage_host = {
     .intercept = host_intercept,
-    .cue = host_cue,
+    .statement = host_statement,
     .left = host_left,
     .query = stn_stage_query,
     .send = host_send,

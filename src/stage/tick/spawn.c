@@ -1,6 +1,7 @@
 #include "stage/tick/spawn.h"
 
 #include "base/text.h"
+#include "machine/removal.h"
 #include "stage/cues/instance.h"
 #include "stage/cues/instance_list.h"
 #include "stage/tick/command.h"

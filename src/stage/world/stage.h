@@ -2,7 +2,7 @@
 #ifndef STN_STAGE_WORLD_STAGE_H
 #define STN_STAGE_WORLD_STAGE_H
 
-#include "machine/call.h"
+#include "machine/frame.h"
 #include "stage/world/contact_list.h"
 #include "stage/world/group.h"
 #include "stage/world/handle_table.h"
