@@ -1,7 +1,7 @@
 #include "check/cues.h"
 
 #include "base/text.h"
-#include "stage/cues/cue.h"
+#include "stage/cues/kinds.h"
 
 #include <string.h>
 
@@ -59,13 +59,15 @@ static void survey_cue(void *data, const stn_statement *statement, stn_statement
     survey->open |= (cue->plan.flags & STN_PLAN_DETACHED) || owner.moment == STANCE_ON_EXIT ||
                     (rule && (rule->any || rule->source_count > 1 || stn_rule_changes_state(rule)));
     own->finite |= stn_plan_is_finite(&cue->plan);
-    if (cue->plan.kind == STN_CUE_GAIT) {
-        own->has_gait = true;
-        check_gait_clips(survey, &cue->gaits, place, owner.state->id);
-    } else if (cue->plan.kind == STN_CUE_PLAY) {
-        check_clip(survey, cue->name, place, owner.state->id);
-        if (survey->rig && own->clip_count++ < MOST_CLIPS_LISTED)
-            own->clips[own->clip_count - 1] = stance_rig_find_clip(survey->rig, cue->name);
+    const stn_cue_type *type = stn_cue_types[cue->plan.kind];
+    const char *clips[STN_MOST_CUE_CLIPS] = {0};
+    if (type->clips)
+        type->clips(cue, clips);
+    own->has_gait |= cue->plan.kind == STN_CUE_GAIT;
+    for (size_t i = 0; i < STN_COUNT(clips); i++) {
+        check_clip(survey, clips[i], place, owner.state->id);
+        if (clips[i] && survey->rig && own->clip_count++ < MOST_CLIPS_LISTED)
+            own->clips[own->clip_count - 1] = stance_rig_find_clip(survey->rig, clips[i]);
     }
 }
 

@@ -40,11 +40,10 @@ bool stance_statement_list_next(stance_statement_list *list, stance_statement_in
 }
 
 stance_cue_info stance_chart_cue(const stance_chart *chart, const stance_cue *cue) {
-    static const char *const kinds[] = {"play", "gait", "tween", "motion"};
     if (!stn_chart_given(chart) || !cue)
         return (stance_cue_info){0};
     const stn_cue *found = stn_cue_of(cue);
-    return (stance_cue_info){.kind = kinds[found->plan.kind],
+    return (stance_cue_info){.kind = stn_cue_kind_name(found->plan.kind),
                              .label = cue->label,
                              .chained = found->plan.flags & STN_PLAN_CHAINED,
                              .detached = found->plan.flags & STN_PLAN_DETACHED,

@@ -3,10 +3,10 @@
 #include "base/assert.h"
 #include "machine/persist/sparse.h"
 #include "persist/commit.h"
+#include "stage/cues/rig_binding.h"
 #include "stage/sections/stage_sections.h"
 #include "stage/sections/target_sections.h"
 #include "stage/tick/groups.h"
-#include "stage/world/rig_binding.h"
 
 #define STAGE_SNAPSHOT_MAGIC 0x50414e534e5453U
 

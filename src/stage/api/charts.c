@@ -1,5 +1,5 @@
 /* Tells a stage of charts and rigs ahead of their spawns. */
-#include "stage/cues/cue.h"
+#include "stage/cues/instance_list.h"
 #include "stage/tick/groups.h"
 #include "stage/world/rigs.h"
 
@@ -45,12 +45,10 @@ stance_result stance_stage_reserve(stance_stage *stage, stance_chart *chart, uin
         return stn_refuse(STANCE_TOO_LARGE, "a stage has at most %d targets", STANCE_MAX_TARGETS);
     STN_TRY(stn_stage_open_group(stage, chart, &group));
     const stance_allocator *allocator = stn_stage_allocator(stage);
-    const stn_chart_cues *cues = stn_cues_of(group->chart);
     if (!stn_store_reserve(group->store, targets) || !stn_group_reserve(group, targets) ||
         !stn_store_reserve_parts(group->store, parts))
         return stn_out_of_memory();
-    if ((cues->cue_count > 0 || cues->defaults.rig) &&
-        !stn_pool_reserve(&group->parts.instances, allocator, parts))
+    if (!stn_group_reserve_instances(group, parts))
         return stn_out_of_memory();
     uint64_t room = 0;
     for (uint32_t i = 0; i < stage->group_count; i++)

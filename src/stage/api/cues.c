@@ -1,21 +1,30 @@
 /* The public calls that play things on one target, and that sample poses. */
+#include "stage/api/cues.h"
 #include "base/text.h"
+#include "stage/cues/kinds.h"
+#include "stage/cues/rig_binding.h"
 #include "stage/tick/command.h"
-#include "stage/world/rig_binding.h"
 
-/* Names are looked up only when the order is carried out, but they have to be fit to store. */
+/* Names are looked up only when the command is carried out, but they have to be fit to store. */
+static bool is_storable_name(const char *name) {
+    return !name || stn_utf8_valid(name, strlen(name));
+}
+
 static stance_result submit_named(stance_stage *stage, const stn_command *command) {
-    const char *names[] = {command->cue ? command->cue->name : command->name,
-                           command->cue ? command->cue->layer : ""};
-    for (size_t i = 0; i < STN_COUNT(names); i++)
-        if (!stn_utf8_valid(names[i], strlen(names[i])))
-            return stn_refuse(STANCE_BAD_NAME, "the name of a clip, layer or value is not UTF-8");
+    const stn_cue *cue = command->cue;
+    bool storable = cue ? is_storable_name(cue->name) && is_storable_name(cue->layer)
+                        : is_storable_name(command->name);
+    for (size_t i = 0; cue && i < STN_CUE_MORE_NAMES; i++)
+        storable &= is_storable_name(cue->more_names[i]);
+    if (!storable)
+        return stn_refuse(STANCE_BAD_NAME, "the name of a clip, layer or value is not UTF-8");
     return stn_stage_submit(stage, command);
 }
 
-static stance_result submit_cue(stance_stage *stage, stance_target target, stance_cue_desc desc) {
+stance_result stn_submit_cue(stance_stage *stage, stance_target target, const void *given,
+                             stance_cue_desc desc) {
     stn_cue cue;
-    if (!stage || (!desc.play && !desc.tween && !desc.motion))
+    if (!stage || !given)
         return stn_stage_missing(stage, "the description");
     STN_TRY(stn_cue_describe(&stage->faults, &desc, &cue, NULL));
     return submit_named(stage,
@@ -24,21 +33,21 @@ static stance_result submit_cue(stance_stage *stage, stance_target target, stanc
 
 stance_result stance_target_play(stance_stage *stage, stance_target target,
                                  const stance_play *play) {
-    return submit_cue(stage, target, (stance_cue_desc){.play = play});
+    return stn_submit_cue(stage, target, play, (stance_cue_desc){.play = play});
 }
 
 stance_result stance_target_tween(stance_stage *stage, stance_target target,
                                   const stance_tween *tween) {
-    return submit_cue(stage, target, (stance_cue_desc){.tween = tween});
+    return stn_submit_cue(stage, target, tween, (stance_cue_desc){.tween = tween});
 }
 
 stance_result stance_target_move(stance_stage *stage, stance_target target,
                                  const stance_motion *motion) {
-    return submit_cue(stage, target, (stance_cue_desc){.motion = motion});
+    return stn_submit_cue(stage, target, motion, (stance_cue_desc){.motion = motion});
 }
 
-static stance_result submit_cancel(stance_stage *stage, stance_target target, stn_cue_kind kind,
-                                   const char *name) {
+stance_result stn_submit_cancel(stance_stage *stage, stance_target target, stn_cue_kind kind,
+                                const char *name) {
     if (!stage)
         return stn_stage_missing(stage, "");
     return submit_named(stage, &(stn_command){.kind = STN_COMMAND_CANCEL,
@@ -49,16 +58,16 @@ static stance_result submit_cancel(stance_stage *stage, stance_target target, st
 
 stance_result stance_target_cancel_play(stance_stage *stage, stance_target target,
                                         const char *layer) {
-    return submit_cancel(stage, target, STN_CUE_PLAY, layer);
+    return stn_submit_cancel(stage, target, STN_CUE_PLAY, layer);
 }
 
 stance_result stance_target_cancel_tween(stance_stage *stage, stance_target target,
                                          const char *value) {
-    return submit_cancel(stage, target, STN_CUE_TWEEN, value);
+    return stn_submit_cancel(stage, target, STN_CUE_TWEEN, value);
 }
 
 stance_result stance_target_cancel_motion(stance_stage *stage, stance_target target) {
-    return submit_cancel(stage, target, STN_CUE_MOTION, NULL);
+    return stn_submit_cancel(stage, target, STN_CUE_MOTION, NULL);
 }
 
 /* `problem` is NULL when the values are good. */

@@ -1,9 +1,9 @@
 /* Spawns and removes targets. */
 #include "stage/tick/spawn.h"
 #include "base/text.h"
+#include "stage/cues/rig_binding.h"
 #include "stage/tick/command.h"
 #include "stage/tick/groups.h"
-#include "stage/world/rig_binding.h"
 #include "stage/world/rigs.h"
 
 static stance_result check_spawn(const stance_stage *stage, const stance_spawn *spawn) {

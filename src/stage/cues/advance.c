@@ -1,102 +1,135 @@
-/* Motions, tweens and animators, in three passes over the targets that have any. The first reads
+/* Cues and animators advance in three passes over the targets that have any. The first reads
  * expressions and other targets, the second is arithmetic on one row and runs on any thread, and
- * the third tells the rules and the game. So the result cannot depend on the threads. */
+ * the third tells the rules and the game. So the result cannot depend on the threads.
+ *
+ * On most ticks nothing happens to a target but that time passes. stn_turns remembers which targets
+ * are like that, and the passes then go straight to the one instance that has work to do. */
 #include "stage/cues/advance.h"
 
+#include "anim/playback/coast.h"
 #include "base/tasks.h"
+#include "stage/cues/gait.h"
 #include "stage/cues/instance_list.h"
-#include "stage/cues/motion.h"
 #include "stage/cues/play.h"
-#include "stage/cues/tween.h"
-#include "stage/world/columns.h"
-#include "stage/world/rig_binding.h"
 
-enum { ADVANCE_ROWS_PER_TASK = 256 };
+enum { ADVANCE_BLOCKS_PER_TASK = 4, MOST_EVENTS_IN_SECOND_PASS = 3 };
 
-/* A row's instances are scattered over the pool, so each link of the lists ahead is fetched a few
- * rows before it is followed. */
-static void fetch_instances_ahead(stn_group *group, uint32_t row, uint32_t end) {
-    const stn_instance_list *lists = (const void *)group->parts.columns[STN_COLUMN_INSTANCES];
-    for (uint32_t links = 0, ahead = 12; lists && ahead > 0 && row + ahead < end;
-         links++, ahead -= 4) {
-        stn_target_ref ref = {group, row + ahead};
-        const stn_cue_instance *instance = stn_instance_at(ref, lists[ref.row].first);
-        for (uint32_t link = 0; instance && link < links; link++)
-            instance = stn_instance_at(ref, instance->next);
-        if (!instance)
-            continue;
-        STN_PREFETCH(instance);
-        STN_PREFETCH(&instance->plan);
-        STN_PREFETCH(&instance->plan.numbers[STN_PLAN_NUMBERS - 1]);
-    }
+static bool is_target_paused(stn_target_ref ref) {
+    return stn_store_row(ref.group->store, ref.row)->flags & STN_ROW_PAUSED;
 }
+
+static double turn_seconds(stn_target_ref ref) {
+    const stn_store *store = ref.group->store;
+    bool is_scaled = stn_store_row(store, ref.row)->flags & 1U << STN_ENTRY_SCALE;
+    return is_scaled ? stn_store_scaled_step(store, ref.row) : store->step;
+}
+
+static bool is_advancing(const stn_cue_instance *instance) {
+    return stn_instance_type(instance)->advance &&
+           (instance->phase == STN_INSTANCE_RUNNING || instance->phase == STN_INSTANCE_DELAYED);
+}
+
+/* ---- The first pass ---- */
 
 static bool turn_has_come(stn_target_ref ref, const stn_cue_instance *instance) {
     const stn_cue_instance *before = stn_target_find_instance(ref, instance->after);
     return !before || stn_instance_is_over(before);
 }
 
-/* Gives the gait that plays, if any does. */
-static stn_cue_instance *steer_instances(stn_target_ref ref) {
-    stn_cue_instance *gait = NULL;
+static uint32_t add_link(uint32_t links, uint32_t link) {
+    return links ? STN_SEVERAL_INSTANCES : link;
+}
+
+static void steer_every_instance(stn_target_ref ref) {
+    stn_turns *turns = stn_target_turns(ref);
+    uint64_t bit = stn_turn_bit(ref.row);
+    uint32_t steered = 0, advanced = 0, gait = 0;
+    bool is_settled = true;
     stn_animator_access access;
     stn_animator_access_open(&access, ref);
-    STN_EACH_INSTANCE(instance, ref) {
+    turns->surveyed |= bit; /* until an observer stirs it again */
+    for (uint32_t link = stn_first_link(ref); link;) {
+        stn_cue_instance *instance = stn_instance_at(ref, link);
+        const stn_cue_type *type = stn_instance_type(instance);
+        is_settled &=
+            instance->phase != STN_INSTANCE_WAITING && instance->phase != STN_INSTANCE_SHELVED;
         if (instance->phase == STN_INSTANCE_WAITING && turn_has_come(ref, instance))
             (void)stn_instance_begin(ref, instance, &access);
+        bool has_begun =
+            instance->phase != STN_INSTANCE_WAITING && instance->phase != STN_INSTANCE_ENDED;
         if (stn_instance_is(instance, STN_CUE_GAIT))
-            gait = instance;
-        else if (stn_instance_is(instance, STN_CUE_PLAY))
-            stn_play_steer(ref, instance, &access);
-        else if (instance->plan.kind == STN_CUE_MOTION && instance->phase == STN_INSTANCE_RUNNING)
-            stn_motion_aim(ref, instance);
+            gait = link;
+        else if (type->steer && has_begun && type->steer(ref, instance, &access))
+            steered = add_link(steered, link);
+        if (is_advancing(instance))
+            advanced = add_link(advanced, link);
         if (access.queue.count > 0)
             stn_target_announce(ref, &access.queue);
+        link = instance->next;
     }
-    return gait;
+    if (stn_gait_steer(ref, stn_instance_at(ref, gait)))
+        steered = add_link(steered, gait);
+    turns->steered[ref.row % STN_TURN_ROWS] = steered;
+    turns->advanced[ref.row % STN_TURN_ROWS] = advanced;
+    turns->steering |= steered ? bit & turns->surveyed : 0;
+    if (!is_settled || steered == STN_SEVERAL_INSTANCES)
+        stn_target_stir(ref);
 }
 
-static void plan_turn(stn_target_ref ref) {
-    const stn_store *store = ref.group->store;
-    uint32_t flags = stn_store_row(store, ref.row)->flags;
-    stn_turn *turn = &ref.group->parts.turns[ref.row];
-    turn->paused = flags & STN_ROW_PAUSED;
-    turn->seconds = turn->paused                    ? 0
-                    : flags & 1U << STN_ENTRY_SCALE ? stn_store_scaled_step(store, ref.row)
-                                                    : store->step;
-    turn->speed = -1;
-    if (turn->paused)
+static void steer_one_instance(stn_target_ref ref, stn_cue_instance *instance) {
+    if (instance->kind == STN_CUE_GAIT) {
+        (void)stn_gait_steer(ref, instance);
         return;
-    stn_cue_instance *gait = stn_first_instance(ref) ? steer_instances(ref) : NULL;
-    const stn_player *player = stn_target_player(ref);
-    if (!player)
-        return;
-    const stn_rig_binding *rig_binding = &ref.group->rig_bindings[player->rig_binding - 1];
-    stn_animator_use_gaits(stn_target_animator(ref),
-                           gait ? &rig_binding->bindings[gait->cue - 1].gaits
-                                : &rig_binding->setup->gaits);
-    if (gait && stn_instance_read(ref, gait, STN_GAIT_SPEED))
-        turn->speed = fabs(gait->plan.numbers[STN_GAIT_SPEED]);
+    }
+    stn_animator_access access;
+    stn_animator_access_open(&access, ref);
+    uint8_t phase = instance->phase;
+    (void)stn_instance_type(instance)->steer(ref, instance, &access);
+    if (instance->phase != phase || access.queue.count > 0) {
+        stn_target_stir(ref);
+        stn_target_announce(ref, &access.queue);
+    }
 }
 
-static bool follows_root(const stn_cue_instance *instance) {
-    return instance->plan.kind == STN_CUE_MOTION && instance->plan.mode == STN_GO_ROOT &&
-           instance->phase == STN_INSTANCE_RUNNING;
-}
-
-static void advance_instances(stn_target_ref ref, stn_turn *turn) {
-    STN_EACH_INSTANCE(instance, ref) {
-        if (instance->phase != STN_INSTANCE_RUNNING && instance->phase != STN_INSTANCE_DELAYED)
+static void steer_block(stn_group *group, uint32_t block) {
+    stn_turns *turns = &group->parts.turns[block];
+    const uint64_t *playing = &group->parts.marks[STN_MARK_PLAYING][block];
+    for (uint64_t ahead = UINT64_MAX, rows;
+         (rows = *playing & (~turns->surveyed | turns->steering) & ahead) != 0;) {
+        unsigned index = stn_lowest_bit(rows);
+        stn_target_ref ref = {group, block * STN_TURN_ROWS + index};
+        ahead = ~(uint64_t)1 << index;
+        if (is_target_paused(ref))
             continue;
-        if (instance->plan.kind == STN_CUE_TWEEN) {
-            stn_tween_advance(ref, instance, turn->seconds);
-        } else if (instance->plan.kind == STN_CUE_MOTION && instance->plan.mode != STN_GO_ROOT) {
-            double moved = stn_motion_advance(ref, instance, turn->seconds);
-            if (turn->speed < 0 && turn->seconds > 0)
-                turn->speed = stn_clamp_to_float(moved / turn->seconds);
-        }
-        turn->unfinished |= follows_root(instance) && ref.group->stage->desc.limit_root_motion;
+        if (turns->surveyed >> index & 1)
+            steer_one_instance(ref, stn_instance_at(ref, turns->steered[index]));
+        else
+            steer_every_instance(ref);
     }
+}
+
+/* ---- The second ---- */
+
+/* False if that may have done more than let time pass. */
+static bool advance_instances(stn_target_ref ref, uint32_t link, stn_cue_step *step) {
+    if (link == STN_SEVERAL_INSTANCES) {
+        bool all_run = true;
+        STN_EACH_INSTANCE(instance, ref) {
+            if (!is_advancing(instance))
+                continue;
+            all_run &= instance->phase == STN_INSTANCE_RUNNING;
+            stn_instance_type(instance)->advance(ref, instance, step);
+            all_run &= instance->phase == STN_INSTANCE_RUNNING;
+        }
+        return all_run;
+    }
+    if (!link)
+        return true;
+    stn_cue_instance *instance = stn_instance_at(ref, link);
+    STN_ASSERT(is_advancing(instance) || !(stn_target_turns(ref)->calm & stn_turn_bit(ref.row)));
+    if (is_advancing(instance))
+        stn_instance_type(instance)->advance(ref, instance, step);
+    return instance->phase == STN_INSTANCE_RUNNING;
 }
 
 /* 0 when no gait is playing, and otherwise the activity plus 1. */
@@ -107,121 +140,174 @@ static uint16_t playing_gait(const stance_animator *animator) {
                : (uint16_t)(activity + 1);
 }
 
-/* What follows the animator's update. */
-static void finish_turn(stn_target_ref ref, stn_turn *turn, bool animated) {
+static bool follows_on_calling_thread(stn_target_ref ref) {
     STN_EACH_INSTANCE(instance, ref) {
-        if (instance->plan.kind == STN_CUE_PLAY)
-            turn->has_news |= stn_play_follow(ref, instance);
-        else if (animated && follows_root(instance))
-            stn_motion_follow_root(ref, instance);
-        /* What a visit is waiting for may have ended, and been dropped, before this pass. */
-        turn->has_news |=
-            instance->phase == STN_INSTANCE_ENDED ||
-            (instance->plan.kind == STN_INSTANCE_VISIT && instance->phase == STN_INSTANCE_RUNNING &&
-             !stn_visit_is_busy(ref, instance));
+        const stn_cue_type *type = stn_instance_type(instance);
+        if (type->follow_calls_game && instance->phase == STN_INSTANCE_RUNNING &&
+            type->follow_calls_game(ref, instance))
+            return true;
     }
+    return false;
 }
 
-static bool update_animator(stn_target_ref ref, const stn_turn *turn, stn_anim_queue *queue) {
+/* What follows the animator's update. True when the instances need tidying. */
+static bool finish_turn(stn_target_ref ref, bool animated) {
+    bool is_untidy = false, ever_follows = false;
+    STN_EACH_INSTANCE(instance, ref) {
+        const stn_cue_type *type = stn_instance_type(instance);
+        if (type->follow && instance->phase == STN_INSTANCE_RUNNING) {
+            type->follow(ref, instance, animated);
+            is_untidy |= instance->phase != STN_INSTANCE_RUNNING;
+            ever_follows |= stn_mode_is_among(instance->mode, type->ever_following_modes);
+        }
+        /* What a visit is waiting for may have ended, and been dropped, before this pass. */
+        is_untidy |= instance->phase == STN_INSTANCE_ENDED ||
+                     (instance->kind == STN_INSTANCE_VISIT &&
+                      instance->phase == STN_INSTANCE_RUNNING && !stn_visit_is_busy(ref, instance));
+    }
+    stn_turns *turns = stn_target_turns(ref);
+    if (is_untidy)
+        stn_target_stir(ref);
+    else if (!ever_follows)
+        turns->calm |= turns->surveyed & stn_turn_bit(ref.row);
+    return is_untidy;
+}
+
+static bool update_animator(stn_target_ref ref, double speed, stn_anim_queue *queue) {
     stance_animator animator = *stn_target_animator(ref);
     animator.events = queue;
-    return stance_animator_update(&animator, turn->speed, turn->seconds).ok;
+    return stance_animator_update(&animator, speed, turn_seconds(ref)).ok;
 }
 
-/* So that every fraction of the tick gives the same pose. */
-static void hold_still(const stance_animator *animator) {
-    animator->state->step = 0;
-    animator->state->motion = (stance_root_motion){0};
-    for (int layer = 0; layer < animator->setup->layer_count; layer++)
-        animator->state->layers[layer].before = animator->state->layers[layer].now;
-}
-
-static void take_turn(stn_target_ref ref) {
-    stn_turn *turn = &ref.group->parts.turns[ref.row];
+/* The turn in which something may happen. `*events` counts those that the block holds. */
+static STN_NOINLINE void take_full_turn(stn_target_ref ref, double speed, bool has_coasted,
+                                        uint32_t *events) {
+    stn_turns *turns = stn_target_turns(ref);
+    uint64_t bit = stn_turn_bit(ref.row);
     const stn_player *player = stn_target_player(ref);
-    turn->event_count = 0;
-    turn->overflowed = turn->unfinished = turn->has_news = false;
-    if (turn->paused) {
-        if (player)
-            hold_still(stn_target_animator(ref));
-        return;
+    stn_anim_queue queue = {.items = turns->events + *events,
+                            .capacity = MOST_EVENTS_IN_SECOND_PASS};
+    bool has_room = *events + MOST_EVENTS_IN_SECOND_PASS <= STN_TURN_EVENTS;
+    turns->event_counts[ref.row % STN_TURN_ROWS] = 0;
+    if (player && !has_coasted && !(has_room && update_animator(ref, speed, &queue))) {
+        turns->speeds[ref.row % STN_TURN_ROWS] = speed;
+        turns->overflowed |= bit;
+    } else {
+        turns->event_counts[ref.row % STN_TURN_ROWS] = (uint8_t)queue.count;
+        *events += queue.count;
     }
-    advance_instances(ref, turn);
-    if (player) {
-        stn_anim_queue queue = {.items = turn->events, .capacity = STN_TURN_EVENTS};
-        turn->speed = turn->speed < 0 ? player->speed : turn->speed;
-        turn->overflowed = !update_animator(ref, turn, &queue);
-        turn->event_count = turn->overflowed ? 0 : (uint8_t)queue.count;
-        turn->unfinished |= turn->overflowed;
-        turn->has_news = turn->unfinished || queue.count > 0 ||
-                         playing_gait(stn_target_animator(ref)) != player->reported;
-    }
-    if (!turn->unfinished)
-        finish_turn(ref, turn, true);
+    if ((turns->overflowed & bit) || (!(turns->calm & bit) && follows_on_calling_thread(ref)))
+        turns->unfinished |= bit;
+    if ((turns->unfinished & bit) || finish_turn(ref, true) || queue.count > 0 ||
+        (player && playing_gait(stn_target_animator(ref)) != player->reported))
+        turns->news |= bit;
 }
 
-static void take_turns(size_t index, void *context) {
+static void take_turns_in_block(stn_group *group, uint32_t block) {
+    stn_turns *turns = &group->parts.turns[block];
+    uint32_t events = 0;
+    turns->news = turns->overflowed = turns->unfinished = 0;
+    for (uint64_t rows = group->parts.marks[STN_MARK_PLAYING][block]; rows; rows &= rows - 1) {
+        unsigned index = stn_lowest_bit(rows);
+        stn_target_ref ref = {group, block * STN_TURN_ROWS + index};
+        const stn_player *player = stn_target_player(ref);
+        const stance_animator *animator = player ? stn_target_animator(ref) : NULL;
+        if (is_target_paused(ref)) {
+            if (player)
+                stn_animator_hold_still(animator);
+            continue;
+        }
+        stn_cue_step step = {turn_seconds(ref),
+                             turns->paced >> index & 1 ? turns->speeds[index] : -1};
+        uint32_t link =
+            turns->surveyed >> index & 1 ? turns->advanced[index] : STN_SEVERAL_INSTANCES;
+        bool is_calm = advance_instances(ref, link, &step) && (turns->calm >> index & 1);
+        if (player && step.speed < 0)
+            step.speed = player->speed;
+        bool has_coasted = !player || stn_animator_coast(animator->setup, animator->state,
+                                                         step.speed, step.seconds);
+        if (!is_calm || !has_coasted)
+            take_full_turn(ref, step.speed, has_coasted, &events);
+    }
+}
+
+static uint32_t playing_blocks(const stn_group *group) {
+    if (group->parts.marked[STN_MARK_PLAYING] == 0)
+        return 0;
+    return (group->store->count + STN_TURN_ROWS - 1) / STN_TURN_ROWS;
+}
+
+static void take_turns(size_t task, void *context) {
     stn_group *group = context;
-    uint32_t first = (uint32_t)index * ADVANCE_ROWS_PER_TASK, end = first + ADVANCE_ROWS_PER_TASK;
-    end = end < group->store->count ? end : group->store->count;
-    STN_EACH_MARKED(row, group, STN_MARK_PLAYING, first, end) {
-        fetch_instances_ahead(group, row, end);
-        take_turn((stn_target_ref){group, row});
-    }
+    uint32_t first = (uint32_t)task * ADVANCE_BLOCKS_PER_TASK, blocks = playing_blocks(group);
+    for (uint32_t block = first; block < first + ADVANCE_BLOCKS_PER_TASK && block < blocks; block++)
+        take_turns_in_block(group, block);
 }
 
-static void tell_of_turn(stn_target_ref ref, stn_turn *turn) {
-    stn_anim_queue queue = {
-        .items = turn->events, .capacity = STN_TURN_EVENTS, .count = turn->event_count};
+/* ---- The third ---- */
+
+static void report_gait(stn_target_ref ref) {
+    stn_player *player = stn_target_player(ref);
+    uint16_t gait = player ? playing_gait(stn_target_animator(ref)) : 0;
+    if (!player || gait == player->reported)
+        return;
+    player->reported = gait;
+    if (gait)
+        stn_target_report(
+            ref, (stance_report){.kind = STANCE_REPORT_GAIT,
+                                 .text = stance_activity_name((stance_activity)(gait - 1))});
+}
+
+static void tell_of_turn(stn_target_ref ref, stn_anim_queue queue) {
+    const stn_turns *turns = stn_target_turns(ref);
+    uint64_t bit = stn_turn_bit(ref.row);
     bool animated = true;
-    if (turn->overflowed) {
+    if (turns->overflowed & bit) {
         queue = (stn_anim_queue){.items = ref.group->stage->anim_events,
                                  .capacity = STN_MOST_ANIM_EVENTS};
-        animated = update_animator(ref, turn, &queue);
+        animated = update_animator(ref, turns->speeds[ref.row % STN_TURN_ROWS], &queue);
         if (!animated)
             (void)stn_machine_report(stn_target_machine(ref), STANCE_EVENT_OVERFLOW);
     }
-    if (turn->unfinished)
-        finish_turn(ref, turn, animated);
+    if (turns->unfinished & bit)
+        (void)finish_turn(ref, animated);
     stn_target_announce(ref, &queue);
-    stn_player *player = stn_target_player(ref);
-    uint16_t gait = player ? playing_gait(stn_target_animator(ref)) : 0;
-    if (player && gait != player->reported) {
-        player->reported = gait;
-        if (gait)
-            stn_target_report(
-                ref, (stance_report){.kind = STANCE_REPORT_GAIT,
-                                     .text = stance_activity_name((stance_activity)(gait - 1))});
-    }
-    stn_target_tidy_instances(ref);
+    report_gait(ref);
+    if (!(turns->surveyed & bit))
+        stn_target_tidy_instances(ref);
 }
 
-static uint32_t playing_rows(const stn_group *group) {
-    return group->parts.marked[STN_MARK_PLAYING] > 0 ? group->store->count : 0;
+static void tell_of_block(stn_group *group, uint32_t block) {
+    stn_turns *turns = &group->parts.turns[block];
+    stn_anim_event *events = turns->events;
+    for (uint64_t rows = turns->news; rows; rows &= rows - 1) {
+        unsigned index = stn_lowest_bit(rows);
+        uint32_t count = turns->event_counts[index];
+        tell_of_turn((stn_target_ref){group, block * STN_TURN_ROWS + index},
+                     (stn_anim_queue){
+                         .items = events, .capacity = MOST_EVENTS_IN_SECOND_PASS, .count = count});
+        events += count;
+    }
+    turns->news = 0;
+}
+
+static void visit_playing_blocks(stance_stage *stage, void (*visit)(stn_group *, uint32_t)) {
+    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
+        stn_group *group = stn_stage_group_at(stage, rank);
+        for (uint32_t block = 0, blocks = playing_blocks(group); block < blocks; block++)
+            visit(group, block);
+    }
 }
 
 void stn_stage_advance(stance_stage *stage) {
+    visit_playing_blocks(stage, steer_block);
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
         stn_group *group = stn_stage_group_at(stage, rank);
-        uint32_t end = playing_rows(group);
-        STN_EACH_MARKED(row, group, STN_MARK_PLAYING, 0, end) {
-            fetch_instances_ahead(group, row, end);
-            plan_turn((stn_target_ref){group, row});
-        }
+        bool worth_sharing =
+            group->parts.marked[STN_MARK_PLAYING] > ADVANCE_BLOCKS_PER_TASK * STN_TURN_ROWS;
+        stn_run_tasks(
+            worth_sharing ? &stage->desc.tasks : NULL, take_turns,
+            (playing_blocks(group) + ADVANCE_BLOCKS_PER_TASK - 1) / ADVANCE_BLOCKS_PER_TASK, group);
     }
-    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
-        stn_group *group = stn_stage_group_at(stage, rank);
-        bool worth_sharing = group->parts.marked[STN_MARK_PLAYING] > ADVANCE_ROWS_PER_TASK;
-        stn_run_tasks(worth_sharing ? &stage->desc.tasks : NULL, take_turns,
-                      (playing_rows(group) + ADVANCE_ROWS_PER_TASK - 1) / ADVANCE_ROWS_PER_TASK,
-                      group);
-    }
-    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
-        stn_group *group = stn_stage_group_at(stage, rank);
-        uint32_t end = playing_rows(group);
-        STN_EACH_MARKED(row, group, STN_MARK_PLAYING, 0, end) {
-            if (group->parts.turns[row].has_news)
-                tell_of_turn((stn_target_ref){group, row}, &group->parts.turns[row]);
-        }
-    }
+    visit_playing_blocks(stage, tell_of_block);
 }

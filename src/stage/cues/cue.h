@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stance/stage.h>
 
-/* Saves store these numbers, and those of the flags and slots below. */
+/* Saves store these numbers, and those of the flags below and of each kind's modes and numbers. */
 typedef enum {
     STN_CUE_PLAY,
     STN_CUE_GAIT,
@@ -18,8 +18,6 @@ typedef enum {
     STN_CUE_MOTION,
     STN_CUE_KINDS
 } stn_cue_kind;
-
-typedef enum { STN_GO_POINT, STN_GO_TOWARD, STN_GO_PATH, STN_GO_ROOT } stn_motion_mode;
 
 enum {
     STN_PLAN_CHAINED = 1 << 0,
@@ -29,33 +27,18 @@ enum {
     STN_PLAN_RELATIVE = 1 << 4,
     STN_PLAN_YOYO = 1 << 5,
     STN_PLAN_LEVEL = 1 << 6,
-    STN_PLAN_FACE = 1 << 7
+    STN_PLAN_FACE = 1 << 7,
+    STN_PLAN_FIRST_OWN = 1 << 8 /* this bit and the next seven mean what a kind says */
 };
 
-/* Where each kind keeps its numbers, and the expressions that give them. */
-enum { STN_PLAY_FADE, STN_PLAY_RATE, STN_PLAY_START, STN_PLAY_X, STN_PLAY_Y, STN_PLAY_WEIGHT };
-enum { STN_GAIT_SPEED };
-enum { STN_TWEEN_TO, STN_TWEEN_SECONDS, STN_TWEEN_DELAY, STN_TWEEN_REPEAT, STN_TWEEN_FROM };
-enum {
-    STN_MOTION_X,
-    STN_MOTION_Y,
-    STN_MOTION_Z,
-    STN_MOTION_DISTANCE,
-    STN_MOTION_TURN,
-    STN_MOTION_SPEED,
-    STN_MOTION_TOWARD,
-    STN_PLAN_NUMBERS
-};
+enum { STN_PLAN_NUMBERS = 14, STN_CUE_MORE_NAMES = 4 };
 
-/* What a tween moves: an axis, or from STN_FIRST_VARIABLE on a variable's number plus 3. */
-enum { STN_FIRST_VARIABLE = STN_AXES };
-
-/* The part of a cue that is plain data, with defaults filled in. A running cue has a copy. */
+/* The part of a cue that is plain data, with defaults filled in. An instance starts as a copy. */
 typedef struct {
-    uint8_t kind;  /* stn_cue_kind */
-    uint8_t mode;  /* stance_play_mode, stance_curve or stn_motion_mode */
-    uint8_t ease;  /* stance_ease */
-    uint8_t flags; /* STN_PLAN_... */
+    uint8_t kind;   /* stn_cue_kind */
+    uint8_t mode;   /* the kind's own, below 16 */
+    uint8_t ease;   /* stance_ease */
+    uint16_t flags; /* STN_PLAN_... */
     int32_t priority;
     double numbers[STN_PLAN_NUMBERS];
 } stn_cue_plan;
@@ -65,14 +48,16 @@ typedef struct stn_cue {
     uint32_t id;  /* from 1, in the order made; 0 for one started by hand */
     uint64_t key; /* a hash of what it says, by which saves find it again */
     stn_cue_plan plan;
-    const char *name;  /* the clip, or the value tweened; otherwise "" */
+    const char *name;  /* what it acts on, such as the clip or the value tweened; otherwise "" */
     const char *layer; /* "" for the base */
+    const char *more_names[STN_CUE_MORE_NAMES]; /* the kind's own; any may be NULL */
     stance_gaits gaits;
     const stn_expression *expressions[STN_PLAN_NUMBERS];
+    uint16_t varying; /* a bit for each expression that may differ from tick to tick */
     const stance_vec3 *path;
     const stn_expression *const *path_expressions; /* NULL, or three for each point */
     uint32_t path_count;
-    uint32_t value; /* what a chart's own tween moves */
+    uint32_t what; /* as its kind's `resolve` gave it, for a chart's own cue */
     stance_place place;
 } stn_cue;
 
@@ -83,7 +68,9 @@ typedef struct {
     const stn_cue **cues; /* by id - 1 */
     uint32_t cue_count, cue_capacity;
     const stn_cue *first_clip; /* the first cue that needs a rig */
-    bool moves;                /* some cue changes a position */
+    uint32_t kinds;            /* a bit for each kind that it has */
+    bool has_paths;
+    bool moves; /* some cue changes a position */
 } stn_chart_cues;
 
 /* Never NULL: all zero for a chart that has told the stage nothing. */
@@ -93,32 +80,51 @@ stn_chart_cues *stn_cues_open(stance_chart *chart);
 /* These replace borrowed text, or NULL, by the chart's own copy. */
 bool stn_chart_keep_text(stance_chart *chart, const char **text);
 bool stn_chart_keep_gaits(stance_chart *chart, stance_gaits *gaits);
+/* Has `state` start the cue on enter. */
+stance_result stn_chart_add_cue(stance_chart *chart, const char *state, stance_cue_desc desc);
 
 static inline const stn_cue *stn_cue_of(const stance_cue *cue) {
     return (const stn_cue *)(const void *)cue;
 }
 
-/* Whether its end can raise `done`. */
+/* Whether the end of a cue with these flags can raise `done`. */
+static inline bool stn_flags_are_finite(unsigned flags) {
+    return !(flags & (STN_PLAN_ENDLESS | STN_PLAN_DETACHED));
+}
+
 static inline bool stn_plan_is_finite(const stn_cue_plan *plan) {
-    return !(plan->flags & (STN_PLAN_ENDLESS | STN_PLAN_DETACHED));
+    return stn_flags_are_finite(plan->flags);
 }
 
-static inline bool stn_plan_needs_rig(const stn_cue_plan *plan) {
-    return plan->kind == STN_CUE_PLAY || plan->kind == STN_CUE_GAIT ||
-           (plan->kind == STN_CUE_MOTION && plan->mode == STN_GO_ROOT);
+static inline uint16_t stn_flag_if(bool on, unsigned flag) {
+    return on ? (uint16_t)flag : 0;
 }
 
-/* Checks a description and fills in `cue`, which borrows its names and path and has no expressions.
- * With `texts`, the expressions' texts are put there; without, having any is a fault. */
-stance_result stn_cue_describe(const stn_faults *faults, const stance_cue_desc *desc, stn_cue *cue,
-                               const char **texts);
+static inline uint16_t stn_chain_flags(bool chained, bool detached, bool endless) {
+    return stn_flag_if(chained, STN_PLAN_CHAINED) | stn_flag_if(detached, STN_PLAN_DETACHED) |
+           stn_flag_if(endless, STN_PLAN_ENDLESS);
+}
+
+/* An enum that is out of range has to stay so in a byte. */
+static inline uint8_t stn_enum_byte(unsigned value) {
+    return value < UINT8_MAX ? (uint8_t)value : UINT8_MAX;
+}
+
+const char *stn_cue_kind_name(unsigned kind);
 /* Whether a plan that was read from a file is one that a description could have given. */
 bool stn_plan_is_valid(const stn_cue_plan *plan);
-/* The nearest value that one of a plan's numbers may have. What is not finite becomes zero. */
-double stn_plan_tame(const stn_cue_plan *plan, unsigned number, double value);
+/* The nearest value that one of a kind's numbers may have. What is not finite becomes zero. */
+double stn_cue_tame(unsigned kind, unsigned number, double value);
 
-/* The number of what a tween moves, or a refusal with a close spelling. */
-stance_result stn_tween_find_value(const stance_chart *chart, const char *name, uint32_t *value);
-const char *stn_tween_value_name(const stance_chart *chart, uint32_t value);
+/* A cue's label, as it is put together. */
+typedef struct {
+    char text[400];
+    size_t size;
+} stn_caption;
+
+void stn_caption_add(stn_caption *caption, const char *before, const char *text);
+/* Adds one of its numbers, or the expression for it. */
+void stn_caption_number(stn_caption *caption, const char *before, const stn_cue *cue,
+                        unsigned number);
 
 #endif

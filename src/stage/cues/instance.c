@@ -2,12 +2,10 @@
 #include "stage/cues/instance.h"
 
 #include "machine/evaluate.h"
+#include "stage/cues/instance_format.h"
 #include "stage/cues/instance_list.h"
-#include "stage/cues/motion.h"
 #include "stage/cues/play.h"
-#include "stage/cues/tween.h"
-#include "stage/world/columns.h"
-#include "stage/world/rig_binding.h"
+#include "stage/cues/rig_binding.h"
 
 double stn_instance_evaluate(stn_target_ref ref, const stn_cue_instance *instance,
                              const stn_expression *expression) {
@@ -18,35 +16,43 @@ bool stn_instance_read(stn_target_ref ref, stn_cue_instance *instance, unsigned 
     const stn_cue *cue = stn_instance_cue(ref, instance);
     if (!cue || !cue->expressions[number])
         return false;
-    instance->plan.numbers[number] = stn_plan_tame(
-        &instance->plan, number, stn_instance_evaluate(ref, instance, cue->expressions[number]));
+    instance->numbers[number] = stn_cue_tame(
+        instance->kind, number, stn_instance_evaluate(ref, instance, cue->expressions[number]));
     return true;
+}
+
+bool stn_instance_varies(stn_target_ref ref, const stn_cue_instance *instance, unsigned numbers) {
+    return instance->cue && (stn_instance_cue(ref, instance)->varying & numbers);
+}
+
+static bool are_rivals(const stn_cue_instance *older, const stn_cue_instance *newer) {
+    stn_cue_rivals rivals = stn_instance_type(newer)->rivals;
+    return older->kind == newer->kind &&
+           (rivals != STN_RIVALS_SAME_WHAT || older->what == newer->what) &&
+           (rivals != STN_RIVALS_SAME_VISIT || older->visit == newer->visit);
 }
 
 void stn_instance_take_over(stn_target_ref ref, const stn_cue_instance *instance) {
     for (stn_cue_instance *older = stn_first_instance(ref); older && older != instance;
-         older = stn_instance_at(ref, older->next)) {
-        unsigned kind = instance->plan.kind;
-        if (older->plan.kind == kind &&
-            (kind == STN_CUE_MOTION || (kind == STN_CUE_TWEEN ? older->what == instance->what
-                                                              : older->visit == instance->visit)))
+         older = stn_instance_at(ref, older->next))
+        if (are_rivals(older, instance))
             older->phase = STN_INSTANCE_ENDED;
-    }
+}
+
+void stn_instance_linger(stn_cue_instance *instance) {
+    instance->phase = STN_INSTANCE_RUNNING;
+    instance->flags |= STN_PLAN_DETACHED;
+    instance->state = 0;
+    instance->visit = 0;
 }
 
 stance_result stn_instance_begin(stn_target_ref ref, stn_cue_instance *instance,
                                  stn_animator_access *access) {
+    STN_ASSERT(instance->phase == STN_INSTANCE_WAITING);
+    const stn_cue_type *type = stn_instance_type(instance);
     instance->phase = STN_INSTANCE_RUNNING;
     instance->after = 0;
-    if (instance->plan.kind == STN_CUE_PLAY)
-        return stn_play_begin(ref, instance, access);
-    if (instance->plan.kind == STN_CUE_TWEEN)
-        stn_tween_begin(ref, instance);
-    else if (instance->plan.kind == STN_CUE_MOTION)
-        stn_motion_begin(ref, instance);
-    else
-        stn_instance_take_over(ref, instance);
-    return stn_ok();
+    return type->begin ? type->begin(ref, instance, access) : stn_ok();
 }
 
 static stance_result bind_instance_to_rig(stn_target_ref ref, const stn_cue *cue,
@@ -61,42 +67,42 @@ static stance_result bind_instance_to_rig(stn_target_ref ref, const stn_cue *cue
     } else {
         STN_TRY(stn_bind_cue(stn_target_animator(ref)->setup, cue, &binding));
     }
-    instance->what = binding.clip;
+    instance->what = binding.what;
     instance->layer = binding.layer;
     return stn_ok();
 }
 
-/* Looks its names up, and makes all the room that it needs. */
+/* Looks its names up. */
 static stance_result prepare_instance(stn_target_ref ref, const stn_cue *cue,
                                       stn_cue_instance *instance) {
     const stn_chart_cues *cues = stn_cues_of(ref.group->chart);
     if (cue->id && (cue->id > cues->cue_count || cues->cues[cue->id - 1] != cue))
         return stn_refuse(STANCE_BAD_ARGUMENT, "the cue \"%s\" was made for another chart",
                           cue->base.label);
-    *instance = (stn_cue_instance){
-        .cue = cue->id, .what = cue->value, .point_count = cue->path_count, .plan = cue->plan};
+    const stn_cue_type *type = stn_cue_types[cue->plan.kind];
+    *instance = (stn_cue_instance){.cue = cue->id, .what = cue->what};
+    stn_instance_set_plan(instance, &cue->plan);
+    if (type->progress == STN_KEEPS_PATH)
+        instance->point_count = cue->path_count;
     if (stn_plan_needs_rig(&cue->plan))
         STN_TRY(bind_instance_to_rig(ref, cue, instance));
-    if (cue->plan.kind == STN_CUE_TWEEN && !cue->id)
-        STN_TRY(stn_tween_find_value(ref.group->chart, cue->name, &instance->what));
-    if ((stn_instance_moves(instance) && !stn_target_need_column(ref, STN_COLUMN_PLACE)) ||
-        !stn_target_reserve_instances(ref, 2, cue->path_count))
-        return stn_out_of_memory();
+    if (type->resolve && !cue->id)
+        STN_TRY(type->resolve(ref.group->chart, cue, &instance->what));
     return stn_ok();
 }
 
 typedef struct {
     stn_cue_instance *last, *visit;
     uint32_t count;
-    uint32_t unfinished; /* the serial of the visit's newest act that is not over */
+    uint32_t unfinished; /* the serial of the visit's newest instance that is not over */
 } instance_survey;
 
 static instance_survey survey_instances(stn_target_ref ref, stance_state_id state) {
     instance_survey survey = {0};
     STN_EACH_INSTANCE(instance, ref) {
         survey.last = instance;
-        survey.count += instance->plan.kind != STN_INSTANCE_VISIT;
-        if (instance->state != state || instance->plan.kind == STN_CUE_GAIT)
+        survey.count += instance->kind != STN_INSTANCE_VISIT;
+        if (instance->state != state || stn_instance_type(instance)->is_background)
             continue;
         if (stn_instance_is(instance, STN_INSTANCE_VISIT))
             survey.visit = instance;
@@ -118,13 +124,13 @@ static stn_cue_instance *enter_instance(stn_target_ref ref, instance_survey surv
         stn_cue_instance visit = {.serial = next_instance_serial(ref),
                                   .state = instance->state,
                                   .phase = STN_INSTANCE_RESTING,
-                                  .plan.kind = STN_INSTANCE_VISIT};
+                                  .kind = STN_INSTANCE_VISIT};
         visit.visit = visit.serial;
         survey.last = survey.visit = stn_target_append_instance(ref, survey.last, &visit);
     }
     if (survey.visit) {
         instance->visit = survey.visit->serial;
-        if (stn_plan_is_finite(&instance->plan))
+        if (stn_flags_are_finite(instance->flags))
             survey.visit->phase = STN_INSTANCE_RUNNING;
     }
     instance->serial = next_instance_serial(ref);
@@ -141,17 +147,20 @@ stance_result stn_target_start_cue(stn_target_ref ref, stance_state_id state, co
                  stn_row_is_active(stn_store_row(ref.group->store, ref.row),
                                    ref.group->chart->states[state]);
     instance.state = owned ? state : 0;
+    if (!stn_target_reserve_instance(ref, &instance))
+        return stn_out_of_memory();
     instance_survey survey = survey_instances(ref, instance.state);
     if (survey.count >= STANCE_MAX_RUNNING_CUES)
         return stn_refuse(STANCE_FULL, "a target runs at most %d cues at once",
                           STANCE_MAX_RUNNING_CUES);
     instance.after = cue->plan.flags & STN_PLAN_CHAINED ? survey.unfinished : 0;
-    instance.visit = survey.visit ? survey.visit->serial : owned ? UINT32_MAX : 0;
+    if (owned) /* A visit that has yet to be entered matches no other. */
+        instance.visit = survey.visit ? survey.visit->serial : UINT32_MAX;
 
     stn_animator_access access;
     stn_animator_access_open(&access, ref);
     /* A clip played by hand may be turned down, and must then leave no trace. */
-    if (!instance.after && !cue->id && instance.plan.kind == STN_CUE_PLAY)
+    if (!instance.after && !cue->id && instance.kind == STN_CUE_PLAY)
         STN_TRY(stn_instance_begin(ref, &instance, &access));
     stn_cue_instance *added = enter_instance(ref, survey, &instance, cue);
     stance_result result = added->phase == STN_INSTANCE_WAITING && !added->after
@@ -161,10 +170,12 @@ stance_result stn_target_start_cue(stn_target_ref ref, stance_state_id state, co
     return result;
 }
 
-static void end_instance(stn_cue_instance *instance, stn_animator_access *access) {
-    if (stn_instance_is(instance, STN_CUE_PLAY))
-        stn_play_stop(instance, access);
+void stn_instance_end(stn_target_ref ref, stn_cue_instance *instance, stn_animator_access *access) {
+    const stn_cue_type *type = stn_instance_type(instance);
+    stn_instance_phase was = instance->phase;
     instance->phase = STN_INSTANCE_ENDED;
+    if (type->end && was != STN_INSTANCE_ENDED)
+        type->end(ref, instance, was, access);
 }
 
 void stn_target_end_visit(stn_target_ref ref, stance_state_id state) {
@@ -172,26 +183,24 @@ void stn_target_end_visit(stn_target_ref ref, stance_state_id state) {
     stn_animator_access_open(&access, ref);
     STN_EACH_INSTANCE(instance, ref) {
         if (instance->state == state)
-            end_instance(instance, &access);
+            stn_instance_end(ref, instance, &access);
     }
     stn_target_drop_ended_instances(ref);
     stn_target_announce(ref, &access.queue);
 }
 
 stance_result stn_target_cancel(stn_target_ref ref, stn_cue_kind kind, const char *name) {
-    uint32_t value = 0;
-    uint16_t layer = 0;
-    if (kind == STN_CUE_TWEEN && *name)
-        STN_TRY(stn_tween_find_value(ref.group->chart, name, &value));
-    if (kind == STN_CUE_PLAY && stn_target_player(ref))
-        STN_TRY(stn_layer_by_name(stn_target_animator(ref)->setup, name, &layer));
+    stn_cue_filter filter = {0};
+    if (stn_cue_types[kind]->find_cancelled)
+        STN_TRY(stn_cue_types[kind]->find_cancelled(ref, name, &filter));
     stn_animator_access access;
     stn_animator_access_open(&access, ref);
     STN_EACH_INSTANCE(instance, ref) {
-        if (stn_instance_is(instance, kind) && instance->layer == layer &&
-            (kind != STN_CUE_TWEEN || !*name || instance->what == value))
-            end_instance(instance, &access);
+        if (instance->kind == kind && (!filter.by_layer || instance->layer == filter.layer) &&
+            (!filter.by_what || instance->what == filter.what))
+            stn_instance_end(ref, instance, &access);
     }
+    stn_target_stir(ref);
     stn_target_announce(ref, &access.queue);
     return stn_ok();
 }
@@ -199,7 +208,7 @@ stance_result stn_target_cancel(stn_target_ref ref, stn_cue_kind kind, const cha
 bool stn_visit_is_busy(stn_target_ref ref, const stn_cue_instance *visit) {
     for (const stn_cue_instance *instance = stn_instance_at(ref, visit->next); instance;
          instance = stn_instance_at(ref, instance->next))
-        if (instance->visit == visit->serial && stn_plan_is_finite(&instance->plan) &&
+        if (instance->visit == visit->serial && stn_flags_are_finite(instance->flags) &&
             !stn_instance_is_over(instance))
             return true;
     return false;
@@ -207,7 +216,7 @@ bool stn_visit_is_busy(stn_target_ref ref, const stn_cue_instance *visit) {
 
 void stn_target_tidy_instances(stn_target_ref ref) {
     STN_EACH_INSTANCE(visit, ref) {
-        if (visit->plan.kind != STN_INSTANCE_VISIT || visit->phase != STN_INSTANCE_RUNNING ||
+        if (visit->kind != STN_INSTANCE_VISIT || visit->phase != STN_INSTANCE_RUNNING ||
             stn_visit_is_busy(ref, visit))
             continue;
         visit->phase = STN_INSTANCE_RESTING;

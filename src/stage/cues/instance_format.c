@@ -1,22 +1,58 @@
 /* A target's instances in a save, by names. */
 #include "stage/cues/instance_format.h"
 
-#include "stage/cues/instance.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/play.h"
-#include "stage/world/columns.h"
-#include "stage/world/rig_binding.h"
 
-static void write_instance_names(stn_target_ref ref, const stn_cue_instance *instance,
-                                 stn_writer *writer) {
-    const stn_anim_setup *setup = stn_target_player(ref) ? stn_target_animator(ref)->setup : NULL;
-    if (instance->plan.kind == STN_CUE_TWEEN) {
-        stn_write_text(writer, stn_tween_value_name(ref.group->chart, instance->what));
-    } else if (instance->plan.kind == STN_CUE_PLAY) {
-        const char *layer = setup && instance->layer ? setup->layers[instance->layer].name : NULL;
-        stn_write_text(writer, setup ? stance_rig_clip(setup->rig, (int)instance->what).name : "");
-        stn_write_text(writer, layer ? layer : "");
+/* A bit in a plan's kind: further flags and numbers follow. */
+enum { PLAN_IS_LONG = 0x80 };
+
+void stn_instance_set_plan(stn_cue_instance *instance, const stn_cue_plan *plan) {
+    instance->kind = plan->kind;
+    instance->mode = plan->mode;
+    instance->ease = plan->ease;
+    instance->flags = plan->flags;
+    instance->priority = plan->priority;
+    memcpy(instance->numbers, plan->numbers, sizeof plan->numbers);
+}
+
+/* `count` numbers are there, and the rest are zero. */
+static void write_plan_numbers(stn_writer *writer, const stn_cue_plan *head, const double *numbers,
+                               unsigned count) {
+    while (count > STN_FIRST_VERSION_NUMBERS && numbers[count - 1] == 0)
+        count--;
+    bool is_long = count > STN_FIRST_VERSION_NUMBERS || head->flags >= STN_PLAN_FIRST_OWN;
+    stn_write_u32(writer, head->kind | (is_long ? PLAN_IS_LONG : 0U) | (uint32_t)head->mode << 8 |
+                              (uint32_t)head->ease << 16 | (uint32_t)head->flags << 24);
+    stn_write_int(writer, head->priority);
+    if (is_long) {
+        stn_write_uint(writer, head->flags / STN_PLAN_FIRST_OWN);
+        stn_write_uint(writer, count);
     }
+    for (unsigned number = 0; number < (is_long ? count : STN_FIRST_VERSION_NUMBERS); number++)
+        stn_write_double(writer, number < count ? numbers[number] : 0);
+}
+
+static void write_instance_plan(const stn_cue_instance *instance, stn_writer *writer) {
+    stn_cue_plan head;
+    head.kind = instance->kind;
+    head.mode = instance->mode;
+    head.ease = instance->ease;
+    head.flags = instance->flags;
+    head.priority = instance->priority;
+    write_plan_numbers(writer, &head, instance->numbers, stn_instance_type(instance)->number_count);
+}
+
+static void write_progress(stn_target_ref ref, const stn_cue_instance *instance,
+                           stn_writer *writer) {
+    stn_cue_progress progress = stn_instance_type(instance)->progress;
+    uint32_t points = stn_instance_point_count(instance);
+    stn_write_double(writer, progress == STN_KEEPS_ELAPSED ? instance->elapsed : 0);
+    stn_write_uint(writer, progress == STN_KEEPS_GENERATION ? instance->generation : 0);
+    stn_write_uint(writer, points);
+    stn_write_uint(writer, points > 0 ? instance->point : 0);
+    for (uint32_t point = 0; point < points; point++)
+        stn_write_vec3(writer, *stn_instance_point(ref, instance, point));
 }
 
 static void write_instance(stn_target_ref ref, const stn_cue_instance *instance,
@@ -28,18 +64,14 @@ static void write_instance(stn_target_ref ref, const stn_cue_instance *instance,
     stn_write_text(writer, instance->state ? ref.group->chart->states[instance->state]->path : "");
     if (instance->visit == instance->serial)
         return;
-    stn_write_cue_plan(writer, &instance->plan);
-    write_instance_names(ref, instance, writer);
+    write_instance_plan(instance, writer);
+    if (stn_instance_type(instance)->write)
+        stn_instance_type(instance)->write(ref, instance, writer);
     stn_write_u64(writer, cue ? cue->key : 0);
     if (!writer->hash_only)
         stn_write_uint(writer, instance->cue); /* where to look for the key first */
     stn_write_uint(writer, instance->after);
-    stn_write_double(writer, instance->elapsed);
-    stn_write_uint(writer, instance->generation);
-    stn_write_uint(writer, instance->point_count);
-    stn_write_uint(writer, instance->point);
-    for (uint32_t point = 0; point < instance->point_count; point++)
-        stn_write_vec3(writer, *stn_instance_point(ref, instance, point));
+    write_progress(ref, instance, writer);
 }
 
 void stn_target_write_instances(stn_target_ref ref, stn_writer *writer) {
@@ -60,7 +92,7 @@ static uint32_t find_like_cue(const stn_statement *statement, const stn_cue_inst
                               const char *name) {
     for (; statement; statement = statement->next) {
         const stn_cue *cue = statement->kind == STANCE_DO_CUE ? stn_cue_of(statement->cue) : NULL;
-        if (cue && cue->plan.kind == instance->plan.kind && cue->plan.mode == instance->plan.mode &&
+        if (cue && cue->plan.kind == instance->kind && cue->plan.mode == instance->mode &&
             strcmp(cue->name, name) == 0)
             return cue->id;
     }
@@ -72,7 +104,7 @@ static uint32_t find_saved_cue(const stance_chart *chart, const stn_cue_instance
     const stn_chart_cues *cues = stn_cues_of(chart);
     for (uint32_t i = 0; i < cues->cue_count; i++) {
         const stn_cue *cue = cues->cues[(hint - 1 + (uint64_t)i) % cues->cue_count];
-        if (cue->key == key && cue->plan.kind == instance->plan.kind)
+        if (cue->key == key && cue->plan.kind == instance->kind)
             return cue->id;
     }
     uint32_t like = instance->state
@@ -82,46 +114,43 @@ static uint32_t find_saved_cue(const stance_chart *chart, const stn_cue_instance
     return like <= cues->cue_count ? like : 0;
 }
 
-/* False when something that it needs is gone. */
-static bool read_instance_names(stn_target_ref ref, stn_reader *reader, stn_cue_instance *instance,
-                                const char **name) {
-    const stn_anim_setup *setup = stn_target_player(ref) ? stn_target_animator(ref)->setup : NULL;
-    if (instance->plan.kind == STN_CUE_TWEEN) {
-        *name = stn_read_text(reader);
-        bool found = stn_tween_find_value(ref.group->chart, *name, &instance->what).ok;
-        instance->what = found ? instance->what : 0;
-        return found;
+static void read_progress(stn_reader *reader, bool on_path, stn_cue_instance *instance) {
+    double elapsed = stn_read_modest(reader);
+    uint64_t generation = stn_read_uint(reader);
+    uint32_t points = stn_read_up_to(reader, on_path ? STANCE_MAX_PATH_POINTS : 0);
+    uint32_t point = stn_read_up_to(reader, points ? points - 1 : 0);
+    reader->failed |= on_path && points == 0;
+    stn_cue_progress progress = stn_instance_type(instance)->progress;
+    if (progress == STN_KEEPS_ELAPSED) {
+        instance->elapsed = elapsed;
+    } else if (progress == STN_KEEPS_GENERATION) {
+        instance->generation = generation;
+    } else {
+        instance->point_count = points;
+        instance->point = point;
     }
-    if (instance->plan.kind != STN_CUE_PLAY)
-        return setup || !stn_plan_needs_rig(&instance->plan);
-    *name = stn_read_text(reader);
-    const char *layer = stn_read_text(reader);
-    instance->what = setup ? (uint32_t)stance_rig_find_clip(setup->rig, *name) : 0;
-    return setup && stn_layer_by_name(setup, layer, &instance->layer).ok && instance->what;
 }
 
+/* False when something that it needs is gone. */
 static bool read_instance_body(stn_target_ref ref, stn_reader *reader, stn_cue_instance *instance) {
     const char *name = "";
-    instance->plan = stn_read_cue_plan(reader);
-    bool whole = read_instance_names(ref, reader, instance, &name);
+    stn_cue_plan plan = stn_read_cue_plan(reader);
+    const stn_cue_type *type = stn_cue_types[plan.kind];
+    stn_instance_set_plan(instance, &plan);
+    bool whole = !type->read || type->read(ref, instance, reader, &name);
+    whole &= stn_target_player(ref) || !stn_plan_needs_rig(&plan);
     uint64_t key = stn_read_u64(reader);
     uint32_t hint = stn_read_up_to(reader, UINT32_MAX);
     instance->cue = key ? find_saved_cue(ref.group->chart, instance, name, key, hint) : 0;
     instance->after = stn_read_up_to(reader, UINT32_MAX);
-    instance->elapsed = stn_read_modest(reader);
-    instance->generation = stn_read_uint(reader);
-    bool on_path = instance->plan.kind == STN_CUE_MOTION && instance->plan.mode == STN_GO_PATH;
-    instance->point_count = stn_read_up_to(reader, on_path ? STANCE_MAX_PATH_POINTS : 0);
-    instance->point = stn_read_up_to(reader, instance->point_count ? instance->point_count - 1 : 0);
-    reader->failed |= on_path && instance->point_count == 0;
-    bool needs_cue =
-        instance->plan.kind == STN_CUE_GAIT || (key && instance->phase == STN_INSTANCE_WAITING);
+    read_progress(reader, stn_plan_has_path(&plan), instance);
+    bool needs_cue = type->is_chart_only || (key && instance->phase == STN_INSTANCE_WAITING);
     return whole && (instance->cue || !needs_cue);
 }
 
 static void read_instance(stn_target_ref ref, stn_reader *reader, stn_cue_instance *instance) {
-    *instance = (stn_cue_instance){.phase = (uint16_t)stn_read_up_to(reader, STN_INSTANCE_ENDED),
-                                   .plan.kind = STN_INSTANCE_VISIT};
+    *instance = (stn_cue_instance){.phase = (uint8_t)stn_read_up_to(reader, STN_INSTANCE_ENDED),
+                                   .kind = STN_INSTANCE_VISIT};
     instance->serial = stn_read_up_to(reader, UINT32_MAX);
     instance->visit = stn_read_up_to(reader, UINT32_MAX);
     const char *path = stn_read_text(reader);
@@ -138,13 +167,13 @@ static void read_instance(stn_target_ref ref, stn_reader *reader, stn_cue_instan
             *path ? instance->phase < STN_INSTANCE_RUNNING : instance->phase != STN_INSTANCE_ENDED;
     if (whole || reader->failed)
         return;
-    if (instance->plan.kind == STN_CUE_PLAY && stn_target_player(ref)) {
+    if (stn_instance_type(instance)->progress == STN_KEEPS_GENERATION) {
         stn_animator_access access;
         stn_animator_access_open(&access, ref);
-        stn_play_stop(instance, &access);
+        stn_instance_end(ref, instance, &access);
+        instance->generation = 0; /* an animator that comes later counts from one again */
     }
     instance->phase = STN_INSTANCE_ENDED;
-    instance->generation = 0; /* an animator that comes later counts from one again */
 }
 
 bool stn_target_read_instances(stn_target_ref ref, stn_reader *reader) {
@@ -159,32 +188,48 @@ bool stn_target_read_instances(stn_target_ref ref, stn_reader *reader) {
         read_instance(ref, reader, &instance);
         if (reader->failed)
             break;
-        if (!stn_target_reserve_instances(ref, 1, instance.point_count) ||
-            (stn_instance_moves(&instance) && !stn_target_need_column(ref, STN_COLUMN_PLACE)))
+        if (!stn_target_reserve_instance(ref, &instance))
             return false;
         last = stn_target_append_instance(ref, last, &instance);
-        for (uint32_t point = 0; point < instance.point_count; point++)
+        for (uint32_t point = 0; point < stn_instance_point_count(last); point++)
             *stn_instance_point(ref, last, point) = stn_read_vec3(reader);
     }
     return true;
 }
 
+void stn_write_more_cue_names(stn_writer *writer, const stn_cue *cue) {
+    for (size_t i = 0; i < STN_CUE_MORE_NAMES; i++) {
+        if (!cue->more_names[i])
+            continue;
+        stn_write_uint(writer, i);
+        stn_write_text(writer, cue->more_names[i]);
+    }
+}
+
+void stn_read_more_cue_names(stn_reader *reader, stn_cue *cue) {
+    while (stn_reader_has_more(reader)) {
+        uint32_t index = stn_read_up_to(reader, STN_CUE_MORE_NAMES - 1);
+        cue->more_names[index] = stn_read_text(reader);
+    }
+}
+
 void stn_write_cue_plan(stn_writer *writer, const stn_cue_plan *plan) {
-    stn_write_u32(writer, plan->kind | (uint32_t)plan->mode << 8 | (uint32_t)plan->ease << 16 |
-                              (uint32_t)plan->flags << 24);
-    stn_write_int(writer, plan->priority);
-    for (unsigned number = 0; number < STN_PLAN_NUMBERS; number++)
-        stn_write_double(writer, plan->numbers[number]);
+    write_plan_numbers(writer, plan, plan->numbers, stn_cue_types[plan->kind]->number_count);
 }
 
 stn_cue_plan stn_read_cue_plan(stn_reader *reader) {
     uint32_t bytes = stn_read_u32(reader);
-    stn_cue_plan plan = {.kind = (uint8_t)bytes,
+    stn_cue_plan plan = {.kind = (uint8_t)(bytes & (PLAN_IS_LONG - 1)),
                          .mode = (uint8_t)(bytes >> 8),
                          .ease = (uint8_t)(bytes >> 16),
                          .flags = (uint8_t)(bytes >> 24)};
     plan.priority = stn_read_int32(reader);
-    for (unsigned number = 0; number < STN_PLAN_NUMBERS; number++)
+    unsigned count = STN_FIRST_VERSION_NUMBERS;
+    if (bytes & PLAN_IS_LONG) {
+        plan.flags |= (uint16_t)(stn_read_up_to(reader, UINT8_MAX) * STN_PLAN_FIRST_OWN);
+        count = stn_read_up_to(reader, STN_PLAN_NUMBERS);
+    }
+    for (unsigned number = 0; number < count; number++)
         plan.numbers[number] = stn_read_double(reader);
     reader->failed |= !stn_plan_is_valid(&plan);
     return reader->failed ? (stn_cue_plan){0} : plan;

@@ -1,13 +1,88 @@
-/* Motions. Advancing one touches its own row alone, so it may run on any thread. */
 #include "stage/cues/motion.h"
 
 #include "base/maths.h"
 #include "stage/cues/instance_list.h"
 #include "stage/world/handle_table.h"
-#include "stage/world/place.h"
-#include "stage/world/rig_binding.h"
 
-void stn_motion_begin(stn_target_ref ref, stn_cue_instance *instance) {
+static const char *check_motion_goal(const stance_motion *motion, stn_motion_mode *mode) {
+    bool point = motion->to.x != 0 || motion->to.y != 0 || motion->to.z != 0 ||
+                 motion->expressions.x || motion->expressions.y || motion->expressions.z;
+    bool toward = motion->toward != 0 || motion->expressions.toward;
+    bool path = motion->path || motion->path_count > 0 || motion->expressions.path;
+    if (point + toward + path + motion->root > 1)
+        return "a motion takes only one of a point, a target, a path and root motion";
+    if (path && (motion->path_count == 0 || (!motion->path && !motion->expressions.path)))
+        return "a motion's path needs its points and their count";
+    if (!motion->root && motion->speed == 0 && !motion->expressions.speed)
+        return "a motion needs a speed";
+    for (size_t i = 0; motion->path && i < motion->path_count; i++)
+        if (!stn_vec3_is_finite(motion->path[i]))
+            return "a motion's path has a point that is not finite";
+    if (motion->root)
+        *mode = STN_GO_ROOT;
+    else if (path)
+        *mode = STN_GO_PATH;
+    else if (toward)
+        *mode = STN_GO_TOWARD;
+    return NULL;
+}
+
+static const char *describe_motion(const stance_cue_desc *desc, stn_cue *cue,
+                                   stn_cue_texts *texts) {
+    const stance_motion *motion = desc->motion;
+    stn_motion_mode mode = STN_GO_POINT;
+    const char *problem = check_motion_goal(motion, &mode);
+    bool faces = motion->face || motion->turn_speed != 0 || motion->expressions.turn_speed;
+    cue->path = motion->path;
+    cue->path_count = (uint32_t)motion->path_count;
+    cue->plan = (stn_cue_plan){
+        .kind = STN_CUE_MOTION,
+        .mode = (uint8_t)mode,
+        .flags =
+            (stn_chain_flags(motion->chained, motion->detached, motion->forever || motion->root) |
+             stn_flag_if(motion->level, STN_PLAN_LEVEL) | stn_flag_if(faces, STN_PLAN_FACE)),
+        .numbers = {motion->to.x, motion->to.y, motion->to.z, motion->distance, motion->turn_speed,
+                    motion->speed, motion->toward}};
+    texts->numbers[STN_MOTION_X] = motion->expressions.x;
+    texts->numbers[STN_MOTION_Y] = motion->expressions.y;
+    texts->numbers[STN_MOTION_Z] = motion->expressions.z;
+    texts->numbers[STN_MOTION_DISTANCE] = motion->expressions.distance;
+    texts->numbers[STN_MOTION_TURN] = motion->expressions.turn_speed;
+    texts->numbers[STN_MOTION_SPEED] = motion->expressions.speed;
+    texts->numbers[STN_MOTION_TOWARD] = motion->expressions.toward;
+    texts->path = motion->expressions.path;
+    return problem;
+}
+
+static void caption_motion(stn_caption *caption, const stn_cue *cue) {
+    if (cue->plan.mode == STN_GO_ROOT) {
+        stn_caption_add(caption, "move by root motion", "");
+        return;
+    }
+    if (cue->plan.mode == STN_GO_PATH) {
+        stn_caption_add(caption, "move along a path", "");
+    } else if (cue->plan.mode == STN_GO_TOWARD) {
+        stn_caption_number(caption, "move toward ", cue, STN_MOTION_TOWARD);
+    } else {
+        stn_caption_number(caption, "move to ", cue, STN_MOTION_X);
+        stn_caption_number(caption, ", ", cue, STN_MOTION_Y);
+        stn_caption_number(caption, ", ", cue, STN_MOTION_Z);
+    }
+    stn_caption_number(caption, " at ", cue, STN_MOTION_SPEED);
+}
+
+static stance_result bind_motion(const stn_anim_setup *setup, const stn_cue *cue,
+                                 stn_cue_binding *binding) {
+    (void)cue, (void)binding;
+    if (setup->root.joint >= 0)
+        return stn_ok();
+    return stn_refuse(STANCE_UNKNOWN_NAME,
+                      "root motion needs a joint to be named in the chart's animator options");
+}
+
+static stance_result begin_motion(stn_target_ref ref, stn_cue_instance *instance,
+                                  stn_animator_access *access) {
+    (void)access;
     const stn_cue *cue = stn_instance_cue(ref, instance);
     for (unsigned number = STN_MOTION_X; number <= STN_MOTION_TURN; number++)
         stn_instance_read(ref, instance, number);
@@ -17,25 +92,30 @@ void stn_motion_begin(stn_target_ref ref, stn_cue_instance *instance) {
         if (!cue->path_expressions[i])
             continue;
         float value =
-            (float)stn_plan_tame(&instance->plan, STN_MOTION_X,
-                                 stn_instance_evaluate(ref, instance, cue->path_expressions[i]));
+            (float)stn_cue_tame(instance->kind, STN_MOTION_X,
+                                stn_instance_evaluate(ref, instance, cue->path_expressions[i]));
         stance_vec3 *point = stn_instance_point(ref, instance, i / 3);
-        *(i % 3 == 0 ? &point->x : i % 3 == 1 ? &point->y : &point->z) = value;
+        float *axes[] = {&point->x, &point->y, &point->z};
+        *axes[i % 3] = value;
     }
     stn_instance_take_over(ref, instance);
+    return stn_ok();
 }
 
-void stn_motion_aim(stn_target_ref ref, stn_cue_instance *instance) {
+static bool steer_motion(stn_target_ref ref, stn_cue_instance *instance,
+                         stn_animator_access *access) {
+    (void)access;
     stn_instance_read(ref, instance, STN_MOTION_SPEED);
-    if (instance->plan.mode != STN_GO_TOWARD)
-        return;
+    if (instance->mode != STN_GO_TOWARD)
+        return stn_instance_varies(ref, instance, 1U << STN_MOTION_SPEED);
     stn_instance_read(ref, instance, STN_MOTION_TOWARD);
     stn_target_ref other = stn_stage_lookup(
-        ref.group->stage, stn_target_from_number(instance->plan.numbers[STN_MOTION_TOWARD]));
+        ref.group->stage, stn_target_from_number(instance->numbers[STN_MOTION_TOWARD]));
     for (uint32_t axis = STN_AXIS_X; other.group && axis <= STN_AXIS_Z; axis++)
-        instance->plan.numbers[STN_MOTION_X + axis] = stn_target_axis(other, axis);
+        instance->numbers[STN_MOTION_X + axis] = stn_target_axis(other, axis);
     if (!other.group)
         instance->phase = STN_INSTANCE_ENDED;
+    return true;
 }
 
 typedef struct {
@@ -47,7 +127,7 @@ typedef struct {
 /* True when it has come within `short_by` of the goal. */
 static bool stride_toward(stn_target_ref ref, const stn_cue_instance *instance, const double *goal,
                           double short_by, motion_stride *stride) {
-    bool level = instance->plan.flags & STN_PLAN_LEVEL;
+    bool level = instance->flags & STN_PLAN_LEVEL;
     double gap[3];
     for (uint32_t axis = 0; axis < 3; axis++)
         gap[axis] = level && axis == STN_AXIS_Y ? 0 : goal[axis] - stn_target_axis(ref, axis);
@@ -75,13 +155,13 @@ static bool stride_toward(stn_target_ref ref, const stn_cue_instance *instance, 
 /* True at the end of the path. One tick goes round a closed one no more than twice. */
 static bool stride_along_path(stn_target_ref ref, stn_cue_instance *instance,
                               motion_stride *stride) {
-    bool laps = instance->plan.flags & STN_PLAN_ENDLESS;
+    bool laps = instance->flags & STN_PLAN_ENDLESS;
     for (uint32_t legs = 0; legs < 2 * instance->point_count; legs++) {
         const stance_vec3 *point = stn_instance_point(ref, instance, instance->point);
         bool last = instance->point + 1 == instance->point_count;
         double goal[] = {point->x, point->y, point->z};
         if (!stride_toward(ref, instance, goal,
-                           last && !laps ? instance->plan.numbers[STN_MOTION_DISTANCE] : 0, stride))
+                           last && !laps ? instance->numbers[STN_MOTION_DISTANCE] : 0, stride))
             break;
         if (last && !laps)
             return true;
@@ -95,44 +175,55 @@ static bool stride_along_path(stn_target_ref ref, stn_cue_instance *instance,
 static void face_the_way(stn_target_ref ref, const stn_cue_instance *instance, const double *way,
                          double seconds) {
     double heading = stn_atan2(way[0], way[1]), yaw = stn_target_axis(ref, STN_AXIS_YAW);
-    double turn_speed = instance->plan.numbers[STN_MOTION_TURN],
-           turn = stn_wrap_heading(heading - yaw);
+    double turn_speed = instance->numbers[STN_MOTION_TURN], turn = stn_wrap_heading(heading - yaw);
     bool reaches = turn_speed == 0 || fabs(turn) <= turn_speed * seconds;
     stn_target_move(ref, STN_AXIS_YAW,
                     reaches ? heading
                             : stn_wrap_heading(yaw + copysign(turn_speed * seconds, turn)));
 }
 
-double stn_motion_advance(stn_target_ref ref, stn_cue_instance *instance, double seconds) {
-    const double *numbers = instance->plan.numbers;
+static void advance_motion(stn_target_ref ref, stn_cue_instance *instance, stn_cue_step *step) {
+    if (instance->mode == STN_GO_ROOT)
+        return;
+    double seconds = step->seconds;
+    const double *numbers = instance->numbers;
     motion_stride stride = {.left = numbers[STN_MOTION_SPEED] * seconds,
                             .slack = numbers[STN_MOTION_SPEED] * STN_TIME_SLACK};
-    bool arrived = instance->plan.mode == STN_GO_PATH
+    bool arrived = instance->mode == STN_GO_PATH
                        ? stride_along_path(ref, instance, &stride)
                        : stride_toward(ref, instance, numbers + STN_MOTION_X,
                                        numbers[STN_MOTION_DISTANCE], &stride);
-    if ((instance->plan.flags & STN_PLAN_FACE) && (stride.way[0] != 0 || stride.way[1] != 0))
+    if ((instance->flags & STN_PLAN_FACE) && (stride.way[0] != 0 || stride.way[1] != 0))
         face_the_way(ref, instance, stride.way, seconds);
-    if (arrived && !(instance->plan.flags & STN_PLAN_ENDLESS))
+    if (arrived && !(instance->flags & STN_PLAN_ENDLESS))
         instance->phase = STN_INSTANCE_ENDED;
-    return stride.moved;
+    if (step->speed < 0 && seconds > 0)
+        step->speed = stn_clamp_to_float(stride.moved / seconds);
 }
 
 static float narrow_to_float(double value) {
     return isnan(value) ? 0 : (float)stn_clamp_to_float(value);
 }
 
-void stn_motion_follow_root(stn_target_ref ref, const stn_cue_instance *instance) {
+static bool is_root_motion_limited(stn_target_ref ref, const stn_cue_instance *instance) {
+    return instance->mode == STN_GO_ROOT && ref.group->stage->desc.limit_root_motion;
+}
+
+static void follow_root(stn_target_ref ref, stn_cue_instance *instance, bool animated) {
+    if (instance->mode != STN_GO_ROOT || !animated)
+        return;
     stance_stage *stage = ref.group->stage;
     stance_root_motion motion = stn_target_animator(ref)->state->motion;
     stance_vec3 own = motion.translation;
     double yaw = stn_target_axis(ref, STN_AXIS_YAW), sine = stn_sin(yaw), cosine = stn_cos(yaw);
     stance_vec3 step = {narrow_to_float(own.x * cosine + own.z * sine),
-                        instance->plan.flags & STN_PLAN_LEVEL ? 0 : narrow_to_float(own.y),
+                        instance->flags & STN_PLAN_LEVEL ? 0 : narrow_to_float(own.y),
                         narrow_to_float(own.z * cosine - own.x * sine)};
     if (stage->desc.limit_root_motion) {
-        stance_target target = stn_target_handle(ref);
-        stage->desc.limit_root_motion(stage, target, stance_target_position(stage, target), &step,
+        stance_vec3 from = {(float)stn_target_axis(ref, STN_AXIS_X),
+                            (float)stn_target_axis(ref, STN_AXIS_Y),
+                            (float)stn_target_axis(ref, STN_AXIS_Z)};
+        stage->desc.limit_root_motion(stage, stn_target_handle(ref), from, &step,
                                       stage->desc.limit_data);
     }
     if (!stn_vec3_is_finite(step)) {
@@ -147,4 +238,32 @@ void stn_motion_follow_root(stn_target_ref ref, const stn_cue_instance *instance
         stn_target_move(
             ref, STN_AXIS_YAW,
             stn_wrap_heading(stn_target_axis(ref, STN_AXIS_YAW) + narrow_to_float(motion.yaw)));
+}
+
+const stn_cue_type stn_motion_cue = {
+    .name = "motion",
+    .desc_offset = offsetof(stance_cue_desc, motion),
+    .number_count = STN_MOTION_NUMBERS,
+    .number_names = {"to", "to", "to", "distance", "turn_speed", "speed", "toward"},
+    .unsigned_numbers = 1 << STN_MOTION_DISTANCE | 1 << STN_MOTION_TURN | 1 << STN_MOTION_SPEED |
+                        1 << STN_MOTION_TOWARD,
+    .last_mode = STN_GO_ROOT,
+    .rig_modes = 1 << STN_GO_ROOT,
+    .path_modes = 1 << STN_GO_PATH,
+    .progress = STN_KEEPS_PATH,
+    .describe = describe_motion,
+    .caption = caption_motion,
+    .bind = bind_motion,
+    .moves = stn_cue_always_moves,
+    .begin = begin_motion,
+    .steer = steer_motion,
+    .advance = advance_motion,
+    .follow = follow_root,
+    .ever_following_modes = 1 << STN_GO_ROOT,
+    .follow_calls_game = is_root_motion_limited,
+};
+
+stance_result stance_chart_add_motion(stance_chart *chart, const char *state,
+                                      const stance_motion *motion) {
+    return stn_chart_add_cue(chart, state, (stance_cue_desc){.motion = motion});
 }

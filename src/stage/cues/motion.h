@@ -2,13 +2,21 @@
 #ifndef STN_STAGE_CUES_MOTION_H
 #define STN_STAGE_CUES_MOTION_H
 
-#include "stage/cues/instance.h"
+#include "stage/cues/kinds.h"
 
-void stn_motion_begin(stn_target_ref ref, stn_cue_instance *instance);
-/* Reads what may change from tick to tick. */
-void stn_motion_aim(stn_target_ref ref, stn_cue_instance *instance);
-/* Gives the distance moved. */
-double stn_motion_advance(stn_target_ref ref, stn_cue_instance *instance, double seconds);
-void stn_motion_follow_root(stn_target_ref ref, const stn_cue_instance *instance);
+typedef enum { STN_GO_POINT, STN_GO_TOWARD, STN_GO_PATH, STN_GO_ROOT } stn_motion_mode;
+
+enum {
+    STN_MOTION_X,
+    STN_MOTION_Y,
+    STN_MOTION_Z,
+    STN_MOTION_DISTANCE,
+    STN_MOTION_TURN,
+    STN_MOTION_SPEED,
+    STN_MOTION_TOWARD,
+    STN_MOTION_NUMBERS
+};
+
+extern const stn_cue_type stn_motion_cue;
 
 #endif

@@ -1,11 +1,55 @@
-/* Clips as acts, and what passes between a target and its animator. */
 #include "stage/cues/play.h"
 
-#include "stage/world/rig_binding.h"
+#include "stage/cues/rig_binding.h"
 
 /* An expression may ask for a rate of zero, which to an animator would mean the default. */
 #define PLAY_SLOWEST 1e-6
 #define PLAY_FASTEST 1e6
+#define PLAY_DEFAULT_FADE 0.15
+
+static const char *describe_play(const stance_cue_desc *desc, stn_cue *cue, stn_cue_texts *texts) {
+    const stance_play *play = desc->play;
+    if (!play->clip)
+        return "a play needs a clip";
+    if (play->no_fade && (play->fade != 0 || play->expressions.fade))
+        return "a play has both a fade and no_fade";
+    cue->name = play->clip;
+    cue->layer = play->layer ? play->layer : "";
+    cue->plan = (stn_cue_plan){
+        .kind = STN_CUE_PLAY,
+        .mode = stn_enum_byte((unsigned)play->mode),
+        .flags = (stn_chain_flags(play->chained, play->detached, play->mode == STANCE_PLAY_LOOP) |
+                  stn_flag_if(play->uninterruptible, STN_PLAN_UNINTERRUPTIBLE)),
+        .priority = play->priority,
+        .numbers = {play->fade != 0 || play->no_fade ? play->fade : PLAY_DEFAULT_FADE,
+                    play->rate != 0 ? play->rate : 1, play->start}};
+    texts->numbers[STN_PLAY_FADE] = play->expressions.fade;
+    texts->numbers[STN_PLAY_RATE] = play->expressions.rate;
+    texts->numbers[STN_PLAY_START] = play->expressions.start;
+    texts->numbers[STN_PLAY_X] = play->expressions.x;
+    texts->numbers[STN_PLAY_Y] = play->expressions.y;
+    texts->numbers[STN_PLAY_WEIGHT] = play->expressions.weight;
+    return play->expressions.weight && !play->layer ? "a play's weight needs a layer over the base"
+                                                    : NULL;
+}
+
+static void caption_play(stn_caption *caption, const stn_cue *cue) {
+    static const char *const modes[] = {"", " and hold", " in a loop"};
+    stn_caption_add(caption, "play ", cue->name);
+    stn_caption_add(caption, *cue->layer ? " on " : "", cue->layer);
+    stn_caption_add(caption, modes[cue->plan.mode], "");
+}
+
+static void list_play_clip(const stn_cue *cue, const char *names[STN_MOST_CUE_CLIPS]) {
+    names[0] = cue->name;
+}
+
+static stance_result bind_play(const stn_anim_setup *setup, const stn_cue *cue,
+                               stn_cue_binding *binding) {
+    binding->what = (uint16_t)stance_rig_find_clip(setup->rig, cue->name);
+    return binding->what ? stn_layer_by_name(setup, cue->layer, &binding->layer)
+                         : stn_failure(STANCE_UNKNOWN_CLIP);
+}
 
 void stn_animator_access_open(stn_animator_access *access, stn_target_ref ref) {
     access->queue = (stn_anim_queue){
@@ -18,7 +62,7 @@ void stn_animator_access_open(stn_animator_access *access, stn_target_ref ref) {
 static uint32_t visit_of_marker(stn_target_ref ref, uint64_t generation) {
     uint32_t visit = 0;
     STN_EACH_INSTANCE(instance, ref) {
-        if (generation ? instance->plan.kind == STN_CUE_PLAY && instance->generation == generation
+        if (generation ? instance->kind == STN_CUE_PLAY && instance->generation == generation
                        : stn_instance_is(instance, STN_CUE_GAIT))
             visit = instance->visit;
     }
@@ -49,18 +93,16 @@ static bool layer_plays_instance(const stn_anim_state *state, const stn_cue_inst
 static stance_result start_clip(stn_target_ref ref, stn_cue_instance *instance, bool by_priority,
                                 stn_animator_access *access) {
     stance_animator *animator = &access->animator;
-    const double *numbers = instance->plan.numbers;
+    const double *numbers = instance->numbers;
     double length = stance_rig_clip(animator->setup->rig, (int)instance->what).length;
     double rate = numbers[STN_PLAY_RATE], start = numbers[STN_PLAY_START];
-    stance_action action = {.priority = instance->plan.priority,
-                            .uninterruptible = instance->plan.flags & STN_PLAN_UNINTERRUPTIBLE,
+    stance_action action = {.priority = instance->priority,
+                            .uninterruptible = instance->flags & STN_PLAN_UNINTERRUPTIBLE,
                             .fade = numbers[STN_PLAY_FADE],
                             .no_fade = numbers[STN_PLAY_FADE] == 0,
-                            .mode = (stance_play_mode)instance->plan.mode,
+                            .mode = (stance_play_mode)instance->mode,
                             .layer = instance->layer,
-                            .rate = rate < PLAY_SLOWEST   ? PLAY_SLOWEST
-                                    : rate > PLAY_FASTEST ? PLAY_FASTEST
-                                                          : rate,
+                            .rate = fmin(fmax(rate, PLAY_SLOWEST), PLAY_FASTEST),
                             .start = start < length ? start : length};
     stance_result result = (by_priority ? stance_animator_play_id : stn_animator_force_play)(
         animator, (int)instance->what, &action);
@@ -76,8 +118,8 @@ static stance_result start_clip(stn_target_ref ref, stn_cue_instance *instance, 
     return result;
 }
 
-stance_result stn_play_begin(stn_target_ref ref, stn_cue_instance *instance,
-                             stn_animator_access *access) {
+static stance_result begin_play(stn_target_ref ref, stn_cue_instance *instance,
+                                stn_animator_access *access) {
     for (unsigned number = STN_PLAY_FADE; number <= STN_PLAY_START; number++)
         stn_instance_read(ref, instance, number);
     STN_TRY(start_clip(ref, instance, instance->cue == 0, access));
@@ -85,17 +127,19 @@ stance_result stn_play_begin(stn_target_ref ref, stn_cue_instance *instance,
         if (other == instance || !stn_instance_is(other, STN_CUE_PLAY) ||
             other->layer != instance->layer || other->phase == STN_INSTANCE_WAITING)
             continue;
-        bool comes_back =
-            other->plan.mode == STANCE_PLAY_LOOP &&
-            (instance->plan.mode == STANCE_PLAY_ONCE || other->visit != instance->visit);
+        bool comes_back = other->mode == STANCE_PLAY_LOOP &&
+                          (instance->mode == STANCE_PLAY_ONCE || other->visit != instance->visit);
         other->phase = comes_back ? STN_INSTANCE_SHELVED : STN_INSTANCE_ENDED;
     }
     return stn_ok();
 }
 
-void stn_play_stop(const stn_cue_instance *instance, stn_animator_access *access) {
-    double fade = instance->plan.numbers[STN_PLAY_FADE];
-    if (layer_plays_instance(access->animator.state, instance))
+/* Cancels its clip if that is what the layer plays. */
+static void end_play(stn_target_ref ref, stn_cue_instance *instance, stn_instance_phase was,
+                     stn_animator_access *access) {
+    (void)was;
+    double fade = instance->numbers[STN_PLAY_FADE];
+    if (stn_target_player(ref) && layer_plays_instance(access->animator.state, instance))
         (void)stance_animator_cancel(
             &access->animator,
             &(stance_cancel){.fade = fade, .no_fade = fade == 0, .layer = instance->layer});
@@ -113,13 +157,15 @@ static bool is_next_on_layer(stn_target_ref ref, const stn_cue_instance *instanc
     return true;
 }
 
-void stn_play_steer(stn_target_ref ref, stn_cue_instance *instance, stn_animator_access *access) {
+/* Feeds the animator the expressions, and resumes a shelved loop. */
+static bool steer_play(stn_target_ref ref, stn_cue_instance *instance,
+                       stn_animator_access *access) {
     if (instance->phase == STN_INSTANCE_SHELVED && is_next_on_layer(ref, instance))
         (void)start_clip(ref, instance, false, access);
     if (instance->phase != STN_INSTANCE_RUNNING && instance->phase != STN_INSTANCE_RESTING)
-        return;
+        return false;
     stn_layer_controls *wanted = &access->animator.state->layers[instance->layer].wanted;
-    const double *numbers = instance->plan.numbers;
+    const double *numbers = instance->numbers;
     bool has_x = stn_instance_read(ref, instance, STN_PLAY_X),
          has_y = stn_instance_read(ref, instance, STN_PLAY_Y);
     if (has_x || has_y)
@@ -127,25 +173,72 @@ void stn_play_steer(stn_target_ref ref, stn_cue_instance *instance, stn_animator
                                         has_x ? numbers[STN_PLAY_X] : wanted->x,
                                         has_y ? numbers[STN_PLAY_Y] : wanted->y);
     if (!stn_instance_read(ref, instance, STN_PLAY_WEIGHT))
-        return;
+        return has_x || has_y;
     double weight = numbers[STN_PLAY_WEIGHT];
     (void)stance_animator_set_layer_weight(&access->animator, instance->layer,
-                                           weight < 0   ? 0
-                                           : weight > 1 ? 1
-                                                        : weight);
+                                           weight < 0 ? 0 : fmin(weight, 1));
     stn_target_player(ref)->weighted |= (uint16_t)(1U << instance->layer);
+    return true;
 }
 
-bool stn_play_follow(stn_target_ref ref, stn_cue_instance *instance) {
-    if (instance->phase != STN_INSTANCE_RUNNING)
-        return false;
+static void follow_play(stn_target_ref ref, stn_cue_instance *instance, bool animated) {
+    (void)animated;
     const stn_anim_state *state = stn_target_animator(ref)->state;
     if (!layer_plays_instance(state, instance))
         instance->phase = STN_INSTANCE_ENDED;
     else if (state->layers[instance->layer].action.stage == STN_ACTION_HELD)
         instance->phase =
-            instance->plan.mode == STANCE_PLAY_HOLD ? STN_INSTANCE_RESTING : STN_INSTANCE_ENDED;
-    return instance->phase != STN_INSTANCE_RUNNING;
+            instance->mode == STANCE_PLAY_HOLD ? STN_INSTANCE_RESTING : STN_INSTANCE_ENDED;
+}
+
+static stance_result find_cancelled_plays(stn_target_ref ref, const char *layer,
+                                          stn_cue_filter *filter) {
+    const stn_anim_setup *setup = stn_target_anim_setup(ref);
+    filter->by_layer = true;
+    return setup ? stn_layer_by_name(setup, layer, &filter->layer) : stn_ok();
+}
+
+static void write_play(stn_target_ref ref, const stn_cue_instance *instance, stn_writer *writer) {
+    const stn_anim_setup *setup = stn_target_anim_setup(ref);
+    const char *layer = setup && instance->layer ? setup->layers[instance->layer].name : NULL;
+    stn_write_text(writer, setup ? stance_rig_clip(setup->rig, (int)instance->what).name : "");
+    stn_write_text(writer, layer ? layer : "");
+}
+
+static bool read_play(stn_target_ref ref, stn_cue_instance *instance, stn_reader *reader,
+                      const char **name) {
+    const stn_anim_setup *setup = stn_target_anim_setup(ref);
+    *name = stn_read_text(reader);
+    const char *layer = stn_read_text(reader);
+    instance->what = setup ? (uint32_t)stance_rig_find_clip(setup->rig, *name) : 0;
+    return setup && stn_layer_by_name(setup, layer, &instance->layer).ok && instance->what;
+}
+
+const stn_cue_type stn_play_cue = {
+    .name = "play",
+    .desc_offset = offsetof(stance_cue_desc, play),
+    .number_count = STN_PLAY_NUMBERS,
+    .number_names = {"fade", "rate", "start", "x", "y", "weight"},
+    .unsigned_numbers = 1 << STN_PLAY_FADE | 1 << STN_PLAY_RATE | 1 << STN_PLAY_START,
+    .last_mode = STANCE_PLAY_LOOP,
+    .rig_modes = STN_EVERY_MODE,
+    .progress = STN_KEEPS_GENERATION,
+    .describe = describe_play,
+    .caption = caption_play,
+    .clips = list_play_clip,
+    .bind = bind_play,
+    .begin = begin_play,
+    .steer = steer_play,
+    .follow = follow_play,
+    .end = end_play,
+    .find_cancelled = find_cancelled_plays,
+    .write = write_play,
+    .read = read_play,
+};
+
+stance_result stance_chart_add_play(stance_chart *chart, const char *state,
+                                    const stance_play *play) {
+    return stn_chart_add_cue(chart, state, (stance_cue_desc){.play = play});
 }
 
 stance_result stn_target_set_control(stn_target_ref ref, const stn_command *command) {

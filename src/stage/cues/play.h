@@ -1,21 +1,26 @@
-/* The cue that plays a clip. */
+/* The cue that plays a clip, and what passes between a target and its animator. */
 #ifndef STN_STAGE_CUES_PLAY_H
 #define STN_STAGE_CUES_PLAY_H
 
-#include "stage/cues/instance.h"
+#include "stage/cues/kinds.h"
 #include "stage/world/command_data.h"
+
+/* Its mode is a stance_play_mode, and its `what` the clip. */
+enum {
+    STN_PLAY_FADE,
+    STN_PLAY_RATE,
+    STN_PLAY_START,
+    STN_PLAY_X,
+    STN_PLAY_Y,
+    STN_PLAY_WEIGHT,
+    STN_PLAY_NUMBERS
+};
+
+extern const stn_cue_type stn_play_cue;
 
 void stn_animator_access_open(stn_animator_access *access, stn_target_ref ref);
 /* Tells the rules and the observers of the events in a queue, and empties it. */
 void stn_target_announce(stn_target_ref ref, stn_anim_queue *queue);
-stance_result stn_play_begin(stn_target_ref ref, stn_cue_instance *instance,
-                             stn_animator_access *access);
-/* Cancels its clip if that is what the layer plays. */
-void stn_play_stop(const stn_cue_instance *instance, stn_animator_access *access);
-/* Before the animator's update: feeds it the expressions, and resumes a shelved loop. */
-void stn_play_steer(stn_target_ref ref, stn_cue_instance *instance, stn_animator_access *access);
-/* After it. True when the instance has just come to its end. */
-bool stn_play_follow(stn_target_ref ref, stn_cue_instance *instance);
 stance_result stn_target_set_control(stn_target_ref ref, const stn_command *command);
 
 #endif

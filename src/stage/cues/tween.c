@@ -1,7 +1,56 @@
-/* Tweens. Advancing one touches its own row alone, so it may run on any thread. */
 #include "stage/cues/tween.h"
 
-#include "stage/world/place.h"
+#include "base/text.h"
+
+static const char *describe_tween(const stance_cue_desc *desc, stn_cue *cue, stn_cue_texts *texts) {
+    const stance_tween *tween = desc->tween;
+    if (!tween->value)
+        return "a tween needs the name of a value";
+    cue->name = tween->value;
+    cue->plan =
+        (stn_cue_plan){.kind = STN_CUE_TWEEN,
+                       .mode = stn_enum_byte((unsigned)tween->curve),
+                       .ease = stn_enum_byte((unsigned)tween->ease),
+                       .flags = (stn_chain_flags(tween->chained, tween->detached, tween->forever) |
+                                 stn_flag_if(tween->relative, STN_PLAN_RELATIVE) |
+                                 stn_flag_if(tween->yoyo, STN_PLAN_YOYO)),
+                       .numbers = {tween->to, tween->seconds, tween->delay, tween->repeat}};
+    texts->numbers[STN_TWEEN_TO] = tween->expressions.to;
+    texts->numbers[STN_TWEEN_SECONDS] = tween->expressions.seconds;
+    texts->numbers[STN_TWEEN_DELAY] = tween->expressions.delay;
+    texts->numbers[STN_TWEEN_REPEAT] = tween->expressions.repeat;
+    return NULL;
+}
+
+static void caption_tween(stn_caption *caption, const stn_cue *cue) {
+    stn_caption_add(caption, "tween ", cue->name);
+    stn_caption_number(caption, cue->plan.flags & STN_PLAN_RELATIVE ? " by " : " to ", cue,
+                       STN_TWEEN_TO);
+    stn_caption_number(caption, " in ", cue, STN_TWEEN_SECONDS);
+}
+
+static const char *const tween_axis_names[] = {"x", "y", "z", "yaw"};
+
+static stance_result find_tweened(const stance_chart *chart, const char *name, uint32_t *value) {
+    size_t size = strlen(name);
+    if (!stn_chart_find_symbol(chart, name, size))
+        for (*value = 0; *value < STN_FIRST_VARIABLE; ++*value)
+            if (stn_text_equal_folded(name, size, tween_axis_names[*value],
+                                      strlen(tween_axis_names[*value])))
+                return stn_ok();
+    stance_variable_id variable = 0;
+    stance_result result = stn_chart_resolve_variable(chart, name, &variable);
+    *value = variable + STN_FIRST_VARIABLE - 1;
+    return result;
+}
+
+static stance_result resolve_tween(const stance_chart *chart, const stn_cue *cue, uint32_t *what) {
+    return find_tweened(chart, cue->name, what);
+}
+
+static bool tweens_an_axis(uint32_t what) {
+    return what < STN_FIRST_VARIABLE;
+}
 
 static void set_tweened(stn_target_ref ref, const stn_cue_instance *instance, double value,
                         bool jumps) {
@@ -16,66 +65,67 @@ static void set_tweened(stn_target_ref ref, const stn_cue_instance *instance, do
 }
 
 static void take_hold(stn_target_ref ref, stn_cue_instance *instance) {
-    double *numbers = instance->plan.numbers;
+    double *numbers = instance->numbers;
     double from =
         instance->what < STN_FIRST_VARIABLE
             ? stn_target_axis(ref, instance->what)
             : stn_store_get(ref.group->store, ref.row, instance->what - STN_FIRST_VARIABLE + 1);
-    numbers[STN_TWEEN_FROM] = stn_plan_tame(&instance->plan, STN_TWEEN_FROM, from);
-    if (instance->plan.flags & STN_PLAN_RELATIVE)
+    numbers[STN_TWEEN_FROM] = stn_cue_tame(instance->kind, STN_TWEEN_FROM, from);
+    if (instance->flags & STN_PLAN_RELATIVE)
         numbers[STN_TWEEN_TO] = stn_clamp_to_float(numbers[STN_TWEEN_TO] + numbers[STN_TWEEN_FROM]);
     instance->phase = STN_INSTANCE_RUNNING;
     stn_instance_take_over(ref, instance);
 }
 
 static double tween_last_value(const stn_cue_instance *instance) {
-    return instance->plan
-        .numbers[instance->plan.flags & STN_PLAN_YOYO ? STN_TWEEN_FROM : STN_TWEEN_TO];
+    return instance->numbers[instance->flags & STN_PLAN_YOYO ? STN_TWEEN_FROM : STN_TWEEN_TO];
 }
 
-void stn_tween_begin(stn_target_ref ref, stn_cue_instance *instance) {
-    double *numbers = instance->plan.numbers;
+static stance_result begin_tween(stn_target_ref ref, stn_cue_instance *instance,
+                                 stn_animator_access *access) {
+    (void)access;
+    double *numbers = instance->numbers;
     for (unsigned number = STN_TWEEN_TO; number <= STN_TWEEN_REPEAT; number++)
         stn_instance_read(ref, instance, number);
     numbers[STN_TWEEN_REPEAT] = floor(numbers[STN_TWEEN_REPEAT]);
     instance->phase = STN_INSTANCE_DELAYED;
     if (numbers[STN_TWEEN_DELAY] > 0)
-        return;
+        return stn_ok();
     stn_instance_take_over(ref, instance);
-    if (numbers[STN_TWEEN_SECONDS] > 0 || (instance->plan.flags & STN_PLAN_ENDLESS))
-        return;
+    if (numbers[STN_TWEEN_SECONDS] > 0 || (instance->flags & STN_PLAN_ENDLESS))
+        return stn_ok();
     /* One that takes no time is done at once, so that the next cue starts from its value. */
     take_hold(ref, instance);
     set_tweened(ref, instance, tween_last_value(instance), true);
     instance->phase = STN_INSTANCE_ENDED;
+    return stn_ok();
 }
 
 static double tween_value_at(const stn_cue_instance *instance, double time) {
-    const double *numbers = instance->plan.numbers;
+    const double *numbers = instance->numbers;
     double seconds = numbers[STN_TWEEN_SECONDS];
     if (fabs(time - seconds) <= STN_TIME_SLACK)
         return numbers[STN_TWEEN_TO];
-    double part =
-        stance_curve_at((stance_curve)instance->plan.mode, (stance_ease)instance->plan.ease,
-                        time < seconds ? time / seconds : 2 - time / seconds);
+    double part = stance_curve_at((stance_curve)instance->mode, (stance_ease)instance->ease,
+                                  time < seconds ? time / seconds : 2 - time / seconds);
     return numbers[STN_TWEEN_FROM] + (numbers[STN_TWEEN_TO] - numbers[STN_TWEEN_FROM]) * part;
 }
 
-void stn_tween_advance(stn_target_ref ref, stn_cue_instance *instance, double seconds) {
-    double *numbers = instance->plan.numbers;
-    instance->elapsed = stn_clamp_to_float(instance->elapsed + seconds);
+static void advance_tween(stn_target_ref ref, stn_cue_instance *instance, stn_cue_step *step) {
+    double *numbers = instance->numbers;
+    instance->elapsed = stn_clamp_to_float(instance->elapsed + step->seconds);
     if (instance->phase == STN_INSTANCE_DELAYED) {
         if (!stn_time_reached(instance->elapsed, numbers[STN_TWEEN_DELAY]))
             return;
         instance->elapsed -= numbers[STN_TWEEN_DELAY];
         take_hold(ref, instance);
     }
-    double length = numbers[STN_TWEEN_SECONDS] * (instance->plan.flags & STN_PLAN_YOYO ? 2 : 1);
+    double length = numbers[STN_TWEEN_SECONDS] * (instance->flags & STN_PLAN_YOYO ? 2 : 1);
     if (!stn_time_reached(instance->elapsed, length)) {
         set_tweened(ref, instance, tween_value_at(instance, instance->elapsed), false);
         return;
     }
-    bool endless = instance->plan.flags & STN_PLAN_ENDLESS;
+    bool endless = instance->flags & STN_PLAN_ENDLESS;
     double plays =
         length > STN_TIME_SLACK ? floor((instance->elapsed + STN_TIME_SLACK) / length) : INFINITY;
     if (plays < 1)
@@ -91,4 +141,50 @@ void stn_tween_advance(stn_target_ref ref, stn_cue_instance *instance, double se
                 instance->elapsed <= STN_TIME_SLACK ? tween_last_value(instance)
                                                     : tween_value_at(instance, instance->elapsed),
                 false);
+}
+
+static stance_result find_cancelled_tweens(stn_target_ref ref, const char *value,
+                                           stn_cue_filter *filter) {
+    filter->by_what = *value;
+    return *value ? find_tweened(ref.group->chart, value, &filter->what) : stn_ok();
+}
+
+static void write_tween(stn_target_ref ref, const stn_cue_instance *instance, stn_writer *writer) {
+    uint32_t what = instance->what;
+    stn_write_text(writer, tweens_an_axis(what)
+                               ? tween_axis_names[what]
+                               : ref.group->chart->variables[what - STN_FIRST_VARIABLE].name);
+}
+
+static bool read_tween(stn_target_ref ref, stn_cue_instance *instance, stn_reader *reader,
+                       const char **name) {
+    *name = stn_read_text(reader);
+    bool found = find_tweened(ref.group->chart, *name, &instance->what).ok;
+    instance->what = found ? instance->what : 0;
+    return found;
+}
+
+const stn_cue_type stn_tween_cue = {
+    .name = "tween",
+    .desc_offset = offsetof(stance_cue_desc, tween),
+    .number_count = STN_TWEEN_NUMBERS,
+    .number_names = {"to", "seconds", "delay", "repeat", "from"},
+    .unsigned_numbers = 1 << STN_TWEEN_SECONDS | 1 << STN_TWEEN_DELAY | 1 << STN_TWEEN_REPEAT,
+    .last_mode = STANCE_CURVE_BOUNCE,
+    .mode_name = "curve or ease",
+    .rivals = STN_RIVALS_SAME_WHAT,
+    .describe = describe_tween,
+    .caption = caption_tween,
+    .resolve = resolve_tween,
+    .moves = tweens_an_axis,
+    .begin = begin_tween,
+    .advance = advance_tween,
+    .find_cancelled = find_cancelled_tweens,
+    .write = write_tween,
+    .read = read_tween,
+};
+
+stance_result stance_chart_add_tween(stance_chart *chart, const char *state,
+                                     const stance_tween *tween) {
+    return stn_chart_add_cue(chart, state, (stance_cue_desc){.tween = tween});
 }

@@ -3,10 +3,11 @@
 #include "base/assert.h"
 #include "base/text.h"
 #include "stage/cues/instance_format.h"
+#include "stage/cues/instance_list.h"
+#include "stage/cues/rig_binding.h"
 #include "stage/world/body.h"
 #include "stage/world/fields.h"
 #include "stage/world/place.h"
-#include "stage/world/rig_binding.h"
 #include "stage/world/rigs.h"
 
 typedef stance_result target_section_reader(stn_target_ref ref, stn_reader *reader,
@@ -252,10 +253,6 @@ static stance_result read_instance_section(stn_target_ref ref, stn_reader *reade
     return stn_target_read_instances(ref, reader) ? stn_ok() : stn_out_of_memory();
 }
 
-static void copy_instance_section(stn_copier *copier, stn_group *group) {
-    stn_pool_copy(copier, &group->parts.instances);
-}
-
 /* ---- The table, in the order of writing. A new row goes last, with the next tag. ---- */
 
 static const target_section target_section_rows[] = {
@@ -289,7 +286,7 @@ static const target_section target_section_rows[] = {
      .is_default = instances_are_default,
      .write = stn_target_write_instances,
      .read = read_instance_section,
-     .copy = copy_instance_section},
+     .copy = stn_group_copy_instances},
 };
 
 enum { TARGET_SECTIONS = STN_COUNT(target_section_rows) };

@@ -26,6 +26,7 @@ static void write_cue_command(const stn_group *group, const stn_command *command
     stn_write_uint(list, cue->path_count);
     for (uint32_t i = 0; i < cue->path_count; i++)
         stn_write_vec3(list, cue->path[i]);
+    stn_write_more_cue_names(list, cue);
 }
 
 static stance_result read_cue_command(stance_stage *stage, const stn_group *group,
@@ -39,8 +40,9 @@ static stance_result read_cue_command(stance_stage *stage, const stn_group *grou
     cue->path_count = stn_read_up_to(reader, STANCE_MAX_PATH_POINTS);
     for (uint32_t i = 0; i < cue->path_count; i++)
         room->path[i] = stn_read_vec3(reader);
-    bool on_path = cue->plan.kind == STN_CUE_MOTION && cue->plan.mode == STN_GO_PATH;
-    reader->failed |= cue->plan.kind == STN_CUE_GAIT || on_path != (cue->path_count > 0);
+    stn_read_more_cue_names(reader, cue);
+    reader->failed |= stn_cue_types[cue->plan.kind]->is_chart_only ||
+                      stn_plan_has_path(&cue->plan) != (cue->path_count > 0);
     return stn_ok();
 }
 

@@ -2,24 +2,10 @@
 
 #include "base/text.h"
 #include "machine/crowd/wake.h"
-#include "stage/cues/instance.h"
+#include "stage/cues/instance_list.h"
+#include "stage/cues/rig_binding.h"
 #include "stage/tick/host.h"
 #include "stage/world/reports.h"
-#include "stage/world/rig_binding.h"
-
-enum { INSTANCES_PAGE_SHIFT = 6 };
-
-_Static_assert(sizeof(stn_path_page) <= sizeof(stn_cue_instance),
-               "paths share the instances' pool");
-
-static void size_cue_storage(stn_group *group) {
-    stn_columns *parts = &group->parts;
-    size_t layers = (size_t)stn_group_defaults(group)->animator.layer_count + 1;
-    parts->instances = stn_pool_make(sizeof(stn_cue_instance), INSTANCES_PAGE_SHIFT);
-    parts->sizes[STN_COLUMN_INSTANCES] = sizeof(stn_instance_list);
-    parts->sizes[STN_COLUMN_PLAYER] =
-        (uint32_t)(sizeof(stn_player) + sizeof(stn_anim_state) + layers * sizeof(stn_layer_state));
-}
 
 stn_group *stn_group_create(stance_stage *stage, stance_chart *chart, uint32_t index) {
     stn_group *group = stn_allocate(stn_stage_allocator(stage), 1, sizeof *group);
@@ -27,7 +13,7 @@ stn_group *stn_group_create(stance_stage *stage, stance_chart *chart, uint32_t i
         return NULL;
     *group = (stn_group){.stage = stage, .chart = chart, .index = index};
     stn_columns_init(&group->parts, stn_group_defaults(group));
-    size_cue_storage(group);
+    stn_group_size_cue_storage(group);
     stn_store_desc desc = {.host = &stn_stage_host,
                            .host_data = group,
                            .step = stn_stage_step(stage),

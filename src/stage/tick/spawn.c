@@ -4,12 +4,12 @@
 #include "machine/removal.h"
 #include "stage/cues/instance.h"
 #include "stage/cues/instance_list.h"
+#include "stage/cues/rig_binding.h"
 #include "stage/tick/command.h"
 #include "stage/tick/groups.h"
 #include "stage/tick/host.h"
 #include "stage/world/place.h"
 #include "stage/world/reports.h"
-#include "stage/world/rig_binding.h"
 #include "stage/world/rigs.h"
 
 static bool is_origin(stance_vec3 position) {
@@ -49,7 +49,7 @@ static stance_result make_room_for_spawn(const stn_command *command, uint32_t *t
     for (stn_column column = 0; column < STN_COLUMNS; column++)
         if (needs[column] && !stn_group_add_column(group, column))
             return stn_out_of_memory();
-    if ((cues->cue_count > 0 && !stn_pool_reserve(&group->parts.instances, allocator, 1)) ||
+    if ((cues->cue_count > 0 && live == 0 && !stn_group_reserve_instances(group, 1)) ||
         !stn_group_prepare_enlisting(group))
         return stn_out_of_memory();
     /* A lone machine, too, has room for a few parts from the start. */

@@ -16,7 +16,8 @@ void stn_columns_release(stn_columns *parts, const stance_allocator *allocator) 
         stn_release(allocator, parts->columns[column]);
     for (size_t mark = 0; mark < STN_MARKS; mark++)
         stn_release(allocator, parts->marks[mark]);
-    stn_pool_release(&parts->instances, allocator);
+    for (size_t pool = 0; pool < STN_CUE_POOLS; pool++)
+        stn_pool_release(&parts->instances[pool], allocator);
     stn_release(allocator, parts->animators);
     stn_release(allocator, parts->turns);
 }
@@ -33,8 +34,8 @@ bool stn_columns_reserve(stn_columns *parts, const stance_allocator *allocator, 
         grown = !parts->columns[column] ||
                 stn_resize(allocator, &parts->columns[column], had, capacity, parts->sizes[column]);
     grown = grown &&
-            (!parts->turns ||
-             stn_resize(allocator, &parts->turns, had, capacity, sizeof *parts->turns)) &&
+            (!parts->turns || stn_resize(allocator, &parts->turns, had / STN_TURN_ROWS,
+                                         capacity / STN_TURN_ROWS, sizeof *parts->turns)) &&
             (!parts->animators ||
              stn_resize(allocator, &parts->animators, had, capacity, sizeof *parts->animators));
     if (grown)

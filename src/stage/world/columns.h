@@ -51,10 +51,10 @@ typedef struct {
     uint64_t *marks[STN_MARKS];
     uint32_t marked[STN_MARKS];
     uint32_t capacity; /* of the columns and marks; a multiple of 64 */
-    stn_pool instances;
+    stn_pool instances[STN_CUE_POOLS];
     /* These two are not simulation. They come with the player and the instances columns. */
     stance_animator *animators;
-    stn_turn *turns;
+    stn_turns *turns; /* one for every STN_TURN_ROWS rows */
 } stn_columns;
 
 /* The sizes of the columns that cues use are left to fill in. */

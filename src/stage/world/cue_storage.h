@@ -1,11 +1,15 @@
-/* What cues and animators keep in a group. Only stage/cues works on these. */
+/* What cues and animators keep in a group. Only stage/cues changes these. */
 #ifndef STN_STAGE_WORLD_CUE_STORAGE_H
 #define STN_STAGE_WORLD_CUE_STORAGE_H
 
 #include "anim/playback/animator.h"
 
+/* A group has a pool for each kind of cue, one for visits and one for paths. A link to an instance
+ * is its pool above STN_LINK_BITS of index, and 0 is none. */
+enum { STN_CUE_POOLS = 16, STN_LINK_BITS = 28 };
+
 typedef struct {
-    uint32_t first;  /* in the group's `instances` */
+    uint32_t first;  /* a link */
     uint32_t serial; /* of the newest */
 } stn_instance_list;
 
@@ -19,8 +23,11 @@ typedef struct {
 
 /* A cue's names as one rig numbers them. */
 typedef struct {
-    uint16_t clip, layer;
-    stn_gait_set gaits;
+    uint16_t what, layer;
+    union {
+        stn_gait_set gaits;
+        uint16_t ids[8]; /* the kind's own, such as joints */
+    };
 } stn_cue_binding;
 
 /* A chart together with a rig. */
@@ -31,17 +38,26 @@ typedef struct {
 } stn_rig_binding;
 
 enum { STN_MOST_ANIM_EVENTS = 4096 }; /* of one animator in one tick */
-enum { STN_TURN_EVENTS = 3 };
+enum { STN_TURN_ROWS = 64, STN_TURN_EVENTS = 32 };
 
-/* What the passes of one tick hand each other for a row. */
+/* What the passes of a tick hand each other, and what they remember so as to skip work, for
+ * STN_TURN_ROWS rows. None of it is simulation: all zero is always right between ticks. The words
+ * have a bit for each row. */
 typedef struct {
-    double seconds, speed;
-    stn_anim_event events[STN_TURN_EVENTS];
-    uint8_t event_count;
-    bool paused;
-    bool overflowed; /* the animator has to be updated again, with more room for events */
-    bool unfinished; /* the rest of the turn is for the calling thread */
-    bool has_news;
-} stn_turn;
+    uint64_t surveyed;   /* its links below are up to date */
+    uint64_t steering;   /* it is surveyed, and has a `steered` */
+    uint64_t calm;       /* while its animator coasts, nothing but `advanced` has anything to do */
+    uint64_t paced;      /* an expression has given its `speeds` */
+    uint64_t news;       /* the third pass has to see it */
+    uint64_t overflowed; /* its animator has yet to be updated, with more room for events */
+    uint64_t unfinished; /* the rest of its turn is for the calling thread */
+    uint32_t steered[STN_TURN_ROWS];  /* a link to its one instance that steers on every tick */
+    uint32_t advanced[STN_TURN_ROWS]; /* to the one that advances, or STN_SEVERAL_INSTANCES */
+    double speeds[STN_TURN_ROWS];
+    uint8_t event_counts[STN_TURN_ROWS];
+    stn_anim_event events[STN_TURN_EVENTS]; /* row after row */
+} stn_turns;
+
+#define STN_SEVERAL_INSTANCES UINT32_MAX
 
 #endif

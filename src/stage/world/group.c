@@ -26,8 +26,9 @@ bool stn_group_add_column(stn_group *group, stn_column column) {
         !(stage->anim_events &&
           make_column_once(group, &parts->animators, sizeof *parts->animators)))
         return false;
-    if ((column == STN_COLUMN_PLAYER || column == STN_COLUMN_INSTANCES) &&
-        !make_column_once(group, &parts->turns, sizeof *parts->turns))
+    if ((column == STN_COLUMN_PLAYER || column == STN_COLUMN_INSTANCES) && !parts->turns &&
+        !stn_resize(stn_stage_allocator(stage), &parts->turns, 0, parts->capacity / STN_TURN_ROWS,
+                    sizeof *parts->turns))
         return false;
     return make_column_once(group, &parts->columns[column], parts->sizes[column]);
 }

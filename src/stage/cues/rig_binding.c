@@ -1,7 +1,8 @@
 /* Looks a chart's clips and layers up in a rig, once for all the targets that share the two. */
-#include "stage/world/rig_binding.h"
+#include "stage/cues/rig_binding.h"
 
-#include "stage/world/columns.h"
+#include "stage/cues/instance_list.h"
+#include "stage/cues/kinds.h"
 
 const stance_rig *stn_group_rig(const stn_group *group, uint32_t rig_binding) {
     if (rig_binding == 1)
@@ -38,17 +39,9 @@ stance_result stn_layer_by_name(const stn_anim_setup *setup, const char *name, u
 stance_result stn_bind_cue(const stn_anim_setup *setup, const stn_cue *cue,
                            stn_cue_binding *binding) {
     *binding = (stn_cue_binding){0};
-    if (cue->plan.kind == STN_CUE_GAIT)
-        return stn_gait_set_find(setup->rig, &cue->gaits, &binding->gaits);
-    if (cue->plan.kind == STN_CUE_PLAY) {
-        binding->clip = (uint16_t)stance_rig_find_clip(setup->rig, cue->name);
-        return binding->clip ? stn_layer_by_name(setup, cue->layer, &binding->layer)
-                             : stn_failure(STANCE_UNKNOWN_CLIP);
-    }
-    if (stn_plan_needs_rig(&cue->plan) && setup->root.joint < 0)
-        return stn_refuse(STANCE_UNKNOWN_NAME,
-                          "root motion needs a joint to be named in the chart's animator options");
-    return stn_ok();
+    const stn_cue_type *type = stn_cue_types[cue->plan.kind];
+    return type->bind && stn_plan_needs_rig(&cue->plan) ? type->bind(setup, cue, binding)
+                                                        : stn_ok();
 }
 
 /* An animator may be on any thread, so the stage reports its faults itself. */
@@ -133,9 +126,11 @@ void stn_target_give_animator(stn_target_ref ref, uint32_t rig_binding) {
     point_animator(ref);
     stn_anim_state_init(stn_target_animator(ref)->setup, stn_target_animator(ref)->state);
     stn_target_mark(ref, STN_MARK_PLAYING, true);
+    stn_target_stir(ref);
 }
 
 void stn_group_point_animators(stn_group *group) {
+    stn_group_stir(group);
     for (uint32_t row = 0; group->parts.columns[STN_COLUMN_PLAYER] && row < group->store->count;
          row++)
         point_animator((stn_target_ref){group, row});

@@ -1,8 +1,9 @@
 /* A chart's cues with their names looked up in one rig. */
-#ifndef STN_STAGE_WORLD_RIG_BINDING_H
-#define STN_STAGE_WORLD_RIG_BINDING_H
+#ifndef STN_STAGE_CUES_RIG_BINDING_H
+#define STN_STAGE_CUES_RIG_BINDING_H
 
 #include "stage/cues/cue.h"
+#include "stage/world/player.h"
 
 /* Makes the rig binding if need be, and looks up every cue that the chart has by now. */
 stance_result stn_group_prepare_rig_binding(stn_group *group, uint32_t rig_binding);
@@ -18,15 +19,5 @@ stance_result stn_layer_by_name(const stn_anim_setup *setup, const char *name, u
 void stn_target_give_animator(stn_target_ref ref, uint32_t rig_binding);
 /* Points the group's `animators` at the states again, after those have moved or changed. */
 void stn_group_point_animators(stn_group *group);
-
-/* NULL for a target with no animator. */
-static inline stn_player *stn_target_player(stn_target_ref ref) {
-    stn_player *player = stn_target_column(ref, STN_COLUMN_PLAYER);
-    return player && player->rig_binding ? player : NULL;
-}
-
-static inline stance_animator *stn_target_animator(stn_target_ref ref) {
-    return &ref.group->parts.animators[ref.row];
-}
 
 #endif

@@ -1,0 +1,15 @@
+/* The cue that plays idle, walk or run by the target's speed. */
+#ifndef STN_STAGE_CUES_GAIT_H
+#define STN_STAGE_CUES_GAIT_H
+
+#include "stage/cues/kinds.h"
+
+enum { STN_GAIT_SPEED, STN_GAIT_NUMBERS };
+
+extern const stn_cue_type stn_gait_cue;
+
+/* Has the animator play this gait, or with NULL the chart's usual one. Only the newest gait plays,
+ * so the pass calls this in place of `steer`, and the result means the same. */
+bool stn_gait_steer(stn_target_ref ref, stn_cue_instance *gait);
+
+#endif
