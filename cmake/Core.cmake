@@ -1,5 +1,5 @@
 # What the core is made of: the folders of src/, and the public headers, that need libc alone.
-set(stance_core_folders base chart machine anim figure stage persist check trace
+set(stance_core_folders base chart machine anim figure stage persist check explain trace
     inspect binding lang/basic)
 
 get_filename_component(stance_header_folder ${CMAKE_CURRENT_LIST_DIR}/../include/stance ABSOLUTE)

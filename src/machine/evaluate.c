@@ -45,6 +45,8 @@ static double random_value(const evaluation *run, const stn_node *node, const do
 }
 
 void stn_report_not_finite(stn_frame *frame, const stn_expression *expression) {
+    if (expression->quiet)
+        return;
     STN_EACH_ENTRY(entry, frame->store, frame->row, STN_ENTRY_REPORTED)
         if (entry->key == expression->key)
             return;

@@ -123,6 +123,23 @@ void stn_announce_verdict(stn_frame *frame, const stn_rule *rule, const stn_stat
     frame->is.asking--;
 }
 
+void stn_announce_refusal(stn_frame *frame, const stn_refusal *refusal) {
+    const stn_store *store = frame->store;
+    for (uint32_t i = 0; i < store->observer_count; i++) {
+        const stn_observer *observer = &store->observers[i];
+        if (observer->refusal && observes_row(observer, frame->row))
+            observer->refusal(frame->machine, refusal, observer->data);
+    }
+}
+
+bool stn_store_allows_update(stn_store *store) {
+    for (uint32_t i = 0; i < store->observer_count; i++)
+        if (store->observers[i].allows_update)
+            return store->observers[i].allows_update(stn_store_machine(store, 0),
+                                                     store->observers[i].data);
+    return true;
+}
+
 void stn_store_pulse(stn_store *store, stn_pulse pulse) {
     for (uint32_t i = 0; !store->host && i < store->observer_count; i++)
         if (store->observers[i].pulse)

@@ -8,6 +8,9 @@ const stance_transition *stn_frame_transition(stn_frame *frame);
 void stn_notify_observers(stn_frame *frame, stance_notice notice);
 void stn_announce_verdict(stn_frame *frame, const stn_rule *rule, const stn_state *source,
                           stn_verdict verdict);
+void stn_announce_refusal(stn_frame *frame, const stn_refusal *refusal);
+/* False when a debugger holds the lone machine. */
+bool stn_store_allows_update(stn_store *store);
 void stn_store_pulse(stn_store *store, stn_pulse pulse);
 
 static inline void stn_notify(stn_frame *frame, stance_notice_kind kind, stance_state_id state,

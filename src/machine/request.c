@@ -110,6 +110,20 @@ static void explain_refusal(const stn_frame *frame, gate_answer answer) {
         stn_append_error("%s", answer.name);
 }
 
+static void announce_gate_answer(stn_frame *frame, gate_answer answer, stn_audience audience) {
+    const stn_request *request = frame->request;
+    stn_announce_refusal(
+        frame,
+        &(stn_refusal){.wanted = request->target,
+                       .gated = answer.state,
+                       .timed = answer.status == STANCE_EXIT_GUARD ? answer.state : frame->leaving,
+                       .rule = request->rule ? request->rule->id : 0,
+                       .cause = (stance_cause)request->cause,
+                       .status = answer.status,
+                       .name = answer.name,
+                       .noticed = audience != STN_TELL_NOBODY});
+}
+
 /* With `answer` open, asks the gates first. Guards and observers see `request` as the transition.
  */
 static STN_NOINLINE stance_result judge_request(stn_frame *frame, const stn_request *request,
@@ -131,6 +145,8 @@ static STN_NOINLINE stance_result judge_request(stn_frame *frame, const stn_requ
                                                     .status = answer.status,
                                                     .text = answer.name,
                                                     .rule = request->rule ? request->rule->id : 0});
+    if (answer.status != STANCE_OK && frame->store->observer_count > 0)
+        announce_gate_answer(frame, answer, audience);
     if (answer.status != STANCE_OK && audience == STN_TELL_CALLER_TOO)
         explain_refusal(frame, answer);
     frame->is.asking--;

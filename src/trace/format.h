@@ -8,6 +8,7 @@
 #define STN_TRACE_FORMAT_H
 
 #include "base/bytes.h"
+#include "explain/clause_walk.h"
 
 #define STN_TRACE_MAGIC "STNTRACE"
 
@@ -75,12 +76,6 @@ enum { STN_TRACE_PARALLEL = 1, STN_TRACE_FINAL = 2 };
 /* A rule's flags, from the lowest: any, force, reenter, late, immediate, push, pop, buffer, and
  * whether a function is its condition. */
 enum { STN_TRACE_ANY = 1 };
-typedef enum {
-    STN_GAUGE_VARIABLE,
-    STN_GAUGE_ASKED,
-    STN_GAUGE_TIME,
-    STN_GAUGE_TICKS
-} stn_gauge_kind;
 
 typedef union {
     uint64_t count;

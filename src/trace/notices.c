@@ -133,5 +133,5 @@ static void trace_pulse(stance_machine *machine, stn_pulse pulse, void *data) {
 }
 
 stn_observer stn_traced_group_observer(stn_traced_group *group, uint32_t row) {
-    return (stn_observer){row, trace_notice, trace_verdict, group, trace_pulse};
+    return (stn_observer){row, trace_notice, trace_verdict, group, .pulse = trace_pulse};
 }

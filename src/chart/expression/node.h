@@ -87,6 +87,7 @@ typedef struct stn_expression {
     const char *text;     /* as written */
     uint32_t key;         /* a hash of the text, by which a machine remembers having reported it */
     stance_place place;
+    bool quiet; /* asked from outside the machine, so a result that is not finite is no fault */
 } stn_expression;
 
 static inline unsigned stn_compare_outcome(double a, double b) {

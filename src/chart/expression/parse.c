@@ -487,8 +487,8 @@ stance_result stn_expression_parse(stance_chart *chart, const char *text,
         return stn_refuse(parser.status, "%s", parser.first_problem);
     if (parser.status != STANCE_OK)
         return stn_refuse(parser.status, "in \"%.200s\": %s", text, parser.first_problem);
-    *made =
-        (stn_expression){root, copy, (uint32_t)stn_hash_bytes(0, copy, strlen(copy)), given.place};
+    *made = (stn_expression){root, copy, (uint32_t)stn_hash_bytes(0, copy, strlen(copy)),
+                             .place = given.place};
     *expression = made;
     return stn_ok();
 }

@@ -62,7 +62,8 @@ static void write_node_call(stn_writer *writer, const stance_chart *chart, const
         node->op == STN_OP_CALL ? chart->symbols[node->id].name : stn_word_of(node)->name;
     STN_ASSERT(name);
     write_node_words(writer, name);
-    if (!node->first && node->op != STN_OP_CALL)
+    /* Without its brackets, a word would read as the chart's own name of that spelling. */
+    if (!node->first && !stn_chart_find_symbol(chart, name, strlen(name)))
         return;
     write_node_words(writer, "(");
     for (const stn_node *operand = node->first; operand; operand = operand->next) {
@@ -81,7 +82,11 @@ void stn_write_node(stn_writer *writer, const stance_chart *chart, const stn_nod
     } else if (node->op == STN_OP_VARIABLE) {
         write_node_words(writer, chart->variables[node->id - 1].name);
     } else if (node->op == STN_OP_IN) {
-        write_node_between(writer, "in(", chart->states[node->id]->name, ")");
+        const stn_state *state = chart->states[node->id];
+        bool has_namesake =
+            state->namesake || stn_names_find(&chart->names, STN_SCOPE_BARE, state->name,
+                                              strlen(state->name)) != state->id;
+        write_node_between(writer, "in(", has_namesake ? state->path : state->name, ")");
     } else if (stn_word_of(node)->takes_name) {
         write_node_words(writer, stn_word_of(node)->name);
         write_node_between(writer, "(", node->text, ")");

@@ -123,6 +123,18 @@ typedef enum {
     STN_PULSE_DESTROYED /* after the last exit */
 } stn_pulse;
 
+/* A request that was turned down, whoever hears of it. */
+typedef struct {
+    const stn_state *wanted;
+    const stn_state *gated; /* whose lock or guard it is, or NULL */
+    const stn_state *timed; /* whose time a guard read */
+    stance_rule_id rule;
+    stance_cause cause;
+    stance_status status;
+    const char *name;
+    bool noticed; /* a notice has just told of it */
+} stn_refusal;
+
 #define STN_EVERY_ROW UINT32_MAX
 
 typedef struct {
@@ -131,6 +143,9 @@ typedef struct {
     stn_verdict_fn *verdict; /* optional; it keeps its rows out of the fast scan */
     void *data;
     void (*pulse)(stance_machine *machine, stn_pulse pulse, void *data); /* optional */
+    /* These are optional too. The second is asked before a lone machine's update. */
+    void (*refusal)(const stance_machine *machine, const stn_refusal *refusal, void *data);
+    bool (*allows_update)(stance_machine *machine, void *data);
 } stn_observer;
 
 /* What lets the scan skip a row: it has nothing to do until tick `wake`, as long as each watched

@@ -109,6 +109,9 @@ stance_result stance_stage_add_cleanup(stance_stage *stage, void (*destroy)(void
 }
 
 stance_result stance_stage_tick(stance_stage *stage) {
+    if (stage && stage->hooks.first && !stn_stage_is_busy(stage) &&
+        !stn_hooks_allow_tick(&stage->hooks))
+        return stn_accept(STANCE_DEFERRED);
     return stn_stage_run_tick(stage, NULL);
 }
 
@@ -123,6 +126,8 @@ double stance_stage_rate(const stance_stage *stage) {
 stance_frame stance_stage_pace(stance_stage *stage, double seconds) {
     if (!stn_stage_given(stage) || !stn_check_seconds(&stage->faults, "a frame's time", seconds).ok)
         return (stance_frame){0};
+    if (stage->hooks.first && !stn_stage_is_busy(stage))
+        seconds = stn_hooks_pace(&stage->hooks, seconds);
     double rate = stage->world.rate;
     double owed = stage->unspent + stn_clamp_to_float(seconds) * rate;
     /* With the timers' slack, frames of exactly one step each give one tick each. */

@@ -48,6 +48,20 @@ void *stn_hooks_find(const stn_hooks *hooks, const stn_hook_calls *calls) {
     return NULL;
 }
 
+bool stn_hooks_allow_tick(const stn_hooks *hooks) {
+    for (const stn_hook *hook = hooks->first; hook; hook = hook->next)
+        if (hook->calls->allows_tick && !hook->calls->allows_tick(hook->data))
+            return false;
+    return true;
+}
+
+double stn_hooks_pace(const stn_hooks *hooks, double seconds) {
+    for (const stn_hook *hook = hooks->first; hook; hook = hook->next)
+        if (hook->calls->paces)
+            seconds = hook->calls->paces(hook->data, seconds);
+    return seconds;
+}
+
 void stn_hooks_tick_starts(const stn_hooks *hooks) {
     CALL_EACH_HOOK(hooks, tick_starts, hook->data)
 }

@@ -10,6 +10,10 @@ struct stn_group;
 
 /* Any of these may be NULL. `data` is the hook's own. */
 typedef struct {
+    /* The game has asked for a tick, and the stage is idle. False leaves the tick out. */
+    bool (*allows_tick)(void *data);
+    /* How much of a frame's time passes for the stage, which is idle. */
+    double (*paces)(void *data, double seconds);
     /* Around a tick, while the stage is idle. By the second, the tick has been counted. */
     void (*tick_starts)(void *data);
     void (*tick_ended)(void *data);
@@ -46,6 +50,8 @@ void stn_hooks_detach(stn_hooks *hooks, stn_hook *hook);
 /* The data of the first hook with these calls, or NULL. */
 void *stn_hooks_find(const stn_hooks *hooks, const stn_hook_calls *calls);
 
+bool stn_hooks_allow_tick(const stn_hooks *hooks);
+double stn_hooks_pace(const stn_hooks *hooks, double seconds);
 void stn_hooks_tick_starts(const stn_hooks *hooks);
 void stn_hooks_tick_ended(const stn_hooks *hooks);
 void stn_hooks_command_starts(const stn_hooks *hooks, const struct stn_command *command);

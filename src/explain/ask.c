@@ -1,0 +1,36 @@
+#include "explain/ask.h"
+
+#include "chart/expression/print.h"
+#include "machine/evaluate.h"
+
+double stn_ask_node(stance_machine *machine, stance_state_id state, const stn_node *node) {
+    stn_expression part = {.root = node, .text = "", .quiet = true};
+    stn_frame spare;
+    stn_frame *frame = stn_frame_join(machine, &spare);
+    double value = stn_evaluate(frame, frame->store->chart->states[state], &part, node, false);
+    stn_frame_leave(frame, &spare);
+    return value;
+}
+
+/* The expression whose value the gauge shows. `room` holds one that no condition has. */
+static const stn_node *node_of_gauge(stn_gauge_kind kind, const stn_node *node, stn_node *room) {
+    static const stn_op ops[] = {[STN_GAUGE_VARIABLE] = STN_OP_VARIABLE,
+                                 [STN_GAUGE_TIME] = STN_OP_TIME,
+                                 [STN_GAUGE_TICKS] = STN_OP_TICKS};
+    if (kind == STN_GAUGE_ASKED)
+        return node;
+    *room = (stn_node){.op = (uint8_t)ops[kind], .id = node->id};
+    return room;
+}
+
+double stn_ask_gauge(stance_machine *machine, stance_state_id state, stn_gauge_kind kind,
+                     const stn_node *node) {
+    stn_node room;
+    return stn_ask_node(machine, state, node_of_gauge(kind, node, &room));
+}
+
+void stn_write_gauge_label(stn_writer *out, const stance_chart *chart, stn_gauge_kind kind,
+                           const stn_node *node) {
+    stn_node room;
+    stn_write_node(out, chart, node_of_gauge(kind, node, &room));
+}
