@@ -146,15 +146,15 @@ const random_rig *random_rig_make(uint64_t seed) {
     return &made;
 }
 
-stance_animator *random_busy_animator(const stance_rig *rig, bool root_motion) {
+stance_animator *random_busy_animator(const stance_rig *rig, bool root_motion, bool yaw) {
     const stance_layer_desc layers[] = {{.joint_count = 1, .joints = (const char *[]){"0"}},
                                         {.additive = true}};
     stance_animator *animator = stance_animator_create(
-        rig,
-        &(stance_animator_desc){.gaits = {.idle = "a", .walk = "b", .run = "abc"},
-                                .layer_count = 2,
-                                .layers = layers,
-                                .root_motion = {root_motion ? "0" : NULL, .yaw = root_motion}});
+        rig, &(stance_animator_desc){
+                 .gaits = {.idle = "a", .walk = "b", .run = "abc"},
+                 .layer_count = 2,
+                 .layers = layers,
+                 .root_motion = {root_motion ? "0" : NULL, .yaw = root_motion && yaw}});
     must(animator != NULL);
     for (int turn = below(6); turn >= 0; turn--) {
         int layer = below(3);
@@ -170,7 +170,8 @@ stance_animator *random_busy_animator(const stance_rig *rig, bool root_motion) {
 
 enum { CROWD = 75 };
 
-uint64_t random_poses_hash(stance_simd simd, bool batched, const stance_task_hook *tasks) {
+static uint64_t hash_poses(stance_simd simd, bool batched, const stance_task_hook *tasks,
+                           bool plain) {
     static struct {
         stance_transform local[CROWD * RANDOM_JOINTS];
         stance_matrix model[CROWD * RANDOM_JOINTS], skinning[CROWD * RANDOM_JOINTS];
@@ -178,13 +179,15 @@ uint64_t random_poses_hash(stance_simd simd, bool batched, const stance_task_hoo
     } out;
     uint64_t hash = 0;
     for (uint64_t seed = 0; seed < 18; seed++) {
+        if (plain && seed % 9 < 2) /* rigs so small that some clips move nothing */
+            continue;
         stance_rig *rig = random_rig_make(seed)->rig;
         size_t joints = (size_t)stance_rig_joint_count(rig);
         size_t morphs = (size_t)stance_rig_morph_count(rig);
         size_t count = joints < 20 ? CROWD : 11;
         stance_animator *crowd[CROWD];
         for (size_t i = 0; i < count; i++)
-            crowd[i] = random_busy_animator(rig, i % 16 == seed % 16);
+            crowd[i] = random_busy_animator(rig, i % 16 == seed % 16, !plain);
         for (size_t i = 0; i < (batched ? 1 : count); i++) {
             stance_pose pose = {seed % 2 ? out.local + i * joints : NULL, out.model + i * joints,
                                 out.skinning + i * joints, out.morphs + i * morphs, .simd = simd};
@@ -204,4 +207,12 @@ uint64_t random_poses_hash(stance_simd simd, bool batched, const stance_task_hoo
         stance_rig_destroy(rig);
     }
     return hash;
+}
+
+uint64_t random_poses_hash(stance_simd simd, bool batched, const stance_task_hook *tasks) {
+    return hash_poses(simd, batched, tasks, false);
+}
+
+uint64_t plain_poses_hash(void) {
+    return hash_poses(STANCE_SIMD_BEST, true, NULL, true);
 }

@@ -28,10 +28,14 @@ typedef struct {
 const random_rig *random_rig_make(uint64_t seed);
 
 /* One that fades, blends and has two layers. */
-stance_animator *random_busy_animator(const stance_rig *rig, bool root_motion);
+stance_animator *random_busy_animator(const stance_rig *rig, bool root_motion, bool yaw);
 
 /* A hash of every buffer, for animators that fade, blend, layer and take root motion. */
 uint64_t random_poses_hash(stance_simd simd, bool batched, const stance_task_hook *tasks);
-#define RANDOM_POSES_HASH 0x6d793f0d18e062a9U
+#define RANDOM_POSES_HASH 0x8148b539d2d9636dU
+
+/* The same with no yaw and no still clips. The first release gives this too. */
+uint64_t plain_poses_hash(void);
+#define PLAIN_POSES_HASH 0x9ad25d6580de59fU
 
 #endif

@@ -14,10 +14,15 @@ TEST(threads_change_no_bit) {
     stance_thread_pool_destroy(pool);
 }
 
+TEST(poses_keep_the_bits_of_the_first_release) {
+    assert_int_equal(plain_poses_hash(), PLAIN_POSES_HASH);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kernel_gives_the_same_bits_alone_and_in_batches),
         cmocka_unit_test(threads_change_no_bit),
+        cmocka_unit_test(poses_keep_the_bits_of_the_first_release),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

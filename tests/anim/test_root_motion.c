@@ -151,6 +151,91 @@ TEST(a_layer_moves_the_character_only_if_it_covers_the_root) {
     assert_true(local_at(1, HIPS).translation.x == 0);
 }
 
+static void add_dash_clips(void) {
+    add_timed_clip("Idle", 1);
+    add_slide("Walk", 1, HIPS, (stance_vec3){0, 1, 0}, (stance_vec3){0, 1, 4});
+    add_slide("Dash", 0.51F, HIPS, (stance_vec3){0, 1, 0}, (stance_vec3){0, 1, 2.04F});
+}
+
+TEST(speed_is_steady_as_an_action_ends_on_any_layer) {
+    add_dash_clips();
+    for (int layer = 0; layer < 2; layer++) {
+        start_animator(&(stance_animator_desc){
+            .root_motion.joint = "Hips", .layer_count = 1, .layers = &(stance_layer_desc){0}});
+        step(1, 1);
+        play("Dash", (stance_action){.layer = layer});
+        for (int tick = 0; tick < 90; tick++) {
+            /* The second is cut short so late that it runs out while it fades. */
+            if (tick == 45)
+                play("Dash", (stance_action){.layer = layer});
+            if (tick == 73)
+                assert_ok(stance_animator_cancel(animator, &(stance_cancel){.layer = layer}));
+            step(1, TICK);
+            assert_near(stance_animator_root_motion(animator).translation.z, 4 * TICK, 1e-5);
+        }
+    }
+}
+
+TEST(an_action_that_ends_in_a_standstill_goes_no_further_than_its_clip) {
+    add_dash_clips();
+    start_animator(&(stance_animator_desc){.root_motion.joint = "Hips"});
+    play("Dash", (stance_action){0});
+    place at = {0};
+    for (int tick = 0; tick < 60; tick++)
+        move(&at, 0, TICK);
+    assert_near(at.z, 2.04 - 4 * 0.15 / 2, 1e-5);
+}
+
+static stance_quat chain_turns(stance_quat a, stance_quat b) {
+    return (stance_quat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+                         a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+                         a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
+                         a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+}
+
+static stance_quat turn_about(stance_vec3 axis, double angle) {
+    float sine = (float)sin(angle / 2);
+    return (stance_quat){axis.x * sine, axis.y * sine, axis.z * sine, (float)cos(angle / 2)};
+}
+
+/* A whole turn about a level axis, leaning over one shoulder, while the heading turns by `yaw`. */
+static void check_tumble(const char *name, stance_vec3 axis, double yaw) {
+    float times[31];
+    stance_quat keys[31];
+    for (int key = 0; key <= 30; key++) {
+        times[key] = (float)key / 30;
+        stance_quat lean =
+            turn_about((stance_vec3){axis.z, 0, axis.x}, 0.15 * sin(2 * QUARTER_TURN * times[key]));
+        keys[key] = chain_turns(turn_about((stance_vec3){0, 1, 0}, yaw * times[key]),
+                                chain_turns(lean, turn_about(axis, 4 * QUARTER_TURN * times[key])));
+    }
+    stance_track_desc track = {HIPS, STANCE_TRACK_ROTATION, 0, 31, times, (const float *)keys};
+    assert_ok(
+        stance_rig_add_clip(rig, &(stance_clip_desc){name, .track_count = 1, .tracks = &track}));
+    start_looping(name, (stance_root_motion_desc){.joint = "Hips", .yaw = true});
+    place at = {0};
+    for (int key = 1; key < 30; key++) {
+        move(&at, 0, TICK);
+        move(&at, 0, TICK);
+        assert_near(at.yaw, yaw * times[key], 0.25);
+        /* What is not taken from the pose stays in it. */
+        stance_quat seen =
+            chain_turns(turn_about((stance_vec3){0, 1, 0}, at.yaw), local_at(1, HIPS).rotation);
+        stance_quat made = keys[key];
+        assert_near(fabsf(seen.x * made.x + seen.y * made.y + seen.z * made.z + seen.w * made.w), 1,
+                    1e-5);
+    }
+    move(&at, 0, 2 * TICK);
+    assert_near(at.yaw, yaw, 1e-3);
+}
+
+TEST(the_heading_is_kept_through_rolls_and_cartwheels) {
+    check_tumble("Roll", (stance_vec3){1, 0, 0}, 0);
+    check_tumble("BackFlip", (stance_vec3){-1, 0, 0}, 0);
+    check_tumble("Cartwheel", (stance_vec3){0, 0, 1}, 0);
+    check_tumble("TurningRoll", (stance_vec3){1, 0, 0}, QUARTER_TURN);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(the_chosen_axes_leave_the_pose_and_move_the_character),
@@ -160,6 +245,9 @@ int main(void) {
         RIG_TEST(movement_is_blended_like_the_pose_and_does_not_drift),
         RIG_TEST(starting_partway_moves_nothing_and_movement_lasts_until_the_next_update),
         RIG_TEST(a_layer_moves_the_character_only_if_it_covers_the_root),
+        RIG_TEST(speed_is_steady_as_an_action_ends_on_any_layer),
+        RIG_TEST(an_action_that_ends_in_a_standstill_goes_no_further_than_its_clip),
+        RIG_TEST(the_heading_is_kept_through_rolls_and_cartwheels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "anim/playback/fade.h"
 #include "anim/playback/laps.h"
+#include "anim/playback/lead_markers.h"
 #include "anim/rig/blend_space.h"
 #include "base/assert.h"
 
@@ -16,13 +17,16 @@ static double share_stride_rate(stn_layer_update *update, double lead_length, do
     stn_layer_state *layer = update->layer;
     const stn_clip *clips = update->setup->rig->clips;
     double lead_rate = own_playback_rate(update, layer->lead.flags);
+    double left_over = 1 - lead_weight;
+    if (stn_is_instant(lead_length)) /* a still pose does not set the pace */
+        lead_weight = 0;
     double weights = lead_weight;
     double lap_time = lead_weight * lead_length / lead_rate;
     for (int i = 0; i < layer->fading_count; i++) {
         const stn_fading_playback *fading = &layer->fading[i];
-        if (!stn_playback_strides(fading->flags))
+        if (!stn_playback_strides(fading->flags) || stn_is_instant(clips[fading->clip].length))
             continue;
-        double weight = fading->share * (1 - lead_weight);
+        double weight = fading->share * left_over;
         weights += weight;
         lap_time += weight * clips[fading->clip].length / own_playback_rate(update, fading->flags);
     }
@@ -44,36 +48,32 @@ static void note_clip_travel(stn_layer_update *update, stn_travel *sum, int clip
         stn_travel_add(sum, stn_clip_travel(update->setup, clip, from, seams, to), weight);
 }
 
+/* `next` is how what they are fading into moves by itself. */
 static void advance_fading_playbacks(stn_layer_update *update, double seconds, double weight,
-                                     stn_travel *travel) {
+                                     stn_travel next, stn_travel *travel) {
     stn_layer_state *layer = update->layer;
+    const stn_anim_setup *setup = update->setup;
     for (int i = 0; i < layer->fading_count; i++) {
         stn_fading_playback *fading = &layer->fading[i];
-        stn_stretch stretch = stn_fading_advance(update->setup->rig, fading, seconds);
-        double to = stn_at_most(stretch.to, update->setup->rig->clips[fading->clip].length);
+        stn_stretch stretch = stn_fading_advance(setup->rig, fading, seconds);
+        double to = stn_at_most(stretch.to, setup->rig->clips[fading->clip].length);
         note_clip_travel(update, travel, fading->clip, stretch.from, stretch.seams, to,
                          weight * fading->share);
+        if (setup->root.joint >= 0 && stretch.to > to && weight > 0)
+            stn_travel_add(travel, stn_clip_run_on(setup, fading->clip, to, stretch.to - to, next),
+                           weight * fading->share);
         update->uncovered += fading->clip == 0 ? seconds * weight * fading->share : 0;
     }
 }
 
-static void fire_lead_markers(stn_layer_update *update, const stn_blend *blend,
-                              stn_stretch stretch) {
-    stn_layer_state *layer = update->layer;
-    const stance_rig *rig = update->setup->rig;
-    const stn_clip *clip = &rig->clips[blend->clips[blend->heaviest]];
-    if (clip->marker_count == 0)
-        return;
-    double scale = rig->clips[layer->lead.clip].space ? clip->length : 1;
-    bool fresh = layer->lead.flags & STN_PLAYBACK_FRESH;
-    uint32_t first =
-        stn_markers_up_to(clip, stretch.from * scale + (fresh ? -STN_TIME_SLACK : STN_TIME_SLACK));
-    uint32_t last = stretch.at_end ? clip->marker_count
-                                   : stn_markers_up_to(clip, stretch.to * scale + STN_TIME_SLACK);
-    bool acting = layer->action.stage == STN_ACTION_PLAYING;
-    stn_anim_event like = {acting ? layer->action.generation : 0, 0, blend->clips[blend->heaviest],
-                           STANCE_ANIM_MARKER, (uint8_t)update->number};
-    stn_anim_queue_markers(update->events, rig, like, first, stretch.seams, last);
+/* `lead_travel` is already weighted. */
+static stn_travel travel_faded_into(const stn_layer_update *update, stn_travel lead_travel,
+                                    double weight) {
+    if (update->layer->lead.clip == 0 && !update->setup->layers[update->number].additive)
+        return update->beneath;
+    stn_travel whole = {0};
+    stn_travel_add(&whole, lead_travel, weight > 0 ? 1 / weight : 0);
+    return whole;
 }
 
 /* `rate` is in the units of the lead's `time`. */
@@ -113,7 +113,7 @@ double stn_layer_advance(stn_layer_update *update, double seconds, bool *ended) 
         else if (is_space)
             rate /= blend.length;
         stretch = stretch_lead(lead, span, blend.length, rate, seconds);
-        fire_lead_markers(update, &blend, stretch);
+        stn_lead_fire_markers(update, &blend, stretch);
     }
     if (stretch.at_end && layer->action.mode == STANCE_PLAY_ONCE) {
         double to_end = rate > 0 ? (span - stretch.from) / rate : 0;
@@ -134,7 +134,8 @@ double stn_layer_advance(stn_layer_update *update, double seconds, bool *ended) 
                          stn_at_most(lead->time, span) * scale, weight * blend.weights[i]);
     }
     update->uncovered += lead->clip == 0 ? seconds * weight : 0;
-    advance_fading_playbacks(update, seconds, 1 - weight, &travel);
+    advance_fading_playbacks(update, seconds, 1 - weight, travel_faded_into(update, travel, weight),
+                             &travel);
     if (update->setup->root.joint >= 0)
         update->travel = stn_travel_chain(update->travel, travel);
     if (layer->fading_count)

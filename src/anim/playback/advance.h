@@ -13,7 +13,8 @@ typedef struct {
     stn_layer_state *layer;
     int number;
     double speed;
-    bool frozen; /* the lead keeps its pose */
+    bool frozen;        /* the lead keeps its pose */
+    stn_travel beneath; /* what the layers below have moved in this update */
     stn_travel travel;
     double uncovered; /* seconds of the step, by weight, in which no clip played */
 } stn_layer_update;

@@ -38,7 +38,7 @@ STN_INLINE bool plan_coasting(const stn_anim_setup *setup, const stn_anim_state 
     const stn_layer_state *layer = &state->layers[number];
     const stn_lead_playback *lead = &layer->lead;
     const stn_clip *clip = &setup->rig->clips[lead->clip];
-    if (clip->space || (lead->flags & STN_PLAYBACK_FRESH) ||
+    if (clip->space || layer->marker_clip || (lead->flags & STN_PLAYBACK_FRESH) ||
         (setup->root.joint >= 0 && layer_has_travel(setup->rig, layer)))
         return false;
     if (layer->action.stage == STN_ACTION_PLAYING)

@@ -63,6 +63,7 @@ void stn_layer_switch(const stance_rig *rig, stn_layer_state *layer, stn_lead_pl
     }
     layer->fading_count = (uint8_t)count;
     layer->lead = lead;
+    layer->marker_clip = 0;
     layer->fade_time = 0;
     layer->fade_length = fade;
     layer->switched = true;

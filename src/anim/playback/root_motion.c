@@ -6,6 +6,8 @@
 #include "base/maths.h"
 
 typedef struct {
+    const stn_clip *clip;
+    double time;
     stn_root_parent parent;
     double position[3]; /* in model space */
     stn_quad rotation;  /* only when the yaw is taken */
@@ -31,6 +33,8 @@ static void place_root_joint(const stn_anim_setup *setup, const stn_clip *clip, 
                              root_place *place) {
     const stance_rig *rig = setup->rig;
     const stn_root_setup *root = &setup->root;
+    place->clip = clip;
+    place->time = time;
     bool parent_moves = false;
     for (int i = 0; i < root->chain_length; i++)
         parent_moves |= rig->moves[root->chain[i]];
@@ -63,13 +67,76 @@ static void turn_about_y(double vector[3], double yaw) {
     vector[2] = vector[2] * cosine - x * sine;
 }
 
+/* A rotation since the clip's start, as a turn about +Y and a tilt away from it. */
+typedef struct {
+    double yaw;
+    double upright; /* the cosine of the tilt */
+} root_turn;
+
+static root_turn turn_since(const root_place *start, const root_place *now) {
+    stn_quad turn = stn_quat_product(now->rotation, stn_quat_inverse(start->rotation));
+    double tilt = turn.v[0] * turn.v[0] + turn.v[2] * turn.v[2];
+    return (root_turn){wrap_yaw(2 * stn_atan2(turn.v[1], turn.v[3])),
+                       1 - 2 * tilt / stn_quad_dot(turn, turn)};
+}
+
+typedef struct {
+    double time, yaw;
+} known_heading;
+
+/* Looks along a grid of times, from `index` in steps of `stride`, for one that is nearly upright.
+ */
+static bool find_upright_heading(const stn_anim_setup *setup, const root_place *start,
+                                 double spacing, int index, int stride, known_heading *found) {
+    for (; index >= 0 && (index - 1) * spacing < start->clip->length; index += stride) {
+        root_place place;
+        place_root_joint(setup, start->clip, stn_at_most(index * spacing, start->clip->length),
+                         &place);
+        root_turn turn = turn_since(start, &place);
+        *found = (known_heading){place.time, turn.yaw};
+        if (turn.upright >= 0.5)
+            return true;
+    }
+    return false;
+}
+
+/* Goes evenly from the heading before the joint tipped over to the one after. */
+static STN_NOINLINE double bridged_heading(const stn_anim_setup *setup, const root_place *start,
+                                           double time) {
+    enum { MOST_PROBES = 128, PROBES_A_SECOND = 30 };
+    double length = start->clip->length;
+    double spacing =
+        length * PROBES_A_SECOND > MOST_PROBES ? length / MOST_PROBES : 1.0 / PROBES_A_SECOND;
+    int index = (int)(stn_at_most(time, length) / spacing);
+    known_heading before = {0}, after;
+    find_upright_heading(setup, start, spacing, index, -1, &before);
+    if (!find_upright_heading(setup, start, spacing, index + 1, 1, &after) ||
+        after.time <= before.time)
+        return before.yaw;
+    return before.yaw +
+           wrap_yaw(after.yaw - before.yaw) * (time - before.time) / (after.time - before.time);
+}
+
+/* Upside down, the slightest lean swings the turn about +Y right round. So from a little past lying
+ * flat it gives way to a heading that is taken from the upright parts of the clip. */
+static double root_heading(const stn_anim_setup *setup, const root_place *start,
+                           const root_place *now) {
+    const double doubtful = -0.1, meaningless = -0.5;
+    root_turn turn = turn_since(start, now);
+    if (turn.upright >= doubtful)
+        return turn.yaw;
+    double doubt = stn_at_most((turn.upright - doubtful) / (meaningless - doubtful), 1);
+    double bridged = bridged_heading(setup, start, now->time);
+    return wrap_yaw(turn.yaw + wrap_yaw(bridged - turn.yaw) * doubt);
+}
+
 /* The frame from which the joint seems, on the chosen axes, not to have left its start. */
-STN_INLINE stn_travel root_frame(const stn_root_setup *root, const root_place *start,
+STN_INLINE stn_travel root_frame(const stn_anim_setup *setup, const root_place *start,
                                  const root_place *now) {
+    const stn_root_setup *root = &setup->root;
     stn_travel frame = {{start->position[0], start->position[1], start->position[2]}, 0};
     if (root->yaw) {
-        stn_quad turn = stn_quat_product(now->rotation, stn_quat_inverse(start->rotation));
-        frame.yaw = wrap_yaw(2 * stn_atan2(turn.v[1], turn.v[3]));
+        frame.yaw = root_heading(setup, start, now);
         turn_about_y(frame.move, frame.yaw);
     }
     for (int axis = 0; axis < 3; axis++)
@@ -81,7 +148,7 @@ static stn_travel travel_within_lap(const stn_anim_setup *setup, const stn_clip 
                                     const root_place *start, double from, double to) {
     root_place place;
     place_root_joint(setup, clip, from, &place);
-    stn_travel first = root_frame(&setup->root, start, &place);
+    stn_travel first = root_frame(setup, start, &place);
     /* A turn is followed in small pieces, since it may be of more than half a circle. */
     double wanted = setup->root.yaw ? ceil((to - from) * 30) : 1;
     int pieces = (int)stn_kept_between(wanted, 1, 1024);
@@ -90,7 +157,7 @@ static stn_travel travel_within_lap(const stn_anim_setup *setup, const stn_clip 
     for (int left = pieces - 1; left >= 0; left--) {
         place_root_joint(setup, clip, left ? to - (to - from) * left / pieces : to, &place);
         double yaw_before = last.yaw;
-        last = root_frame(&setup->root, start, &place);
+        last = root_frame(setup, start, &place);
         if (setup->root.yaw)
             travel.yaw += wrap_yaw(last.yaw - yaw_before);
     }
@@ -136,6 +203,32 @@ stn_travel stn_clip_travel(const stn_anim_setup *setup, int clip, double from, d
     return stn_travel_chain(travel, travel_within_lap(setup, keys, &start, 0, to));
 }
 
+static double ground_distance(stn_travel travel) {
+    return sqrt(travel.move[0] * travel.move[0] + travel.move[2] * travel.move[2]);
+}
+
+/* Anything much slower is only the sway of a character that stands. */
+static bool keeps_moving(double before, double after) {
+    return fabs(after) > 0.1 * fabs(before);
+}
+
+stn_travel stn_clip_run_on(const stn_anim_setup *setup, int clip, double end, double beyond,
+                           stn_travel next) {
+    const double last_frame = stn_at_most(1.0 / 30, end);
+    stn_travel more = {0};
+    if (stn_is_instant(last_frame))
+        return more;
+    stn_travel_add(&more, stn_clip_travel(setup, clip, end - last_frame, 0, end),
+                   beyond / last_frame);
+    if (!keeps_moving(ground_distance(more), ground_distance(next)))
+        more.move[0] = more.move[2] = 0;
+    if (!keeps_moving(more.move[1], next.move[1]))
+        more.move[1] = 0;
+    if (!keeps_moving(more.yaw, next.yaw))
+        more.yaw = 0;
+    return more;
+}
+
 /* Finds the direction that `matrix` turns into `wanted`, and returns the determinant. */
 static double solve_in_parent(const stance_matrix *matrix, const double wanted[3],
                               double found[3]) {
@@ -166,7 +259,7 @@ void stn_root_hold_still(const stn_anim_setup *setup, int clip, double time, stn
     root_place start, now;
     place_root_joint(setup, keys, 0, &start);
     place_root_joint(setup, keys, time, &now);
-    stn_travel frame = root_frame(&setup->root, &start, &now);
+    stn_travel frame = root_frame(setup, &start, &now);
 
     double shift[3];
     for (int axis = 0; axis < 3; axis++)

@@ -17,6 +17,13 @@ stn_root_parent stn_root_parent_at(const stn_anim_setup *setup, const stn_clip *
 stn_travel stn_clip_travel(const stn_anim_setup *setup, int clip, double from, double seams,
                            double to);
 
+/* What a clip that has stopped at `end` would move in `beyond` more of its seconds, at its last
+ * speed. It runs on only in those ways in which `next`, which takes over from it, is moving too:
+ * along the ground, up or down, and turning. So it ends where it was made to before a standstill.
+ */
+stn_travel stn_clip_run_on(const stn_anim_setup *setup, int clip, double end, double beyond,
+                           stn_travel next);
+
 /* `second` is in the frame where `first` ends. */
 stn_travel stn_travel_chain(stn_travel first, stn_travel second);
 

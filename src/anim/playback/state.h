@@ -14,7 +14,8 @@ enum {
     STN_PLAYBACK_WALKS = 8,
     STN_PLAYBACK_RUNS = 16,
     STN_PLAYBACK_GAIT = 32, /* a gait, or the rest pose in place of one */
-    STN_PLAYBACK_ALL = 63
+    STN_PLAYBACK_ALL = 63,
+    STN_SAVED_MARKER_CLIP = 1 << 15 /* only in a saved lead's flags: that clip follows them */
 };
 
 /* The newest playback. One that does not loop runs past its end by up to a step, so that earlier
@@ -56,8 +57,8 @@ typedef struct {
     stn_lead_playback lead;
     float fade_time, fade_length;
     uint8_t fading_count;
-    uint8_t switched; /* the last update gave the layer a new lead */
-    uint8_t unused[2];
+    uint8_t switched;     /* the last update gave the layer a new lead */
+    uint16_t marker_clip; /* one that still fires the markers in the lead's place; usually 0 */
     stn_layer_controls wanted, now, before; /* for the next update, the last, and the one before */
     stn_action_state action;
     stn_fading_playback fading[STN_MOST_FADING];

@@ -48,7 +48,8 @@ static bool layer_action_is_sound(const stance_rig *rig, const stn_anim_state *s
 static bool layer_state_is_sound(const stance_rig *rig, const stn_anim_state *state,
                                  const stn_layer_state *layer) {
     const stn_lead_playback *lead = &layer->lead;
-    return lead->clip <= rig->clip_count && lead->flags <= STN_PLAYBACK_ALL &&
+    return layer->marker_clip <= rig->clip_count && !rig->clips[layer->marker_clip].space &&
+           lead->clip <= rig->clip_count && lead->flags <= STN_PLAYBACK_ALL &&
            is_state_amount(lead->time) && is_state_amount(lead->rate) &&
            fading_playbacks_are_sound(rig, layer) && layer_action_is_sound(rig, state, layer) &&
            layer_controls_are_sound(layer->wanted) && layer_controls_are_sound(layer->now) &&

@@ -74,7 +74,10 @@ static void read_layer_state(animator_reader *reader, stn_layer_state *layer) {
     layer->lead.clip = read_saved_clip(reader);
     layer->lead.time = stn_read_double(in);
     layer->lead.rate = stn_read_float(in);
-    layer->lead.flags = (uint16_t)stn_read_up_to(in, STN_PLAYBACK_ALL);
+    uint32_t flags = stn_read_up_to(in, UINT16_MAX);
+    layer->lead.flags = (uint16_t)(flags & ~(uint32_t)STN_SAVED_MARKER_CLIP);
+    if (flags & STN_SAVED_MARKER_CLIP)
+        layer->marker_clip = read_saved_clip(reader);
     fit_lead_to_clip(reader->setup->rig, &layer->lead);
     layer->fading_count = (uint8_t)stn_read_up_to(in, STN_MOST_FADING);
     if (layer->fading_count) {
@@ -191,6 +194,8 @@ static void carry_layer_over(const stance_rig *from, const stance_rig *to, stn_l
     for (int i = 0; i < layer.fading_count; i++)
         if (!showing || !carry_clip_over(from, to, &layer.fading[i].clip))
             layer.fading_count = 0;
+    if (!showing || !carry_clip_over(from, to, &layer.marker_clip))
+        layer.marker_clip = 0;
     if (!carry_clip_over(from, to, &layer.action.clip))
         layer.action = (stn_action_state){0};
     if (showing)

@@ -35,7 +35,9 @@ static void write_layer_state(stn_writer *writer, const stance_rig *rig,
     write_clip_name(writer, rig, layer->lead.clip);
     stn_write_double(writer, layer->lead.time);
     stn_write_float(writer, layer->lead.rate);
-    stn_write_uint(writer, layer->lead.flags);
+    stn_write_uint(writer, layer->lead.flags | (layer->marker_clip ? STN_SAVED_MARKER_CLIP : 0U));
+    if (layer->marker_clip)
+        write_clip_name(writer, rig, layer->marker_clip);
     stn_write_uint(writer, layer->fading_count);
     if (layer->fading_count) {
         stn_write_float(writer, layer->fade_time);

@@ -2,6 +2,7 @@
 #include "anim/playback/advance.h"
 #include "anim/playback/coast.h"
 #include "anim/playback/fade.h"
+#include "anim/playback/lead_markers.h"
 #include "anim/playback/state_check.h"
 #include "base/assert.h"
 #include "base/number.h"
@@ -9,7 +10,7 @@
 #include <string.h>
 
 /* A new walk or run takes the phase of the newest one that is still showing. */
-static void inherit_stride_phase(const stance_rig *rig, stn_layer_state *layer) {
+static void inherit_stride_phase(const stance_rig *rig, stn_layer_state *layer, int marker_clip) {
     const stn_clip *clip = &rig->clips[layer->lead.clip];
     for (int i = layer->fading_count - 1; i >= 0; i--) {
         const stn_fading_playback *fading = &layer->fading[i];
@@ -18,6 +19,7 @@ static void inherit_stride_phase(const stance_rig *rig, stn_layer_state *layer) 
             continue;
         layer->lead.time = fading->time / length * (clip->space ? 1 : clip->length);
         layer->lead.flags &= (uint16_t)~STN_PLAYBACK_FRESH;
+        layer->marker_clip = (uint16_t)marker_clip;
         return;
     }
 }
@@ -45,10 +47,13 @@ static void settle_layer(stn_layer_update *update, const stn_anim_state *state, 
             flags | (layer->lead.flags & (STN_PLAYBACK_LAPPED | STN_PLAYBACK_FRESH));
         return;
     }
+    int stride_markers = stn_playback_strides(layer->lead.flags)
+                             ? stn_layer_marker_clip(update->setup->rig, layer)
+                             : 0;
     fade_layer_to(update, state,
                   (stn_lead_playback){.clip = clip, .flags = flags | STN_PLAYBACK_FRESH}, fade);
     if (state->gaits.share_phase && gait != STANCE_ACTIVITY_IDLE)
-        inherit_stride_phase(update->setup->rig, layer);
+        inherit_stride_phase(update->setup->rig, layer, stride_markers);
 }
 
 static void start_asked_action(stn_layer_update *update, const stn_anim_state *state) {
@@ -136,7 +141,8 @@ static STN_NOINLINE void update_every_layer(stance_animator *animator, double sp
                                    .events = animator->events,
                                    .layer = &state->layers[number],
                                    .number = number,
-                                   .speed = speed};
+                                   .speed = speed,
+                                   .beneath = travel};
         update_layer(&update, state, seconds);
         if (number == 0)
             travel = update.travel;

@@ -205,6 +205,41 @@ stance_result stance_rig_add_blend_space(stance_rig *rig, const stance_blend_spa
 
 /* ---- Weights ---- */
 
+/* What matters to a clip's pace, from least to most. */
+typedef enum { PACE_INSTANT, PACE_STILL, PACE_MOVING } clip_pace;
+
+static clip_pace pace_of_clip(const stance_rig *rig, const stn_clip *clip) {
+    if (clip->length <= 2 * STN_TIME_SLACK)
+        return PACE_INSTANT;
+    bool moves = clip->key_count > 0 || clip->morph_count > 0 || clip->marker_count > 0;
+    /* On a rig with no joints a clip stands for movement that the game draws. */
+    moves |= rig->joint_count == 0;
+    for (int part = 0; !moves && clip->parts && part < stn_rig_part_count(rig); part++)
+        moves = clip->parts[part].loose_count > 0;
+    return moves ? PACE_MOVING : PACE_STILL;
+}
+
+/* The weighted mean of the clips' lengths, in which a still pose has no say beside one that moves.
+ */
+static double blend_lap_length(const stance_rig *rig, const stn_blend *blend) {
+    clip_pace paces[3];
+    clip_pace most = PACE_INSTANT;
+    for (int i = 0; i < blend->count; i++) {
+        paces[i] = pace_of_clip(rig, &rig->clips[blend->clips[i]]);
+        most = paces[i] > most ? paces[i] : most;
+    }
+    double length = 0, weight = 0;
+    int counted = 0;
+    for (int i = 0; i < blend->count; i++) {
+        if (paces[i] != most)
+            continue;
+        length += blend->weights[i] * rig->clips[blend->clips[i]].length;
+        weight += blend->weights[i];
+        counted++;
+    }
+    return counted == blend->count ? blend->length : length / weight;
+}
+
 static stn_blend gather_blend(const stance_rig *rig, const stn_blend_space *space,
                               const uint8_t *points, const double *weights, int count) {
     STN_ASSERT(count <= 3);
@@ -222,6 +257,7 @@ static stn_blend gather_blend(const stance_rig *rig, const stn_blend_space *spac
         blend.length += weights[i] * rig->clips[blend.clips[at]].length;
         blend.heaviest = blend.weights[at] > blend.weights[blend.heaviest] ? at : blend.heaviest;
     }
+    blend.length = blend_lap_length(rig, &blend);
     return blend;
 }
 
