@@ -1,18 +1,21 @@
 /* Whole characters: they wander with a gait, punch whom they bump into, and are posed each tick. */
 #include "bench.h"
+#include "brawl_by_hand.h"
 
+#include <math.h>
 #include <stance/figure.h>
 #include <stance/stage.h>
 #include <stdlib.h>
 
 enum { GAME_SIDE = 100, GAME_WARM_UP = 120, GAME_TICKS = 180 };
 
+static const char *const states[BRAWL_STATES] = {"Wander", "Rest", "Attack", "Hurt"};
+
 typedef struct {
     stance_thread_pool *pool;
     stance_stage *stage;
     stance_target *targets;
     size_t bytes;
-    double tick_ns[GAME_TICKS], frame_ns[GAME_TICKS];
 } game;
 
 static bool add_brawler_rules(stance_chart *chart) {
@@ -37,7 +40,6 @@ static bool add_brawler_rules(stance_chart *chart) {
 }
 
 static bool build_brawler(stance_chart *chart, const stance_rig *rig) {
-    static const char *const states[] = {"Wander", "Rest", "Attack", "Hurt"};
     bool ok =
         stance_chart_add_variable(chart, &(stance_variable_desc){.name = "steps"}).ok &&
         stance_chart_add_variable(chart, &(stance_variable_desc){.name = "foe", .integer = true})
@@ -49,7 +51,7 @@ static bool build_brawler(stance_chart *chart, const stance_rig *rig) {
         .expressions = {.x = "x + rnd(-4, 4)", .z = "z + rnd(-4, 4)", .speed = "1 + self % 4"}};
     return ok && add_brawler_rules(chart) &&
            stance_chart_set_target_defaults(
-               chart, &(stance_target_defaults){.rig = rig, .shape.radius = 0.4F})
+               chart, &(stance_target_defaults){.rig = rig, .shape.radius = BRAWL_RADIUS})
                .ok &&
            stance_chart_add_gait(chart, "Rest", NULL).ok &&
            stance_chart_add_gait(chart, "Wander", NULL).ok &&
@@ -72,45 +74,105 @@ static bool open_game(game *self, stance_chart *chart, uint32_t side, int thread
     bool ok = self->stage && stance_stage_reserve(self->stage, chart, side * side, 0).ok;
     for (uint32_t i = 0; ok && i < side * side; i++) {
         uint32_t rank = i / side;
-        self->targets[i] = stance_stage_spawn(
-            self->stage, chart,
-            &(stance_spawn){.position = {(float)(i % side) * 3, 0, (float)rank * 3}});
+        self->targets[i] =
+            stance_stage_spawn(self->stage, chart,
+                               &(stance_spawn){.position = {(float)(i % side) * BRAWL_SPACING, 0,
+                                                            (float)rank * BRAWL_SPACING}});
         ok = self->targets[i] != 0;
     }
     return ok;
 }
 
-static bool play_frame(game *self, size_t count, stance_matrix *matrices, int sample) {
-    double start = bench_nanoseconds();
-    bool ok = stance_stage_tick(self->stage).ok;
-    self->tick_ns[sample] = (bench_nanoseconds() - start) / (double)count;
-    ok = ok && stance_stage_sample(self->stage, self->targets, count, 0.5,
-                                   &(stance_pose){.model = matrices})
-                   .ok;
-    self->frame_ns[sample] = (bench_nanoseconds() - start) / (double)count;
-    return ok;
+static void close_game(game *self) {
+    stance_stage_destroy(self->stage);
+    stance_thread_pool_destroy(self->pool);
+    free(self->targets);
 }
 
-static bool race_games(const char *scene, game *games, size_t count, stance_matrix *matrices) {
-    for (int tick = 0; tick < GAME_WARM_UP + GAME_TICKS; tick++)
-        for (int i = 0; i < 2; i++)
-            if (!play_frame(&games[i], count, matrices, tick % GAME_TICKS))
+static void count_game(const game *self, size_t count, brawl_tally *tally) {
+    tally->footsteps = 0;
+    for (size_t i = 0; i < count; i++) {
+        stance_machine *machine = stance_target_machine(self->stage, self->targets[i]);
+        stance_vec3 from = stance_target_placement(self->stage, self->targets[i], 0).position;
+        stance_vec3 to = stance_target_position(self->stage, self->targets[i]);
+        tally->in_state[stance_machine_current_id(machine) - 1]++;
+        tally->footsteps += stance_machine_get(machine, "steps");
+        tally->metres += hypotf(to.x - from.x, to.z - from.z);
+    }
+}
+
+/* The brawl by hand keeps floats, so in time the two part ways, and only their totals agree. */
+static bool agrees(const char *what, double staged, double by_hand) {
+    double allowed = bench_is_quick() ? 0.05 : 0.01;
+    return (staged > 0 && fabs(staged - by_hand) <= allowed * staged) ||
+           bench_fail("%s came to %.0f on the stage and %.0f by hand", what, staged, by_hand);
+}
+
+static bool did_the_same_work(const game *staged, brawl *by_hand, size_t count) {
+    brawl_tally ours = {0}, theirs = {0};
+    for (int tick = 0; tick < GAME_WARM_UP + GAME_TICKS; tick++) {
+        if (!stance_stage_tick(staged->stage).ok)
+            return bench_fail("%s", stance_last_error());
+        brawl_tick(by_hand);
+        count_game(staged, count, &ours);
+        brawl_count(by_hand, &theirs);
+    }
+    bool same = agrees("footsteps", ours.footsteps, theirs.footsteps) &&
+                agrees("metres", ours.metres, theirs.metres);
+    for (int state = 0; same && state < BRAWL_STATES; state++)
+        same = agrees(states[state], ours.in_state[state], theirs.in_state[state]);
+    return same;
+}
+
+/* One tick, and the poses too if there are matrices. False if the stage refuses. */
+static bool play_frame(const game *self, size_t count, stance_matrix *matrices) {
+    return stance_stage_tick(self->stage).ok &&
+           (!matrices || stance_stage_sample(self->stage, self->targets, count, 0.5,
+                                             &(stance_pose){.model = matrices})
+                             .ok);
+}
+
+/* Gives the median times of the games on one thread and on two, and then of the brawl by hand. They
+ * take turns in stretches of ticks, so that each runs with its own data in the caches. */
+static bool race_games(const game *games, brawl *by_hand, size_t count, stance_matrix *matrices,
+                       double medians[3]) {
+    enum { STRETCH = 20 };
+    double ns[3][GAME_TICKS];
+    for (int turn = 0; turn < 3 * GAME_TICKS / STRETCH; turn++) {
+        int runner = turn % 3, first = turn / 3 * STRETCH;
+        for (int tick = first; tick < first + STRETCH; tick++) {
+            double start = bench_nanoseconds();
+            if (runner == 2)
+                brawl_tick(by_hand);
+            else if (!play_frame(&games[runner], count, matrices))
                 return bench_fail("%s", stance_last_error());
-    if (stance_stage_hash(games[0].stage) != stance_stage_hash(games[1].stage))
-        return bench_fail("one thread and two did not play the same game");
-    double alone = bench_median(games[0].frame_ns, GAME_TICKS);
+            ns[runner][tick] = (bench_nanoseconds() - start) / (double)count;
+        }
+    }
+    for (int runner = 0; runner < 3; runner++)
+        medians[runner] = bench_median(ns[runner], GAME_TICKS);
+    return stance_stage_hash(games[0].stage) == stance_stage_hash(games[1].stage) ||
+           bench_fail("one thread and two did not play the same game");
+}
+
+static bool measure_games(const char *scene, const game *games, brawl *by_hand, size_t count,
+                          stance_matrix *matrices) {
+    double ticks[3] = {0}, frames[3] = {0};
+    bool ok = did_the_same_work(&games[0], by_hand, count);
+    for (int tick = 0; ok && tick < GAME_WARM_UP + GAME_TICKS; tick++)
+        ok = play_frame(&games[1], count, NULL);
+    if (!ok || !race_games(games, by_hand, count, NULL, ticks) ||
+        !race_games(games, by_hand, count, matrices, frames))
+        return false;
     const char *unit = "a character a tick";
-    bench_report(&(bench_result){.scene = scene,
-                                 .unit = unit,
-                                 .ns = alone,
-                                 .bytes = (double)games[0].bytes / (double)count});
-    bench_report(&(bench_result){.scene = "game-2-threads",
-                                 .unit = unit,
-                                 .ns = bench_median(games[1].frame_ns, GAME_TICKS),
-                                 .baseline = "one thread",
-                                 .baseline_ns = alone});
-    bench_report(&(bench_result){
-        .scene = "game-no-poses", .unit = unit, .ns = bench_median(games[0].tick_ns, GAME_TICKS)});
+    const bench_result results[] = {
+        {scene, unit, frames[0], .bytes = (double)games[0].bytes / (double)count},
+        {"game-2-threads", unit, frames[1], .baseline = "one thread", .baseline_ns = frames[0]},
+        {"game-no-poses", unit, ticks[0], .baseline = "by hand", .baseline_ns = ticks[2]},
+        {"game-no-poses-2-threads", unit, ticks[1], .baseline = "one thread",
+         .baseline_ns = ticks[0]}};
+    for (size_t i = 0; i < STN_COUNT(results); i++)
+        bench_report(&results[i]);
     return true;
 }
 
@@ -122,15 +184,14 @@ bool bench_game(const char *scene) {
     stance_chart *chart = stance_chart_create(&(stance_chart_desc){.name = "Brawler"});
     stance_matrix *matrices =
         rig ? calloc(count * (size_t)stance_rig_joint_count(rig), sizeof *matrices) : NULL;
-    bool ready = matrices && chart && build_brawler(chart, rig) &&
+    brawl *by_hand = brawl_create(side);
+    bool ready = matrices && by_hand && chart && build_brawler(chart, rig) &&
                  open_game(&games[0], chart, side, 1) && open_game(&games[1], chart, side, 2);
-    bool ok =
-        ready ? race_games(scene, games, count, matrices) : bench_fail("%s", stance_last_error());
-    for (int i = 0; i < 2; i++) {
-        stance_stage_destroy(games[i].stage);
-        stance_thread_pool_destroy(games[i].pool);
-        free(games[i].targets);
-    }
+    bool ok = ready ? measure_games(scene, games, by_hand, count, matrices)
+                    : bench_fail("%s", stance_last_error());
+    close_game(&games[0]);
+    close_game(&games[1]);
+    brawl_destroy(by_hand);
     free(matrices);
     stance_chart_destroy(chart);
     stance_rig_destroy(rig);
