@@ -298,7 +298,8 @@ STANCE_API uint64_t stance_stage_hash(const stance_stage *stage);
 /* A snapshot is a plain copy, good for this build and for a stage that met the same charts and rigs
  * in the same order. Its size changes as the stage runs; a smaller buffer is STANCE_TOO_LARGE.
  * Restoring runs none of the charts' callbacks. It trusts the bytes: use a save for anything that
- * has been on a disk or a network. */
+ * has been on a disk or a network. A handle that now means another spawn is reported as vanished
+ * and then as returned. */
 STANCE_API size_t stance_stage_snapshot_size(const stance_stage *stage);
 STANCE_API stance_result stance_stage_snapshot(const stance_stage *stage, void *buffer,
                                                size_t capacity);
@@ -326,7 +327,9 @@ STANCE_API stance_result stance_attachment_find(const void *bytes, size_t size,
                                                 stance_attachment *attachment);
 
 /* Writes a save, and from then on every outside call and each tick's hashes, one write a tick. What
- * callbacks and observers do is left out, since they do it again in a replay. */
+ * callbacks and observers do is left out, since they do it again in a replay. The sink may ask the
+ * stage questions and stop the recording; any other call is a fault. So is a write that fails,
+ * which is reported at once and ends the recording. */
 STANCE_API stance_result stance_stage_start_recording(stance_stage *stage, stance_sink sink,
                                                       const stance_attachment *attachment);
 /* STANCE_IO_ERROR or STANCE_OUT_OF_MEMORY if the recording had to end early. Destroying the stage
@@ -339,6 +342,7 @@ typedef struct {
     bool differs;
     uint64_t tick;        /* the first that differs */
     stance_target target; /* the first that differs on it, or 0 if only the stage itself does */
+    bool earlier_version; /* an earlier version made it, so a correction may be why it differs */
 } stance_replay_outcome;
 
 /* Loads the recording's save and plays the rest. At the first difference it answers

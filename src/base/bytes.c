@@ -13,18 +13,34 @@ static uint64_t load_low_first(const uint8_t *bytes, size_t size) {
     return value;
 }
 
+/* Spelt out, so that compilers make one load of it. */
+static uint64_t load_word(const uint8_t *b) {
+    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
+           (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
+           (uint64_t)b[7] << 56;
+}
+
+/* The bytes after the last whole word, and the size. */
+static uint64_t load_tail(const uint8_t *bytes, size_t size) {
+    uint64_t tail = size % 8 ? load_low_first(bytes + size / 8 * 8, size % 8) : 0;
+    return tail | (uint64_t)size << 56;
+}
+
+static void write_bytes_to_hash(stn_writer *writer, const uint8_t *bytes, size_t size) {
+    for (size_t at = 0; size - at >= 8; at += 8)
+        stn_write_u64(writer, load_word(bytes + at));
+    stn_write_u64(writer, load_tail(bytes, size));
+}
+
 uint64_t stn_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    const uint8_t *data = bytes;
-    size_t at = 0;
-    for (; size - at >= 8; at += 8)
-        hash = stn_hash_mix(hash, load_low_first(data + at, 8));
-    uint64_t tail = at < size ? load_low_first(data + at, size - at) : 0;
-    return stn_hash_mix(hash, tail | (uint64_t)size << 56);
+    for (size_t at = 0; size - at >= 8; at += 8)
+        hash = stn_hash_mix(hash, load_word((const uint8_t *)bytes + at));
+    return stn_hash_mix(hash, load_tail(bytes, size));
 }
 
 void stn_write_bytes(stn_writer *writer, const void *bytes, size_t size) {
     if (writer->hash_only) {
-        writer->hash = stn_hash_bytes(writer->hash, bytes, size);
+        write_bytes_to_hash(writer, bytes, size);
         return;
     }
     if (writer->failed || size == 0)
@@ -41,55 +57,28 @@ void stn_write_bytes(stn_writer *writer, const void *bytes, size_t size) {
     writer->size += size;
 }
 
-static void write_low_first(stn_writer *writer, uint64_t value, size_t size) {
+static void hash_off_tape(stn_writer *writer, uint64_t value) {
+    for (const uint64_t *taped = writer->tape; taped != writer->tape_at; taped++)
+        writer->hash = stn_hash_mix(writer->hash, *taped);
+    writer->tape_at = writer->tape;
+    writer->hash = stn_hash_mix(writer->hash, value);
+}
+
+void stn_write_off_tape(stn_writer *writer, uint64_t value, size_t size) {
     if (writer->hash_only) {
-        writer->hash = stn_hash_mix(writer->hash, value);
-        return;
-    }
-    uint8_t bytes[8];
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (uint8_t)(value >> (8 * i));
-    stn_write_bytes(writer, bytes, size);
-}
-
-void stn_write_u32(stn_writer *writer, uint32_t value) {
-    write_low_first(writer, value, 4);
-}
-
-void stn_write_u64(stn_writer *writer, uint64_t value) {
-    write_low_first(writer, value, 8);
-}
-
-void stn_write_uint(stn_writer *writer, uint64_t value) {
-    if (writer->hash_only) {
-        writer->hash = stn_hash_mix(writer->hash, value);
+        hash_off_tape(writer, value);
         return;
     }
     uint8_t bytes[10];
-    size_t size = 0;
-    for (; value >= 0x80; value >>= 7)
-        bytes[size++] = (uint8_t)(value | 0x80);
-    bytes[size++] = (uint8_t)value;
+    if (size == STN_WRITE_LEB128) {
+        for (; value >= 0x80; value >>= 7)
+            bytes[size++] = (uint8_t)(value | 0x80);
+        bytes[size++] = (uint8_t)value;
+    } else {
+        for (size_t i = 0; i < size; i++)
+            bytes[i] = (uint8_t)(value >> (8 * i));
+    }
     stn_write_bytes(writer, bytes, size);
-}
-
-void stn_write_int(stn_writer *writer, int64_t value) {
-    uint64_t doubled = (uint64_t)value << 1;
-    stn_write_uint(writer, value < 0 ? ~doubled : doubled);
-}
-
-void stn_write_float(stn_writer *writer, float value) {
-    uint32_t bits = 0x7fc00000U;
-    if (!isnan(value))
-        memcpy(&bits, &value, sizeof bits);
-    stn_write_u32(writer, bits);
-}
-
-void stn_write_double(stn_writer *writer, double value) {
-    uint64_t bits = 0x7ff8000000000000U;
-    if (!isnan(value))
-        memcpy(&bits, &value, sizeof bits);
-    stn_write_u64(writer, bits);
 }
 
 void stn_write_block(stn_writer *writer, const void *bytes, size_t size) {

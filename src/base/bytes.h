@@ -2,7 +2,9 @@
 #ifndef STN_BYTES_H
 #define STN_BYTES_H
 
+#include <math.h>
 #include <stance/base.h>
+#include <string.h>
 
 /* Set `allocator` and it gathers the bytes. Set `hash_only` instead and it keeps only a running
  * hash of the values, never allocating: one routine then serves for both saving and hashing. */
@@ -12,16 +14,56 @@ typedef struct {
     uint64_t hash;
     uint8_t *bytes;
     size_t size, capacity;
+    /* Optional, with `hash_only`. The values are put on this tape, and mixed into `hash` only when
+     * it is full, so that the caller can mix the ends of several tapes side by side. */
+    uint64_t *tape, *tape_at, *tape_end;
 } stn_writer;
 
 void stn_write_bytes(stn_writer *writer, const void *bytes, size_t size);
-void stn_write_u32(stn_writer *writer, uint32_t value); /* four bytes, low first */
-void stn_write_u64(stn_writer *writer, uint64_t value);
-void stn_write_uint(stn_writer *writer, uint64_t value); /* LEB128 */
-void stn_write_int(stn_writer *writer, int64_t value);   /* zigzag, then LEB128 */
+
+enum { STN_WRITE_LEB128 = 0 };
+
+/* `size` bytes, low first, or else STN_WRITE_LEB128. */
+void stn_write_off_tape(stn_writer *writer, uint64_t value, size_t size);
+
+static inline void stn_write_number(stn_writer *writer, uint64_t value, size_t size) {
+    if (writer->tape_at != writer->tape_end)
+        *writer->tape_at++ = value;
+    else
+        stn_write_off_tape(writer, value, size);
+}
+
+static inline void stn_write_u32(stn_writer *writer, uint32_t value) {
+    stn_write_number(writer, value, 4);
+}
+
+static inline void stn_write_u64(stn_writer *writer, uint64_t value) {
+    stn_write_number(writer, value, 8);
+}
+
+static inline void stn_write_uint(stn_writer *writer, uint64_t value) {
+    stn_write_number(writer, value, STN_WRITE_LEB128);
+}
+
+/* Zigzag, then LEB128. */
+static inline void stn_write_int(stn_writer *writer, int64_t value) {
+    uint64_t doubled = (uint64_t)value << 1;
+    stn_write_uint(writer, value < 0 ? ~doubled : doubled);
+}
+
 /* Every NaN is written as the same one. */
-void stn_write_float(stn_writer *writer, float value);
-void stn_write_double(stn_writer *writer, double value);
+static inline void stn_write_float(stn_writer *writer, float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    stn_write_u32(writer, isnan(value) ? 0x7fc00000U : bits);
+}
+
+static inline void stn_write_double(stn_writer *writer, double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    stn_write_u64(writer, isnan(value) ? 0x7ff8000000000000U : bits);
+}
+
 /* The size, then the bytes. Text also has its zero byte, so that it is read in place. */
 void stn_write_block(stn_writer *writer, const void *bytes, size_t size);
 void stn_write_text(stn_writer *writer, const char *text);

@@ -29,7 +29,7 @@ stance_result stn_commit_prepare(stance_stage *stage) {
         const stn_store *store = stage->groups[i]->store;
         for (uint32_t row = 0; row < stage->groups[i]->previous_rows; row++)
             stage->previous_targets[at++] =
-                (stn_previous_target){stn_group_target(stage->groups[i], row),
+                (stn_previous_target){stn_identity_of((stn_target_ref){stage->groups[i], row}),
                                       row < store->user_capacity ? store->users[row] : NULL};
     }
     return stn_ok();
@@ -73,7 +73,7 @@ void stn_commit_apply(stance_stage *stage) {
 
 typedef enum { COMMIT_UNBIND, COMMIT_TELL_VANISHED, COMMIT_TELL_RETURNED } commit_pass;
 
-static void compare_rows(stance_stage *stage, commit_pass pass) {
+static void compare_rows(stance_stage *stage, stn_identity_match match, commit_pass pass) {
     size_t first = 0;
     for (uint32_t i = 0; i < stage->group_count; first += stage->groups[i++]->previous_rows) {
         stn_group *group = stage->groups[i];
@@ -82,30 +82,31 @@ static void compare_rows(stance_stage *stage, commit_pass pass) {
              row++) {
             stn_previous_target former = row < group->previous_rows
                                              ? stage->previous_targets[first + row]
-                                             : (stn_previous_target){0};
-            stance_target now = row < rows ? stn_group_target(group, row) : 0;
-            if (now == former.target)
+                                             : (stn_previous_target){.user = NULL};
+            stn_identity now =
+                row < rows ? stn_identity_of((stn_target_ref){group, row}) : (stn_identity){0};
+            if (stn_identities_match(now, former.identity, match))
                 continue;
-            if (pass == COMMIT_UNBIND && former.target)
+            if (pass == COMMIT_UNBIND && former.identity.target)
                 stn_store_unbind(group->store, row);
-            else if (pass == COMMIT_TELL_VANISHED && former.target)
+            else if (pass == COMMIT_TELL_VANISHED && former.identity.target)
                 stn_stage_report(stage, (stance_report){.kind = STANCE_REPORT_VANISHED,
-                                                        .target = former.target,
+                                                        .target = former.identity.target,
                                                         .user = former.user});
-            else if (pass == COMMIT_TELL_RETURNED && now)
+            else if (pass == COMMIT_TELL_RETURNED && now.target)
                 stn_target_report((stn_target_ref){group, row},
                                   (stance_report){.kind = STANCE_REPORT_RETURNED});
         }
     }
 }
 
-void stn_commit_announce(stance_stage *stage) {
-    compare_rows(stage, COMMIT_UNBIND);
+void stn_commit_announce(stance_stage *stage, stn_identity_match match) {
+    compare_rows(stage, match, COMMIT_UNBIND);
     if (stn_stage_is_observed(stage)) {
         stage->frozen = true;
         stage->depth++;
-        compare_rows(stage, COMMIT_TELL_VANISHED);
-        compare_rows(stage, COMMIT_TELL_RETURNED);
+        compare_rows(stage, match, COMMIT_TELL_VANISHED);
+        compare_rows(stage, match, COMMIT_TELL_RETURNED);
         stn_stage_report(stage, (stance_report){.kind = STANCE_REPORT_RESTORED});
         stage->depth--;
         stage->frozen = false;
@@ -113,5 +114,4 @@ void stn_commit_announce(stance_stage *stage) {
     for (uint32_t i = 0; i < stage->group_count; i++)
         stage->groups[i]->changing = false;
     stage->has_stale_contacts = true;
-    stn_hooks_jumped(&stage->hooks);
 }

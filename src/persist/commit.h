@@ -13,6 +13,6 @@ void stn_commit_abandon(stance_stage *stage);
 /* Puts the staged groups in place. */
 void stn_commit_apply(stance_stage *stage);
 /* Tells observers who came and went, and that the stage has been restored. */
-void stn_commit_announce(stance_stage *stage);
+void stn_commit_announce(stance_stage *stage, stn_identity_match match);
 
 #endif

@@ -16,6 +16,18 @@ enum { STN_MAGIC_SIZE = 8 };
 #define STN_SAVE_MAGIC "\x89STNSAV\n"
 #define STN_RECORDING_MAGIC "\x89STNREC\n"
 
+/* A recording is its preamble and then chunks: a size, a kind, the bytes, and their checksum. */
+typedef enum {
+    STN_CHUNK_SAVE,
+    STN_CHUNK_COMMANDS,
+    STN_CHUNK_MAIL,
+    STN_CHUNK_TICK,
+    STN_CHUNK_END,
+    STN_CHUNK_MARK,   /* a snapshot was taken; marks count from 0 */
+    STN_CHUNK_REWIND, /* the snapshot of this mark was restored */
+    STN_CHUNK_KINDS
+} stn_chunk_kind;
+
 void stn_write_preamble(stn_writer *writer, const char *magic);
 /* Checks the magic, and sets the reader's version. `what` is "save" or "recording". */
 stance_result stn_read_preamble(stn_reader *reader, const char *magic, const char *what,

@@ -37,13 +37,12 @@ stance_result stn_group_read(stn_group *group, stn_reader *reader, const stn_row
         return stn_out_of_memory();
     for (stn_target_ref ref = {group, 0}; ref.row < group->store->count && !reader->failed;
          ref.row++) {
-        group->membership =
-            stn_hash_mix(group->membership, (uint32_t)stn_group_target(group, ref.row));
         if (!stn_group_target(group, ref.row))
             continue;
         stn_target_mark(ref, STN_MARK_UNSTARTED,
                         stn_store_row(group->store, ref.row)->flags & STN_ROW_UNSTARTED);
         STN_TRY(stn_target_read_sections(ref, reader, source));
+        stn_group_note_member(ref);
     }
     return stn_ok();
 }
@@ -92,7 +91,7 @@ static stance_result read_saved_group(stance_stage *stage, stn_reader *reader, s
 }
 
 static stance_result read_saved_groups(stance_stage *stage, stn_reader *reader, stn_world *world,
-                                       stn_reader *rigs, uint32_t rig_count) {
+                                       uint32_t version, stn_reader *rigs, uint32_t rig_count) {
     for (uint32_t i = 0; i < rig_count; i++) {
         rigs[i] = *reader;
         (void)stn_read_rig_name(stage, reader);
@@ -101,7 +100,8 @@ static stance_result read_saved_groups(stance_stage *stage, stn_reader *reader, 
     if (!stn_reserve(stn_stage_allocator(stage), &world->order, &world->order_capacity, count,
                      sizeof *world->order))
         return stn_out_of_memory();
-    stn_row_source source = {.world = world, .rigs = rigs, .rig_count = rig_count};
+    stn_row_source source = {
+        .version = version, .world = world, .rigs = rigs, .rig_count = rig_count};
     for (uint32_t i = 0; i < count && !reader->failed; i++)
         STN_TRY(read_saved_group(stage, reader, world, &source));
     reader->failed |= reader->at != reader->size;
@@ -116,7 +116,7 @@ static stance_result read_save(stance_stage *stage, uint32_t version, stn_reader
     stn_reader *rigs = stn_allocate(allocator, rig_count, sizeof *rigs);
     if (!rigs)
         return stn_out_of_memory();
-    stance_result result = read_saved_groups(stage, reader, world, rigs, rig_count);
+    stance_result result = read_saved_groups(stage, reader, world, version, rigs, rig_count);
     stn_release(allocator, rigs);
     if (reader->failed)
         return stn_refuse(STANCE_BAD_FILE, "the save is damaged near byte %zu", reader->at);
@@ -148,7 +148,8 @@ stance_result stance_stage_load(stance_stage *stage, const void *bytes, size_t s
         world = old;
         stn_commit_apply(stage);
         stn_clear_error();
-        stn_commit_announce(stage);
+        stn_commit_announce(stage, STN_MATCH_BY_NAME);
+        stn_hooks_jumped(&stage->hooks);
     } else {
         stn_commit_abandon(stage);
     }

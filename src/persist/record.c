@@ -1,278 +1,263 @@
-/* Recording. What the game writes through pointers is found by comparing with a copy. */
+/* The recorder follows a stage through its hooks. */
 #include "persist/record.h"
 
-#include "persist/format.h"
+#include "persist/chunks.h"
+#include "persist/hash.h"
+#include "persist/ledger.h"
 #include "persist/save.h"
+#include "persist/shadow.h"
 #include "stage/tick/command_table.h"
-#include "stage/world/fields.h"
 
-typedef struct {
-    stn_value *values; /* a column of `rows` for each variable */
-    uint8_t *data;
-    uint32_t value_capacity, data_capacity, rows;
-} group_shadow;
+/* A callback may read any target through a pointer that it has kept. So every shadow is compared
+ * before each command, until this many bytes have been since the last tick. From there on, only
+ * those of the targets that the command reaches. */
+enum { MOST_BYTES_COMPARED = 1 << 16 };
 
 typedef struct {
     stance_stage *stage;
     stn_hook hook;
-    stance_sink sink;
-    stn_writer out;
-    size_t chunk_at; /* where the open chunk starts */
-    stn_chunk_kind chunk_kind;
-    bool chunk_is_open;
-    stance_status failure;
+    stn_chunk_writer chunks;
     stn_ledger ledger;
-    group_shadow *shadows; /* by a group's index */
-    uint32_t shadow_capacity;
+    stn_shadows shadows;
+    /* The running command. It waits here, since writes that are found on its way came before it. */
+    stn_writer command;
+    bool in_command;
+    uint64_t *marks; /* the key of each snapshot that has been marked */
+    uint32_t mark_count, mark_capacity;
+    bool jump_is_written;
+    bool in_sink, is_stopped, failure_is_told;
 } stn_recorder;
 
-uint32_t *stn_ledger_open(stn_ledger *ledger, const stance_stage *stage, uint32_t rank) {
-    const stance_allocator *allocator = stn_stage_allocator(stage);
-    if (!stn_reserve(allocator, &ledger->pages, &ledger->capacity, (size_t)rank + 1,
-                     sizeof *ledger->pages))
-        return NULL;
-    stn_ledger_page *page = &ledger->pages[rank];
-    size_t rows = (size_t)stn_stage_group_at(stage, rank)->store->count + 1;
-    return stn_reserve(allocator, &page->hashes, &page->capacity, rows, sizeof *page->hashes)
-               ? page->hashes
-               : NULL;
+static stance_result outcome_of_recording(const stn_recorder *recorder) {
+    stance_status failure = recorder->chunks.failure;
+    if (failure == STANCE_IO_ERROR)
+        return stn_refuse(failure, "the recording could not be written");
+    if (failure == STANCE_OUT_OF_MEMORY)
+        return stn_out_of_memory();
+    return failure ? stn_failure(failure) : stn_ok();
 }
 
-void stn_ledger_release(stn_ledger *ledger, const stance_allocator *allocator) {
-    for (uint32_t i = 0; i < ledger->capacity; i++)
-        stn_release(allocator, ledger->pages[i].hashes);
-    stn_release(allocator, ledger->pages);
+static stance_result end_recording(stn_recorder *recorder) {
+    const stance_allocator *allocator = stn_stage_allocator(recorder->stage);
+    stance_result outcome = outcome_of_recording(recorder);
+    stn_hooks_detach(&recorder->stage->hooks, &recorder->hook);
+    stn_shadows_release(&recorder->shadows);
+    stn_ledger_release(&recorder->ledger, allocator);
+    stn_writer_release(&recorder->chunks.out);
+    stn_writer_release(&recorder->command);
+    stn_release(allocator, recorder->marks);
+    stn_release(allocator, recorder);
+    return outcome;
 }
 
-static void fail_recording(stn_recorder *recorder, stance_status status) {
-    if (!recorder->failure)
-        recorder->failure = status;
+static void tell_of_failure(stn_recorder *recorder) {
+    stance_status status = outcome_of_recording(recorder).status;
+    recorder->failure_is_told = true;
+    (void)stn_fault(&recorder->stage->faults, status, "on tick %llu the recording had to end: %s",
+                    (unsigned long long)recorder->stage->world.ticks, stance_last_error());
 }
 
-static void close_chunk(stn_recorder *recorder) {
-    stn_writer *out = &recorder->out;
-    if (!recorder->chunk_is_open)
-        return;
-    recorder->chunk_is_open = false;
-    stn_patch_size(out, recorder->chunk_at);
-    if (!out->failed)
-        stn_write_u64(out, stn_hash_bytes(0, out->bytes + recorder->chunk_at,
-                                          out->size - recorder->chunk_at));
+/* Runs the game's code: the sink, if `flushes`, and the fault handler, if `tells`. */
+static void call_out_of_recorder(stn_recorder *recorder, bool flushes, bool tells) {
+    if (recorder->shadows.out_of_memory)
+        stn_chunks_fail(&recorder->chunks, STANCE_OUT_OF_MEMORY);
+    bool was_in_sink = stn_stage_enter_sink(recorder->stage);
+    recorder->in_sink = true;
+    if (flushes)
+        stn_chunks_flush(&recorder->chunks);
+    if (tells && recorder->chunks.failure && !recorder->failure_is_told)
+        tell_of_failure(recorder);
+    recorder->in_sink = false;
+    stn_stage_leave_sink(recorder->stage, was_in_sink);
 }
 
-/* False once the recording has had to end. */
-static bool open_chunk(stn_recorder *recorder, stn_chunk_kind kind) {
-    if (!recorder->failure && !(recorder->chunk_is_open && recorder->chunk_kind == kind)) {
-        close_chunk(recorder);
-        recorder->chunk_is_open = true;
-        recorder->chunk_kind = kind;
-        recorder->chunk_at = recorder->out.size;
-        stn_write_u32(&recorder->out, 0);
-        stn_write_uint(&recorder->out, kind);
-    }
-    if (recorder->out.failed)
-        fail_recording(recorder, STANCE_OUT_OF_MEMORY);
-    return !recorder->failure;
+/* The last step of a hook, since the game's code may have stopped the recording. */
+static void settle_recorder(stn_recorder *recorder, bool flushes) {
+    call_out_of_recorder(recorder, flushes, true);
+    if (recorder->is_stopped)
+        (void)end_recording(recorder);
 }
 
-static void flush_chunks(stn_recorder *recorder) {
-    close_chunk(recorder);
-    if (recorder->out.failed)
-        fail_recording(recorder, STANCE_OUT_OF_MEMORY);
-    if (!recorder->failure &&
-        !recorder->sink.write(recorder->out.bytes, recorder->out.size, recorder->sink.data))
-        fail_recording(recorder, STANCE_IO_ERROR);
-    recorder->out.size = 0;
-}
+/* ---- Commands, and writes through pointers ---- */
 
-static void write_recorded_command(stn_recorder *recorder, const stn_command *command) {
-    stance_stage *stage = recorder->stage;
-    if (open_chunk(recorder, stage->mail_depth ? STN_CHUNK_MAIL : STN_CHUNK_COMMANDS) &&
-        !stn_command_write(stage, command, false, &recorder->out))
-        fail_recording(recorder, STANCE_OUT_OF_MEMORY);
-}
-
-static void take_shadow(void *hook_data, stn_group *group) {
-    stn_recorder *recorder = hook_data;
-    const stance_allocator *allocator = stn_stage_allocator(group->stage);
-    size_t rows = group->store->count, variables = group->chart->variable_count;
-    size_t data = rows * group->parts.sizes[STN_COLUMN_DATA];
-    group_shadow *shadow = stn_reserve(allocator, &recorder->shadows, &recorder->shadow_capacity,
-                                       (size_t)group->index + 1, sizeof *shadow)
-                               ? &recorder->shadows[group->index]
-                               : NULL;
-    if (!shadow ||
-        !stn_reserve(allocator, &shadow->values, &shadow->value_capacity, rows * variables,
-                     sizeof(stn_value)) ||
-        !stn_reserve(allocator, &shadow->data, &shadow->data_capacity, data, 1)) {
-        fail_recording(recorder, STANCE_OUT_OF_MEMORY);
-        return;
-    }
-    shadow->rows = (uint32_t)rows;
-    for (uint32_t i = 0; rows > 0 && i < variables; i++)
-        memcpy(shadow->values + i * rows, stn_store_column(group->store, i + 1),
-               rows * sizeof(stn_value));
-    if (data > 0)
-        memcpy(shadow->data, group->parts.columns[STN_COLUMN_DATA], data);
-}
-
-static void take_shadows(stn_recorder *recorder) {
-    stance_stage *stage = recorder->stage;
-    for (uint32_t i = 0; !recorder->failure && i < stage->group_count; i++)
-        if (stage->groups[i]->lent)
-            take_shadow(recorder, stage->groups[i]);
-}
-
-static void record_raw_writes(stn_recorder *recorder, stn_group *group,
-                              const group_shadow *shadow) {
-    for (stance_variable_id variable = 1;
-         shadow->rows > 0 && variable <= group->chart->variable_count; variable++) {
-        const stn_value *now = stn_store_column(group->store, variable),
-                        *then = shadow->values + (size_t)(variable - 1) * shadow->rows;
-        for (uint32_t row = 0; row < shadow->rows; row++) {
-            if (now[row].integer == then[row].integer || !stn_group_target(group, row))
-                continue;
-            stn_call set = {.kind = STN_CALL_SET,
-                            .variable = variable,
-                            .number = stn_store_get(group->store, row, variable)};
-            write_recorded_command(recorder, &(stn_command){.kind = STN_COMMAND_CALL,
-                                                            .target = stn_group_target(group, row),
-                                                            .call = &set});
-        }
-    }
-    uint32_t size = group->parts.sizes[STN_COLUMN_DATA];
-    for (uint32_t row = 0; size > 0 && row < shadow->rows; row++) {
-        stance_spawn with = {.data = group->parts.columns[STN_COLUMN_DATA] + (size_t)row * size};
-        if (stn_group_target(group, row) &&
-            memcmp(with.data, shadow->data + (size_t)row * size, size) != 0)
-            write_recorded_command(recorder, &(stn_command){.kind = STN_COMMAND_DATA,
-                                                            .target = stn_group_target(group, row),
-                                                            .number = size,
-                                                            .spawn = &with});
-    }
-}
-
-static void record_all_raw_writes(void *data) {
+static void write_found_command(void *data, const stn_command *command) {
     stn_recorder *recorder = data;
-    stance_stage *stage = recorder->stage;
-    for (uint32_t i = 0; !recorder->failure && i < stage->group_count; i++)
-        if (stage->groups[i]->lent)
-            record_raw_writes(recorder, stage->groups[i], &recorder->shadows[i]);
+    stn_chunk_kind kind = recorder->stage->mail_depth ? STN_CHUNK_MAIL : STN_CHUNK_COMMANDS;
+    if (stn_chunks_open(&recorder->chunks, kind) &&
+        !stn_command_write(recorder->stage, command, false, &recorder->chunks.out))
+        stn_chunks_fail(&recorder->chunks, STANCE_OUT_OF_MEMORY);
 }
 
-static bool command_sets_variable(const stn_command *command) {
-    return command->kind == STN_COMMAND_CALL && command->call->kind == STN_CALL_SET;
-}
-
-/* These neither read variables nor run the game's code, so the comparing can wait. */
-static bool command_is_inert(const stn_command *command) {
-    return command_sets_variable(command) || command->kind == STN_COMMAND_INPUT ||
-           command->kind >= STN_COMMAND_POSITION;
+static bool command_may_run_callbacks(const stn_command *command) {
+    bool sets_variable = command->kind == STN_COMMAND_CALL && command->call->kind == STN_CALL_SET;
+    return !sets_variable && !stn_command_type_of(command)->is_inert;
 }
 
 static void record_command(void *data, const stn_command *command) {
     stn_recorder *recorder = data;
-    stance_stage *stage = recorder->stage;
-    if (!stage->mail_depth && !command_is_inert(command))
-        record_all_raw_writes(recorder);
-    write_recorded_command(recorder, command);
+    if (recorder->stage->mail_depth) {
+        write_found_command(recorder, command);
+        return;
+    }
+    recorder->in_command = true;
+    if (!stn_command_write(recorder->stage, command, false, &recorder->command))
+        stn_chunks_fail(&recorder->chunks, STANCE_OUT_OF_MEMORY);
+    if (command_may_run_callbacks(command) && recorder->shadows.spent < MOST_BYTES_COMPARED)
+        stn_shadows_use_all(&recorder->shadows);
+    if (command->kind == STN_COMMAND_CALL)
+        stn_shadows_use(&recorder->shadows, command->call->other);
 }
 
 static void record_command_end(void *data, const stn_command *command, stance_status status) {
+    (void)command;
     stn_recorder *recorder = data;
-    stance_stage *stage = recorder->stage;
     /* A replay would have the memory, and so would go another way from here. */
     if (status == STANCE_OUT_OF_MEMORY)
-        fail_recording(recorder, status);
-    stn_target_ref ref = stn_stage_lookup(stage, command->target);
-    if (!command_is_inert(command)) {
-        take_shadows(recorder);
-    } else if (command_sets_variable(command) && ref.group && ref.group->lent &&
-               !recorder->failure) {
-        const group_shadow *shadow = &recorder->shadows[ref.group->index];
-        stance_variable_id variable = command->call->variable;
-        shadow->values[(size_t)(variable - 1) * shadow->rows + ref.row] =
-            stn_store_column(ref.group->store, variable)[ref.row];
-    }
+        stn_chunks_fail(&recorder->chunks, status);
+    if (stn_chunks_open(&recorder->chunks, STN_CHUNK_COMMANDS))
+        stn_write_bytes(&recorder->chunks.out, recorder->command.bytes, recorder->command.size);
+    recorder->command.size = 0;
+    recorder->in_command = false;
+    stn_shadows_end_use(&recorder->shadows);
+    settle_recorder(recorder, false);
 }
 
-static void record_tick(void *data) {
+static void record_lending(void *data, stn_group *group) {
     stn_recorder *recorder = data;
+    if (recorder->in_command)
+        stn_shadows_use_all(&recorder->shadows);
+    stn_shadows_take_group(&recorder->shadows, group);
+}
+
+static void record_reach(void *data, stance_target target) {
+    stn_recorder *recorder = data;
+    if (recorder->in_command && target == STANCE_EVERY_TARGET)
+        stn_shadows_use_all(&recorder->shadows);
+    else if (recorder->in_command)
+        stn_shadows_use(&recorder->shadows, target);
+}
+
+static void record_admission(void *data, stance_target target) {
+    stn_recorder *recorder = data;
+    stn_shadows_admit(&recorder->shadows, stn_stage_lookup(recorder->stage, target));
+    record_reach(recorder, target);
+}
+
+/* ---- Ticks ---- */
+
+static void record_raw_writes(void *data) {
+    stn_recorder *recorder = data;
+    stn_shadows_compare(&recorder->shadows);
+}
+
+static void write_changed_hashes(stn_recorder *recorder) {
     stance_stage *stage = recorder->stage;
-    if (!open_chunk(recorder, STN_CHUNK_TICK))
-        return;
+    stn_writer *out = &recorder->chunks.out;
     uint64_t whole = stn_stage_hash_world(stage);
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
         stn_target_ref ref = {stn_stage_group_at(stage, rank), 0};
         uint32_t *hashes = stn_ledger_open(&recorder->ledger, stage, rank);
-        recorder->out.failed |= !hashes;
-        for (; hashes && ref.row < ref.group->store->count; ref.row++) {
-            stance_target target = stn_group_target(ref.group, ref.row);
-            uint64_t hash = target ? stn_target_hash(ref) : 0;
+        out->failed |= !hashes;
+        for (stn_hash_block block; hashes && ref.row < ref.group->store->count; ref.row++) {
+            uint64_t hash = stn_next_target_hash(&block, ref);
             whole = stn_hash_mix(whole, hash);
             if (hashes[ref.row] == (uint32_t)hash)
                 continue;
             hashes[ref.row] = (uint32_t)hash;
-            stn_write_uint(&recorder->out, rank + 1);
-            stn_write_uint(&recorder->out, ref.row);
-            stn_write_uint(&recorder->out, (uint32_t)target);
-            stn_write_u32(&recorder->out, (uint32_t)hash);
+            stn_write_uint(out, rank + 1);
+            stn_write_uint(out, ref.row);
+            stn_write_uint(out, (uint32_t)stn_group_target(ref.group, ref.row));
+            stn_write_u32(out, (uint32_t)hash);
         }
     }
-    stn_write_uint(&recorder->out, 0);
-    stn_write_u64(&recorder->out, whole);
-    flush_chunks(recorder);
-    take_shadows(recorder);
+    stn_write_uint(out, 0);
+    stn_write_u64(out, whole);
 }
 
-static void record_save(stn_recorder *recorder, const stance_attachment *attachment) {
-    stance_stage *stage = recorder->stage;
-    if (open_chunk(recorder, STN_CHUNK_SAVE))
-        fail_recording(recorder, stn_stage_write_save(stage, attachment, &recorder->out).status);
-    take_shadows(recorder);
-    flush_chunks(recorder);
+static void record_tick(void *data) {
+    stn_recorder *recorder = data;
+    if (stn_chunks_open(&recorder->chunks, STN_CHUNK_TICK))
+        write_changed_hashes(recorder);
+    stn_shadows_take(&recorder->shadows);
+    recorder->shadows.spent = 0;
+    settle_recorder(recorder, true);
+}
+
+/* ---- Snapshots, restores and loads ---- */
+
+static void write_save_chunk(stn_recorder *recorder, const stance_attachment *attachment) {
+    stn_chunk_writer *chunks = &recorder->chunks;
+    if (stn_chunks_open(chunks, STN_CHUNK_SAVE))
+        stn_chunks_fail(chunks,
+                        stn_stage_write_save(recorder->stage, attachment, &chunks->out).status);
+}
+
+static void write_mark_chunk(stn_recorder *recorder, uint64_t key) {
+    if (!stn_chunks_open(&recorder->chunks, STN_CHUNK_MARK))
+        return;
+    if (stn_reserve(stn_stage_allocator(recorder->stage), &recorder->marks,
+                    &recorder->mark_capacity, (size_t)recorder->mark_count + 1, sizeof key))
+        recorder->marks[recorder->mark_count++] = key;
+    else
+        stn_chunks_fail(&recorder->chunks, STANCE_OUT_OF_MEMORY);
+}
+
+static void write_restore(stn_recorder *recorder, uint64_t key) {
+    uint32_t after = recorder->mark_count;
+    while (after > 0 && recorder->marks[after - 1] != key)
+        after--;
+    if (after == 0) {
+        write_save_chunk(recorder, NULL);
+        write_mark_chunk(recorder, key);
+    } else if (stn_chunks_open(&recorder->chunks, STN_CHUNK_REWIND)) {
+        stn_write_uint(&recorder->chunks.out, after - 1);
+    }
+}
+
+/* A replay takes the same snapshots itself, so a restore need only say which one it was. */
+static void record_copy(void *data, const void *snapshot, size_t size, bool restored) {
+    stn_recorder *recorder = data;
+    uint64_t key = stn_snapshot_key(snapshot, size);
+    recorder->jump_is_written = restored;
+    if (restored) {
+        write_restore(recorder, key);
+        return;
+    }
+    record_raw_writes(recorder);
+    write_mark_chunk(recorder, key);
+    settle_recorder(recorder, false);
 }
 
 static void record_jump(void *data) {
-    record_save(data, NULL);
+    stn_recorder *recorder = data;
+    if (!recorder->jump_is_written)
+        write_save_chunk(recorder, NULL);
+    recorder->jump_is_written = false;
+    stn_shadows_take(&recorder->shadows);
+    settle_recorder(recorder, true);
 }
 
-static stance_result end_recording(stn_recorder *recorder) {
-    stance_stage *stage = recorder->stage;
-    stn_hooks_detach(&stage->hooks, &recorder->hook);
-    const stance_allocator *allocator = stn_stage_allocator(stage);
-    stance_status failure = recorder->failure;
-    for (uint32_t i = 0; i < recorder->shadow_capacity; i++) {
-        stn_release(allocator, recorder->shadows[i].values);
-        stn_release(allocator, recorder->shadows[i].data);
-    }
-    stn_release(allocator, recorder->shadows);
-    stn_ledger_release(&recorder->ledger, allocator);
-    stn_writer_release(&recorder->out);
-    stn_release(allocator, recorder);
-    if (failure == STANCE_IO_ERROR)
-        return stn_refuse(failure, "the recording could not be written");
-    return failure == STANCE_OUT_OF_MEMORY ? stn_out_of_memory()
-           : failure                       ? stn_failure(failure)
-                                           : stn_ok();
-}
+/* ---- Starting and stopping ---- */
 
-static stance_result finish_recording(stn_recorder *recorder) {
-    record_all_raw_writes(recorder);
-    open_chunk(recorder, STN_CHUNK_END);
-    flush_chunks(recorder);
+static stance_result finish_recording(stn_recorder *recorder, bool tells) {
+    record_raw_writes(recorder);
+    stn_chunks_open(&recorder->chunks, STN_CHUNK_END);
+    call_out_of_recorder(recorder, true, tells);
     return end_recording(recorder);
 }
 
 static void close_recording_with_stage(void *data) {
-    (void)finish_recording(data);
+    (void)finish_recording(data, true);
 }
 
-static const stn_hook_calls recorder_hook_calls = {.tick_starts = record_all_raw_writes,
+static const stn_hook_calls recorder_hook_calls = {.tick_starts = record_raw_writes,
                                                    .tick_ended = record_tick,
                                                    .command_starts = record_command,
                                                    .command_ended = record_command_end,
-                                                   .lending = take_shadow,
+                                                   .lending = record_lending,
+                                                   .reaching = record_reach,
+                                                   .admitted = record_admission,
+                                                   .copied = record_copy,
                                                    .jumped = record_jump,
                                                    .closing = close_recording_with_stage};
 
@@ -287,19 +272,30 @@ stance_result stance_stage_start_recording(stance_stage *stage, stance_sink sink
         return stn_stage_missing(stage, "the sink's function");
     if (stn_stage_is_recorded(stage))
         return stn_refuse(STANCE_IN_USE, "the stage is already being recorded");
-    stn_recorder *recorder = stn_allocate(stn_stage_allocator(stage), 1, sizeof *recorder);
+    const stance_allocator *allocator = stn_stage_allocator(stage);
+    stn_recorder *recorder = stn_allocate(allocator, 1, sizeof *recorder);
     if (!recorder)
         return stn_out_of_memory();
     *recorder =
-        (stn_recorder){.stage = stage, .sink = sink, .out.allocator = stn_stage_allocator(stage)};
+        (stn_recorder){.stage = stage,
+                       .chunks = {.sink = sink, .out.allocator = allocator},
+                       .shadows = {.stage = stage, .found = write_found_command, .data = recorder},
+                       .command.allocator = allocator};
     stn_hooks_attach(&stage->hooks, &recorder->hook, &recorder_hook_calls, recorder);
-    stn_write_preamble(&recorder->out, STN_RECORDING_MAGIC);
-    record_save(recorder, attachment);
-    return recorder->failure ? end_recording(recorder) : stn_ok();
+    stn_write_preamble(&recorder->chunks.out, STN_RECORDING_MAGIC);
+    write_save_chunk(recorder, attachment);
+    stn_shadows_take(&recorder->shadows);
+    call_out_of_recorder(recorder, true, false);
+    return recorder->chunks.failure || recorder->is_stopped ? end_recording(recorder) : stn_ok();
 }
 
 stance_result stance_stage_stop_recording(stance_stage *stage) {
+    stn_recorder *recorder = stage ? stn_hooks_find(&stage->hooks, &recorder_hook_calls) : NULL;
+    /* The sink is not called again, since the game may close its file next. */
+    if (recorder && recorder->in_sink) {
+        recorder->is_stopped = true;
+        return outcome_of_recording(recorder);
+    }
     STN_TRY(stn_stage_check_idle(stage, "stop recording"));
-    stn_recorder *recorder = stn_hooks_find(&stage->hooks, &recorder_hook_calls);
-    return recorder ? finish_recording(recorder) : stn_ok();
+    return recorder ? finish_recording(recorder, false) : stn_ok();
 }

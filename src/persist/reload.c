@@ -1,5 +1,6 @@
 /* A new chart under running targets: they are written by names, and read back under the new one. */
 #include "persist/commit.h"
+#include "persist/format.h"
 #include "persist/load.h"
 #include "persist/record.h"
 #include "persist/save.h"
@@ -47,8 +48,10 @@ static stance_result prepare_reload(stance_stage *stage, stance_chart *chart,
     stn_writer writer = {.allocator = stn_stage_allocator(stage)};
     stn_group_write(group, &writer);
     stn_reader reader = {.bytes = writer.bytes, .size = writer.size};
-    stn_row_source source = {
-        .world = &stage->world, .rig_count = stage->rig_count, .before = group};
+    stn_row_source source = {.version = STN_FORMAT_VERSION,
+                             .world = &stage->world,
+                             .rig_count = stage->rig_count,
+                             .before = group};
     losses->group = group->index;
     stance_result result =
         writer.failed ? stn_out_of_memory()

@@ -1,8 +1,9 @@
 /* Plays a recording back, and compares each tick with what it says. */
 #include "persist/format.h"
+#include "persist/hash.h"
+#include "persist/ledger.h"
 #include "persist/load.h"
 #include "persist/record.h"
-#include "persist/save.h"
 #include "stage/tick/command_table.h"
 #include "stage/tick/spawn.h"
 #include "stage/tick/tick.h"
@@ -14,8 +15,17 @@ typedef struct {
     bool sound; /* its checksum matches */
 } replay_chunk;
 
+/* A snapshot that the recording marks. It is kept only while a later chunk rewinds to it. */
+typedef struct {
+    uint32_t rewinds;
+    void *snapshot;
+    size_t size;
+} replay_mark;
+
 typedef struct {
     stance_stage *stage;
+    replay_mark *marks;
+    uint32_t mark_count, mark_capacity, marks_passed;
     stance_replay_outcome outcome;
     stn_ledger ledger;
     stn_reader mail;
@@ -31,16 +41,15 @@ static bool next_chunk(stn_reader *reader, replay_chunk *chunk) {
     uint64_t checksum = stn_read_u64(reader);
     if (reader->failed)
         return false;
-    chunk->kind = (stn_chunk_kind)stn_read_up_to(&chunk->body, STN_CHUNK_END);
+    chunk->kind = (stn_chunk_kind)stn_read_up_to(&chunk->body, STN_CHUNK_KINDS - 1);
     chunk->sound =
         !chunk->body.failed && checksum == stn_hash_bytes(0, reader->bytes + start, covered);
     return true;
 }
 
-static stance_result open_recording(stn_reader *reader, stn_reader *save) {
+static stance_result open_recording(stn_reader *reader, stn_reader *save, uint32_t *version) {
     replay_chunk chunk;
-    uint32_t version;
-    STN_TRY(stn_read_preamble(reader, STN_RECORDING_MAGIC, "recording", &version));
+    STN_TRY(stn_read_preamble(reader, STN_RECORDING_MAGIC, "recording", version));
     if (!next_chunk(reader, &chunk))
         return stn_refuse(STANCE_BAD_FILE, "the recording is cut short before its first tick");
     if (!chunk.sound || chunk.kind != STN_CHUNK_SAVE)
@@ -61,9 +70,9 @@ stance_result stance_attachment_find(const void *bytes, size_t size,
     if (!is_save &&
         (size < STN_MAGIC_SIZE || memcmp(bytes, STN_RECORDING_MAGIC, STN_MAGIC_SIZE) != 0))
         return stn_refuse(STANCE_BAD_FILE, "this is not a Stance save or recording");
-    if (!is_save)
-        STN_TRY(open_recording(&reader, &save));
     uint32_t version;
+    if (!is_save)
+        STN_TRY(open_recording(&reader, &save, &version));
     return stn_open_save(save.bytes, save.size, attachment, &body, &version);
 }
 
@@ -121,6 +130,9 @@ static stance_result report_difference(replay_run *run, stance_target target) {
         stn_append_error(", first in target %ld", (long)target);
     if (run->altered)
         stn_append_error("; the calls recorded for it have been changed");
+    else if (run->outcome.earlier_version)
+        stn_append_error("; an earlier version of Stance made the recording, and a correction may "
+                         "have changed its course (see \"Upgrading\" in the manual)");
     return stn_failure(STANCE_MISMATCH);
 }
 
@@ -133,9 +145,9 @@ static stance_result compare_tick(replay_run *run, stn_reader *recorded) {
         uint32_t *hashes = stn_ledger_open(&run->ledger, stage, rank);
         if (!hashes)
             return stn_out_of_memory();
-        for (; ref.row < ref.group->store->count; ref.row++) {
+        for (stn_hash_block block; ref.row < ref.group->store->count; ref.row++) {
             stance_target target = stn_group_target(ref.group, ref.row), then = 0;
-            uint64_t hash = target ? stn_target_hash(ref) : 0;
+            uint64_t hash = stn_next_target_hash(&block, ref);
             whole = stn_hash_mix(whole, hash);
             if (next.rank == rank + 1 && next.row == ref.row) {
                 hashes[ref.row] = next.hash;
@@ -163,6 +175,51 @@ static stance_result replay_tick(replay_run *run, stn_reader *recorded) {
     return stn_ok();
 }
 
+/* Counts the rewinds to each mark. Damage is left for the replay to find in its place. */
+static stance_result survey_marks(replay_run *run, stn_reader reader) {
+    for (replay_chunk chunk; next_chunk(&reader, &chunk) && chunk.sound;) {
+        if (chunk.kind == STN_CHUNK_MARK &&
+            !stn_reserve(stn_stage_allocator(run->stage), &run->marks, &run->mark_capacity,
+                         (size_t)++run->mark_count, sizeof *run->marks))
+            return stn_out_of_memory();
+        uint64_t mark = chunk.kind == STN_CHUNK_REWIND ? stn_read_uint(&chunk.body) : UINT64_MAX;
+        if (mark < run->mark_count)
+            run->marks[mark].rewinds++;
+    }
+    return stn_ok();
+}
+
+static stance_result replay_snapshot(replay_run *run) {
+    uint32_t number = run->marks_passed++;
+    if (number >= run->mark_count || run->marks[number].rewinds == 0)
+        return stn_ok();
+    replay_mark *mark = &run->marks[number];
+    mark->size = stance_stage_snapshot_size(run->stage);
+    mark->snapshot = stn_allocate(stn_stage_allocator(run->stage), mark->size, 1);
+    return mark->snapshot ? stance_stage_snapshot(run->stage, mark->snapshot, mark->size)
+                          : stn_out_of_memory();
+}
+
+static stance_result replay_rewind(replay_run *run, uint64_t number) {
+    replay_mark *mark = number < run->mark_count ? &run->marks[number] : NULL;
+    if (!mark || !mark->snapshot)
+        return recording_is_damaged(run);
+    STN_TRY(stance_stage_restore(run->stage, mark->snapshot, mark->size));
+    if (--mark->rewinds == 0) {
+        stn_release(stn_stage_allocator(run->stage), mark->snapshot);
+        mark->snapshot = NULL;
+    }
+    return stn_ok();
+}
+
+static void release_replay(replay_run *run) {
+    const stance_allocator *allocator = stn_stage_allocator(run->stage);
+    for (uint32_t i = 0; i < run->mark_capacity; i++)
+        stn_release(allocator, run->marks[i].snapshot);
+    stn_release(allocator, run->marks);
+    stn_ledger_release(&run->ledger, allocator);
+}
+
 /* Calls that fail their checksum are still tried, so as to name the target that they affect. */
 static stance_result replay_chunk_body(replay_run *run, replay_chunk *chunk) {
     stn_reader *body = &chunk->body;
@@ -179,6 +236,10 @@ static stance_result replay_chunk_body(replay_run *run, replay_chunk *chunk) {
         return stn_ok();
     case STN_CHUNK_TICK:
         return replay_tick(run, body);
+    case STN_CHUNK_MARK:
+        return replay_snapshot(run);
+    case STN_CHUNK_REWIND:
+        return replay_rewind(run, stn_read_uint(body));
     default:
         run->ended = true;
         return stn_ok();
@@ -192,7 +253,10 @@ static stance_result replay_recording(replay_run *run, const void *bytes, size_t
         return stn_stage_missing(run->stage, "the recording");
     if (stn_stage_is_recorded(run->stage))
         return stn_refuse(STANCE_IN_USE, "a stage cannot replay while it is being recorded");
-    STN_TRY(open_recording(&reader, &save));
+    uint32_t version;
+    STN_TRY(open_recording(&reader, &save, &version));
+    run->outcome.earlier_version = version < STN_FORMAT_VERSION;
+    STN_TRY(survey_marks(run, reader));
     STN_TRY(stance_stage_load(run->stage, save.bytes, save.size));
     for (replay_chunk chunk; !run->ended && next_chunk(&reader, &chunk);)
         STN_TRY(replay_chunk_body(run, &chunk));
@@ -205,7 +269,7 @@ stance_result stance_stage_replay(stance_stage *stage, const void *bytes, size_t
     replay_run run = {.stage = stage};
     stance_result result = replay_recording(&run, bytes, size);
     if (stage)
-        stn_ledger_release(&run.ledger, stn_stage_allocator(stage));
+        release_replay(&run);
     if (outcome)
         *outcome = run.outcome;
     return result;

@@ -63,7 +63,9 @@ stance_result stance_stage_save(const stance_stage *stage, stance_sink sink,
     STN_TRY(stn_stage_check_idle(stage, "save"));
     if (!sink.write)
         return stn_stage_missing(stage, "the sink's function");
-    stn_writer writer = {.allocator = stn_stage_allocator(stage)};
+    /* The save is whole before the sink is called, so that may even destroy the stage. */
+    stance_allocator allocator = *stn_stage_allocator(stage);
+    stn_writer writer = {.allocator = &allocator};
     stance_result result = stn_stage_write_save(stage, attachment, &writer);
     if (result.ok && !sink.write(writer.bytes, writer.size, sink.data))
         result = stn_refuse(STANCE_IO_ERROR, "the save could not be written");
@@ -82,31 +84,4 @@ stance_result stance_stage_save_file(const stance_stage *stage, const char *path
         result = stn_file_write(writer.allocator, path, writer.bytes, writer.size);
     stn_writer_release(&writer);
     return result;
-}
-
-uint64_t stn_target_hash(stn_target_ref ref) {
-    stn_writer writer = {.hash_only = true, .hash = stn_store_hash_row(ref.group->store, ref.row)};
-    stn_target_write_sections(ref, &writer);
-    return writer.hash;
-}
-
-uint64_t stn_stage_hash_world(const stance_stage *stage) {
-    stn_writer writer = {.hash_only = true};
-    stn_world_write(stn_stage_sections(), &stage->world, &writer);
-    return writer.hash;
-}
-
-uint64_t stance_stage_hash(const stance_stage *stage) {
-    if (!stn_stage_given(stage))
-        return 0;
-    uint64_t hash = stn_stage_hash_world(stage);
-    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
-        stn_group *group = stn_stage_group_at(stage, rank);
-        hash = stn_hash_mix(hash, group->store->count);
-        for (uint32_t row = 0; row < group->store->count; row++)
-            hash = stn_hash_mix(hash, stn_group_target(group, row)
-                                          ? stn_target_hash((stn_target_ref){group, row})
-                                          : 0);
-    }
-    return hash;
 }

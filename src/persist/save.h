@@ -1,4 +1,4 @@
-/* Writes saves, and hashes what they would hold. */
+/* Writes saves. */
 #ifndef STN_PERSIST_SAVE_H
 #define STN_PERSIST_SAVE_H
 
@@ -7,8 +7,5 @@
 stance_result stn_stage_write_save(const stance_stage *stage, const stance_attachment *attachment,
                                    stn_writer *writer);
 void stn_group_write(stn_group *group, stn_writer *writer);
-uint64_t stn_target_hash(stn_target_ref ref);
-/* Of what belongs to no one target. */
-uint64_t stn_stage_hash_world(const stance_stage *stage);
 
 #endif

@@ -171,6 +171,7 @@ stance_result stance_stage_snapshot(const stance_stage *stage, void *buffer, siz
     STN_TRY(stn_stage_check_payloads(stage));
     stn_copier taken = copy_stage(stage, (stn_copier){.pass = STN_COPY_OUT, .to = buffer});
     STN_ASSERT(taken.at == size);
+    stn_hooks_copied(&stage->hooks, buffer, size, false);
     return stn_ok();
 }
 
@@ -188,6 +189,8 @@ stance_result stance_stage_restore(stance_stage *stage, const void *buffer, size
         copy_stage(stage, (stn_copier){.pass = STN_COPY_IN, .from = buffer, .size = size});
     STN_ASSERT(restored.at == prepared.at);
     stn_commit_apply(stage);
-    stn_commit_announce(stage);
+    stn_commit_announce(stage, STN_MATCH_BY_BIRTH);
+    stn_hooks_copied(&stage->hooks, buffer, restored.at, true);
+    stn_hooks_jumped(&stage->hooks);
     return stn_ok();
 }

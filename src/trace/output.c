@@ -3,6 +3,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "machine/frame.h"
+#include "stage/world/stage.h"
 
 #include <errno.h>
 #include <string.h>
@@ -26,6 +28,22 @@ static void fail_to_write_trace(stance_trace *trace) {
     stn_trace_fail(trace, STANCE_IO_ERROR);
 }
 
+/* The sink is called as a callback is, so it cannot pull the stage or the machine away. */
+static bool write_to_trace_sink(stance_trace *trace, const stn_writer *bytes) {
+    stn_trace_output *output = &trace->output;
+    stn_store *lone = !trace->stage && trace->group_count ? trace->groups[0]->store : NULL;
+    stn_frame spare, *frame = lone ? stn_frame_join(stn_store_machine(lone, 0), &spare) : NULL;
+    bool was_in_sink = trace->stage && stn_stage_enter_sink(trace->stage);
+    output->in_sink = true;
+    bool written = output->sink.write(bytes->bytes, bytes->size, output->sink.data);
+    output->in_sink = false;
+    if (trace->stage)
+        stn_stage_leave_sink(trace->stage, was_in_sink);
+    if (frame)
+        stn_frame_leave(frame, &spare);
+    return written;
+}
+
 static void deliver_trace(stance_trace *trace, const stn_writer *bytes) {
     stn_trace_output *output = &trace->output;
     if (bytes->failed)
@@ -41,7 +59,7 @@ static void deliver_trace(stance_trace *trace, const stn_writer *bytes) {
             stn_file_write(&trace->allocator, output->path, bytes->bytes, bytes->size);
         if (!written.ok)
             stn_trace_fail(trace, written.status);
-    } else if (!output->sink.write(bytes->bytes, bytes->size, output->sink.data)) {
+    } else if (!write_to_trace_sink(trace, bytes)) {
         fail_to_write_trace(trace);
     }
 }
@@ -74,10 +92,17 @@ void stn_trace_send(stance_trace *trace) {
     stn_writer *writer = stn_trace_writer(trace);
     if (writer->failed)
         stn_trace_fail(trace, STANCE_OUT_OF_MEMORY);
-    if (trace->output.part_ticks)
+    if (trace->output.part_ticks || trace->output.in_sink)
         return;
-    deliver_trace(trace, writer);
-    writer->size = 0;
+    /* What the sink's own calls add to the trace must not move the bytes that it is reading. */
+    stn_writer sent = *writer;
+    *writer = (stn_writer){.allocator = sent.allocator};
+    deliver_trace(trace, &sent);
+    sent.size = 0;
+    stn_write_bytes(&sent, writer->bytes, writer->size);
+    sent.failed |= writer->failed;
+    stn_writer_release(writer);
+    *writer = sent;
 }
 
 bool stn_trace_turn_ring(stance_trace *trace, bool ticked) {
@@ -96,7 +121,7 @@ bool stn_trace_turn_ring(stance_trace *trace, bool ticked) {
 
 void stn_trace_write_ring(stance_trace *trace) {
     const stn_trace_output *output = &trace->output;
-    if (!output->part_ticks || trace->failure)
+    if (!output->part_ticks || trace->failure || output->in_sink)
         return;
     stn_writer whole = {.allocator = &trace->allocator};
     stn_trace_write_header(&whole);

@@ -111,10 +111,9 @@ stance_trace *stance_trace_stage(stance_stage *stage, const stance_trace_desc *d
         stn_set_error("the stage is being traced already");
         return NULL;
     }
-    stance_trace *trace = stn_trace_create(stn_stage_allocator(stage), &stage->faults, desc);
+    stance_trace *trace = stn_trace_create(stage, stn_stage_allocator(stage), &stage->faults, desc);
     if (!trace)
         return NULL;
-    trace->stage = stage;
     trace->tick = stage->world.ticks;
     trace_all_wanted(trace);
     if (!stn_trace_finish_start(trace))

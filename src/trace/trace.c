@@ -1,14 +1,15 @@
 /* A trace's life, and its frames. */
 #include "trace/trace.h"
 
+#include "machine/frame.h"
 #include "trace/charts.h"
 #include "trace/notices.h"
 #include "trace/output.h"
 #include "trace/stage.h"
 #include "trace/targets.h"
 
-stance_trace *stn_trace_create(const stance_allocator *allocator, const stn_faults *faults,
-                               const stance_trace_desc *desc) {
+stance_trace *stn_trace_create(stance_stage *stage, const stance_allocator *allocator,
+                               const stn_faults *faults, const stance_trace_desc *desc) {
     if (!desc || !desc->path == !desc->sink.write) {
         (void)stn_fault(faults, STANCE_BAD_ARGUMENT, "a trace needs either a path or a sink");
         return NULL;
@@ -16,6 +17,7 @@ stance_trace *stn_trace_create(const stance_allocator *allocator, const stn_faul
     stance_trace *trace = stn_allocate(allocator, 1, sizeof *trace);
     if (!trace)
         return NULL;
+    trace->stage = stage;
     trace->allocator = *allocator;
     trace->scratch.allocator = &trace->allocator;
     trace->chosen_only = desc->chosen_only;
@@ -168,7 +170,11 @@ stance_trace *stance_trace_machine(stance_machine *machine, const stance_trace_d
             return NULL;
         }
     }
-    stance_trace *trace = stn_trace_create(&store->allocator, &store->faults, desc);
+    /* The sink may be called before the trace knows its machine. */
+    stn_frame frame;
+    stn_frame_open(&frame, store, 0, machine);
+    stance_trace *trace = stn_trace_create(NULL, &store->allocator, &store->faults, desc);
+    stn_frame_leave(&frame, &frame);
     if (!trace)
         return NULL;
     trace->tick = store->ticks;

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t part_ticks;    /* 0 without a ring */
     uint64_t ticks, frames; /* in the current part */
     stance_sink sink;
+    bool in_sink;
     FILE *file;
     char *path;
 } stn_trace_output;
@@ -139,8 +140,9 @@ static inline stn_writer *stn_trace_writer(stance_trace *trace) {
     for (stn_traced_target * (traced) = stn_trace_next_traced_target(trace, NULL, 0); (traced);    \
          (traced) = stn_trace_next_traced_target(trace, (traced)->group, (traced)->row + 1))
 
-stance_trace *stn_trace_create(const stance_allocator *allocator, const stn_faults *faults,
-                               const stance_trace_desc *desc);
+/* `stage` is NULL for a lone machine. */
+stance_trace *stn_trace_create(stance_stage *stage, const stance_allocator *allocator,
+                               const stn_faults *faults, const stance_trace_desc *desc);
 /* Frees a trace that could not start, and sets the last error. Otherwise gives it back. */
 stance_trace *stn_trace_finish_start(stance_trace *trace);
 stance_result stn_trace_destroy(stance_trace *trace);

@@ -45,6 +45,48 @@ static void spawn(call_run *run, fuzz_dice *dice) {
     stance_target_set(run->stage, target, "foe", 1);
 }
 
+/* The row may be free, or another target's. */
+static void write_through_array(call_run *run, fuzz_dice *dice) {
+    stance_chart *chart = DRAW_FROM(dice, run->charts);
+    uint32_t rows = stance_stage_row_count(run->stage, chart), row = draw_below(dice, MOST_TARGETS);
+    const char *variable = draw_variable(dice);
+    int32_t value = (int32_t)draw_below(dice, 12) - 2;
+    float *reals = row < rows ? stance_stage_floats(run->stage, chart, variable) : NULL;
+    int32_t *integers = row < rows ? stance_stage_integers(run->stage, chart, variable) : NULL;
+    if (reals)
+        reals[row] += (float)value;
+    if (integers)
+        integers[row] = value;
+}
+
+/* Nothing that a sink tries may change the stage. */
+static void call_from_sink(call_run *run) {
+    fuzz_dice dice = run->dice;
+    dice.at = (size_t)(stance_stage_ticks(run->stage) * 7 % 256);
+    uint64_t hash = stance_stage_hash(run->stage);
+    spawn(run, &dice);
+    call_target(&dice, run->stage);
+    REQUIRE(!stance_stage_tick(run->stage).ok && !stance_stage_destroy(run->stage).ok);
+    REQUIRE(!stance_stage_load(run->stage, run->save.bytes, run->save.size).ok);
+    REQUIRE(stance_stage_hash(run->stage) == hash);
+}
+
+static bool write_recording(const void *bytes, size_t size, void *data) {
+    call_run *run = data;
+    call_from_sink(run);
+    stn_write_bytes(&run->recording, bytes, size);
+    return true;
+}
+
+static bool write_trace(const void *bytes, size_t size, void *data) {
+    call_run *run = data;
+    call_from_sink(run);
+    if (run->trace)
+        REQUIRE(stance_trace_flush(run->trace).ok && !stance_trace_close(run->trace).ok);
+    stn_write_bytes(&run->traced, bytes, size);
+    return true;
+}
+
 /* What it does follows from the machine's own random stream, so a replay does the same. */
 static void call_from_callback(stance_machine *machine, void *data) {
     call_run *run = data;
@@ -53,13 +95,15 @@ static void call_from_callback(stance_machine *machine, void *data) {
     /* Calls that breed calls would take minutes to reach the stage's own limit. */
     bool reaches_out =
         stance_machine_stage(machine) && run->stage->world.signals.size < MOST_WAITING;
-    uint32_t kind = reaches_out ? draw_below(&dice, 16) : 0;
+    uint32_t kind = reaches_out ? draw_below(&dice, 20) : 0;
     if (kind < 6)
         call_machine(&dice, machine);
     else if (kind < 14)
         call_target(&dice, run->stage);
     else if (kind == 14)
         spawn(run, &dice);
+    else if (kind > 15)
+        write_through_array(run, &dice);
     else
         REQUIRE(!stance_stage_tick(run->stage).ok && !stance_stage_destroy(run->stage).ok);
 }
@@ -72,7 +116,8 @@ static void ignore_notice(const stance_machine *machine, const stance_notice *no
 static void toggle_recording(call_run *run) {
     run->is_recording = !run->is_recording;
     if (run->is_recording) {
-        REQUIRE(stance_stage_start_recording(run->stage, fuzz_sink(&run->recording), NULL).ok);
+        REQUIRE(
+            stance_stage_start_recording(run->stage, (stance_sink){write_recording, run}, NULL).ok);
         return;
     }
     REQUIRE(stance_stage_tick(run->stage).ok && stance_stage_stop_recording(run->stage).ok);
@@ -83,8 +128,7 @@ static void toggle_recording(call_run *run) {
 }
 
 static void toggle_trace(call_run *run) {
-    stance_trace_desc desc = {.sink = fuzz_sink(&run->traced),
-                              .ring_ticks = draw_below(&run->dice, 3)};
+    stance_trace_desc desc = {.sink = {write_trace, run}, .ring_ticks = draw_below(&run->dice, 3)};
     REQUIRE(stance_trace_close(run->trace).ok);
     run->trace = run->trace ? NULL : stance_trace_stage(run->stage, &desc);
 }
@@ -162,6 +206,9 @@ static void make_call(call_run *run) {
         break;
     case 8:
         roll_back_lone(run);
+        break;
+    case 9:
+        write_through_array(run, dice);
         break;
     default:
         if (kind < 22)

@@ -163,6 +163,7 @@ TEST(a_recording_that_cannot_be_written_ends_and_the_game_goes_on) {
     assert_status(stance_stage_reload(stage, chart, make_chart("Actor")), STANCE_IN_USE);
     run_to(10);
     assert_int_equal(writes, 3);
+    assert_fault(STANCE_IO_ERROR, "on tick 2 the recording had to end");
     assert_status(stance_stage_stop_recording(stage), STANCE_IO_ERROR);
 }
 

@@ -1,6 +1,7 @@
 /* Whole characters: they wander with a gait, punch whom they bump into, and are posed each tick. */
 #include "bench.h"
 #include "brawl_by_hand.h"
+#include "brawler.h"
 
 #include <math.h>
 #include <stance/figure.h>
@@ -9,58 +10,12 @@
 
 enum { GAME_SIDE = 100, GAME_WARM_UP = 120, GAME_TICKS = 180 };
 
-static const char *const states[BRAWL_STATES] = {"Wander", "Rest", "Attack", "Hurt"};
-
 typedef struct {
     stance_thread_pool *pool;
     stance_stage *stage;
     stance_target *targets;
     size_t bytes;
 } game;
-
-static bool add_brawler_rules(stance_chart *chart) {
-    const stance_statement step = {.kind = STANCE_DO_SET, .name = "steps", .value = "steps + 1"};
-    const stance_statement spot = {.kind = STANCE_DO_SET, .name = "foe", .value = "other"};
-    const stance_statement strike = {.kind = STANCE_DO_SEND, .name = "hit", .value = "foe"};
-    const stance_rule_desc rules[] = {
-        {.to = "Hurt", .event = "hit", .force = true},
-        {.event = "marker.footstep", .statements = {&step, 1}},
-        {.from = "Rest", .to = "Wander", .after = 0.5},
-        {.from = "Wander", .to = "Attack", .event = "collide.Brawler", .statements = {&spot, 1}},
-        {.from = "Wander", .to = "Rest", .event = "done"},
-        {.from = "Attack",
-         .event = "marker.hit",
-         .when = "distance(foe) < 1",
-         .statements = {&strike, 1}},
-        {.sources = STANCE_NAMES("Attack", "Hurt"), .to = "Wander", .event = "done"}};
-    bool ok = true;
-    for (size_t i = 0; ok && i < STN_COUNT(rules); i++)
-        ok = stance_chart_add_rule(chart, &rules[i]).ok;
-    return ok;
-}
-
-static bool build_brawler(stance_chart *chart, const stance_rig *rig) {
-    bool ok =
-        stance_chart_add_variable(chart, &(stance_variable_desc){.name = "steps"}).ok &&
-        stance_chart_add_variable(chart, &(stance_variable_desc){.name = "foe", .integer = true})
-            .ok;
-    for (size_t i = 0; ok && i < STN_COUNT(states); i++)
-        ok = stance_chart_add_state(chart, &(stance_state_desc){.name = states[i]}).ok;
-    stance_motion wander = {
-        .face = true,
-        .expressions = {.x = "x + rnd(-4, 4)", .z = "z + rnd(-4, 4)", .speed = "1 + self % 4"}};
-    return ok && add_brawler_rules(chart) &&
-           stance_chart_set_target_defaults(
-               chart, &(stance_target_defaults){.rig = rig, .shape.radius = BRAWL_RADIUS})
-               .ok &&
-           stance_chart_add_gait(chart, "Rest", NULL).ok &&
-           stance_chart_add_gait(chart, "Wander", NULL).ok &&
-           stance_chart_add_motion(chart, "Wander", &wander).ok &&
-           stance_chart_add_play(chart, "Attack", &(stance_play){.clip = "Punch"}).ok &&
-           stance_chart_add_play(chart, "Hurt", &(stance_play){.clip = "Hit"}).ok &&
-           stance_chart_add_lock(chart, &(stance_lock_desc){"Attack", .until = "marker.recover"})
-               .ok;
-}
 
 static bool open_game(game *self, stance_chart *chart, uint32_t side, int threads) {
     self->pool = stance_thread_pool_create(&(stance_thread_pool_desc){.threads = threads});
@@ -120,7 +75,7 @@ static bool did_the_same_work(const game *staged, brawl *by_hand, size_t count) 
     bool same = agrees("footsteps", ours.footsteps, theirs.footsteps) &&
                 agrees("metres", ours.metres, theirs.metres);
     for (int state = 0; same && state < BRAWL_STATES; state++)
-        same = agrees(states[state], ours.in_state[state], theirs.in_state[state]);
+        same = agrees(bench_brawler_states[state], ours.in_state[state], theirs.in_state[state]);
     return same;
 }
 
@@ -185,7 +140,7 @@ bool bench_game(const char *scene) {
     stance_matrix *matrices =
         rig ? calloc(count * (size_t)stance_rig_joint_count(rig), sizeof *matrices) : NULL;
     brawl *by_hand = brawl_create(side);
-    bool ready = matrices && by_hand && chart && build_brawler(chart, rig) &&
+    bool ready = matrices && by_hand && chart && bench_build_brawler(chart, rig) &&
                  open_game(&games[0], chart, side, 1) && open_game(&games[1], chart, side, 2);
     bool ok = ready ? measure_games(scene, games, by_hand, count, matrices)
                     : bench_fail("%s", stance_last_error());

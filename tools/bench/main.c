@@ -41,6 +41,7 @@ static const struct {
     {"pose-mixed-cold", bench_pose, "the same, with the caches emptied before each frame"},
     {"pose-joint", bench_pose, "one hand of each of those, against the whole pose"},
     {"game", bench_game, "10,000 characters with rules, gaits, actions, triggers and poses"},
+    {"rollback", bench_rollback, "1,000 of them: a restore, 8 ticks and snapshots, and a hash"},
     {"triggers", bench_triggers, "100,000 moving shapes against 10,000"},
     {"scaling", bench_scaling, "many jobs at two sizes, to show that cost grows in step"},
 };

@@ -14,6 +14,10 @@ double bench_cost_of_missed_find(uint32_t n);
 double bench_cost_of_charts(uint32_t n);
 double bench_cost_of_script_blocks(uint32_t n);
 
+double bench_cost_of_recorded_sends(uint32_t n);
+double bench_cost_of_recorded_spawns(uint32_t n);
+double bench_cost_of_recorded_restores(uint32_t n);
+
 double bench_cost_of_parked_shapes(uint32_t n);
 double bench_cost_of_long_walls(uint32_t n);
 double bench_cost_of_crossed_walls(uint32_t n);

@@ -87,6 +87,10 @@ static bool play_recording(replay_job *replay) {
                  replay->path, outcome.tick);
     else if (!result.ok)
         cli_fail("%s: %s", replay->path, stance_last_error());
+    if (outcome.differs && outcome.earlier_version)
+        cli_fail("%s: an earlier version of Stance made this recording, and a correction may have "
+                 "changed its course; see \"Upgrading\" in the manual",
+                 replay->path);
     if (!result.ok)
         return false;
     log_end(&player->log);

@@ -53,7 +53,7 @@ static void write_entry(const stn_store *store, stn_writer *writer, const stn_en
                     payload ? payload->payload_size : 0);
 }
 
-static void write_row(const stn_store *store, stn_writer *writer, uint32_t row) {
+void stn_store_write_row(const stn_store *store, uint32_t row, stn_writer *writer) {
     const stn_row *record = stn_store_row(store, row);
     stn_write_uint(writer, record->flags & STN_SAVED_ROW_FLAGS);
     stn_write_int(writer, record->id);
@@ -102,12 +102,5 @@ void stn_store_write(const stn_store *store, stn_writer *writer) {
     stn_write_uint(writer, 0);
     for (uint32_t row = 0; row < store->count; row++)
         if (!(stn_store_row(store, row)->flags & STN_ROW_FREE))
-            write_row(store, writer, row);
-}
-
-uint64_t stn_store_hash_row(const stn_store *store, uint32_t row) {
-    stn_writer writer = {.hash_only = true};
-    if (!(stn_store_row(store, row)->flags & STN_ROW_FREE))
-        write_row(store, &writer, row);
-    return writer.hash;
+            stn_store_write_row(store, row, writer);
 }

@@ -327,7 +327,7 @@ void stn_store_deliver_mail(stn_store *store);
 
 /* The persistent form, matched by names. A row's hash is that of what a save would keep of it. */
 void stn_store_write(const stn_store *store, stn_writer *writer);
-uint64_t stn_store_hash_row(const stn_store *store, uint32_t row);
+void stn_store_write_row(const stn_store *store, uint32_t row, stn_writer *writer);
 
 /* Hears of a row that was read as stopped because its active state is gone. */
 typedef void stn_lost_fn(uint32_t row, const char *path, void *data);

@@ -62,6 +62,8 @@ bool stance_target_exists(const stance_stage *stage, stance_target target) {
 
 stance_machine *stance_target_machine(const stance_stage *stage, stance_target target) {
     stn_target_ref ref = stn_stage_ask(stage, target);
+    if (ref.group && stage->hooks.hear_commands)
+        stn_hooks_reaching(&stage->hooks, target);
     return ref.group ? stn_target_machine(ref) : NULL;
 }
 
@@ -169,17 +171,19 @@ const char *stance_target_name(const stance_stage *stage, stance_target target) 
     return name ? name : "";
 }
 
-static void lend_group(stn_group *group) {
+static void lend_group(stn_group *group, stance_target target) {
     if (!group->lent)
         stn_hooks_lending(&group->stage->hooks, group);
     group->lent = true;
+    if (group->stage->hooks.hear_commands)
+        stn_hooks_reaching(&group->stage->hooks, target);
 }
 
 void *stance_target_data(stance_stage *stage, stance_target target) {
     stn_target_ref ref = stn_stage_ask(stage, target);
     if (!ref.group || !stn_target_column(ref, STN_COLUMN_DATA))
         return NULL;
-    lend_group(ref.group);
+    lend_group(ref.group, target);
     return stn_target_column(ref, STN_COLUMN_DATA);
 }
 
@@ -197,7 +201,7 @@ static void *lend_column(stance_stage *stage, const stance_chart *chart, const c
         stn_set_error("the variable \"%s\" is %s", name, integer ? "a float" : "an integer");
         return NULL;
     }
-    lend_group(group);
+    lend_group(group, STANCE_EVERY_TARGET);
     return stn_store_column(group->store, variable);
 }
 

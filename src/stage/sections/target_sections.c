@@ -253,6 +253,36 @@ static stance_result read_instance_section(stn_target_ref ref, stn_reader *reade
     return stn_target_read_instances(ref, reader) ? stn_ok() : stn_out_of_memory();
 }
 
+/* ---- Birth ---- */
+
+static bool birth_is_default(stn_target_ref ref) {
+    return column_is_blank(ref, STN_COLUMN_BIRTH);
+}
+
+static void write_birth_section(stn_target_ref ref, stn_writer *writer) {
+    stn_write_u32(writer, *(const uint32_t *)stn_target_column(ref, STN_COLUMN_BIRTH));
+}
+
+static stance_result set_birth(stn_target_ref ref, uint32_t value) {
+    uint32_t *birth = stn_target_need_column(ref, STN_COLUMN_BIRTH);
+    if (!birth)
+        return stn_out_of_memory();
+    *birth = value;
+    return stn_ok();
+}
+
+static stance_result read_birth_section(stn_target_ref ref, stn_reader *reader,
+                                        const stn_row_source *source) {
+    (void)source;
+    return set_birth(ref, stn_read_u32(reader));
+}
+
+static stance_result read_default_birth(stn_target_ref ref, stn_reader *reader,
+                                        const stn_row_source *source) {
+    (void)reader;
+    return source->version == 1 ? set_birth(ref, STN_BIRTH_UNKNOWN) : stn_ok();
+}
+
 /* ---- The table, in the order of writing. A new row goes last, with the next tag. ---- */
 
 static const target_section target_section_rows[] = {
@@ -287,6 +317,12 @@ static const target_section target_section_rows[] = {
      .write = stn_target_write_instances,
      .read = read_instance_section,
      .copy = stn_group_copy_instances},
+    {.tag = 31,
+     .unhashed = true,
+     .is_default = birth_is_default,
+     .write = write_birth_section,
+     .read = read_birth_section,
+     .read_default = read_default_birth},
 };
 
 enum { TARGET_SECTIONS = STN_COUNT(target_section_rows) };

@@ -10,6 +10,7 @@
 
 /* Where the targets being read come from: a save, or a group whose chart is being reloaded. */
 typedef struct {
+    uint32_t version; /* of the format */
     const stn_world *world;
     const stn_reader *rigs; /* at each of a save's rig names */
     uint32_t rig_count;

@@ -5,6 +5,8 @@ static stance_result run_command_with(stn_command_fn *run, stance_stage *stage,
     stn_target_ref ref = stn_stage_lookup(stage, command->target);
     if (!ref.group && stn_command_type_of(command)->addressee == STN_FOR_ONE)
         return stn_stage_stale(command->target);
+    if (stage->hooks.hear_commands && ref.group)
+        stn_hooks_reaching(&stage->hooks, command->target);
     return run(stage, ref, command);
 }
 

@@ -46,7 +46,8 @@ stance_result stn_target_perform(stn_target_ref ref, const stn_call *call) {
 static bool host_intercept(void *data, stance_machine *machine, const stn_call *call,
                            stance_result *result) {
     stn_target_ref ref = {data, stn_machine_row(machine)};
-    if (ref.group->store->frames && stn_store_is_busy(ref.group->store, ref.row))
+    if (ref.group->store->frames && stn_store_is_busy(ref.group->store, ref.row) &&
+        !ref.group->stage->in_sink)
         return false;
     /* From outside, these run none of the game's code, so there is nothing to defer or settle. */
     const stance_stage *stage = ref.group->stage;

@@ -8,6 +8,7 @@
 #include "stage/tick/command.h"
 #include "stage/tick/groups.h"
 #include "stage/tick/host.h"
+#include "stage/world/identity.h"
 #include "stage/world/place.h"
 #include "stage/world/reports.h"
 #include "stage/world/rigs.h"
@@ -37,7 +38,8 @@ static stance_result make_room_for_spawn(const stn_command *command, uint32_t *t
         return stn_fault(&group->stage->faults, STANCE_REENTRANT,
                          "a dispatched event cannot lead to a spawn");
     bool tagged = spawn->tag && *spawn->tag;
-    bool needs[STN_COLUMNS] = {[STN_COLUMN_PLACE] = cues->moves || !is_origin(placement.position) ||
+    bool needs[STN_COLUMNS] = {[STN_COLUMN_BIRTH] = stn_birth_of(group, spawn) != STN_BIRTH_PLAIN,
+                               [STN_COLUMN_PLACE] = cues->moves || !is_origin(placement.position) ||
                                                     placement.yaw != 0,
                                [STN_COLUMN_BODY] = tagged || stn_shape_is_set(&spawn->shape),
                                [STN_COLUMN_INSTANCES] = cues->cue_count > 0,
@@ -79,6 +81,9 @@ static void furnish_row(stn_target_ref ref, const stn_command *command, uint32_t
     void *data = stn_target_column(ref, STN_COLUMN_DATA);
     if (spawn->data && data)
         memcpy(data, spawn->data, ref.group->parts.sizes[STN_COLUMN_DATA]);
+    uint32_t *birth = stn_target_column(ref, STN_COLUMN_BIRTH);
+    if (birth)
+        *birth = stn_birth_of(ref.group, spawn);
     if (command->number)
         stn_target_give_animator(ref, command->number);
     stn_target_await_start(ref);
@@ -99,9 +104,9 @@ static stance_result admit_target(stance_stage *stage, stn_target_ref ref,
     }
     stn_group_enlist(group);
     stn_handle_table_assign(&stage->world.handles, spawn->target, group->index, ref.row);
-    group->membership =
-        stn_hash_mix(group->membership, (uint64_t)ref.row << 32 | (uint32_t)spawn->target);
     furnish_row(ref, spawn, tag);
+    stn_group_note_member(ref);
+    stn_hooks_admitted(&stage->hooks, spawn->target);
     stn_target_report(ref, (stance_report){.kind = STANCE_REPORT_SPAWNED});
     return result;
 }

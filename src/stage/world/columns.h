@@ -16,6 +16,7 @@ typedef enum {
     STN_COLUMN_PLAYER,    /* stn_player, and then a stn_anim_state */
     STN_COLUMN_NAME,
     STN_COLUMN_DATA,
+    STN_COLUMN_BIRTH, /* uint32_t; see identity.h */
     STN_COLUMNS
 } stn_column;
 

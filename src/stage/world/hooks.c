@@ -83,6 +83,18 @@ void stn_hooks_lending(const stn_hooks *hooks, struct stn_group *group) {
     CALL_EACH_HOOK(hooks, lending, hook->data, group)
 }
 
+void stn_hooks_reaching(const stn_hooks *hooks, stance_target target) {
+    CALL_EACH_HOOK(hooks, reaching, hook->data, target)
+}
+
+void stn_hooks_admitted(const stn_hooks *hooks, stance_target target) {
+    CALL_EACH_HOOK(hooks, admitted, hook->data, target)
+}
+
+void stn_hooks_copied(const stn_hooks *hooks, const void *snapshot, size_t size, bool restored) {
+    CALL_EACH_HOOK(hooks, copied, hook->data, snapshot, size, restored)
+}
+
 void stn_hooks_jumped(const stn_hooks *hooks) {
     CALL_EACH_HOOK(hooks, jumped, hook->data)
 }

@@ -23,6 +23,13 @@ typedef struct {
     void (*command_ended)(void *data, const struct stn_command *command, stance_status status);
     /* The game is about to get its first pointer into the group's variables or bytes. */
     void (*lending)(void *data, struct stn_group *group);
+    /* A command is about to run, or the game is being handed this target's machine or bytes. With
+     * STANCE_EVERY_TARGET, it is being handed an array of variables. */
+    void (*reaching)(void *data, stance_target target);
+    /* A spawn has taken effect, and no observer has heard yet. */
+    void (*admitted)(void *data, stance_target target);
+    /* The stage has been copied to this snapshot, or else `restored` from it ahead of `jumped`. */
+    void (*copied)(void *data, const void *snapshot, size_t size, bool restored);
     /* A restore or a load has replaced the simulation, and the observers have heard. */
     void (*jumped)(void *data);
     /* Every report but the machines' notices, ahead of the game's observers. */
@@ -58,6 +65,9 @@ void stn_hooks_command_starts(const stn_hooks *hooks, const struct stn_command *
 void stn_hooks_command_ended(const stn_hooks *hooks, const struct stn_command *command,
                              stance_status status);
 void stn_hooks_lending(const stn_hooks *hooks, struct stn_group *group);
+void stn_hooks_reaching(const stn_hooks *hooks, stance_target target);
+void stn_hooks_admitted(const stn_hooks *hooks, stance_target target);
+void stn_hooks_copied(const stn_hooks *hooks, const void *snapshot, size_t size, bool restored);
 void stn_hooks_jumped(const stn_hooks *hooks);
 void stn_hooks_report(const stn_hooks *hooks, const stance_report *report);
 void stn_hooks_closing(const stn_hooks *hooks);

@@ -7,6 +7,7 @@
 #include "stage/world/group.h"
 #include "stage/world/handle_table.h"
 #include "stage/world/hooks.h"
+#include "stage/world/identity.h"
 #include "stage/world/labels.h"
 
 #include <string.h>
@@ -41,7 +42,7 @@ typedef struct {
 
 /* Who had a row before a restore or a load. */
 typedef struct {
-    stance_target target;
+    stn_identity identity;
     void *user;
 } stn_previous_target;
 
@@ -56,7 +57,8 @@ struct stance_stage {
     uint32_t depth;      /* of calls under way that may run the game's code */
     uint32_t mail_depth; /* while mailboxes are emptied, the depth at which a call is mail */
     bool ticking;
-    bool frozen; /* observers are hearing of a restore, load or reload */
+    bool frozen;  /* observers are hearing of a restore, load or reload */
+    bool in_sink; /* the sink of a recording or a trace is being written to */
     bool closing;
     bool has_stale_contacts; /* some contacts may be with targets that have gone */
     stn_writer later;        /* commands for the end of the tick or the outer call */
@@ -150,8 +152,25 @@ static inline bool stn_stage_is_observed(const stance_stage *stage) {
     return stage->listener_count > 0 || stage->hooks.hear_reports;
 }
 
-/* A fault while observers are hearing of a restore, a load or a reload. */
+/* These go around a sink's function, which may ask the stage questions but not change it. The
+ * second takes the answer of the first. */
+static inline bool stn_stage_enter_sink(stance_stage *stage) {
+    bool was_in_sink = stage->in_sink;
+    stage->in_sink = true;
+    stage->depth++;
+    return was_in_sink;
+}
+
+static inline void stn_stage_leave_sink(stance_stage *stage, bool was_in_sink) {
+    stage->depth--;
+    stage->in_sink = was_in_sink;
+}
+
+/* A fault from a sink, and while observers are hearing of a restore, a load or a reload. */
 static inline stance_result stn_stage_check_not_frozen(const stance_stage *stage) {
+    if (stage->in_sink)
+        return stn_fault(&stage->faults, STANCE_REENTRANT,
+                         "the sink of a recording or a trace cannot change its stage");
     if (!stage->frozen)
         return stn_ok();
     return stn_fault(
