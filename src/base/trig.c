@@ -2,10 +2,12 @@
 #include "base/maths.h"
 
 #include "base/compiler.h"
+#include "base/simd.h"
 #include "base/wide.h"
 
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { TURN_WORDS = 6 };
 
@@ -109,21 +111,23 @@ double stn_tan(double radians) {
            stn_wide_divide(reduced_sine(angle, 0), reduced_sine(angle, 1)).high;
 }
 
+/* Padded, so that any four bits can index it. */
+static const stn_wide angles_of_eighths[16] = {{0, 0},
+                                               {0x1.fd5ba9aac2f6ep-4, -0x1.cd37686760c17p-59},
+                                               {0x1.f5b75f92c80ddp-3, 0x1.8ab6e3cf7afbdp-57},
+                                               {0x1.6f61941e4def1p-2, -0x1.c63aae6f6e918p-56},
+                                               {0x1.dac670561bb4fp-2, 0x1.a2b7f222f65e2p-56},
+                                               {0x1.1e00babdefeb4p-1, -0x1.928df287a668fp-58},
+                                               {0x1.4978fa3269ee1p-1, 0x1.2419a87f2a458p-56},
+                                               {0x1.700a7c5784634p-1, -0x1.8c34d25aadef6p-56},
+                                               {0x1.921fb54442d18p-1, 0x1.1a62633145c07p-55}};
+static const double arctangent_terms[] = {-1.0 / 3,  1.0 / 5,  -1.0 / 7, 1.0 / 9,
+                                          -1.0 / 11, 1.0 / 13, -1.0 / 15};
+
 /* The arctangent of small / large, from that of the nearest eighth. */
 static stn_wide angle_of_ratio(double small_side, double large_side) {
-    static const stn_wide of_eighths[] = {{0, 0},
-                                          {0x1.fd5ba9aac2f6ep-4, -0x1.cd37686760c17p-59},
-                                          {0x1.f5b75f92c80ddp-3, 0x1.8ab6e3cf7afbdp-57},
-                                          {0x1.6f61941e4def1p-2, -0x1.c63aae6f6e918p-56},
-                                          {0x1.dac670561bb4fp-2, 0x1.a2b7f222f65e2p-56},
-                                          {0x1.1e00babdefeb4p-1, -0x1.928df287a668fp-58},
-                                          {0x1.4978fa3269ee1p-1, 0x1.2419a87f2a458p-56},
-                                          {0x1.700a7c5784634p-1, -0x1.8c34d25aadef6p-56},
-                                          {0x1.921fb54442d18p-1, 0x1.1a62633145c07p-55}};
-    static const double terms[] = {-1.0 / 3,  1.0 / 5,  -1.0 / 7, 1.0 / 9,
-                                   -1.0 / 11, 1.0 / 13, -1.0 / 15};
     if (small_side == large_side)
-        return of_eighths[small_side == 0 ? 0 : 8];
+        return angles_of_eighths[small_side == 0 ? 0 : 8];
     double rough = small_side / large_side;
     if (rough < 0x1p-30)
         return stn_wide_of(rough);
@@ -137,11 +141,12 @@ static stn_wide angle_of_ratio(double small_side, double large_side) {
         stn_wide_divide(stn_wide_subtract(ratio, nearest),
                         stn_wide_add(stn_wide_of(1), stn_wide_multiply(ratio, nearest)));
     double square = rest.high * rest.high;
-    rest.low += rest.high * square * stn_polynomial(terms, STN_COUNT(terms), square);
-    return stn_wide_add(of_eighths[(int)eighths], rest);
+    rest.low +=
+        rest.high * square * stn_polynomial(arctangent_terms, STN_COUNT(arctangent_terms), square);
+    return stn_wide_add(angles_of_eighths[(int)eighths], rest);
 }
 
-double stn_atan2(double y, double x) {
+double stn_atan2_carefully(double y, double x) {
     if (isnan(x) || isnan(y))
         return NAN;
     stn_wide angle = fabs(y) <= fabs(x)
@@ -150,6 +155,84 @@ double stn_atan2(double y, double x) {
     if (signbit(x))
         angle = stn_wide_subtract(stn_wide_add(wide_quarter_turn, wide_quarter_turn), angle);
     return copysign(angle.high, y);
+}
+
+/* The same angle with a quarter of the work and no branch. It bounds how far the two ways can
+ * differ, and gives 0 for the few angles that lie too near the middle between two doubles to be
+ * sure of the same bits, and for sides that are out of the ordinary (Ziv). */
+STN_INLINE double hasty_angle(double y, double x) {
+    double across = fabs(y), along = fabs(x);
+    double small_side = across < along ? across : along;
+    double large_side = across > along ? across : along;
+
+    /* Turning back by the nearest eighth leaves a rise, which is exact, over a run. Adding 1.5 *
+     * 2^49 rounds to eighths, and leaves their number in the lowest bits. */
+    double rounded = (small_side / large_side - 0.001) + 0x1.8p49, slope = rounded - 0x1.8p49;
+    uint64_t eighths;
+    memcpy(&eighths, &rounded, sizeof eighths);
+    eighths %= STN_COUNT(angles_of_eighths);
+    double large_high = stn_upper_half(large_side), large_low = large_side - large_high;
+    double small_high = stn_upper_half(small_side), small_low = small_side - small_high;
+    double rise = (small_side - slope * large_high) - slope * large_low;
+    double run = large_side + slope * small_side, run_high = stn_upper_half(run);
+    double run_low =
+        ((large_high - run_high) + slope * small_high) + (large_low + slope * small_low);
+    double inverse = 1 / run, rest = rise * inverse, rest_high = stn_upper_half(rest);
+    double rest_low = ((rise - rest_high * run_high) - rest_high * run_low) * inverse;
+    const double *terms = arctangent_terms;
+    double square = rest * rest, fourth = square * square;
+    double bend = rest * square *
+                  ((terms[0] + terms[1] * square) +
+                   fourth * ((terms[2] + terms[3] * square) +
+                             fourth * ((terms[4] + terms[5] * square) + fourth * terms[6])));
+
+    double steepness = copysign(1, along - across), facing = copysign(1, x);
+    double sign = steepness * facing, quarters = 1 - 0.5 * (facing + sign);
+    stn_wide base =
+        stn_wide_sum(quarters * wide_quarter_turn.high, sign * angles_of_eighths[eighths].high);
+    stn_wide sum = stn_wide_sum(base.high, sign * rest_high);
+    double low =
+        (sum.low + base.low) + (quarters * wide_quarter_turn.low +
+                                sign * (angles_of_eighths[eighths].low + (rest_low + bend)));
+    double doubt = fabs(bend) * 0x1p-47 + sum.high * 0x1p-70;
+    double above = sum.high + (low + doubt), below = sum.high + (low - doubt);
+    double sure = above == below ? above : 0;
+    sure = small_side > large_side * 0x1p-28 ? sure : 0;
+    sure = across + along > 0x1p-200 ? sure : 0;
+    return copysign(across + along < 0x1p200 ? sure : 0, y);
+}
+
+double stn_atan2(double y, double x) {
+    double angle = hasty_angle(y, x);
+    return angle != 0 ? angle : stn_atan2_carefully(y, x);
+}
+
+/* The compiler makes vector code of this. */
+STN_INLINE void find_hasty_angles(const double *restrict y, const double *restrict x,
+                                  double *restrict angles, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        angles[i] = hasty_angle(y[i], x[i]);
+}
+
+#ifdef STN_X86
+static STN_AVX2 void find_hasty_angles_avx2(const double *y, const double *x, double *angles,
+                                            size_t count) {
+    find_hasty_angles(y, x, angles, count);
+}
+#endif
+
+void stn_atan2_many(const double *y, const double *x, double *angles, size_t count,
+                    stance_simd simd) {
+#ifdef STN_X86
+    if (simd == STANCE_SIMD_AVX2)
+        find_hasty_angles_avx2(y, x, angles, count);
+    else
+#endif
+        find_hasty_angles(y, x, angles, count);
+    (void)simd;
+    for (size_t i = 0; i < count; i++)
+        if (angles[i] == 0)
+            angles[i] = stn_atan2_carefully(y[i], x[i]);
 }
 
 /* sqrt(1 - side^2) */

@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/compiler.h"
 #include "base/maths.h"
+#include "base/simd.h"
 
 #include <float.h>
 #include <math.h>
@@ -104,6 +105,28 @@ TEST(powers_that_a_double_can_hold_are_exact) {
 }
 
 /* Recordings depend on every bit, so a more accurate function would also be a breaking change. */
+TEST(the_quick_arctangent_has_the_bits_of_the_careful_one) {
+    enum { PAIRS = 61 };
+    uint64_t seed = 9;
+    for (int round = 0; round < 2000; round++) {
+        double y[PAIRS], x[PAIRS], plain[PAIRS], best[PAIRS];
+        for (size_t i = 0; i < PAIRS; i++) {
+            y[i] = i % 7 == 0 ? any_magnitude(&seed) : test_random_between(&seed, -4, 4);
+            x[i] = i % 5 == 0 ? y[i] * (round % 33 - 16) / 16 : test_random_between(&seed, -4, 4);
+        }
+        y[1] = edges[(size_t)round % STN_COUNT(edges)];
+        x[1] = edges[(size_t)round / STN_COUNT(edges) % STN_COUNT(edges)];
+        stn_atan2_many(y, x, plain, PAIRS, STANCE_SIMD_SCALAR);
+        stn_atan2_many(y, x, best, PAIRS, stn_simd_choose(STANCE_SIMD_BEST));
+        for (size_t i = 0; i < PAIRS; i++) {
+            double wanted = stn_atan2_carefully(y[i], x[i]), alone = stn_atan2(y[i], x[i]);
+            assert_memory_equal(&alone, &wanted, sizeof wanted);
+            assert_memory_equal(&plain[i], &wanted, sizeof wanted);
+            assert_memory_equal(&best[i], &wanted, sizeof wanted);
+        }
+    }
+}
+
 TEST(results_keep_their_bits) {
     stn_writer hash = {.hash_only = true};
     for (int i = -500; i <= 500; i++) {
@@ -123,6 +146,7 @@ int main(void) {
         cmocka_unit_test(angles_next_to_a_quarter_turn_keep_their_precision),
         cmocka_unit_test(functions_of_two_numbers_are_within_an_ulp_or_two),
         cmocka_unit_test(powers_that_a_double_can_hold_are_exact),
+        cmocka_unit_test(the_quick_arctangent_has_the_bits_of_the_careful_one),
         cmocka_unit_test(results_keep_their_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

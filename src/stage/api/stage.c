@@ -1,4 +1,5 @@
 /* A stage's own life, and its clock. */
+#include "base/simd.h"
 #include "stage/sections/stage_sections.h"
 #include "stage/tick/groups.h"
 #include "stage/tick/spawn.h"
@@ -70,6 +71,7 @@ stance_stage *stance_stage_create(const stance_stage_desc *desc) {
     if (!stage)
         return NULL;
     stage->desc = options;
+    stage->desc.simd = stn_simd_choose(options.simd);
     stage->faults = faults;
     stage->world = (stn_world){
         .rate = options.rate, .seed = options.seed, .handles.mask = STN_HANDLE_TABLE_SMALLEST - 1};

@@ -10,6 +10,7 @@
 #include "base/tasks.h"
 #include "stage/cues/gait.h"
 #include "stage/cues/instance_list.h"
+#include "stage/cues/motion.h"
 #include "stage/cues/play.h"
 
 enum { ADVANCE_BLOCKS_PER_TASK = 4, MOST_EVENTS_IN_SECOND_PASS = 3 };
@@ -71,6 +72,7 @@ static void steer_every_instance(stn_target_ref ref) {
         steered = add_link(steered, gait);
     turns->steered[ref.row % STN_TURN_ROWS] = steered;
     turns->advanced[ref.row % STN_TURN_ROWS] = advanced;
+    turns->advancing = advanced ? turns->advancing | bit : turns->advancing & ~bit;
     turns->steering |= steered ? bit & turns->surveyed : 0;
     if (!is_settled || steered == STN_SEVERAL_INSTANCES)
         stn_target_stir(ref);
@@ -123,8 +125,6 @@ static bool advance_instances(stn_target_ref ref, uint32_t link, stn_cue_step *s
         }
         return all_run;
     }
-    if (!link)
-        return true;
     stn_cue_instance *instance = stn_instance_at(ref, link);
     STN_ASSERT(is_advancing(instance) || !(stn_target_turns(ref)->calm & stn_turn_bit(ref.row)));
     if (is_advancing(instance))
@@ -203,30 +203,67 @@ static STN_NOINLINE void take_full_turn(stn_target_ref ref, double speed, bool h
         turns->news |= bit;
 }
 
+/* Gives the rows that are paused. */
+static uint64_t measure_steps(stn_group *group, uint32_t block, uint64_t rows,
+                              stn_cue_step *steps) {
+    const stn_turns *turns = &group->parts.turns[block];
+    uint64_t paused = 0;
+    for (; rows; rows &= rows - 1) {
+        unsigned index = stn_lowest_bit(rows);
+        stn_target_ref ref = {group, block * STN_TURN_ROWS + index};
+        bool is_paced = turns->paced >> index & 1;
+        paused |= (uint64_t)is_target_paused(ref) << index;
+        steps[index] = (stn_cue_step){turn_seconds(ref), is_paced ? turns->speeds[index] : -1};
+    }
+    return paused;
+}
+
+/* Gives the rows that are still calm. Motions, which most crowds have, go in one batch. */
+static uint64_t advance_block(stn_group *group, uint32_t block, uint64_t rows,
+                              stn_cue_step *steps) {
+    const stn_turns *turns = &group->parts.turns[block];
+    uint64_t calm = turns->calm, moving = 0;
+    uint64_t busy = rows & (turns->advancing | ~turns->surveyed);
+    for (; busy; busy &= busy - 1) {
+        unsigned index = stn_lowest_bit(busy);
+        stn_target_ref ref = {group, block * STN_TURN_ROWS + index};
+        uint32_t link =
+            turns->surveyed >> index & 1 ? turns->advanced[index] : STN_SEVERAL_INSTANCES;
+        if (link >> STN_LINK_BITS == STN_CUE_MOTION) {
+            moving |= stn_turn_bit(index);
+            STN_PREFETCH(stn_instance_at(ref, link));
+            STN_PREFETCH(&stn_instance_at(ref, link)->numbers[STN_MOTION_SPEED]);
+        } else if (!advance_instances(ref, link, &steps[index])) {
+            calm &= ~stn_turn_bit(index);
+        }
+    }
+    return moving ? calm & ~stn_advance_motions(group, block, moving, steps) : calm;
+}
+
 static void take_turns_in_block(stn_group *group, uint32_t block) {
     stn_turns *turns = &group->parts.turns[block];
+    stn_cue_step steps[STN_TURN_ROWS];
+    uint64_t rows = group->parts.marks[STN_MARK_PLAYING][block];
+    uint64_t paused = measure_steps(group, block, rows, steps);
+    uint64_t calm = advance_block(group, block, rows & ~paused, steps);
     uint32_t events = 0;
     turns->news = turns->overflowed = turns->unfinished = 0;
-    for (uint64_t rows = group->parts.marks[STN_MARK_PLAYING][block]; rows; rows &= rows - 1) {
+    for (; rows; rows &= rows - 1) {
         unsigned index = stn_lowest_bit(rows);
         stn_target_ref ref = {group, block * STN_TURN_ROWS + index};
         const stn_player *player = stn_target_player(ref);
         const stance_animator *animator = player ? stn_target_animator(ref) : NULL;
-        if (is_target_paused(ref)) {
+        stn_cue_step step = steps[index];
+        if (paused >> index & 1) {
             if (player)
                 stn_animator_hold_still(animator);
             continue;
         }
-        stn_cue_step step = {turn_seconds(ref),
-                             turns->paced >> index & 1 ? turns->speeds[index] : -1};
-        uint32_t link =
-            turns->surveyed >> index & 1 ? turns->advanced[index] : STN_SEVERAL_INSTANCES;
-        bool is_calm = advance_instances(ref, link, &step) && (turns->calm >> index & 1);
         if (player && step.speed < 0)
             step.speed = player->speed;
         bool has_coasted = !player || stn_animator_coast(animator->setup, animator->state,
                                                          step.speed, step.seconds);
-        if (!is_calm || !has_coasted)
+        if (!(calm >> index & 1) || !has_coasted)
             take_full_turn(ref, step.speed, has_coasted, &events);
     }
 }

@@ -125,12 +125,10 @@ typedef struct {
 } motion_stride;
 
 /* True when it has come within `short_by` of the goal. */
-static bool stride_toward(stn_target_ref ref, const stn_cue_instance *instance, const double *goal,
-                          double short_by, motion_stride *stride) {
-    bool level = instance->flags & STN_PLAN_LEVEL;
-    double gap[3];
-    for (uint32_t axis = 0; axis < 3; axis++)
-        gap[axis] = level && axis == STN_AXIS_Y ? 0 : goal[axis] - stn_target_axis(ref, axis);
+STN_INLINE bool stride_toward(double *at, const stn_cue_instance *instance, const double *goal,
+                              double short_by, motion_stride *stride) {
+    double gap[3] = {goal[0] - at[0], instance->flags & STN_PLAN_LEVEL ? 0 : goal[1] - at[1],
+                     goal[2] - at[2]};
     if (gap[0] != 0 || gap[2] != 0) {
         stride->way[0] = gap[0];
         stride->way[1] = gap[2];
@@ -141,26 +139,25 @@ static bool stride_toward(stn_target_ref ref, const stn_cue_instance *instance, 
     bool arrives = distance - short_by <= stride->left + stride->slack;
     double length = arrives ? distance - short_by : stride->left;
     double part = length / distance;
+    STN_UNROLL
     for (uint32_t axis = 0; axis < 3; axis++)
         if (gap[axis] != 0)
-            stn_target_move(ref, axis,
-                            arrives && short_by == 0
-                                ? goal[axis]
-                                : stn_target_axis(ref, axis) + gap[axis] * part);
+            at[axis] = stn_tame_coordinate(arrives && short_by == 0 ? goal[axis]
+                                                                    : at[axis] + gap[axis] * part);
     stride->left = length < stride->left ? stride->left - length : 0;
     stride->moved += length;
     return arrives;
 }
 
 /* True at the end of the path. One tick goes round a closed one no more than twice. */
-static bool stride_along_path(stn_target_ref ref, stn_cue_instance *instance,
-                              motion_stride *stride) {
+static STN_NOINLINE bool stride_along_path(stn_target_ref ref, double *at,
+                                           stn_cue_instance *instance, motion_stride *stride) {
     bool laps = instance->flags & STN_PLAN_ENDLESS;
     for (uint32_t legs = 0; legs < 2 * instance->point_count; legs++) {
         const stance_vec3 *point = stn_instance_point(ref, instance, instance->point);
         bool last = instance->point + 1 == instance->point_count;
         double goal[] = {point->x, point->y, point->z};
-        if (!stride_toward(ref, instance, goal,
+        if (!stride_toward(at, instance, goal,
                            last && !laps ? instance->numbers[STN_MOTION_DISTANCE] : 0, stride))
             break;
         if (last && !laps)
@@ -172,33 +169,72 @@ static bool stride_along_path(stn_target_ref ref, stn_cue_instance *instance,
     return false;
 }
 
-static void face_the_way(stn_target_ref ref, const stn_cue_instance *instance, const double *way,
+static void face_heading(stn_target_ref ref, const stn_cue_instance *instance, double heading,
                          double seconds) {
-    double heading = stn_atan2(way[0], way[1]), yaw = stn_target_axis(ref, STN_AXIS_YAW);
-    double turn_speed = instance->numbers[STN_MOTION_TURN], turn = stn_wrap_heading(heading - yaw);
-    bool reaches = turn_speed == 0 || fabs(turn) <= turn_speed * seconds;
-    stn_target_move(ref, STN_AXIS_YAW,
-                    reaches ? heading
-                            : stn_wrap_heading(yaw + copysign(turn_speed * seconds, turn)));
+    stn_transform *placing = stn_target_column(ref, STN_COLUMN_PLACE);
+    double *yaw = &placing->at[STN_AXIS_YAW], turn_speed = instance->numbers[STN_MOTION_TURN];
+    if (turn_speed != 0)
+        heading = stn_turn_toward(*yaw, heading, turn_speed * seconds);
+    *yaw = heading + 0.0;
 }
 
-static void advance_motion(stn_target_ref ref, stn_cue_instance *instance, stn_cue_step *step) {
+/* True when it has yet to face its way, which is put in `x` and `z`. */
+STN_INLINE bool take_stride(stn_target_ref ref, stn_cue_instance *instance, stn_cue_step *step,
+                            double *x, double *z) {
     if (instance->mode == STN_GO_ROOT)
-        return;
-    double seconds = step->seconds;
+        return false;
     const double *numbers = instance->numbers;
+    double *at = stn_target_start_moving(ref)->at, seconds = step->seconds;
     motion_stride stride = {.left = numbers[STN_MOTION_SPEED] * seconds,
                             .slack = numbers[STN_MOTION_SPEED] * STN_TIME_SLACK};
-    bool arrived = instance->mode == STN_GO_PATH
-                       ? stride_along_path(ref, instance, &stride)
-                       : stride_toward(ref, instance, numbers + STN_MOTION_X,
-                                       numbers[STN_MOTION_DISTANCE], &stride);
-    if ((instance->flags & STN_PLAN_FACE) && (stride.way[0] != 0 || stride.way[1] != 0))
-        face_the_way(ref, instance, stride.way, seconds);
+    bool arrived;
+    if (instance->mode == STN_GO_PATH) {
+        motion_stride along = stride; /* so that the usual one can stay in registers */
+        arrived = stride_along_path(ref, at, instance, &along);
+        stride = along;
+    } else {
+        arrived = stride_toward(at, instance, numbers + STN_MOTION_X, numbers[STN_MOTION_DISTANCE],
+                                &stride);
+    }
     if (arrived && !(instance->flags & STN_PLAN_ENDLESS))
         instance->phase = STN_INSTANCE_ENDED;
     if (step->speed < 0 && seconds > 0)
         step->speed = stn_clamp_to_float(stride.moved / seconds);
+    *x = stride.way[0];
+    *z = stride.way[1];
+    return (instance->flags & STN_PLAN_FACE) && (*x != 0 || *z != 0);
+}
+
+static void advance_motion(stn_target_ref ref, stn_cue_instance *instance, stn_cue_step *step) {
+    double x, z;
+    if (take_stride(ref, instance, step, &x, &z))
+        face_heading(ref, instance, stn_atan2(x, z), step->seconds);
+}
+
+uint64_t stn_advance_motions(stn_group *group, uint32_t block, uint64_t rows, stn_cue_step *steps) {
+    const uint32_t *links = group->parts.turns[block].advanced;
+    const stn_cue_instance *facing[STN_TURN_ROWS];
+    double xs[STN_TURN_ROWS], zs[STN_TURN_ROWS], headings[STN_TURN_ROWS];
+    uint8_t indices[STN_TURN_ROWS];
+    size_t count = 0;
+    uint64_t ended = 0;
+    for (; rows; rows &= rows - 1) {
+        unsigned index = stn_lowest_bit(rows);
+        stn_target_ref ref = {group, block * STN_TURN_ROWS + index};
+        stn_cue_instance *instance = stn_instance_at(ref, links[index]);
+        STN_ASSERT(instance->kind == STN_CUE_MOTION);
+        facing[count] = instance;
+        indices[count] = (uint8_t)index;
+        if (instance->phase == STN_INSTANCE_RUNNING)
+            count += take_stride(ref, instance, &steps[index], &xs[count], &zs[count]);
+        ended |= (uint64_t)(instance->phase != STN_INSTANCE_RUNNING) << index;
+    }
+    if (count > 0)
+        stn_atan2_many(xs, zs, headings, count, group->stage->desc.simd);
+    for (size_t i = 0; i < count; i++)
+        face_heading((stn_target_ref){group, block * STN_TURN_ROWS + indices[i]}, facing[i],
+                     headings[i], steps[indices[i]].seconds);
+    return ended;
 }
 
 static float narrow_to_float(double value) {

@@ -19,4 +19,8 @@ enum {
 
 extern const stn_cue_type stn_motion_cue;
 
+/* The row's `advance` for the `advanced` instances of some rows of a block, whose headings are
+ * found together. Gives the rows whose motion has ended. */
+uint64_t stn_advance_motions(stn_group *group, uint32_t block, uint64_t rows, stn_cue_step *steps);
+
 #endif

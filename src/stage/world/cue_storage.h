@@ -46,6 +46,7 @@ enum { STN_TURN_ROWS = 64, STN_TURN_EVENTS = 32 };
 typedef struct {
     uint64_t surveyed;   /* its links below are up to date */
     uint64_t steering;   /* it is surveyed, and has a `steered` */
+    uint64_t advancing;  /* if it is surveyed, it has an `advanced` */
     uint64_t calm;       /* while its animator coasts, nothing but `advanced` has anything to do */
     uint64_t paced;      /* an expression has given its `speeds` */
     uint64_t news;       /* the third pass has to see it */
