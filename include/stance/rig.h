@@ -59,7 +59,8 @@ typedef struct {
 
 /* NULL on failure. A cycle, an index out of range or a number that is not finite is a fault. */
 STANCE_API stance_rig *stance_rig_create(const stance_rig_desc *desc);
-/* Destroy its animators first. */
+/* While an animator or a target has it, this is a fault and does nothing. If a chart or a stage
+ * merely knows it, its memory is freed when they let go. */
 STANCE_API void stance_rig_destroy(stance_rig *rig);
 
 /* ---- Clips ---- */

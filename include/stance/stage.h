@@ -21,7 +21,7 @@ extern "C" {
 enum {
     STANCE_MAX_TARGETS = 4000000,
     STANCE_MAX_CHARTS = 1000,       /* on one stage, and likewise rigs */
-    STANCE_MAX_INPUT_ACTIONS = 128, /* different names */
+    STANCE_MAX_INPUT_ACTIONS = 128, /* different names that are held or waiting */
     STANCE_MAX_TAGS = 4096,
     STANCE_MAX_CONTACTS = 2000000,
     STANCE_MAX_SAVE = 1 << 30 /* bytes */
@@ -49,7 +49,7 @@ typedef struct {
     void *fault_data;
 } stance_stage_desc;
 
-/* NULL when refused. Charts and rigs are borrowed, and outlive the stage. */
+/* NULL when refused. Charts are borrowed, and outlive the stage. A rig outlives its targets. */
 STANCE_API stance_stage *stance_stage_create(const stance_stage_desc *desc);
 /* Removes every target, which runs its exits. Null is harmless; from a callback it is a fault. */
 STANCE_API stance_result stance_stage_destroy(stance_stage *stage);
@@ -116,7 +116,7 @@ STANCE_API stance_result stance_stage_remove(stance_stage *stage, stance_target 
  * update, and returns how many there are. */
 STANCE_API size_t stance_stage_targets(const stance_stage *stage, const stance_chart *chart,
                                        stance_target *targets, size_t capacity);
-/* The first target of that name, or 0 with the last error set. It looks at every named target. */
+/* The first target of that name, or 0 with the last error set. */
 STANCE_API stance_target stance_stage_find(const stance_stage *stage, const char *name);
 
 STANCE_API bool stance_target_exists(const stance_stage *stage, stance_target target);
@@ -162,7 +162,8 @@ STANCE_API stance_target stance_stage_target_at(const stance_stage *stage,
 #define STANCE_EVERY_TARGET (-1)
 
 /* Input acts on the next tick to start. A press always gives its edge, and a release does if the
- * action was held. A paused or stopped target gets no edges. */
+ * action was held. A paused or stopped target misses presses. The release of a press that it did
+ * hear waits for the end of the pause. */
 STANCE_API stance_result stance_target_press(stance_stage *stage, stance_target target,
                                              const char *action);
 STANCE_API stance_result stance_target_release(stance_stage *stage, stance_target target,

@@ -10,6 +10,8 @@
 #define STN_PREFETCH(address) __builtin_prefetch(address)
 #define STN_THREAD_LOCAL _Thread_local
 #define STN_UNROLL _Pragma("GCC unroll 8")
+#define STN_KEEP_LOOP                                                                              \
+    _Pragma("GCC unroll 1") /* a loop is vectorised, and its unrolled form is not */
 #define STN_UNROLL_WHOLE _Pragma("GCC unroll 64")
 #else
 #define STN_LIKELY(condition) (condition)
@@ -19,6 +21,7 @@
 #define STN_PREFETCH(address) ((void)(address))
 #define STN_THREAD_LOCAL __declspec(thread)
 #define STN_UNROLL
+#define STN_KEEP_LOOP
 #define STN_UNROLL_WHOLE
 #endif
 

@@ -62,13 +62,16 @@ static void commit_staged_group(stn_group *group) {
 }
 
 void stn_commit_apply(stance_stage *stage) {
+    bool has_new_charts = false;
     for (uint32_t i = 0; i < stage->group_count; i++) {
+        has_new_charts |= stage->groups[i]->staged != NULL;
         if (stage->groups[i]->staged)
             commit_staged_group(stage->groups[i]);
         stage->groups[i]->enlisted = false;
     }
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++)
         stn_stage_group_at(stage, rank)->enlisted = true;
+    stn_stage_refresh_indexes(stage, has_new_charts);
 }
 
 typedef enum { COMMIT_UNBIND, COMMIT_TELL_VANISHED, COMMIT_TELL_RETURNED } commit_pass;

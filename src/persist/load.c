@@ -7,10 +7,10 @@
 #include "stage/sections/stage_sections.h"
 #include "stage/sections/target_sections.h"
 #include "stage/tick/groups.h"
+#include "stage/tick/rigs.h"
 #include "stage/world/columns.h"
 #include "stage/world/fields.h"
 #include "stage/world/handle_table.h"
-#include "stage/world/rigs.h"
 
 stance_result stn_open_save(const void *bytes, size_t size, stance_attachment *attachment,
                             stn_reader *body, uint32_t *version) {

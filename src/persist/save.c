@@ -9,8 +9,8 @@
 #include "stage/sections/stage_sections.h"
 #include "stage/sections/target_sections.h"
 #include "stage/tick/groups.h"
+#include "stage/tick/rigs.h"
 #include "stage/world/fields.h"
-#include "stage/world/rigs.h"
 
 void stn_group_write(stn_group *group, stn_writer *writer) {
     stn_store_write(group->store, writer);

@@ -57,7 +57,9 @@ static uint64_t snapshot_rig_key(const stance_rig *rig) {
 
 static void copy_rig_binding(stn_copier *copier, stn_group *group, uint32_t rig_binding) {
     uint64_t key = 0;
-    if (copier->pass == STN_COPY_OUT && group->rig_bindings[rig_binding - 1].setup)
+    /* A rig that no target has may be gone by the time of the restore. */
+    if (copier->pass == STN_COPY_OUT && group->rig_bindings[rig_binding - 1].setup &&
+        (rig_binding == 1 || group->stage->rigs[rig_binding - 2].targets > 0))
         key = snapshot_rig_key(group->rig_bindings[rig_binding - 1].setup->rig);
     if (!STN_COPY_LOCAL(copier, key) || copier->pass != STN_COPY_PREPARE || !key)
         return;

@@ -413,6 +413,7 @@ TEST(names_tags_and_bytes_are_taken_up_to_their_limits) {
                       chart, &(stance_target_defaults){.data_size = STANCE_MAX_TARGET_DATA + 1}),
                   STANCE_TOO_LARGE);
     set_defaults(.data_size = STANCE_MAX_TARGET_DATA);
+    stance_chart *plain = make_chart("Plain");
     stance_target target = spawn_with(.name = letters(STANCE_MAX_NAME));
     assert_int_equal(
         stance_stage_spawn(stage, chart, &(stance_spawn){.name = letters(STANCE_MAX_NAME + 1)}), 0);
@@ -422,7 +423,7 @@ TEST(names_tags_and_bytes_are_taken_up_to_their_limits) {
     for (int i = 2; i <= STANCE_MAX_TAGS + 1; i++) {
         char name[20];
         (void)snprintf(name, sizeof name, "%d", i);
-        assert_status(stance_target_set_tag(stage, target, name),
+        assert_status(stance_target_set_tag(stage, spawn_checked(plain, NULL), name),
                       i <= STANCE_MAX_TAGS ? STANCE_OK : STANCE_TOO_LARGE);
         assert_status(stance_target_press(stage, target, name),
                       i <= STANCE_MAX_INPUT_ACTIONS + 1 ? STANCE_OK : STANCE_TOO_LARGE);

@@ -2,6 +2,7 @@
 #include "anim/playback/animator.h"
 
 #include "anim/playback/mix.h"
+#include "anim/rig/holds.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -48,6 +49,7 @@ stance_animator *stance_animator_create(const stance_rig *rig, const stance_anim
                              .capacity = (uint32_t)capacity,
                              .drop_oldest = desc && desc->drop_oldest}};
     stn_anim_state_init(setup, lone->animator.state);
+    stn_rig_begin_use(rig);
     return &lone->animator;
 }
 
@@ -55,8 +57,10 @@ void stance_animator_destroy(stance_animator *animator) {
     if (!animator)
         return;
     stn_anim_setup *setup = ((lone_animator *)animator)->setup;
+    const stance_rig *rig = setup->rig;
     stn_release(&setup->allocator, animator);
     stn_anim_setup_destroy(setup);
+    stn_rig_end_use(rig);
 }
 
 const stance_rig *stance_animator_rig(const stance_animator *animator) {

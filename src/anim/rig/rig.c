@@ -210,18 +210,3 @@ stance_rig *stance_rig_create(const stance_rig_desc *desc) {
     stance_rig_destroy(rig);
     return NULL;
 }
-
-void stance_rig_destroy(stance_rig *rig) {
-    if (!rig)
-        return;
-    stance_allocator allocator = rig->allocator;
-    for (int clip = 1; clip <= rig->clip_count; clip++) {
-        stn_release(&allocator, rig->clips[clip].block);
-        stn_release(&allocator, rig->clips[clip].markers);
-    }
-    stn_release(&allocator, rig->clips);
-    stn_release(&allocator, (void *)rig->marker_names);
-    stn_names_release(&rig->names, &allocator);
-    stn_arena_release(&rig->arena, &allocator);
-    stn_release(&allocator, rig);
-}

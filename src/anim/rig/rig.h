@@ -46,6 +46,7 @@ struct stance_rig {
     stn_arena arena;
     stance_allocator allocator;
     stn_faults faults;
+    long holds, uses, abandoned; /* atomic; the owner's own hold is not counted. See holds.h. */
 };
 
 static inline int stn_rig_part_count(const stance_rig *rig) {

@@ -1,7 +1,7 @@
 /* Tells a stage of charts and rigs ahead of their spawns. */
 #include "stage/cues/instance_list.h"
 #include "stage/tick/groups.h"
-#include "stage/world/rigs.h"
+#include "stage/tick/rigs.h"
 
 stance_result stance_stage_add_chart(stance_stage *stage, stance_chart *chart) {
     if (!stage || !chart)
@@ -11,12 +11,21 @@ stance_result stance_stage_add_chart(stance_stage *stage, stance_chart *chart) {
     return stn_stage_open_group(stage, chart, &group);
 }
 
+static stance_result add_rig_for_good(stance_stage *stage, const stance_rig *rig, char *name) {
+    uint32_t rig_binding = 0;
+    STN_TRY(stn_stage_open_rig(stage, rig, &rig_binding));
+    stn_known_rig *known = &stage->rigs[rig_binding - 2];
+    known->is_added = true;
+    known->name = name ? name : known->name;
+    return stn_ok();
+}
+
 stance_result stance_stage_add_rig(stance_stage *stage, const stance_rig *rig, const char *name) {
     if (!stage || !rig)
         return stn_stage_missing(stage, "the rig");
-    uint32_t rig_binding = 0;
     if (!name)
-        return stn_stage_open_rig(stage, rig, &rig_binding);
+        return add_rig_for_good(stage, rig, NULL);
+    stn_stage_sweep_rigs(stage);
     STN_TRY(stn_check_tag(&stage->faults, "rig's name", name));
     for (uint32_t i = 0; i < stage->rig_count; i++) {
         const stn_known_rig *known = &stage->rigs[i];
@@ -28,11 +37,10 @@ stance_result stance_stage_add_rig(stance_stage *stage, const stance_rig *rig, c
                               same_name ? "another" : "this", known->name);
     }
     char *copy = stn_allocate(stn_stage_allocator(stage), strlen(name) + 1, 1);
-    stance_result result =
-        copy ? stn_stage_open_rig(stage, rig, &rig_binding) : stn_out_of_memory();
-    if (result.ok)
-        stage->rigs[rig_binding - 2].name = memcpy(copy, name, strlen(name) + 1);
-    else
+    if (!copy)
+        return stn_out_of_memory();
+    stance_result result = add_rig_for_good(stage, rig, memcpy(copy, name, strlen(name) + 1));
+    if (!result.ok)
         stn_release(stn_stage_allocator(stage), copy);
     return result;
 }

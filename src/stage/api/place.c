@@ -9,7 +9,9 @@ stance_placement stance_target_placement(const stance_stage *stage, stance_targe
     if (!placing)
         return (stance_placement){0};
     bool moved = placing->moved == stage->world.ticks && placing->moved > 0;
-    double left = moved && fraction < 1 ? (fraction > 0 ? 1 - fraction : 1) : 0;
+    double left = 0;
+    if (moved && fraction < 1)
+        left = fraction > 0 ? 1 - fraction : 1;
     float at[4];
     for (uint32_t axis = 0; axis < STN_COUNT(at); axis++) {
         double step = placing->at[axis] - placing->before[axis];

@@ -4,7 +4,7 @@
 #include "stage/cues/rig_binding.h"
 #include "stage/tick/command.h"
 #include "stage/tick/groups.h"
-#include "stage/world/rigs.h"
+#include "stage/tick/rigs.h"
 
 static stance_result check_spawn(const stance_stage *stage, const stance_spawn *spawn) {
     if (spawn->name && (strlen(spawn->name) > STANCE_MAX_NAME ||
@@ -29,13 +29,13 @@ static stance_result spawn_target(stance_stage *stage, stance_chart *chart, stn_
     command->number = usual != NULL;
     if (!own || own == usual)
         return stn_stage_spawn_command(stage, command);
-    uint32_t known = stage->rig_count;
+    bool is_known = stn_stage_find_rig(stage, own) != 0;
     STN_TRY(stn_stage_open_rig(stage, own, &command->number));
     stance_result result = stn_group_prepare_rig_binding(command->group, command->number);
     if (result.ok)
         return stn_stage_spawn_command(stage, command);
-    /* The game may well destroy a rig that was refused. */
-    stage->rig_count = known;
+    if (!is_known)
+        stn_stage_drop_rig(stage, command->number);
     return result;
 }
 

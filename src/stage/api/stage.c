@@ -2,9 +2,9 @@
 #include "base/simd.h"
 #include "stage/sections/stage_sections.h"
 #include "stage/tick/groups.h"
+#include "stage/tick/rigs.h"
 #include "stage/tick/spawn.h"
 #include "stage/tick/tick.h"
-#include "stage/world/grid.h"
 #include "stage/world/handle_table.h"
 #include "stage/world/place.h"
 
@@ -28,16 +28,19 @@ static void free_stage(stance_stage *stage) {
     stance_allocator allocator = stage->desc.allocator;
     for (uint32_t i = 0; i < stage->group_count; i++)
         stn_group_destroy(stage->groups[i]);
-    for (uint32_t i = 0; i < stage->rig_count; i++)
-        stn_release(&allocator, stage->rigs[i].name);
     stage->group_count = stage->world.order_count = 0;
+    while (stage->rig_count > 0)
+        stn_stage_drop_rig(stage, stage->rig_count + 1);
     stance_chart_destroy(stage->no_chart);
     while (stage->cleanup_count > 0) {
         stn_stage_cleanup cleanup = stage->cleanups[--stage->cleanup_count];
         cleanup.destroy(cleanup.data);
     }
     stn_world_release(&stage->world, &allocator);
-    stn_grid_destroy(stage->grid, &allocator);
+    stn_overlaps_release(&stage->overlap_search);
+    stn_map *maps[] = {&stage->group_numbers, &stage->names, &stage->waiting_input};
+    for (size_t i = 0; i < STN_COUNT(maps); i++)
+        stn_map_release(maps[i], &allocator);
     void *blocks[] = {stage->groups,
                       stage->rigs,
                       stage->later.bytes,

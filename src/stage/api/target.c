@@ -1,9 +1,9 @@
 /* Finding targets, and reaching their machines and variables. */
-#include "base/text.h"
 #include "stage/tick/command.h"
 #include "stage/tick/groups.h"
 #include "stage/tick/host.h"
 #include "stage/world/handle_table.h"
+#include "stage/world/names.h"
 
 size_t stance_stage_targets(const stance_stage *stage, const stance_chart *chart,
                             stance_target *targets, size_t capacity) {
@@ -25,35 +25,13 @@ size_t stance_stage_targets(const stance_stage *stage, const stance_chart *chart
     return count;
 }
 
-static stance_target find_named_target(const stance_stage *stage, const char *name,
-                                       stn_speller *speller) {
-    for (uint32_t rank = 0; *name && rank < stage->world.order_count; rank++) {
-        stn_target_ref ref = {stn_stage_group_at(stage, rank), 0};
-        for (; ref.group->parts.columns[STN_COLUMN_NAME] && ref.row < ref.group->store->count;
-             ref.row++) {
-            const char *own = stn_target_column(ref, STN_COLUMN_NAME);
-            if (speller && *own)
-                stn_speller_offer(speller, own);
-            else if (strcmp(own, name) == 0)
-                return stn_target_handle(ref);
-        }
-    }
-    return 0;
-}
-
 stance_target stance_stage_find(const stance_stage *stage, const char *name) {
     if (!stage || !name) {
         (void)stn_stage_missing(stage, "the name");
         return 0;
     }
-    stance_target target = find_named_target(stage, name, NULL);
-    if (target)
-        return target;
-    stn_speller speller = stn_speller_start(name, strlen(name));
-    find_named_target(stage, name, &speller);
-    stn_set_error("no target named \"%s\"", name);
-    stn_speller_suggest(&speller);
-    return 0;
+    /* Only its index of names changes. */
+    return stn_stage_find_name((stance_stage *)stage, name);
 }
 
 bool stance_target_exists(const stance_stage *stage, stance_target target) {

@@ -70,7 +70,8 @@ typedef struct {
     const stn_cue *first_clip; /* the first cue that needs a rig */
     uint32_t kinds;            /* a bit for each kind that it has */
     bool has_paths;
-    bool moves; /* some cue changes a position */
+    bool moves;     /* some cue changes a position */
+    bool drops_rig; /* the chart has the cleanup that lets go of its rig */
 } stn_chart_cues;
 
 /* Never NULL: all zero for a chart that has told the stage nothing. */

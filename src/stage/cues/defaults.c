@@ -1,4 +1,5 @@
 /* What a chart says of the targets that are spawned from it. */
+#include "anim/rig/holds.h"
 #include "base/text.h"
 #include "stage/cues/cue.h"
 
@@ -93,6 +94,19 @@ static stance_result check_target_defaults(const stn_faults *faults,
     return stn_check_shape(faults, &defaults->shape);
 }
 
+static void drop_default_rig(void *cues) {
+    stn_rig_drop_hold(((stn_chart_cues *)cues)->defaults.rig);
+}
+
+static bool hold_default_rig(stance_chart *chart, stn_chart_cues *cues, const stance_rig *rig) {
+    if (rig && !cues->drops_rig && !stance_chart_add_cleanup(chart, drop_default_rig, cues).ok)
+        return false;
+    cues->drops_rig |= rig != NULL;
+    stn_rig_hold(rig);
+    stn_rig_drop_hold(cues->defaults.rig);
+    return true;
+}
+
 stance_result stance_chart_set_target_defaults(stance_chart *chart,
                                                const stance_target_defaults *defaults) {
     if (!chart)
@@ -107,7 +121,8 @@ stance_result stance_chart_set_target_defaults(stance_chart *chart,
     int joints = masked ? stance_rig_joint_count(kept.rig) : 0;
     stn_chart_cues *cues = stn_cues_open(chart);
     if (!cues || !stn_chart_keep_text(chart, &kept.tag) ||
-        !keep_animator_desc(chart, &kept.animator, joints))
+        !keep_animator_desc(chart, &kept.animator, joints) ||
+        !hold_default_rig(chart, cues, kept.rig))
         return stn_out_of_memory();
     cues->defaults = kept;
     cues->masked_joints = masked ? joints + 1 : 0;

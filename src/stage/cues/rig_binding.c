@@ -103,12 +103,19 @@ stance_result stn_group_prepare_rig_binding(stn_group *group, uint32_t rig_bindi
     return result;
 }
 
+void stn_group_drop_rig_binding(stn_group *group, uint32_t rig_binding) {
+    if (rig_binding > group->rig_binding_capacity)
+        return;
+    stn_rig_binding *dropped = &group->rig_bindings[rig_binding - 1];
+    if (dropped->setup)
+        stn_anim_setup_destroy(dropped->setup);
+    stn_release(stn_stage_allocator(group->stage), dropped->bindings);
+    *dropped = (stn_rig_binding){0};
+}
+
 void stn_group_release_rig_bindings(stn_group *group) {
-    for (uint32_t i = 0; i < group->rig_binding_capacity; i++) {
-        if (group->rig_bindings[i].setup)
-            stn_anim_setup_destroy(group->rig_bindings[i].setup);
-        stn_release(stn_stage_allocator(group->stage), group->rig_bindings[i].bindings);
-    }
+    for (uint32_t i = 0; i < group->rig_binding_capacity; i++)
+        stn_group_drop_rig_binding(group, i + 1);
     stn_release(stn_stage_allocator(group->stage), group->rig_bindings);
 }
 

@@ -9,6 +9,7 @@
 stance_result stn_group_prepare_rig_binding(stn_group *group, uint32_t rig_binding);
 /* NULL when there is no such rig. */
 const stance_rig *stn_group_rig(const stn_group *group, uint32_t rig_binding);
+void stn_group_drop_rig_binding(stn_group *group, uint32_t rig_binding);
 void stn_group_release_rig_bindings(stn_group *group);
 /* Refuses a chart that plays clips, for a target with no rig. */
 stance_result stn_check_needs_no_rig(const stance_chart *chart);

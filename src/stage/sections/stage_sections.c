@@ -102,36 +102,19 @@ static void copy_order_section(stn_copier *copier, stn_world *world) {
 /* ---- The names of input actions and tags ---- */
 
 static void copy_label_section(stn_copier *copier, stn_world *world) {
-    COPY_ITEMS(copier, world->actions);
-    COPY_ITEMS(copier, world->tags);
-}
-
-static void write_labels(const stn_labels *labels, stn_writer *writer) {
-    stn_write_uint(writer, labels->count);
-    for (uint32_t i = 0; i < labels->count; i++)
-        stn_write_text(writer, labels->items[i].text);
+    stn_labels_copy(copier, &world->actions);
+    stn_labels_copy(copier, &world->tags);
 }
 
 static void write_label_section(const stn_world *world, stn_writer *writer) {
-    write_labels(&world->actions, writer);
-    write_labels(&world->tags, writer);
-}
-
-static stance_result read_labels(stn_labels *labels, stn_reader *reader, const stance_stage *stage,
-                                 uint32_t most) {
-    uint32_t count = stn_read_up_to(reader, most), number;
-    for (uint32_t i = 0; i < count && !reader->failed; i++) {
-        STN_TRY(stn_labels_add(labels, stn_stage_allocator(stage),
-                               stn_read_short_text(reader, STANCE_MAX_TAG), most, "names",
-                               &number));
-        reader->failed |= number != i + 1;
-    }
-    return stn_ok();
+    stn_labels_write(&world->actions, writer);
+    stn_labels_write(&world->tags, writer);
 }
 
 static stance_result read_label_section(stn_world *world, stn_reader *reader, stance_stage *stage) {
-    STN_TRY(read_labels(&world->actions, reader, stage, STANCE_MAX_INPUT_ACTIONS));
-    return read_labels(&world->tags, reader, stage, STANCE_MAX_TAGS);
+    const stance_allocator *allocator = stn_stage_allocator(stage);
+    STN_TRY(stn_labels_read(&world->actions, reader, allocator, STANCE_MAX_INPUT_ACTIONS));
+    return stn_labels_read(&world->tags, reader, allocator, STN_MOST_LABELS);
 }
 
 /* ---- The input that is held for every target ---- */
@@ -154,7 +137,7 @@ static stance_result read_held_section(stn_world *world, stn_reader *reader, sta
 
 static void copy_contact_section(stn_copier *copier, stn_world *world) {
     COPY_ITEMS(copier, world->overlaps);
-    COPY_ITEMS(copier, world->touches);
+    stn_touches_copy(copier, &world->touches);
 }
 
 static void write_contacts(const stn_contacts *contacts, stn_writer *writer) {
@@ -168,7 +151,7 @@ static void write_contacts(const stn_contacts *contacts, stn_writer *writer) {
 
 static void write_contact_section(const stn_world *world, stn_writer *writer) {
     write_contacts(&world->overlaps, writer);
-    write_contacts(&world->touches, writer);
+    write_contacts(stn_touches_list(&world->touches), writer);
 }
 
 static stance_result read_contacts(stn_contacts *contacts, stn_reader *reader,
@@ -195,7 +178,7 @@ static stance_result read_contacts(stn_contacts *contacts, stn_reader *reader,
 static stance_result read_contact_section(stn_world *world, stn_reader *reader,
                                           stance_stage *stage) {
     STN_TRY(read_contacts(&world->overlaps, reader, stage, world->tags.count));
-    return read_contacts(&world->touches, reader, stage, world->tags.count);
+    return read_contacts(&world->touches.list, reader, stage, world->tags.count);
 }
 
 /* ---- The commands that wait for the next tick ---- */

@@ -5,10 +5,10 @@
 #include "stage/cues/instance_format.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/rig_binding.h"
+#include "stage/tick/rigs.h"
 #include "stage/world/body.h"
 #include "stage/world/fields.h"
 #include "stage/world/place.h"
-#include "stage/world/rigs.h"
 
 typedef stance_result target_section_reader(stn_target_ref ref, stn_reader *reader,
                                             const stn_row_source *source);
@@ -105,14 +105,34 @@ static void write_input_section(stn_target_ref ref, stn_writer *writer) {
     stn_write_actions(writer, stn_target_column(ref, STN_COLUMN_INPUT));
 }
 
+static stance_result read_action_column(stn_target_ref ref, stn_reader *reader, stn_column column) {
+    stn_actions *actions = stn_target_need_column(ref, column);
+    if (!actions)
+        return stn_out_of_memory();
+    stn_read_actions(reader, actions);
+    return stn_ok();
+}
+
 static stance_result read_input_section(stn_target_ref ref, stn_reader *reader,
                                         const stn_row_source *source) {
     (void)source;
-    stn_actions *held = stn_target_need_column(ref, STN_COLUMN_INPUT);
-    if (!held)
-        return stn_out_of_memory();
-    stn_read_actions(reader, held);
-    return stn_ok();
+    return read_action_column(ref, reader, STN_COLUMN_INPUT);
+}
+
+/* ---- Presses missed in a pause. Version 1 hashed none; a difference shows at the release. ---- */
+
+static bool missed_is_default(stn_target_ref ref) {
+    return column_is_blank(ref, STN_COLUMN_MISSED);
+}
+
+static void write_missed_section(stn_target_ref ref, stn_writer *writer) {
+    stn_write_actions(writer, stn_target_column(ref, STN_COLUMN_MISSED));
+}
+
+static stance_result read_missed_section(stn_target_ref ref, stn_reader *reader,
+                                         const stn_row_source *source) {
+    (void)source;
+    return read_action_column(ref, reader, STN_COLUMN_MISSED);
 }
 
 /* ---- Name ---- */
@@ -323,6 +343,11 @@ static const target_section target_section_rows[] = {
      .write = write_birth_section,
      .read = read_birth_section,
      .read_default = read_default_birth},
+    {.tag = 17,
+     .unhashed = true,
+     .is_default = missed_is_default,
+     .write = write_missed_section,
+     .read = read_missed_section},
 };
 
 enum { TARGET_SECTIONS = STN_COUNT(target_section_rows) };

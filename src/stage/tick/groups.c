@@ -5,6 +5,8 @@
 #include "stage/cues/instance_list.h"
 #include "stage/cues/rig_binding.h"
 #include "stage/tick/host.h"
+#include "stage/tick/input_queue.h"
+#include "stage/tick/rigs.h"
 #include "stage/world/reports.h"
 
 stn_group *stn_group_create(stance_stage *stage, stance_chart *chart, uint32_t index) {
@@ -48,11 +50,43 @@ bool stn_group_reserve(stn_group *group, uint32_t rows) {
     return grown;
 }
 
-stn_group *stn_stage_find_group(const stance_stage *stage, const stance_chart *chart) {
+/* The stage's `group_numbers` has each group's index + 1 under its chart's address, and under its
+ * name and ordinal. Under a name and 0 it has how many charts bear that name. */
+enum { KEYS_OF_A_GROUP = 3 };
+
+static uint64_t chart_name_key(const char *name, uint32_t ordinal) {
+    return stn_hash_bytes(ordinal, name, strlen(name));
+}
+
+static stn_group *group_under_key(const stance_stage *stage, uint64_t key) {
+    uint64_t number = stn_map_get(&stage->group_numbers, key);
+    return number ? stage->groups[number - 1] : NULL;
+}
+
+static void index_group(stn_group *group) {
+    stn_map *numbers = &group->stage->group_numbers;
+    const char *name = stance_chart_name(group->chart);
+    stn_map_put(numbers, (uintptr_t)group->chart, group->index + 1);
+    if (group->chart == group->stage->no_chart)
+        return;
+    group->ordinal = (uint32_t)stn_map_get(numbers, chart_name_key(name, 0)) + 1;
+    stn_map_put(numbers, chart_name_key(name, 0), group->ordinal);
+    stn_map_put(numbers, chart_name_key(name, group->ordinal), group->index + 1);
+}
+
+void stn_stage_refresh_indexes(stance_stage *stage, bool has_new_charts) {
+    stn_stage_forget_waiting_input(stage);
+    stage->names_are_indexed = false;
+    stn_stage_recount_rigs(stage);
+    if (!has_new_charts)
+        return;
+    stn_map_clear(&stage->group_numbers);
     for (uint32_t i = 0; i < stage->group_count; i++)
-        if (stage->groups[i]->chart == chart)
-            return stage->groups[i];
-    return NULL;
+        index_group(stage->groups[i]);
+}
+
+stn_group *stn_stage_find_group(const stance_stage *stage, const stance_chart *chart) {
+    return group_under_key(stage, (uintptr_t)chart);
 }
 
 stance_result stn_stage_open_group(stance_stage *stage, stance_chart *chart, stn_group **group) {
@@ -73,7 +107,9 @@ stance_result stn_stage_open_group(stance_stage *stage, stance_chart *chart, stn
     if (stage->group_count == STANCE_MAX_CHARTS)
         return stn_refuse(STANCE_TOO_LARGE, "a stage has at most %d charts", STANCE_MAX_CHARTS);
     if (!stn_reserve(stn_stage_allocator(stage), &stage->groups, &stage->group_capacity,
-                     (size_t)stage->group_count + 1, sizeof(void *)))
+                     (size_t)stage->group_count + 1, sizeof(void *)) ||
+        !stn_map_reserve(&stage->group_numbers, stn_stage_allocator(stage),
+                         KEYS_OF_A_GROUP * (stage->group_count + 1) - stage->group_numbers.count))
         return stn_out_of_memory();
     stn_group *made = stn_group_create(stage, chart, stage->group_count);
     if (!made || !stn_group_listen(made)) {
@@ -81,6 +117,7 @@ stance_result stn_stage_open_group(stance_stage *stage, stance_chart *chart, stn
         return stn_out_of_memory();
     }
     *group = stage->groups[stage->group_count++] = made;
+    index_group(made);
     return stn_ok();
 }
 
@@ -103,19 +140,10 @@ void stn_group_enlist(stn_group *group) {
     group->enlisted = true;
 }
 
-static bool is_chart_named(const stn_group *group, const char *name) {
-    return group->chart != group->stage->no_chart &&
-           strcmp(stance_chart_name(group->chart), name) == 0;
-}
-
 /* The name, and then which of that name it is, from 1. 0 is the chart with no states. */
 void stn_write_chart_name(const stn_group *group, stn_writer *writer) {
-    const char *name = stance_chart_name(group->chart);
-    uint32_t ordinal = 0;
-    for (uint32_t i = 0; is_chart_named(group, name) && i <= group->index; i++)
-        ordinal += is_chart_named(group->stage->groups[i], name);
-    stn_write_text(writer, name);
-    stn_write_uint(writer, ordinal);
+    stn_write_text(writer, stance_chart_name(group->chart));
+    stn_write_uint(writer, group->ordinal);
 }
 
 stn_group *stn_read_chart_name(stance_stage *stage, stn_reader *reader) {
@@ -124,16 +152,15 @@ stn_group *stn_read_chart_name(stance_stage *stage, stn_reader *reader) {
     stn_group *group = NULL;
     if (ordinal == 0)
         return !reader->failed && stn_stage_open_group(stage, NULL, &group).ok ? group : NULL;
-    stn_speller speller = stn_speller_start(name, strlen(name));
-    uint32_t seen = 0;
-    for (uint32_t i = 0; i < stage->group_count; i++) {
-        if (is_chart_named(stage->groups[i], name) && ++seen == ordinal)
-            return stage->groups[i];
-        stn_speller_offer(&speller, stance_chart_name(stage->groups[i]->chart));
-    }
+    group = group_under_key(stage, chart_name_key(name, ordinal));
+    if (group)
+        return group;
+    bool has_namesake = group_under_key(stage, chart_name_key(name, 1)) != NULL;
     stn_set_error("it has targets of %s chart named \"%s\", which the stage has not been given",
-                  seen ? "another" : "a", name);
-    if (!seen)
-        stn_speller_suggest(&speller);
+                  has_namesake ? "another" : "a", name);
+    stn_speller speller = stn_speller_start(name, strlen(name));
+    for (uint32_t i = 0; !has_namesake && i < stage->group_count; i++)
+        stn_speller_offer(&speller, stance_chart_name(stage->groups[i]->chart));
+    stn_speller_suggest(&speller);
     return NULL;
 }

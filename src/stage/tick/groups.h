@@ -10,6 +10,9 @@ void stn_group_destroy(stn_group *group);
 /* Room for this many rows in all. It moves the columns. */
 bool stn_group_reserve(stn_group *group, uint32_t rows);
 
+/* Brings what the stage remembers beside the simulation up to date, after a restore, a load or a
+ * reload. */
+void stn_stage_refresh_indexes(stance_stage *stage, bool has_new_charts);
 stn_group *stn_stage_find_group(const stance_stage *stage, const stance_chart *chart);
 /* Finds or adds it. A null chart is the one with no states. */
 stance_result stn_stage_open_group(stance_stage *stage, stance_chart *chart, stn_group **group);

@@ -8,10 +8,11 @@
 #include "stage/tick/command.h"
 #include "stage/tick/groups.h"
 #include "stage/tick/host.h"
+#include "stage/tick/rigs.h"
 #include "stage/world/identity.h"
+#include "stage/world/names.h"
 #include "stage/world/place.h"
 #include "stage/world/reports.h"
-#include "stage/world/rigs.h"
 
 static bool is_origin(stance_vec3 position) {
     return position.x == 0 && position.y == 0 && position.z == 0;
@@ -28,7 +29,6 @@ static stance_placement spawn_placement(const stn_command *command) {
 /* Everything that can fail but the row itself. */
 static stance_result make_room_for_spawn(const stn_command *command, uint32_t *tag) {
     stn_group *group = command->group;
-    const stance_allocator *allocator = stn_stage_allocator(group->stage);
     const stance_spawn *spawn = command->spawn;
     const stn_chart_cues *cues = stn_cues_of(group->chart);
     stance_placement placement = spawn_placement(command);
@@ -58,8 +58,7 @@ static stance_result make_room_for_spawn(const stn_command *command, uint32_t *t
     if (live == 0 && !stn_store_reserve_parts(group->store, 1))
         return stn_out_of_memory();
     stn_group_refresh_event_filter(group);
-    return stn_labels_add(&group->stage->world.tags, allocator, tagged ? spawn->tag : "",
-                          STANCE_MAX_TAGS, "tags", tag);
+    return stn_stage_add_tag(group->stage, tagged ? spawn->tag : "", tag);
 }
 
 static void furnish_row(stn_target_ref ref, const stn_command *command, uint32_t tag) {
@@ -93,12 +92,14 @@ static stance_result admit_target(stance_stage *stage, stn_target_ref ref,
                                   const stn_command *spawn) {
     STN_ASSERT(!ref.group && stn_stage_awaited(stage, spawn->target) == spawn->group);
     stn_group *group = ref.group = spawn->group;
-    uint32_t tag = 0, tags_before = stage->world.tags.count;
+    uint32_t tag = 0;
+    bool has_new_tag = spawn->spawn->tag && !stn_labels_find(&stage->world.tags, spawn->spawn->tag);
     stance_result result = make_room_for_spawn(spawn, &tag);
     if (result.ok)
         result = stn_store_add(group->store, spawn->target, spawn->spawn->user, &ref.row);
     if (!result.ok) {
-        stage->world.tags.count = tags_before;
+        if (tag && has_new_tag)
+            stn_labels_undo(&stage->world.tags, tag);
         stn_handle_table_free(&stage->world.handles, spawn->target);
         return result;
     }
@@ -107,6 +108,8 @@ static stance_result admit_target(stance_stage *stage, stn_target_ref ref,
     furnish_row(ref, spawn, tag);
     stn_group_note_member(ref);
     stn_hooks_admitted(&stage->hooks, spawn->target);
+    stn_target_enter_name(ref);
+    stn_group_count_rig(group, spawn->number, true);
     stn_target_report(ref, (stance_report){.kind = STANCE_REPORT_SPAWNED});
     return result;
 }
@@ -195,6 +198,9 @@ stance_result stn_target_remove(stn_target_ref ref) {
     STN_EACH_INSTANCE(instance, ref)
     instance->phase = STN_INSTANCE_ENDED;
     stn_target_drop_ended_instances(ref);
+    stn_target_withdraw_name(ref, report.target);
+    stn_group_count_rig(group, stn_target_player(ref) ? stn_target_player(ref)->rig_binding : 0,
+                        false);
     stn_target_clear_parts(ref);
     stn_handle_table_free(&stage->world.handles, report.target);
     group->membership = stn_hash_mix(group->membership, ref.row);

@@ -5,6 +5,8 @@
 #include "stage/cues/advance.h"
 #include "stage/cues/instance.h"
 #include "stage/tick/host.h"
+#include "stage/tick/input_queue.h"
+#include "stage/tick/rigs.h"
 #include "stage/world/columns.h"
 #include "stage/world/contact.h"
 #include "stage/world/reports.h"
@@ -37,6 +39,7 @@ static void post_what_waited(stance_stage *stage) {
     stn_world *world = &stage->world;
     /* The lists are taken first, so that what the first enters raise waits for the next tick. */
     stn_swap_lists(&world->inputs, &stage->spare_inputs);
+    stn_stage_forget_waiting_input(stage);
     stn_swap_lists(&world->signals, &stage->spare_signals);
     start_new_targets(stage);
     stn_stage_execute_list(stage, &world->inputs, &stage->spare_inputs);
@@ -58,6 +61,7 @@ static void settle_and_prune(stance_stage *stage) {
 
 stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
     STN_TRY(stn_stage_check_idle(stage, "tick"));
+    stn_stage_sweep_rigs(stage);
     stn_hooks_tick_starts(&stage->hooks);
     stage->depth++;
     report_tick(stage, STANCE_REPORT_TICK_BEGINS);

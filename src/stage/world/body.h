@@ -12,6 +12,10 @@ static inline bool stn_shape_is_set(const stance_shape *shape) {
 }
 
 stance_shape stn_target_shape(stn_target_ref ref);
+/* That of its targets which have none of their own. */
+const char *stn_group_tag(const stn_group *group);
+/* Gives its number in the stage's `tags`. A full table first drops those that nothing has. */
+stance_result stn_stage_add_tag(stance_stage *stage, const char *tag, uint32_t *number);
 const char *stn_target_tag(stn_target_ref ref);
 stance_result stn_target_set_shape(stn_target_ref ref, const stance_shape *shape);
 /* "" is the chart's. */

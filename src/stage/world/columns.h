@@ -16,7 +16,8 @@ typedef enum {
     STN_COLUMN_PLAYER,    /* stn_player, and then a stn_anim_state */
     STN_COLUMN_NAME,
     STN_COLUMN_DATA,
-    STN_COLUMN_BIRTH, /* uint32_t; see identity.h */
+    STN_COLUMN_BIRTH,  /* uint32_t; see identity.h */
+    STN_COLUMN_MISSED, /* stn_actions: those held by a press that came during a pause */
     STN_COLUMNS
 } stn_column;
 

@@ -4,79 +4,75 @@
 
 #include "base/maths.h"
 #include "stage/world/body.h"
-#include "stage/world/grid.h"
 #include "stage/world/handle_table.h"
 #include "stage/world/place.h"
 #include "stage/world/reports.h"
 #include "stage/world/signals.h"
 
 static void tell_one_of_contact(stance_stage *stage, stance_target target, stance_target other,
-                                uint32_t tag, bool begins) {
+                                const char *tag, bool begins) {
     stn_target_ref ref = stn_stage_lookup(stage, target);
     if (!ref.group)
         return;
-    /* An observer may add a tag, which moves them all. */
-    stn_label label = tag ? stage->world.tags.items[tag - 1] : (stn_label){0};
-    stn_target_signal(ref, begins ? "collide" : "separate", label.text, 0, other);
-    stn_target_report(
-        ref, (stance_report){.kind = begins ? STANCE_REPORT_COLLIDE : STANCE_REPORT_SEPARATE,
-                             .other = other,
-                             .text = label.text});
+    stn_target_signal(ref, begins ? "collide" : "separate", tag, 0, other);
+    if (stn_stage_is_observed(stage))
+        stn_target_report(
+            ref, (stance_report){.kind = begins ? STANCE_REPORT_COLLIDE : STANCE_REPORT_SEPARATE,
+                                 .other = other,
+                                 .text = tag});
+}
+
+static stn_label copy_of_tag(const stance_stage *stage, uint32_t tag) {
+    return tag ? stage->world.tags.items[tag - 1] : (stn_label){0};
 }
 
 static void tell_of_contact(stance_stage *stage, stn_contact pair, bool begins) {
-    tell_one_of_contact(stage, pair.low, pair.high, pair.high_tag, begins);
-    tell_one_of_contact(stage, pair.high, pair.low, pair.low_tag, begins);
+    /* An observer may add a tag, which moves them all. */
+    stn_label low = copy_of_tag(stage, pair.low_tag), high = copy_of_tag(stage, pair.high_tag);
+    tell_one_of_contact(stage, pair.low, pair.high, high.text, begins);
+    tell_one_of_contact(stage, pair.high, pair.low, low.text, begins);
 }
 
+/* A chart's tag always has room, however many the game has given out. */
 static stance_result tag_number(stance_stage *stage, stance_target target, uint16_t *tag) {
-    uint32_t number;
-    stance_result result = stn_labels_add(&stage->world.tags, stn_stage_allocator(stage),
-                                          stn_target_tag(stn_stage_lookup(stage, target)),
-                                          STANCE_MAX_TAGS, "tags", &number);
+    stn_target_ref ref = stn_stage_lookup(stage, target);
+    const stn_body *body = stn_target_column(ref, STN_COLUMN_BODY);
+    uint32_t number = body ? body->tag : 0;
+    if (!number)
+        STN_TRY(stn_labels_add(&stage->world.tags, stn_stage_allocator(stage),
+                               stn_group_tag(ref.group), STN_MOST_LABELS, "tags", &number));
     *tag = (uint16_t)number;
-    return result;
+    return stn_ok();
 }
 
-/* Gives a new pair the tags that it has on the other list, or else those of its targets. */
-static stance_result tag_contact(stance_stage *stage, stn_contact *pair,
-                                 const stn_contacts *other_list) {
-    const stn_contact *known = stn_contacts_find(other_list, *pair);
-    if (known) {
-        *pair = *known;
-        return stn_ok();
-    }
+static stance_result tag_new_contact(stance_stage *stage, stn_contact *pair) {
     STN_TRY(tag_number(stage, pair->low, &pair->low_tag));
     return tag_number(stage, pair->high, &pair->high_tag);
 }
 
+static bool is_touch(const stance_stage *stage, stn_contact pair) {
+    return stn_touches_find(&stage->world.touches, &pair);
+}
+
 stance_result stn_stage_set_touch(stance_stage *stage, stance_target a, stance_target b,
                                   bool touching) {
-    stn_contacts *touches = &stage->world.touches;
+    stn_touches *touches = &stage->world.touches;
     stn_contact pair = stn_contact_between(a, b);
     if (!stn_stage_lookup(stage, pair.low).group || !stn_stage_lookup(stage, pair.high).group ||
         pair.low == pair.high)
         return stn_stage_stale(stn_stage_lookup(stage, pair.low).group ? pair.high : pair.low);
-    if ((stn_contacts_find(touches, pair) != NULL) == touching)
+    if (stn_touches_find(touches, &pair) == touching)
         return stn_ok();
-    uint32_t place = stn_contacts_place(touches, pair);
-    if (touching) {
-        if (touches->count == STANCE_MAX_CONTACTS)
-            return stn_refuse(STANCE_TOO_LARGE, "a stage takes at most %d contacts from the game",
-                              STANCE_MAX_CONTACTS);
-        if (!stn_reserve(stn_stage_allocator(stage), &touches->items, &touches->capacity,
-                         (size_t)touches->count + 1, sizeof pair))
-            return stn_out_of_memory();
-        STN_TRY(tag_contact(stage, &pair, &stage->world.overlaps));
-        memmove(touches->items + place + 1, touches->items + place,
-                (touches->count++ - place) * sizeof pair);
-        touches->items[place] = pair;
-    } else {
-        pair = touches->items[place];
-        memmove(touches->items + place, touches->items + place + 1,
-                (--touches->count - place) * sizeof pair);
-    }
-    if (!stn_contacts_find(&stage->world.overlaps, pair))
+    if (touching && stn_touches_count(touches) == STANCE_MAX_CONTACTS)
+        return stn_refuse(STANCE_TOO_LARGE, "a stage takes at most %d contacts from the game",
+                          STANCE_MAX_CONTACTS);
+    if (!stn_touches_reserve(touches, stn_stage_allocator(stage)))
+        return stn_out_of_memory();
+    const stn_contact *overlap = stn_contacts_find(&stage->world.overlaps, pair);
+    if (touching && !overlap)
+        STN_TRY(tag_new_contact(stage, &pair));
+    stn_touches_change(touches, overlap ? *overlap : pair, touching);
+    if (!overlap)
         tell_of_contact(stage, pair, touching);
     return stn_ok();
 }
@@ -87,8 +83,8 @@ static bool contact_is_stale(const stance_stage *stage, stn_contact pair) {
 
 bool stn_stage_in_contact(const stance_stage *stage, stance_target a, stance_target b) {
     stn_contact pair = stn_contact_between(a, b);
-    return !contact_is_stale(stage, pair) && (stn_contacts_find(&stage->world.overlaps, pair) ||
-                                              stn_contacts_find(&stage->world.touches, pair));
+    return !contact_is_stale(stage, pair) &&
+           (stn_contacts_find(&stage->world.overlaps, pair) || is_touch(stage, pair));
 }
 
 static void prune_contact_list(stance_stage *stage, stn_contacts *contacts,
@@ -105,11 +101,12 @@ static void prune_contact_list(stance_stage *stage, stn_contacts *contacts,
 }
 
 void stn_stage_prune_contacts(stance_stage *stage) {
+    stn_contacts *touches = stn_touches_list(&stage->world.touches);
     if (!stage->has_stale_contacts)
         return;
     stage->has_stale_contacts = false;
-    prune_contact_list(stage, &stage->world.overlaps, &stage->world.touches);
-    prune_contact_list(stage, &stage->world.touches, &stage->world.overlaps);
+    prune_contact_list(stage, &stage->world.overlaps, touches);
+    prune_contact_list(stage, touches, &stage->world.overlaps);
 }
 
 static bool group_may_have_shapes(const stn_group *group) {
@@ -117,67 +114,104 @@ static bool group_may_have_shapes(const stn_group *group) {
            stn_shape_is_set(&stn_group_defaults(group)->shape);
 }
 
-static stn_volume volume_of(stn_target_ref ref, const stance_shape *shape) {
-    double at[3] = {stn_target_axis(ref, STN_AXIS_X),
-                    stn_target_axis(ref, STN_AXIS_Y) + shape->offset.y,
-                    stn_target_axis(ref, STN_AXIS_Z)};
-    if (shape->offset.x != 0 || shape->offset.z != 0) {
-        double yaw = stn_target_axis(ref, STN_AXIS_YAW), sine = stn_sin(yaw), cosine = stn_cos(yaw);
-        at[0] += shape->offset.x * cosine + shape->offset.z * sine;
-        at[2] += shape->offset.z * cosine - shape->offset.x * sine;
-    }
+static stn_grid_shape grid_shape_of(const stance_shape *shape) {
     float radius = shape->radius;
-    return (stn_volume){.centre = {(float)stn_clamp_to_float(at[0]),
-                                   (float)stn_clamp_to_float(at[1]),
-                                   (float)stn_clamp_to_float(at[2])},
-                        .half = {radius + shape->size.x / 2, radius + shape->size.y / 2,
-                                 radius + shape->size.z / 2},
-                        .id = stn_target_handle(ref),
-                        .is_sphere = radius > 0,
-                        .passive = shape->passive};
+    return (stn_grid_shape){.half = {radius + shape->size.x / 2, radius + shape->size.y / 2,
+                                     radius + shape->size.z / 2},
+                            .is_sphere = radius > 0,
+                            .passive = shape->passive};
 }
 
-static uint32_t gather_volumes(const stance_stage *stage, stn_volume *volumes) {
-    uint32_t count = 0;
-    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
-        stn_target_ref ref = {stn_stage_group_at(stage, rank), 0};
-        const stance_shape *usual = &stn_group_defaults(ref.group)->shape;
-        for (uint32_t end = group_may_have_shapes(ref.group) ? ref.group->store->count : 0;
-             ref.row < end; ref.row++) {
-            stance_shape shape =
-                ref.group->parts.columns[STN_COLUMN_BODY] ? stn_target_shape(ref) : *usual;
-            if (stn_group_target(ref.group, ref.row) && stn_shape_is_set(&shape))
-                volumes[count++] = volume_of(ref, &shape);
-        }
+static void add_offset_volume(stn_grid *grid, stn_target_ref ref, stance_vec3 offset) {
+    double at[3] = {stn_target_axis(ref, STN_AXIS_X), stn_target_axis(ref, STN_AXIS_Y) + offset.y,
+                    stn_target_axis(ref, STN_AXIS_Z)};
+    if (offset.x != 0 || offset.z != 0) {
+        double yaw = stn_target_axis(ref, STN_AXIS_YAW), sine = stn_sin(yaw), cosine = stn_cos(yaw);
+        at[0] += offset.x * cosine + offset.z * sine;
+        at[2] += offset.z * cosine - offset.x * sine;
     }
-    return count;
+    stn_grid_add(grid, stn_target_handle(ref), (float)stn_clamp_to_float(at[0]),
+                 (float)stn_clamp_to_float(at[1]), (float)stn_clamp_to_float(at[2]));
 }
 
-/* Fills `next` from the pairs found. Those that were there before keep their tags. */
-static stance_result list_overlaps(stance_stage *stage, uint32_t shapes, stn_contacts *next) {
+/* The usual crowd: every target has the chart's shape, and turning does not move it. */
+static void add_plain_volumes(stn_grid *grid, const stn_group *group, float lift) {
+    const stn_transform *places = (const void *)group->parts.columns[STN_COLUMN_PLACE];
+    for (uint32_t row = 0, end = group->store->count; row < end; row++) {
+        stance_target target = stn_group_target(group, row);
+        const double *at = places[row].at;
+        if (target)
+            stn_grid_add(grid, target, (float)at[0], (float)(at[1] + lift), (float)at[2]);
+    }
+}
+
+static bool add_group_volumes(stn_grid *grid, stn_group *group) {
+    /* So little cannot take a position out of a float's range. */
+    const float most_plain_lift = 1e30F;
+    const stance_shape *usual = &stn_group_defaults(group)->shape;
+    if (!group->parts.columns[STN_COLUMN_BODY] && group->parts.columns[STN_COLUMN_PLACE] &&
+        usual->offset.x == 0 && usual->offset.z == 0 && fabsf(usual->offset.y) < most_plain_lift) {
+        if (!stn_grid_use_shape(grid, grid_shape_of(usual)))
+            return false;
+        add_plain_volumes(grid, group, usual->offset.y);
+        return true;
+    }
+    for (stn_target_ref ref = {group, 0}; ref.row < group->store->count; ref.row++) {
+        stance_shape shape = stn_target_shape(ref);
+        if (!stn_group_target(group, ref.row) || !stn_shape_is_set(&shape))
+            continue;
+        if (!stn_grid_use_shape(grid, grid_shape_of(&shape)))
+            return false;
+        add_offset_volume(grid, ref, shape.offset);
+    }
+    return true;
+}
+
+static stance_result search_for_overlaps(stance_stage *stage, uint32_t shapes) {
+    stn_overlaps *search = &stage->overlap_search;
+    bool made = stn_grid_open(&search->grid, stn_stage_allocator(stage), shapes);
+    for (uint32_t rank = 0; made && rank < stage->world.order_count; rank++)
+        if (group_may_have_shapes(stn_stage_group_at(stage, rank)))
+            made = add_group_volumes(&search->grid, stn_stage_group_at(stage, rank));
+    if (!made)
+        return stn_out_of_memory();
+    stance_result result = stn_overlaps_find(search, STANCE_MAX_CONTACTS, &stage->desc.tasks);
+    if (result.status == STANCE_TOO_LARGE)
+        stn_set_error("%s, so the contacts stay as they were", stance_last_error());
+    STN_TRY(result);
+    stn_contacts *next = &stage->spare_overlaps;
+    return stn_reserve(stn_stage_allocator(stage), &next->items, &next->capacity,
+                       search->pairs.capacity, sizeof *next->items)
+               ? stn_ok()
+               : stn_out_of_memory();
+}
+
+/* Pairs that were there before keep their tags. One that cannot be given any is left for a later
+ * tick, and the last such failure is returned. */
+static stance_result list_overlaps(stance_stage *stage, const stn_pairs *pairs,
+                                   stn_contacts *next) {
     const stn_contacts *old = &stage->world.overlaps;
-    const uint64_t *pairs;
-    stn_volume *volumes = stn_grid_open(&stage->grid, stn_stage_allocator(stage), shapes);
-    if (!volumes)
-        return stn_out_of_memory();
-    shapes = gather_volumes(stage, volumes);
-    STN_TRY(stn_grid_find_pairs(stage->grid, shapes, STANCE_MAX_CONTACTS, &stage->desc.tasks,
-                                &pairs, &next->count));
-    if (!stn_reserve(stn_stage_allocator(stage), &next->items, &next->capacity,
-                     next->count > shapes ? next->count : shapes, sizeof *next->items))
-        return stn_out_of_memory();
-    for (uint32_t i = 0, at = 0; i < next->count; i++) {
-        while (at < old->count && stn_contact_key(old->items[at]) < pairs[i])
+    stance_result failure = stn_ok();
+    STN_ASSERT(next->count == 0);
+    for (uint32_t i = 0, at = 0; i < pairs->count; i++) {
+        uint64_t key = pairs->items[i];
+        while (at < old->count && stn_contact_key(old->items[at]) < key)
             at++;
-        if (at < old->count && stn_contact_key(old->items[at]) == pairs[i]) {
-            next->items[i] = old->items[at];
+        if (at < old->count && stn_contact_key(old->items[at]) == key) {
+            next->items[next->count++] = old->items[at];
             continue;
         }
-        next->items[i] = stn_contact_between((stance_target)(pairs[i] >> 32),
-                                             (stance_target)(pairs[i] & INT32_MAX));
-        STN_TRY(tag_contact(stage, &next->items[i], &stage->world.touches));
+        stn_contact pair = {.low = (stance_target)(key >> 32),
+                            .high = (stance_target)(key & INT32_MAX)};
+        stance_result result = stn_touches_find(&stage->world.touches, &pair)
+                                   ? stn_ok()
+                                   : tag_new_contact(stage, &pair);
+        if (result.ok)
+            next->items[next->count++] = pair;
+        else
+            failure = result;
     }
-    return stn_ok();
+    return failure;
 }
 
 /* Tells of the pairs in `these` that `those` lacks. */
@@ -188,7 +222,7 @@ static void tell_of_difference(stance_stage *stage, const stn_contacts *these,
         while (at < those->count && stn_contact_key(those->items[at]) < key)
             at++;
         if ((at == those->count || stn_contact_key(those->items[at]) != key) &&
-            !stn_contacts_find(&stage->world.touches, these->items[i]))
+            !is_touch(stage, these->items[i]))
             tell_of_contact(stage, these->items[i], begins);
     }
 }
@@ -200,14 +234,18 @@ void stn_stage_find_overlaps(stance_stage *stage) {
             shapes += stn_stage_group_at(stage, rank)->store->live;
     if (shapes < 2 && stage->world.overlaps.count == 0)
         return;
-    stance_result result = list_overlaps(stage, shapes, &stage->spare_overlaps);
+    stance_result result = search_for_overlaps(stage, shapes);
     if (!result.ok) {
         stn_report_fault(&stage->faults, result.status);
         return;
     }
+    result = list_overlaps(stage, &stage->overlap_search.pairs, &stage->spare_overlaps);
     stn_contacts old = stage->world.overlaps;
     stage->world.overlaps = stage->spare_overlaps;
     stage->spare_overlaps = old;
+    if (!result.ok)
+        stn_report_fault(&stage->faults, result.status);
     tell_of_difference(stage, &old, &stage->world.overlaps, false);
     tell_of_difference(stage, &stage->world.overlaps, &old, true);
+    stage->spare_overlaps.count = 0;
 }

@@ -2,6 +2,9 @@
 #ifndef STN_STAGE_WORLD_CONTACT_LIST_H
 #define STN_STAGE_WORLD_CONTACT_LIST_H
 
+#include "base/copier.h"
+#include "base/map.h"
+
 #include <stance/stage.h>
 
 typedef struct {
@@ -23,9 +26,31 @@ static inline stn_contact stn_contact_between(stance_target a, stance_target b) 
     return a < b ? (stn_contact){.low = a, .high = b} : (stn_contact){.low = b, .high = a};
 }
 
-/* Where the pair is, or would go. */
-uint32_t stn_contacts_place(const stn_contacts *contacts, stn_contact pair);
 /* NULL when it is not there. */
 const stn_contact *stn_contacts_find(const stn_contacts *contacts, stn_contact pair);
+
+/* Contacts that change one at a time, in any order. The changes wait beside the list until someone
+ * needs it whole. Starts as all zero. */
+typedef struct {
+    stn_contacts list;
+    stn_map changes;
+    uint64_t *keys; /* of the changes, and then as many spare */
+    uint32_t key_capacity;
+    int32_t gained;
+} stn_touches;
+
+static inline uint32_t stn_touches_count(const stn_touches *touches) {
+    return touches->list.count + (uint32_t)touches->gained;
+}
+
+/* Fills in the pair's tags if it is there. */
+bool stn_touches_find(const stn_touches *touches, stn_contact *pair);
+/* Makes room for one change. */
+bool stn_touches_reserve(stn_touches *touches, const stance_allocator *allocator);
+/* Adds a pair that is not there, or takes away one that is. */
+void stn_touches_change(stn_touches *touches, stn_contact pair, bool touching);
+/* Works the changes in, which alters nothing that can be seen. */
+stn_contacts *stn_touches_list(const stn_touches *touches);
+void stn_touches_copy(stn_copier *copier, stn_touches *touches);
 
 #endif

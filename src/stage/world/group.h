@@ -23,6 +23,8 @@ typedef struct stn_group {
     stn_rig_binding
         *rig_bindings; /* by a player's `rig_binding` - 1; those with no setup are yet to be made */
     uint32_t rig_binding_capacity;
+    const stance_rig *rig_in_use; /* the chart's, while the group has targets */
+    uint32_t ordinal;             /* among the stage's charts of its name, from 1 */
     stn_event_filter event_filter;
     bool heard; /* its store passes notices on to the stage's observers */
     bool lent;  /* the game has had pointers to its variables or bytes */

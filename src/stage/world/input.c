@@ -39,12 +39,22 @@ bool stn_target_holds(stn_target_ref ref, const char *action) {
     return false;
 }
 
-static bool gives_edge(const stn_command *input, bool was_held) {
-    return input->number == STN_INPUT_PRESS || was_held == (input->number == STN_INPUT_RELEASE);
+void stn_stage_list_held_actions(const stance_stage *stage, stn_label_set *set) {
+    stn_actions held = stage->world.held;
+    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
+        const stn_group *group = stn_stage_group_at(stage, rank);
+        const stn_actions *own = (const void *)group->parts.columns[STN_COLUMN_INPUT];
+        for (uint32_t row = 0; own && row < group->store->count; row++)
+            for (size_t i = 0; i < STN_COUNT(held.bits); i++)
+                held.bits[i] |= own[row].bits[i];
+    }
+    for (uint32_t action = 1; action <= stage->world.actions.count; action++)
+        if (action_is_on(&held, action))
+            stn_label_set_add(set, action);
 }
 
-static const char *edge_family(const stn_command *input) {
-    return input->number == STN_INPUT_RELEASE ? "released" : "pressed";
+static bool gives_edge(const stn_command *input, bool was_held) {
+    return input->number == STN_INPUT_PRESS || was_held == (input->number == STN_INPUT_RELEASE);
 }
 
 static stance_report edge_report(const stn_command *input) {
@@ -54,30 +64,59 @@ static stance_report edge_report(const stn_command *input) {
                            .text = input->name};
 }
 
-/* `event` is NULL when the chart cannot hear it. */
-static void give_edge(stn_target_ref ref, const char *event) {
+/* An edge as one chart hears it. */
+typedef struct {
+    uint32_t action;
+    bool is_release;
+    bool is_heard;
+    bool release_is_heard;
+    char event[STN_EVENT_NAME_SIZE];
+} input_edge;
+
+static void describe_edge(input_edge *edge, stn_group *group, const stn_command *input,
+                          uint32_t action) {
+    edge->action = action;
+    edge->is_release = input->number == STN_INPUT_RELEASE;
+    edge->release_is_heard = edge->is_heard =
+        stn_group_hears(group, "released", input->name, edge->event);
+    if (!edge->is_release)
+        edge->is_heard = stn_group_hears(group, "pressed", input->name, edge->event);
+}
+
+/* A paused target misses a press, and so it is not owed that press's release. */
+static void give_edge(stn_target_ref ref, const input_edge *edge, bool was_held) {
     stn_store *store = ref.group->store;
+    bool is_paused = stn_store_row(store, ref.row)->flags & STN_ROW_PAUSED;
+    bool is_owed_release =
+        was_held && !action_is_on(stn_target_column(ref, STN_COLUMN_MISSED), edge->action);
+    bool misses_press = is_paused && !edge->is_release && !is_owed_release;
+    if (misses_press && edge->release_is_heard && !stn_target_need_column(ref, STN_COLUMN_MISSED))
+        (void)stn_machine_report(stn_target_machine(ref), STANCE_OUT_OF_MEMORY);
+    switch_action(stn_target_column(ref, STN_COLUMN_MISSED), edge->action,
+                  misses_press && edge->release_is_heard);
     if (ref.group->asks_held)
         stn_store_wake(store, ref.row);
-    if (event && !(stn_store_row(store, ref.row)->flags & STN_ROW_PAUSED))
-        stn_target_post(ref, &(stn_call){.kind = STN_CALL_POST, .name = event});
+    if (edge->is_heard && (!is_paused || (edge->is_release && is_owed_release)))
+        stn_target_post(
+            ref, &(stn_call){.kind = STN_CALL_POST, .name = edge->event, .from_stage = true});
 }
 
 static void input_for_one(stn_target_ref ref, const stn_command *input, uint32_t action) {
-    if (!gives_edge(input, stn_target_holds_action(ref, action)))
+    bool was_held = stn_target_holds_action(ref, action);
+    if (!gives_edge(input, was_held))
         return;
     stn_actions *own = stn_target_need_column(ref, STN_COLUMN_INPUT);
     if (!own) {
         (void)stn_machine_report(stn_target_machine(ref), STANCE_OUT_OF_MEMORY);
         return;
     }
-    char event[STN_EVENT_NAME_SIZE];
     switch_action(own, action,
                   action_is_on(&ref.group->stage->world.held, action) !=
                       (input->number != STN_INPUT_RELEASE));
     stn_target_report(ref, edge_report(input));
-    give_edge(ref,
-              stn_group_hears(ref.group, edge_family(input), input->name, event) ? event : NULL);
+    input_edge edge;
+    describe_edge(&edge, ref.group, input, action);
+    give_edge(ref, &edge, was_held);
 }
 
 static void input_for_all(stance_stage *stage, const stn_command *input, uint32_t action) {
@@ -88,10 +127,10 @@ static void input_for_all(stance_stage *stage, const stn_command *input, uint32_
         stn_stage_report(stage, edge_report(input));
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
         stn_target_ref ref = {stn_stage_group_at(stage, rank), 0};
-        char event[STN_EVENT_NAME_SIZE];
-        bool heard = stn_group_hears(ref.group, edge_family(input), input->name, event);
+        input_edge edge;
+        describe_edge(&edge, ref.group, input, action);
         if (!ref.group->parts.columns[STN_COLUMN_INPUT] &&
-            !(shared_edge && (heard || ref.group->asks_held)))
+            !(shared_edge && (edge.is_heard || edge.release_is_heard || ref.group->asks_held)))
             continue;
         for (; ref.row < ref.group->store->count; ref.row++) {
             stn_actions *own = stn_target_column(ref, STN_COLUMN_INPUT);
@@ -101,7 +140,7 @@ static void input_for_all(stance_stage *stage, const stn_command *input, uint32_
                 continue;
             if (!shared_edge)
                 stn_target_report(ref, edge_report(input));
-            give_edge(ref, heard ? event : NULL);
+            give_edge(ref, &edge, was_held != differed);
         }
     }
 }

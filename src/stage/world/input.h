@@ -15,5 +15,7 @@ bool stn_stage_holds(const stance_stage *stage, const char *action);
 bool stn_target_holds(stn_target_ref ref, const char *action);
 /* By its number in the stage's `actions`. */
 bool stn_target_holds_action(stn_target_ref ref, uint32_t action);
+/* Adds the actions that anyone holds. */
+void stn_stage_list_held_actions(const stance_stage *stage, stn_label_set *set);
 
 #endif

@@ -3,6 +3,7 @@
 #define STN_STAGE_WORLD_STAGE_H
 
 #include "machine/frame.h"
+#include "stage/space/overlaps.h"
 #include "stage/world/contact_list.h"
 #include "stage/world/group.h"
 #include "stage/world/handle_table.h"
@@ -21,13 +22,16 @@ typedef struct {
     uint32_t order_count, order_capacity;
     stn_labels actions, tags;
     stn_actions held;
-    stn_contacts overlaps, touches; /* from shapes, and from the game */
-    stn_writer inputs, signals;     /* commands for the next tick */
+    stn_contacts overlaps;      /* of shapes */
+    stn_touches touches;        /* the contacts that the game tells of */
+    stn_writer inputs, signals; /* commands for the next tick */
 } stn_world;
 
 typedef struct {
-    const stance_rig *rig;
+    const stance_rig *rig; /* NULL in a place that is free */
     char *name;
+    uint32_t targets;
+    bool is_added; /* by stance_stage_add_rig, and not just by a spawn */
 } stn_known_rig;
 
 typedef struct {
@@ -69,8 +73,13 @@ struct stance_stage {
     uint32_t listener_count, listener_capacity;
 
     stn_hooks hooks;
-    struct stn_grid *grid;
-    stn_contacts spare_overlaps;
+    stn_overlaps overlap_search;
+    stn_contacts spare_overlaps; /* empty, but for the last tick's while their ends are told */
+    stn_map group_numbers;       /* see tick/groups.c */
+    stn_map names;               /* see names.h */
+    bool names_are_indexed;
+    stn_map waiting_input;       /* see tick/input_queue.c */
+    size_t indexed_input;        /* the bytes of `world.inputs` that it covers */
     stn_anim_event *anim_events; /* for one animator at a time */
     stn_previous_target *previous_targets;
     uint32_t previous_capacity;
