@@ -52,6 +52,17 @@ void stn_layer_mix(const stance_rig *rig, const stn_layer_state *layer, float st
                       (float)(weight * blend.weights[i]));
 }
 
+void stn_opening_mix(const stn_anim_setup *setup, const stn_anim_state *state, stn_mix *mix) {
+    const stn_layer_state *base = &state->layers[0];
+    bool is_asked = base->action.stage == STN_ACTION_ASKED;
+    uint16_t number = is_asked ? base->action.clip : setup->opening_clip;
+    double time = is_asked ? base->action.start : setup->opening_time;
+    stn_layer_state opening = {
+        .lead = {.time = setup->rig->clips[number].space ? 0 : time, .clip = number},
+        .now = base->wanted};
+    stn_layer_mix(setup->rig, &opening, 0, 0, mix);
+}
+
 void stn_mix_find_keys(const stance_rig *rig, stn_mix *mix) {
     for (stn_mix_entry *entry = mix->entries; entry < mix->entries + mix->count; entry++) {
         const stn_clip *clip = &rig->clips[entry->clip];

@@ -2,7 +2,7 @@
 #ifndef STN_ANIM_PLAYBACK_MIX_H
 #define STN_ANIM_PLAYBACK_MIX_H
 
-#include "anim/playback/state.h"
+#include "anim/playback/setup.h"
 #include "anim/rig/blend_space.h"
 #include "anim/rig/rig.h"
 
@@ -23,6 +23,10 @@ typedef struct {
 /* `back` is how much of the last step to take back, from 0 to 1. */
 void stn_layer_mix(const stance_rig *rig, const stn_layer_state *layer, float step, double back,
                    stn_mix *mix);
+
+/* For the base of an animator that `keeps_pose` and has never been updated: the first frame of what
+ * it is about to play. */
+void stn_opening_mix(const stn_anim_setup *setup, const stn_anim_state *state, stn_mix *mix);
 
 void stn_mix_find_keys(const stance_rig *rig, stn_mix *mix);
 

@@ -33,6 +33,9 @@ typedef struct {
     /* The holder may set this before making states. With no gaits, the base then keeps its last
      * pose when an action finishes or is cancelled, and whatever plays first does not fade in. */
     bool keeps_pose;
+    /* With that, what to draw before the first update if nothing has been asked for; 0 for rest. */
+    uint16_t opening_clip;
+    float opening_time;
     double walk_start, walk_stop, run_start, run_stop;
     float fade;
     stn_root_setup root;

@@ -31,7 +31,10 @@ static inline void stn_recipe_of_animator(const stance_animator *animator,
     recipe->state = animator->state;
     recipe->back = 1 - fraction;
     recipe->layer_count = animator->setup->layer_count;
-    stn_recipe_layer(recipe, 0, &recipe->base);
+    if (STN_UNLIKELY(!animator->state->updated) && animator->setup->keeps_pose)
+        stn_opening_mix(animator->setup, animator->state, &recipe->base);
+    else
+        stn_recipe_layer(recipe, 0, &recipe->base);
     stn_mix_find_keys(recipe->rig, &recipe->base);
 }
 

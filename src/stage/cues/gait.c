@@ -55,6 +55,15 @@ bool stn_gait_steer(stn_target_ref ref, stn_cue_instance *gait) {
     return stn_instance_varies(ref, gait, 1U << STN_GAIT_SPEED);
 }
 
+double stn_gait_keeping_speed(stn_target_ref ref, double speed) {
+    if (!stn_target_player(ref))
+        return speed;
+    const stance_animator *animator = stn_target_animator(ref);
+    const double starts[] = {0, animator->setup->walk_start, animator->setup->run_start};
+    bool keeps = stn_gait_pick(animator->setup, animator->state, speed) == animator->state->gait;
+    return keeps ? speed : starts[animator->state->gait];
+}
+
 const stn_cue_type stn_gait_cue = {
     .name = "gait",
     .desc_offset = offsetof(stance_cue_desc, gait),

@@ -12,4 +12,6 @@ extern const stn_cue_type stn_gait_cue;
  * so the pass calls this in place of `steer`, and the result means the same. */
 bool stn_gait_steer(stn_target_ref ref, stn_cue_instance *gait);
 
+/* `speed` if that keeps the target in its present gait, and otherwise a speed that does. */
+double stn_gait_keeping_speed(stn_target_ref ref, double speed);
 #endif

@@ -1,6 +1,7 @@
 #include "stage/cues/motion.h"
 
 #include "base/maths.h"
+#include "stage/cues/gait.h"
 #include "stage/cues/instance_list.h"
 #include "stage/world/handle_table.h"
 
@@ -198,8 +199,9 @@ STN_INLINE bool take_stride(stn_target_ref ref, stn_cue_instance *instance, stn_
     }
     if (arrived && !(instance->flags & STN_PLAN_ENDLESS))
         instance->phase = STN_INSTANCE_ENDED;
-    if (step->speed < 0 && seconds > 0)
-        step->speed = stn_clamp_to_float(stride.moved / seconds);
+    if (step->speed < 0)
+        step->speed = seconds == 0 ? stn_gait_keeping_speed(ref, numbers[STN_MOTION_SPEED])
+                                   : stn_clamp_to_float(stride.moved / seconds);
     *x = stride.way[0];
     *z = stride.way[1];
     return (instance->flags & STN_PLAN_FACE) && (*x != 0 || *z != 0);

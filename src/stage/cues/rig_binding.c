@@ -3,6 +3,7 @@
 
 #include "stage/cues/instance_list.h"
 #include "stage/cues/kinds.h"
+#include "stage/cues/opening.h"
 
 const stance_rig *stn_group_rig(const stn_group *group, uint32_t rig_binding) {
     if (rig_binding == 1)
@@ -99,7 +100,9 @@ stance_result stn_group_prepare_rig_binding(stn_group *group, uint32_t rig_bindi
         stn_anim_setup_destroy(made->setup);
         made->setup = NULL;
         made->binding_count = 0;
+        return result;
     }
+    stn_choose_opening_clip(group->chart, made);
     return result;
 }
 

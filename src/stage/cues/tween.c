@@ -111,8 +111,21 @@ static double tween_value_at(const stn_cue_instance *instance, double time) {
     return numbers[STN_TWEEN_FROM] + (numbers[STN_TWEEN_TO] - numbers[STN_TWEEN_FROM]) * part;
 }
 
+/* A repeat is drawn from its start, and not sliding back there from the end of the play before. A
+ * heading that has gone whole turns is there already. */
+static void draw_from_start(stn_target_ref ref, const stn_cue_instance *instance) {
+    double from = instance->numbers[STN_TWEEN_FROM];
+    if (!tweens_an_axis(instance->what) || (instance->flags & STN_PLAN_YOYO))
+        return;
+    if (instance->what != STN_AXIS_YAW ||
+        fabs(stn_wrap_heading(instance->numbers[STN_TWEEN_TO] - from)) > 0.01)
+        stn_target_jump(ref, instance->what, from);
+}
+
 static void advance_tween(stn_target_ref ref, stn_cue_instance *instance, stn_cue_step *step) {
     double *numbers = instance->numbers;
+    if (instance->phase == STN_INSTANCE_RUNNING && instance->elapsed <= STN_TIME_SLACK)
+        draw_from_start(ref, instance);
     instance->elapsed = stn_clamp_to_float(instance->elapsed + step->seconds);
     if (instance->phase == STN_INSTANCE_DELAYED) {
         if (!stn_time_reached(instance->elapsed, numbers[STN_TWEEN_DELAY]))
@@ -137,10 +150,12 @@ static void advance_tween(stn_target_ref ref, stn_cue_instance *instance, stn_cu
     }
     numbers[STN_TWEEN_REPEAT] -= endless ? 0 : plays;
     instance->elapsed = isfinite(plays) ? instance->elapsed - plays * length : 0;
-    set_tweened(ref, instance,
-                instance->elapsed <= STN_TIME_SLACK ? tween_last_value(instance)
-                                                    : tween_value_at(instance, instance->elapsed),
-                false);
+    if (instance->elapsed <= STN_TIME_SLACK) {
+        set_tweened(ref, instance, tween_last_value(instance), false);
+        return;
+    }
+    draw_from_start(ref, instance);
+    set_tweened(ref, instance, tween_value_at(instance, instance->elapsed), false);
 }
 
 static stance_result find_cancelled_tweens(stn_target_ref ref, const char *value,
