@@ -1,19 +1,25 @@
-# Finds an installed Luau: its VM and compiler headers in one folder, and its libraries. Point
-# CMAKE_PREFIX_PATH at it if it is not in a usual place. Sets LUAU_INCLUDE_DIR, LUAU_LIBRARIES
-# (empty when there is none) and LUAU_HAS_C_LINKAGE.
+# Finds Luau. It has no install step, so CMAKE_PREFIX_PATH may name its source folder, and its build
+# folder too unless that is build/ or cmake/ in there. A packaged Luau is found as well. Sets
+# LUAU_INCLUDE_DIRS, LUAU_LIBRARIES (empty when there is none) and LUAU_HAS_C_LINKAGE.
 
 set(LUAU_LIBRARIES)
-find_path(LUAU_INCLUDE_DIR luacode.h PATH_SUFFIXES luau Luau)
+find_path(LUAU_INCLUDE_DIR luacode.h PATH_SUFFIXES luau Luau Compiler/include)
+find_path(LUAU_VM_INCLUDE_DIR lua.h NO_DEFAULT_PATH
+  HINTS ${LUAU_INCLUDE_DIR} ${LUAU_INCLUDE_DIR}/../../VM/include)
 foreach(part Compiler Bytecode Ast VM Common)
-  find_library(LUAU_${part}_LIBRARY Luau.${part} PATH_SUFFIXES luau Luau)
+  string(TOLOWER luau${part} makefile_name)
+  find_library(LUAU_${part}_LIBRARY NAMES Luau.${part} ${makefile_name}
+    PATH_SUFFIXES luau Luau build cmake build/release Release build/Release)
   if(LUAU_${part}_LIBRARY)
     list(APPEND LUAU_LIBRARIES ${LUAU_${part}_LIBRARY})
   endif()
 endforeach()
-if(NOT LUAU_INCLUDE_DIR OR NOT LUAU_VM_LIBRARY OR NOT LUAU_Compiler_LIBRARY)
+if(NOT LUAU_VM_INCLUDE_DIR OR NOT LUAU_VM_LIBRARY OR NOT LUAU_Compiler_LIBRARY)
   set(LUAU_LIBRARIES)
   return()
 endif()
+set(LUAU_INCLUDE_DIRS ${LUAU_INCLUDE_DIR} ${LUAU_VM_INCLUDE_DIR})
+list(REMOVE_DUPLICATES LUAU_INCLUDE_DIRS)
 
 # Luau is C++ in either linkage, and the programs that link it may be plain C.
 enable_language(CXX)

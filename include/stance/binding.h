@@ -34,6 +34,10 @@ STANCE_API stance_result stance_chart_set_next_stream(stance_chart *chart, stanc
 STANCE_API stance_result stance_chart_set_fault_handler(stance_chart *chart,
                                                         stance_fault_fn *on_fault, void *data);
 
+/* Tells charts of one name apart in saves and recordings, which otherwise go by the order in which
+ * the stage was given them. A language counts from 1 as its script defines them. */
+STANCE_API stance_result stance_chart_set_serial(stance_chart *chart, uint32_t serial);
+
 /* ---- Payloads that stand for a script's own values ---- */
 
 typedef bool stance_payload_test_fn(const void *payload, size_t size);

@@ -71,6 +71,10 @@ STANCE_API void stance_lua_script_destroy(stance_lua_script *script);
  * the end gives NULL. One with no name is named after the file. */
 STANCE_API size_t stance_lua_script_chart_count(const stance_lua_script *script);
 STANCE_API stance_chart *stance_lua_script_chart(const stance_lua_script *script, size_t index);
+/* Gives the stage every chart that the script has defined and still holds, returned or not, as a
+ * load or a replay needs when the script spawns some of them itself. */
+STANCE_API stance_result stance_lua_script_add_charts(stance_lua_script *script,
+                                                      stance_stage *stage);
 /* For calling the script's global functions, and for the calls below. */
 STANCE_API struct lua_State *stance_lua_script_state(const stance_lua_script *script);
 

@@ -61,6 +61,13 @@ stance_result stance_chart_set_fault_handler(stance_chart *chart, stance_fault_f
     return stn_ok();
 }
 
+stance_result stance_chart_set_serial(stance_chart *chart, uint32_t serial) {
+    if (!chart)
+        return stn_null_argument(chart, "");
+    chart->serial = serial;
+    return stn_ok();
+}
+
 stance_result stance_chart_set_local_payloads(stance_chart *chart,
                                               stance_payload_test_fn *is_local) {
     if (!chart)

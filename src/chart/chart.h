@@ -204,6 +204,7 @@ struct stance_chart {
     uint64_t fingerprint; /* of the states, variables and rules, for snapshots */
 
     const char *name, *file, *source;
+    uint32_t serial; /* among the charts of its name, or 0 */
     size_t payload_size;
     uint32_t event_capacity, stack_depth, recent_states;
     bool ignore_case;

@@ -125,6 +125,19 @@ TEST(a_recording_carries_the_modules_that_a_script_requires) {
     assert_exit(test_stance("replay", recording), 0);
 }
 
+TEST(a_save_loads_with_charts_that_the_script_spawned_but_did_not_return) {
+    const char *file = test_scratch_text(
+        "cave.luau", "local state = require('state')\n"
+                     "local bat = state.define { name = 'Bat', states = { 'Fly', 'Rest' },\n"
+                     "  transitions = { { to = 'Rest', when = state.after(1) } } }\n"
+                     "return state.define { name = 'Cave', states = {\n"
+                     "  { name = 'A', enter = function(m) m.stage:spawn(bat) end } } }");
+    const char *save = test_scratch_path("cave.save");
+    assert_exit(test_stance("run", file, "--ticks", "10", "--save", save), 0);
+    assert_contains(changes_of(test_stance("run", file, "--ticks", "90", "--load", save, "--json")),
+                    "enter Rest");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_creature_gives_one_log_from_c_antbasic_and_luau),
@@ -134,6 +147,7 @@ int main(void) {
         cmocka_unit_test(a_bare_model_name_is_the_programs_own),
         cmocka_unit_test(the_checker_passes_the_examples_and_points_into_a_script),
         cmocka_unit_test(a_recording_carries_the_modules_that_a_script_requires),
+        cmocka_unit_test(a_save_loads_with_charts_that_the_script_spawned_but_did_not_return),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

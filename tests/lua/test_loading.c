@@ -199,6 +199,35 @@ TEST(require_finds_files_beside_the_script_and_runs_each_once) {
     assert_contains(stance_last_error(), "none.lua");
 }
 
+TEST(require_follows_luaus_rules_for_callers_folders_and_aliases) {
+    test_scratch_text("game/.luaurc", "{ // ours\n \"aliases\": { \"Lib\": \"./shared\" } }");
+    test_scratch_text("game/shared/bat/init.luau",
+                      "return require('@self/wing') .. require('./a')");
+    test_scratch_text("game/shared/bat/wing.luau", "return 'wing'");
+    test_scratch_text("game/shared/a.luau", "return 'A'");
+    test_scratch_text("game/shared/late.luau", "return function() return require('./a') end");
+    test_scratch_text("game/minds/a.luau", "return 'the wrong one'");
+    const char *text = "print(require('@lib/bat'), require('../shared/late')())";
+    stance_lua_script *script = load_as(test_scratch_path("game/minds/m.luau"), text, strlen(text));
+    assert_string_equal(printed, "wingA\tA;");
+    stance_lua_script_destroy(script);
+}
+
+TEST(a_luau_file_gets_luaus_answers_on_every_runtime) {
+    stance_lua_script_destroy(
+        load(test_read_file(TEST_SOURCE_DIR "/tests/lua/answers.luau", NULL)));
+    assert_string_equal(printed, "all agree;");
+}
+
+TEST(what_only_luau_can_do_is_refused_by_name_even_under_pcall) {
+    if (strcmp(stance_lua_runtime(), "Luau") == 0)
+        skip();
+    assert_contains(refusal("pcall(function() return buffer.create(4) end)"),
+                    "a.luau:1:1: buffer needs Luau itself");
+    assert_contains(refusal("for i = 1, 2, 0 do end"), "a loop whose step is zero");
+    assert_contains(refusal("local a = 1 << 2"), "the operator '<<' is Lua");
+}
+
 static double twice(stance_machine *machine, const stance_argument *arguments, size_t count,
                     void *data) {
     (void)machine;
@@ -348,6 +377,9 @@ int main(void) {
         cmocka_unit_test(a_long_path_is_given_whole),
         cmocka_unit_test(a_script_returns_charts_alone_or_in_a_list),
         cmocka_unit_test(require_finds_files_beside_the_script_and_runs_each_once),
+        cmocka_unit_test(require_follows_luaus_rules_for_callers_folders_and_aliases),
+        cmocka_unit_test(a_luau_file_gets_luaus_answers_on_every_runtime),
+        cmocka_unit_test(what_only_luau_can_do_is_refused_by_name_even_under_pcall),
         cmocka_unit_test(the_game_gives_a_script_functions_globals_models_and_its_stage),
         cmocka_unit_test(a_script_outlives_the_machines_of_its_charts),
         cmocka_unit_test(reloading_under_a_running_stage_leaves_nothing_of_the_old_script),

@@ -230,6 +230,35 @@ TEST(an_output_never_takes_the_place_of_an_input) {
     }
 }
 
+TEST(two_outputs_that_are_one_file_are_refused_however_they_are_spelt) {
+    assert_exit(run_json(guard_script, "", "--record", test_scratch_path("x"), "--trace",
+                         test_scratch_path("./x")),
+                2);
+}
+
+TEST(the_table_pairs_each_regions_exit_with_its_own_enter) {
+    const char *chart = test_scratch_text(
+        "two.scxml",
+        "<scxml xmlns='http://www.w3.org/2005/07/scxml' version='1.0'><parallel id='P'>"
+        "<state id='Legs'><state id='Stand'><transition event='go' target='Walk'/>"
+        "</state><state id='Walk'/></state>"
+        "<state id='Arms'><state id='Rest'><transition event='go' target='Swing'/>"
+        "</state><state id='Swing'/></state></parallel></scxml>");
+    test_output output =
+        test_stance("run", chart, "--scenario", test_scratch_text("go", "3 * send go"));
+    assert_contains(output.out, "P/Legs/Stand -> P/Legs/Walk");
+    assert_contains(output.out, "P/Arms/Rest -> P/Arms/Swing");
+}
+
+TEST(a_removed_target_keeps_its_name_in_the_table) {
+    const char *script = test_scratch_text(
+        "coin.bas", "STATE Hero\n SHAPE SPHERE 1\n Idle:\nENDSTATE\n"
+                    "STATE Coin\n SHAPE SPHERE 1\n Idle: WHEN COLLIDE DO REMOVE\nENDSTATE\n");
+    test_output output = test_stance("run", script, "--ticks", "9");
+    assert_contains(output.out, "parts from Coin");
+    assert_null(strchr(output.out, '@'));
+}
+
 TEST(a_full_disk_is_a_failure) {
     if (access("/dev/full", W_OK) != 0)
         skip();
@@ -296,6 +325,9 @@ int main(void) {
         cmocka_unit_test(a_models_missing_or_outlying_buffer_is_named),
         cmocka_unit_test(options_out_of_range_are_wrong_calls),
         cmocka_unit_test(an_output_never_takes_the_place_of_an_input),
+        cmocka_unit_test(two_outputs_that_are_one_file_are_refused_however_they_are_spelt),
+        cmocka_unit_test(the_table_pairs_each_regions_exit_with_its_own_enter),
+        cmocka_unit_test(a_removed_target_keeps_its_name_in_the_table),
         cmocka_unit_test(a_full_disk_is_a_failure),
         cmocka_unit_test(an_endless_run_stops_when_its_reader_has_gone),
         cmocka_unit_test(the_demo_fight_tells_its_story),

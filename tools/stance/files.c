@@ -91,11 +91,3 @@ uint64_t cli_file_stamp(const char *path) {
                               (uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec};
     return stn_hash_bytes(0, facts, sizeof facts);
 }
-
-bool cli_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    if (stat(a, &first) != 0 || stat(b, &second) != 0)
-        return strcmp(a, b) == 0;
-    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}

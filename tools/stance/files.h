@@ -36,7 +36,5 @@ bool cli_files_unpack(cli_files *files, stn_reader *reader);
 
 /* A number that changes when the file is written, replaced, removed or made. */
 uint64_t cli_file_stamp(const char *path);
-/* Whether two paths lead to one ordinary file, or would if it were made. */
-bool cli_same_file(const char *a, const char *b);
 
 #endif

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "files.h"
 
+#include "base/file.h"
 #ifdef STANCE_HAS_LENS
 #include "lens/lens.h"
 #endif
@@ -17,7 +18,7 @@ static int run_lens(const cli_call *call) {
     const char *trace = cli_parse(call, options, STN_COUNT(options));
     if (page && port_given)
         return cli_wrong_call(call, "--html serves nothing, so it takes no --port");
-    if (page && cli_same_file(page, trace))
+    if (page && stn_same_file(page, trace))
         return cli_wrong_call(call, "--html would overwrite the trace");
 #ifdef STANCE_HAS_LENS
     bool ok = page ? lens_export(trace, page) : lens_serve(trace, (uint16_t)port);

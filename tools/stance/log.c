@@ -13,28 +13,51 @@
 #define TEXT(key, text)                                                                            \
     { key, text, 0 }
 
-target_label log_label(const stance_stage *stage, stance_target target) {
-    target_label label = {"*"};
-    if (target == STANCE_EVERY_TARGET)
-        return label;
-    const char *name = stance_target_name(stage, target);
-    if (name && *name) {
-        stn_text_copy(label.text, sizeof label.text, name);
-        return label;
-    }
-    const stance_machine *machine = stance_target_machine(stage, target);
-    size_t size = stn_text_copy(label.text, STANCE_MAX_NAME,
-                                machine ? stance_chart_name(stance_machine_chart(machine)) : "");
-    (void)snprintf(label.text + size, sizeof label.text - size, "@%" PRId32,
-                   machine ? stance_target_row(stage, target) + 1 : target);
-    return label;
+target_label log_label(const cli_log *log, stance_target target) {
+    return labels_find(&log->labels, log->stage, target);
 }
 
 void log_settle(cli_log *log) {
-    if (log->leaver)
-        record_write(log, &(log_record){log_label(log->stage, log->leaver).text, NULL,
-                                        "leaves {path}", .fields = {TEXT("path", log->left)}});
+    for (uint32_t i = 0; i < log->exit_count; i++)
+        record_write(log, &(log_record){log_label(log, log->leaver).text, NULL, "leaves {path}",
+                                        .fields = {TEXT("path", log->exits[i].path)}});
+    log->exit_count = 0;
     log->leaver = 0;
+}
+
+static bool lies_within(const stance_chart *chart, stance_state_id state, stance_state_id outer) {
+    while (state && state != outer)
+        state = stance_chart_state(chart, state).parent;
+    return state == outer;
+}
+
+/* Only the innermost exit of each region is told. */
+static void hold_exit(cli_log *log, const stance_report *report, const char *path) {
+    const stance_chart *chart = stance_machine_chart(report->machine);
+    stance_state_id state = report->notice->state;
+    if (log->exit_count == STN_COUNT(log->exits))
+        log_settle(log);
+    for (uint32_t i = 0; i < log->exit_count; i++)
+        if (lies_within(chart, log->exits[i].state, state))
+            return;
+    log->leaver = report->target;
+    log->exits[log->exit_count++] = (log_exit){state, path};
+}
+
+/* Takes the held exits whose place `entered` has taken, and gives the first one's path, or NULL. */
+static const char *take_exits(cli_log *log, const stance_chart *chart, stance_state_id entered) {
+    stance_state_id parent = stance_chart_state(chart, entered).parent;
+    stance_state_id region = stance_chart_state(chart, parent).parallel ? entered : parent;
+    const char *left = NULL;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < log->exit_count; i++) {
+        if (!lies_within(chart, log->exits[i].state, region))
+            log->exits[kept++] = log->exits[i];
+        else if (!left)
+            left = log->exits[i].path;
+    }
+    log->exit_count = kept;
+    return left;
 }
 
 /* Writes a record with one text. */
@@ -92,15 +115,19 @@ static cause_text describe_cause(const stance_machine *machine, const stance_tra
     return cause;
 }
 
-static void write_change(cli_log *log, const char *target, const stance_report *report,
+static bool write_change(cli_log *log, const char *target, const stance_report *report,
                          const char *path) {
+    const char *left =
+        take_exits(log, stance_machine_chart(report->machine), report->notice->state);
+    if (!left)
+        return false;
     cause_text cause = describe_cause(report->machine, report->notice->transition);
-    log->leaver = 0;
-    record_write(log, &(log_record){target,
-                                    NULL,
-                                    "{from} -> {path}{cause}",
-                                    {TEXT("from", log->left), TEXT("path", path),
-                                     TEXT("cause", cause.text)}});
+    record_write(
+        log, &(log_record){target,
+                           NULL,
+                           "{from} -> {path}{cause}",
+                           {TEXT("from", left), TEXT("path", path), TEXT("cause", cause.text)}});
+    return true;
 }
 
 static void write_notice(cli_log *log, const char *target, const stance_report *report) {
@@ -113,16 +140,12 @@ static void write_notice(cli_log *log, const char *target, const stance_report *
     switch (notice->kind) {
     case STANCE_NOTICE_EXIT:
         record.kind = "exit";
-        if (log->format == LOG_TABLE && !log->leaver) {
-            log->leaver = report->target;
-            log->left = path;
-        }
+        if (log->format == LOG_TABLE)
+            hold_exit(log, report, path);
         break;
     case STANCE_NOTICE_ENTER:
         record.kind = "enter";
-        if (log->leaver)
-            write_change(log, target, report, path);
-        else
+        if (!write_change(log, target, report, path))
             record.sentence = "enters {path}";
         break;
     case STANCE_NOTICE_REFUSED:
@@ -182,7 +205,7 @@ static void write_animation(cli_log *log, const char *target, const stance_repor
 
 static void write_contact(cli_log *log, const char *target, const stance_report *report) {
     bool begins = report->kind == STANCE_REPORT_COLLIDE;
-    target_label other = log_label(log->stage, report->other);
+    target_label other = log_label(log, report->other);
     record_write(log, &(log_record){target,
                                     begins ? "collide" : "separate",
                                     begins ? "touches {other}" : "parts from {other}",
@@ -226,9 +249,10 @@ void log_report(stance_stage *stage, const stance_report *report, void *data) {
     cli_log *log = data;
     if (log->format == LOG_NOTHING)
         return;
+    log->failed |= !labels_note(&log->labels, stage, report);
     if (report->target != log->leaver)
         log_settle(log);
-    write_report(log, report->target ? log_label(stage, report->target).text : log->owner, report);
+    write_report(log, report->target ? log_label(log, report->target).text : log->owner, report);
 }
 
 /* An update callback may fail on every tick, for every target, so each error is shown once. */
@@ -271,7 +295,7 @@ void log_call(stance_machine *machine, const char *function, const stance_argume
                                  arguments[i].text ? arguments[i].text : digits.text, quote);
     }
     stance_target target = stance_machine_target(machine);
-    record_write(log, &(log_record){target ? log_label(log->stage, target).text : log->owner,
+    record_write(log, &(log_record){target ? log_label(log, target).text : log->owner,
                                     "call",
                                     "calls {name}({arguments})",
                                     {TEXT("name", function), TEXT("arguments", text)}});
@@ -283,13 +307,13 @@ void log_step(cli_log *log, const char *target, const char *text) {
 }
 
 void log_unhandled(cli_log *log, stance_target target, const char *event) {
-    write_plain(log, log_label(log->stage, target).text, "unhandled", "nothing takes \"{name}\"",
-                "name", event);
+    write_plain(log, log_label(log, target).text, "unhandled", "nothing takes \"{name}\"", "name",
+                event);
 }
 
 void log_refused(cli_log *log, stance_target target, stance_status status, const char *text) {
     record_write(log,
-                 &(log_record){log_label(log->stage, target).text,
+                 &(log_record){log_label(log, target).text,
                                "refused",
                                "refused: {text}",
                                {TEXT("reason", stance_status_name(status)), TEXT("text", text)}});

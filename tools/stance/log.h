@@ -3,10 +3,16 @@
 #define STANCE_CLI_LOG_H
 
 #include "base/error.h"
+#include "labels.h"
 
 #include <stance/stage.h>
 
 typedef enum { LOG_TABLE, LOG_JSON, LOG_NOTHING } log_format;
+
+typedef struct {
+    stance_state_id state;
+    const char *path;
+} log_exit;
 
 /* Set `format`, `stage` and `owner`; the rest starts as zero. */
 typedef struct {
@@ -21,9 +27,11 @@ typedef struct {
 
     bool headed;
     uint64_t row_tick;
-    /* In the table, the exits of a change share a row with its first enter. */
+    /* In the table, the exits of a change share a row with the first enter in their region. */
     stance_target leaver;
-    const char *left;
+    log_exit exits[STANCE_MAX_ACTIVE];
+    uint32_t exit_count;
+    target_labels labels;
     char fault[STN_ERROR_SIZE]; /* the last that was logged and has not yet reached the handler */
 } cli_log;
 
@@ -46,11 +54,6 @@ void log_refused(cli_log *log, stance_target target, stance_status status, const
 void log_settle(cli_log *log);
 void log_end(cli_log *log);
 
-typedef struct {
-    char text[STANCE_MAX_NAME + 16];
-} target_label;
-
-/* Its name, or for one with none its chart's name and its number there, as in "Bat@2". */
-target_label log_label(const stance_stage *stage, stance_target target);
+target_label log_label(const cli_log *log, stance_target target);
 
 #endif

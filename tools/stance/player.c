@@ -1,5 +1,6 @@
 #include "player.h"
 
+#include "base/file.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,6 +64,7 @@ bool player_close(cli_player *player) {
     /* The observer stays, since without one the last exits would print to stdout. */
     player->log.format = LOG_NOTHING;
     (void)stance_stage_destroy(player->stage);
+    labels_release(&player->log.labels);
     population_release(&player->population);
     stance_thread_pool_destroy(player->pool);
     cli_files_release(&player->files);
@@ -106,7 +108,7 @@ bool player_unpack(cli_player *player, stance_attachment attachment) {
 void player_spare_files(const cli_call *call, const char *option, const char *output,
                         const char *const *others, size_t count) {
     for (size_t i = 0; output && i < count; i++)
-        if (others[i] && cli_same_file(output, others[i]))
+        if (others[i] && stn_same_file(output, others[i]))
             exit(cli_wrong_call(call, "--%s would write over %s, which this call also uses", option,
                                 others[i]));
 }

@@ -145,6 +145,12 @@ bool population_take(cli_population *population, cli_source *source) {
     return true;
 }
 
+bool population_expect_load(const cli_population *population) {
+    const cli_source *source = population->source;
+    return !source->language->add_own_charts ||
+           source->language->add_own_charts(source, population->stage);
+}
+
 static bool spawn_copies(cli_population *population, stance_chart *chart) {
     const char *block = stance_chart_name(chart);
     /* A name that is cut here is still too long, so the stage refuses it. */

@@ -26,12 +26,15 @@ typedef struct {
 
 /* All of these return false with the last error set. */
 
-/* Makes the source's charts known to the stage. The cast owns the source, even on a refusal. */
+/* Makes the source's charts known to the stage. The population owns the source, even on a refusal.
+ */
 bool population_take(cli_population *population, cli_source *source);
 bool population_spawn(cli_population *population, uint32_t copies);
+/* Before a save or a recording is loaded, which may have targets of any of the script's charts. */
+bool population_expect_load(const cli_population *population);
 /* Learns the names again, after a save has been loaded. */
 bool population_roll_call(cli_population *population);
-/* Moves the targets to the charts of the same names in `source`, which the cast owns from now on.
+/* Moves the targets to the charts of the same names in `source`, which it owns from now on.
  * New blocks are spawned, and the targets of those that are gone are removed. */
 bool population_reload(cli_population *population, cli_source *source);
 /* After the stage has been destroyed. */

@@ -76,12 +76,13 @@ static bool play_recording(replay_job *replay) {
         if (width > player->log.target_width)
             player->log.target_width = width;
     }
-    stance_result result =
-        stance_stage_replay(player->stage, replay->bytes, replay->size, &outcome);
+    stance_result result = {0};
+    if (population_expect_load(&player->population))
+        result = stance_stage_replay(player->stage, replay->bytes, replay->size, &outcome);
     log_settle(&player->log);
     if (outcome.differs && outcome.target)
         cli_fail("%s: the replay first differs on tick %" PRIu64 ", in target %s", replay->path,
-                 outcome.tick, log_label(player->stage, outcome.target).text);
+                 outcome.tick, log_label(&player->log, outcome.target).text);
     else if (outcome.differs)
         cli_fail("%s: the replay first differs on tick %" PRIu64 ", in the stage and no one target",
                  replay->path, outcome.tick);

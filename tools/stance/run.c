@@ -66,7 +66,8 @@ static void read_options(const cli_call *call, run_job *run) {
 
 static bool load_stage(run_job *run) {
     cli_population *population = &run->player.population;
-    if (!stance_stage_load_file(population->stage, run->load_path).ok ||
+    if (!population_expect_load(population) ||
+        !stance_stage_load_file(population->stage, run->load_path).ok ||
         !population_roll_call(population)) {
         cli_fail("%s", stance_last_error());
         return false;

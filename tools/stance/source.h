@@ -44,6 +44,8 @@ typedef struct {
     void (*destroy)(void *script);
     /* Optional: tells one target of each chart, in the charts' order, about the others. */
     bool (*link)(const cli_source *source, stance_stage *stage, const stance_target *targets);
+    /* Optional: gives the stage the charts that the script keeps to itself, before a load. */
+    bool (*add_own_charts)(const cli_source *source, stance_stage *stage);
 } cli_language;
 
 extern const cli_language cli_basic_language, cli_scxml_language, cli_lua_language;

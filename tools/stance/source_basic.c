@@ -58,4 +58,5 @@ static bool link_basic(const cli_source *source, stance_stage *stage,
     return stance_script_link(source->script, stage, targets).ok;
 }
 
-const cli_language cli_basic_language = {load_basic, destroy_basic, link_basic};
+const cli_language cli_basic_language = {
+    .load = load_basic, .destroy = destroy_basic, .link = link_basic};

@@ -57,6 +57,11 @@ static void destroy_lua(void *script) {
     stance_lua_script_destroy(script);
 }
 
-const cli_language cli_lua_language = {load_lua, destroy_lua, NULL};
+static bool add_lua_charts(const cli_source *source, stance_stage *stage) {
+    return stance_lua_script_add_charts(source->script, stage).ok;
+}
+
+const cli_language cli_lua_language = {
+    .load = load_lua, .destroy = destroy_lua, .add_own_charts = add_lua_charts};
 
 #endif

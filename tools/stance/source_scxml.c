@@ -55,6 +55,6 @@ static void destroy_scxml(void *chart) {
     stance_chart_destroy(chart);
 }
 
-const cli_language cli_scxml_language = {load_scxml, destroy_scxml, NULL};
+const cli_language cli_scxml_language = {.load = load_scxml, .destroy = destroy_scxml};
 
 #endif

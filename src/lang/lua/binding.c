@@ -1,6 +1,7 @@
 #include "lang/lua/binding.h"
 
 #include "base/text.h"
+#include "lang/lua/tally.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -8,6 +9,7 @@
 
 stn_lua_box *stn_lua_push_object(lua_State *lua, const stn_lua *binding, stn_lua_value class_value,
                                  void (*release)(void *record)) {
+    stn_lua_report_tally(lua, binding->tally);
     lua_createtable(lua, STN_SLOT_DATA, 0);
     stn_lua_push_value(lua, binding, class_value);
     lua_setmetatable(lua, -2);

@@ -21,24 +21,33 @@ typedef enum {
     STN_SLOT_PAYLOADS,
     STN_SLOT_TARGETS, /* a stage's, by handle */
     STN_SLOT_OBSERVER,
-    STN_SLOT_STAGE, /* these two are a target's, which shares its stage's box */
+    STN_SLOT_WAITING, /* the calls that finalizers have left for later */
+    STN_SLOT_STAGE,   /* these two are a target's, which shares its stage's box */
     STN_SLOT_ID,
     STN_SLOT_VARS,
     STN_SLOT_DATA
 } stn_lua_slot;
 
+/* `m.vars` is a table that holds only its machine, so that every name reaches a metamethod. */
+enum { STN_VARS_MACHINE = 1 };
+
 /* Values in the registry. */
 typedef enum {
-    STN_LUA_OBJECTS,  /* by the address of their chart, lone machine or stage; weak */
-    STN_LUA_HELD,     /* by the same addresses, those that the game keeps alive */
-    STN_LUA_OUTLINES, /* by file, what the loader knows of where its tables stand */
+    STN_LUA_OBJECTS,   /* by the address of their chart, lone machine or stage; weak */
+    STN_LUA_DEFINED,   /* the charts, in the order of their definition; weak */
+    STN_LUA_HELD,      /* by the same addresses, those that the game keeps alive */
+    STN_LUA_OUTLINES,  /* by file, what the loader knows of where its tables stand */
+    STN_LUA_NAMESAKES, /* by name, how many charts have had it */
     STN_LUA_SOURCES,
+    STN_LUA_BINDING_BOX,
+    STN_LUA_POINT_CLASS,
     STN_LUA_CHART_CLASS,
     STN_LUA_MACHINE_CLASS,
     STN_LUA_STAGE_CLASS,
     STN_LUA_VARS_CLASS,
     STN_LUA_RUNNER,
     STN_LUA_TRACER,
+    STN_LUA_KEEPING_TRACER,
     STN_LUA_EXPLAIN, /* only a loaded script has this */
     STN_LUA_VALUES
 } stn_lua_value;
@@ -60,7 +69,10 @@ typedef struct {
     int depth;
     /* For the callbacks that the game sets off, one for each depth. */
     lua_State *threads[STANCE_MAX_LUA_CALLBACKS + 1];
-    stance_machine *speaker; /* the game's machine whose log gets `print` */
+    stance_machine *speaker;       /* the game's machine whose log gets `print` */
+    struct stn_lua_method *method; /* the innermost that is running */
+    struct stn_lua_tally *tally;
+    int defined;
     double last_payload;
     size_t guests, guest_limit;
 } stn_lua;

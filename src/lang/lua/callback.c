@@ -1,7 +1,7 @@
 #include "lang/lua/callback.h"
 
 #include "base/text.h"
-#include "lang/lua/owner.h"
+#include "lang/lua/finalizers.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,7 +11,9 @@ enum { TRACEBACK_FRAMES = 20, TRACEBACK_SEARCH = 200 };
 static const char traceback_title[] = "\nstack traceback:";
 
 void stn_lua_begin(stn_lua_call *call, lua_State *lua, stn_lua *binding) {
+    stn_lua_let_go(lua, binding);
     call->lua = lua;
+    call->raised = 0;
     call->binding = binding;
     call->outer = binding->call;
     call->faults = 0;
@@ -20,8 +22,13 @@ void stn_lua_begin(stn_lua_call *call, lua_State *lua, stn_lua *binding) {
 
 void stn_lua_end(stn_lua_call *call) {
     call->binding->call = call->outer;
+    stn_lua_take_hold(call->binding);
     if (call->faults == 0)
         return;
+    if (call->raised) {
+        lua_pushvalue(call->lua, call->raised);
+        stn_lua_throw(call->lua);
+    }
     stn_set_error("%s", call->message);
     if (call->faults > 1)
         stn_append_error("\n(and %d more in the same call)", call->faults - 1);
@@ -134,6 +141,10 @@ int stn_lua_tracer(lua_State *lua) {
     return 1;
 }
 
+int stn_lua_keeping_tracer(lua_State *lua) {
+    return lua_type(lua, 1) == LUA_TSTRING ? stn_lua_tracer(lua) : 1;
+}
+
 void stn_lua_make_thread(lua_State *lua, stn_lua *binding, int depth) {
     if (binding->threads[depth])
         return;
@@ -180,18 +191,28 @@ static bool run_protected(stn_lua_job *job) {
         return false;
     }
     stance_machine *speaker = binding->speaker;
+    /* A finalizer may run callbacks of its own between an outer job's posting and its start. */
+    stn_lua_job *waiting_job = binding->job;
+    struct stn_lua_method *method = binding->method;
     int top = lua_gettop(lua);
+    bool keeps_value = call && call->faults == 0;
     binding->call = NULL;
+    binding->method = NULL;
     binding->job = job;
     binding->depth++;
-    stn_lua_push_value(lua, binding, STN_LUA_TRACER);
+    stn_lua_push_value(lua, binding, keeps_value ? STN_LUA_KEEPING_TRACER : STN_LUA_TRACER);
     stn_lua_push_value(lua, binding, STN_LUA_RUNNER);
     bool ok = lua_pcall(lua, 0, 0, top + 1) == 0;
     if (!ok)
         take_error(lua, binding, !call);
+    if (!ok && keeps_value && lua_type(lua, -1) != LUA_TSTRING) {
+        call->raised = ++top;
+        lua_replace(lua, top);
+    }
     lua_settop(lua, top);
     binding->depth--;
-    binding->job = NULL;
+    binding->job = waiting_job;
+    binding->method = method;
     binding->call = call;
     binding->speaker = speaker;
     return ok;

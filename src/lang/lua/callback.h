@@ -11,6 +11,7 @@ struct stn_lua_call {
     stn_lua_call *outer;
     stance_status status; /* of the first fault */
     int faults;
+    int raised; /* the stack index of the first fault's value, if a callback raised one but text */
     char message[STN_ERROR_SIZE];
 };
 
@@ -48,6 +49,8 @@ void stn_lua_run(stn_lua_job *job);
  * message handler that adds a traceback. */
 int stn_lua_runner(lua_State *lua);
 int stn_lua_tracer(lua_State *lua);
+/* For STN_LUA_KEEPING_TRACER, which leaves an error that is not text as it is. */
+int stn_lua_keeping_tracer(lua_State *lua);
 void stn_lua_make_thread(lua_State *lua, stn_lua *binding, int depth);
 
 /* Runs `function` for the game, and turns an error into a refusal. */

@@ -1,13 +1,29 @@
 /* Making a lone machine, and the methods that change any machine. */
 #include "lang/lua/methods.h"
 
+static void note_clip_event(const char *event, void *waits) {
+    *(bool *)waits |= strcmp(event, "done") == 0 || strcmp(event, "marker") == 0 ||
+                      strncmp(event, "marker.", strlen("marker.")) == 0;
+}
+
+/* A chart may serve a stage too, and clips that nothing waits for change nothing in its course. */
+static bool needs_a_stage(const stn_lua_chart *record, bool is_shared) {
+    bool waits = !is_shared;
+    stance_chart_visit_events(record->chart, note_clip_event, &waits);
+    return record->has_other_cues || (record->has_clips && waits);
+}
+
 int stn_lua_make_machine(lua_State *lua) {
     lua_settop(lua, 1);
-    if (!stn_lua_to_chart(lua, 1)) {
+    bool is_shared = stn_lua_to_chart(lua, 1) != NULL;
+    if (!is_shared) {
         stn_lua_define(lua, "machine", 1);
         lua_replace(lua, 1);
     }
-    const stn_lua_chart *record = stn_lua_check_chart(lua, 1);
+    stn_lua_chart *record = stn_lua_check_chart(lua, 1);
+    if (needs_a_stage(record, is_shared))
+        stn_lua_raise(lua, STN_LUA_CUES_NEED_A_STAGE);
+    record->has_lone_machines = true;
     stn_lua_owner *owner = stn_lua_push_owner(lua, record->binding, false);
     stn_lua_owner_keep(lua, owner, 2, 1);
     stn_lua_settle_machine(lua, owner, stance_machine_create(record->chart, NULL));

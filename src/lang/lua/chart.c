@@ -187,6 +187,23 @@ static const char *push_stem(lua_State *lua, const char *file) {
     return lua_tostring(lua, -1);
 }
 
+/* Numbers the chart among those of its name, so that a load can tell them apart. */
+static void enrol_chart(const stn_lua_author *author) {
+    lua_State *lua = author->reading.lua;
+    stn_lua_chart *record = author->record;
+    const char *name = stance_chart_name(record->chart);
+    stn_lua_push_value(lua, record->binding, STN_LUA_NAMESAKES);
+    lua_getfield(lua, -1, name);
+    record->serial = (uint32_t)lua_tonumber(lua, -1) + 1;
+    lua_pop(lua, 1);
+    stn_lua_put_number(lua, name, record->serial);
+    stance_chart_set_serial(record->chart, record->serial);
+    stn_lua_push_value(lua, record->binding, STN_LUA_DEFINED);
+    lua_pushvalue(lua, author->object);
+    lua_rawseti(lua, -2, ++record->binding->defined);
+    lua_pop(lua, 2);
+}
+
 static void create_chart(stn_lua_author *author, stn_lua *binding, int table) {
     const stn_reading *reading = &author->reading;
     lua_State *lua = reading->lua;
@@ -235,6 +252,7 @@ static void create_chart(stn_lua_author *author, stn_lua *binding, int table) {
     author->chart = chart;
     lua_pushvalue(lua, author->object);
     stn_lua_file(lua, binding, STN_LUA_OBJECTS, chart);
+    enrol_chart(author);
 }
 
 stn_lua_chart *stn_lua_define(lua_State *lua, const char *function, int table) {

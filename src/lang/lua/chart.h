@@ -9,13 +9,15 @@
 enum { STN_LUA_LEAST_PAYLOAD = 64 };
 
 /* It lives in its chart's arena. The chart is destroyed when the last reference goes: that of its
- * object, and one for each home that uses it. */
+ * object, and one for each owner that uses it. */
 struct stn_lua_chart {
     stn_lua *binding;
     stance_chart *chart;
     stance_rig *rig;
     size_t references;
     int kept;
+    uint32_t serial; /* among the charts of its name */
+    bool has_clips, has_other_cues, has_lone_machines;
 };
 
 /* A chart that is being added to. */
@@ -84,6 +86,8 @@ stance_statements stn_lua_read_cues(stn_lua_author *author, int table, stance_st
  * worked out. In pushed memory. */
 stance_statements stn_lua_read_statements(const stn_reading *reading, int table, const char *key,
                                           stance_statements cues);
+#define STN_LUA_CUES_NEED_A_STAGE                                                                  \
+    "a lone machine cannot play cues; spawn this chart on a stage, from state.stage()"
 #define STN_LUA_CUE_FIELDS                                                                         \
     {.name = "play"}, {.name = "gait"}, {.name = "move"}, {.name = "tween"}, {                     \
         .name = "sequence"                                                                         \

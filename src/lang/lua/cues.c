@@ -199,6 +199,10 @@ stance_statements stn_lua_read_cues(stn_lua_author *author, int table, stance_st
     }
     if (total == 0)
         return (stance_statements){0};
+    if (author->record->has_lone_machines)
+        stn_reading_reject(reading, table, NULL, STN_LUA_CUES_NEED_A_STAGE);
+    author->record->has_clips |= gait || counts[CUE_PLAY] > 0;
+    author->record->has_other_cues |= total > (size_t)counts[CUE_PLAY] + (gait != 0);
     stance_statement *items = stn_push_scratch(lua, total, sizeof *items);
     int top = lua_gettop(lua);
     if (gait)

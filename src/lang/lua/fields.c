@@ -171,6 +171,10 @@ int stn_lua_return_vector(lua_State *lua, stance_vec3 vector) {
     stn_lua_put_number(lua, "x", vector.x);
     stn_lua_put_number(lua, "y", vector.y);
     stn_lua_put_number(lua, "z", vector.z);
+#ifdef STN_LUAU
+    stn_lua_push_value(lua, stn_lua_of(lua), STN_LUA_POINT_CLASS);
+    lua_setmetatable(lua, -2);
+#endif
     return 1;
 }
 

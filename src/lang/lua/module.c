@@ -1,5 +1,8 @@
 /* Making the binding, its classes and the module's table. */
+#include "lang/lua/chunks.h"
+#include "lang/lua/finalizers.h"
 #include "lang/lua/methods.h"
+#include "lang/lua/tally.h"
 
 static const char binding_key[] = "stance.binding";
 
@@ -122,6 +125,7 @@ static int describe_object(lua_State *lua) {
 static void keep_class(lua_State *lua, stn_lua *binding, stn_lua_value value, lua_CFunction index) {
     static const stn_lua_function shared[] = {
         {"__newindex", refuse_assignment}, {"__tostring", describe_object}, {0}};
+    stn_lua_guard_methods(lua, binding);
     stn_lua_push_closure(lua, index, "__index", 1);
     lua_newtable(lua);
     lua_insert(lua, -2);
@@ -152,6 +156,7 @@ static void make_classes(lua_State *lua, stn_lua *binding) {
 
     lua_newtable(lua);
     stn_lua_add_functions(lua, stn_lua_vars_metamethods);
+    stn_lua_guard_methods(lua, binding);
     binding->values[STN_LUA_VARS_CLASS] = stn_lua_keep(lua);
 }
 
@@ -167,11 +172,35 @@ static void make_tables(lua_State *lua, stn_lua *binding) {
         lua_newtable(lua);
         binding->values[value] = stn_lua_keep(lua);
     }
-    stn_lua_push_value(lua, binding, STN_LUA_OBJECTS);
-    lua_newtable(lua);
-    stn_lua_put_text(lua, "__mode", "v");
-    lua_setmetatable(lua, -2);
-    lua_pop(lua, 1);
+    for (int value = STN_LUA_OBJECTS; value <= STN_LUA_DEFINED; value++) {
+        stn_lua_push_value(lua, binding, (stn_lua_value)value);
+        lua_newtable(lua);
+        stn_lua_put_text(lua, "__mode", "v");
+        lua_setmetatable(lua, -2);
+        lua_pop(lua, 1);
+    }
+}
+
+static void adapt_globals(lua_State *lua, stn_lua *binding) {
+    lua_pushliteral(lua, STN_LUA_RUNTIME);
+    stn_lua_push_value(lua, binding, STN_LUA_VARS_CLASS);
+    stn_lua_run_chunk(lua, "adapt", 2);
+    binding->values[STN_LUA_POINT_CLASS] = stn_lua_keep(lua);
+}
+
+/* The binding, whose allocator is the description's with a tally in front. */
+static stn_lua *allocate_binding(const stance_lua_desc *desc) {
+    stance_allocator allocator;
+    stn_lua_tally *tally = stn_lua_open_tally(&desc->allocator, &allocator);
+    if (!tally)
+        return NULL;
+    stn_lua *binding = stn_allocate(&allocator, 1, sizeof *binding);
+    if (binding) {
+        *binding = (stn_lua){.references = 1, .desc = *desc, .tally = tally};
+        binding->desc.allocator = allocator;
+    }
+    stn_lua_close_tally(tally);
+    return binding;
 }
 
 stn_lua *stn_lua_push_module(lua_State *lua, const stance_lua_desc *desc) {
@@ -180,16 +209,19 @@ stn_lua *stn_lua_push_module(lua_State *lua, const stance_lua_desc *desc) {
     stn_lua *binding = stn_lua_find(lua);
     if (!binding) {
         stn_lua_box *box = stn_lua_push_box(lua, close_binding);
-        binding = stn_allocate(&desc->allocator, 1, sizeof *binding);
+        binding = allocate_binding(desc);
         if (!binding)
             stn_lua_raise_last(lua);
-        *binding = (stn_lua){.references = 1, .desc = *desc};
         box->pointer = binding;
+        lua_pushvalue(lua, -1);
+        binding->values[STN_LUA_BINDING_BOX] = stn_lua_keep(lua);
         copy_description(lua, binding);
         make_tables(lua, binding);
         make_classes(lua, binding);
         keep_closure(lua, binding, STN_LUA_RUNNER, stn_lua_runner);
         keep_closure(lua, binding, STN_LUA_TRACER, stn_lua_tracer);
+        keep_closure(lua, binding, STN_LUA_KEEPING_TRACER, stn_lua_keeping_tracer);
+        adapt_globals(lua, binding);
         stn_lua_make_thread(lua, binding, 0);
         lua_setfield(lua, LUA_REGISTRYINDEX, binding_key);
     }

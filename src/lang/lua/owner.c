@@ -44,8 +44,11 @@ static void dismiss_guest(stn_lua_owner *owner) {
     owner->stage = NULL;
 }
 
-static void collect_owner(void *record) {
+void stn_lua_collect_owner(void *record) {
     stn_lua_owner *owner = record;
+    owner->orphaned = owner->methods > 0;
+    if (owner->orphaned)
+        return;
     if (owner->owned) {
         /* The collector may run between a refusal and the reading of its message. */
         char error[STN_ERROR_SIZE];
@@ -62,8 +65,9 @@ static void collect_owner(void *record) {
 }
 
 stn_lua_owner *stn_lua_push_owner(lua_State *lua, stn_lua *binding, bool is_stage) {
-    stn_lua_box *box = stn_lua_push_object(
-        lua, binding, is_stage ? STN_LUA_STAGE_CLASS : STN_LUA_MACHINE_CLASS, collect_owner);
+    stn_lua_box *box =
+        stn_lua_push_object(lua, binding, is_stage ? STN_LUA_STAGE_CLASS : STN_LUA_MACHINE_CLASS,
+                            stn_lua_collect_owner);
     stn_lua_owner *owner = stn_allocate(&binding->desc.allocator, 1, sizeof *owner);
     if (!owner)
         stn_lua_raise_last(lua);
@@ -187,7 +191,7 @@ static stn_lua_owner *push_known_owner(lua_State *lua, const stn_lua *binding,
                                        const void *address) {
     if (!stn_lua_push_filed(lua, binding, STN_LUA_OBJECTS, address))
         return NULL;
-    stn_lua_owner *owner = stn_lua_to_record(lua, -1, collect_owner);
+    stn_lua_owner *owner = stn_lua_to_record(lua, -1, stn_lua_collect_owner);
     if (owner && (owner->machine == address || owner->stage == address))
         return owner;
     lua_pop(lua, 1);
@@ -269,7 +273,7 @@ void stn_lua_push_owner_of(lua_State *lua, int object) {
 }
 
 bool stn_lua_to_self(lua_State *lua, int index, stn_lua_self *self) {
-    stn_lua_owner *owner = stn_lua_to_record(lua, index, collect_owner);
+    stn_lua_owner *owner = stn_lua_to_record(lua, index, stn_lua_collect_owner);
     if (!owner)
         return false;
     *self = (stn_lua_self){owner->binding, owner, owner->machine, owner->stage, 0};

@@ -1,5 +1,5 @@
-/* A home is a lone machine or a stage: the place where machines live and payloads wait. A script
- * owns those that it made. The game's own are guests, which tell their home when they go. */
+/* An owner is a lone machine or a stage: the place where machines live and payloads wait. A script
+ * has those that it made. The game's own are guests, which say when they go. */
 #ifndef STN_LANG_LUA_OWNER_H
 #define STN_LANG_LUA_OWNER_H
 
@@ -13,6 +13,10 @@ typedef struct {
     stance_stage *stage;
     bool is_stage, owned, boxed, destroying;
     bool observed; /* it, or one of its targets, has had an observer that points to the binding */
+    bool held;     /* one of its methods has pointers into it, so nothing may change it */
+    bool orphaned; /* its object was collected while a method ran */
+    bool has_waiting;
+    int methods;            /* that are running */
     stn_lua_chart **charts; /* that must outlive it */
     uint32_t chart_count, chart_capacity;
     size_t payloads, payload_limit;
@@ -29,19 +33,21 @@ typedef struct {
     stance_target target;
 } stn_lua_self;
 
-/* Pushes the object of a new home that the script owns. Give it what it is for with `settle`, which
- * takes that over even when it raises an error. */
+/* Pushes the object of a new owner that the script owns. Give it what it is for with `settle`,
+ * which takes that over even when it raises an error. */
 stn_lua_owner *stn_lua_push_owner(lua_State *lua, stn_lua *binding, bool is_stage);
 void stn_lua_settle_machine(lua_State *lua, stn_lua_owner *owner, stance_machine *machine);
 void stn_lua_settle_stage(lua_State *lua, stn_lua_owner *owner, stance_stage *stage);
+/* What the collector does to it, which waits for the last of its running methods. */
+void stn_lua_collect_owner(void *record);
 /* The method `destroy` of lone machines and stages. */
 int stn_lua_destroy_owner(lua_State *lua, stn_lua_owner *owner);
 
-/* Has the home at `object` keep the chart at `chart` alive, or no longer. */
+/* Has the owner at `object` keep the chart at `chart` alive, or no longer. */
 void stn_lua_owner_keep(lua_State *lua, stn_lua_owner *owner, int object, int chart);
 void stn_lua_owner_drop(lua_State *lua, stn_lua_owner *owner, int object, int chart);
 
-/* Each pushes the one object for the thing, making it if need be, and gives its home. */
+/* Each pushes the one object for the thing, making it if need be, and gives its owner. */
 stn_lua_owner *stn_lua_push_stage(lua_State *lua, stn_lua *binding, stance_stage *stage);
 stn_lua_owner *stn_lua_push_machine(lua_State *lua, stn_lua *binding,
                                     const stance_machine *machine);

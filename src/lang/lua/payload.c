@@ -209,9 +209,9 @@ void stn_lua_payload_push(lua_State *lua, int object, const void *bytes, size_t 
 
 void stn_lua_begin_on(stn_lua_call *call, lua_State *lua, const stn_lua_self *self,
                       const stn_lua_payload *payload) {
+    stn_lua_begin(call, lua, self->binding);
     if (payload && self->owner->oldest_in_flight == 0)
         self->owner->oldest_in_flight = payload->serial;
-    stn_lua_begin(call, lua, self->binding);
 }
 
 int stn_lua_answer_on(stn_lua_call *call, const stn_lua_self *self, const stn_lua_payload *payload,

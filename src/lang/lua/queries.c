@@ -1,4 +1,5 @@
 /* The questions that any machine answers, and its variables. */
+#include "lang/lua/finalizers.h"
 #include "lang/lua/methods.h"
 
 const char *stn_lua_state_argument(lua_State *lua, const stn_lua_self *self, int index) {
@@ -179,16 +180,13 @@ const stn_lua_function stn_lua_query_methods[] = {{"exists", machine_exists},
                                                   {"event", machine_event},
                                                   {0}};
 
-/* `m.vars` is a table that holds only its machine, so that every name reaches a metamethod. */
-enum { VARS_MACHINE = 1 };
-
 void stn_lua_push_vars(lua_State *lua, const stn_lua *binding) {
     lua_rawgeti(lua, 1, STN_SLOT_VARS);
     if (!lua_isnil(lua, -1))
         return;
     lua_createtable(lua, 1, 0);
     lua_pushvalue(lua, 1);
-    lua_rawseti(lua, -2, VARS_MACHINE);
+    lua_rawseti(lua, -2, STN_VARS_MACHINE);
     stn_lua_push_value(lua, binding, STN_LUA_VARS_CLASS);
     lua_setmetatable(lua, -2);
     lua_pushvalue(lua, -1);
@@ -197,7 +195,7 @@ void stn_lua_push_vars(lua_State *lua, const stn_lua *binding) {
 
 static void replace_vars_by_machine(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
-    lua_rawgeti(lua, 1, VARS_MACHINE);
+    lua_rawgeti(lua, 1, STN_VARS_MACHINE);
     lua_replace(lua, 1);
 }
 
@@ -263,12 +261,11 @@ static int vars_next(lua_State *lua) {
 static int vars_iterate(lua_State *lua) {
     replace_vars_by_machine(lua);
     stn_lua_push_closure(lua, vars_next, "next", 0);
+    stn_lua_guard_method(lua, stn_lua_of(lua));
     lua_pushvalue(lua, 1);
     return 2;
 }
 
-const stn_lua_function stn_lua_vars_metamethods[] = {{"__index", vars_get},
-                                                     {"__newindex", vars_set},
-                                                     {"__pairs", vars_iterate},
-                                                     {"__iter", vars_iterate},
-                                                     {0}};
+const stn_lua_function stn_lua_vars_metamethods[] = {
+    {"__index", vars_get},    {"__newindex", vars_set},      {"__pairs", vars_iterate},
+    {"__iter", vars_iterate}, {"__variables", vars_iterate}, {0}};

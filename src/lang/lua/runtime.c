@@ -159,6 +159,20 @@ bool stn_lua_compile(lua_State *lua, const char *text, size_t size, const char *
 #endif
 }
 
+void stn_lua_set_globals(lua_State *lua, int globals) {
+    lua_pushvalue(lua, globals);
+#ifdef STN_LUA_HAS_INTEGERS
+    lua_setupvalue(lua, -2, 1);
+#else
+    lua_setfenv(lua, -2);
+#endif
+}
+
+void stn_lua_report_memory(lua_State *lua, int kilobytes) {
+    if (lua_gc(lua, LUA_GCISRUNNING, 0) == 1)
+        lua_gc(lua, LUA_GCSTEP, kilobytes);
+}
+
 bool stn_lua_protect(lua_State *lua, lua_CFunction function, void *data) {
 #ifdef STN_LUA_HAS_INTEGERS
     lua_pushcfunction(lua, function);

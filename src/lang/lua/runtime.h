@@ -77,6 +77,13 @@ int stn_lua_absolute(lua_State *lua, int index);
 /* Compiles text, never bytecode, and pushes the function or else the message. */
 bool stn_lua_compile(lua_State *lua, const char *text, size_t size, const char *chunk_name);
 
+/* Gives the function on top of the stack, fresh from that, the table at `globals` as its globals.
+ */
+void stn_lua_set_globals(lua_State *lua, int globals);
+
+/* Has the collector do the work that it would for so much memory of its own. */
+void stn_lua_report_memory(lua_State *lua, int kilobytes);
+
 /* Calls `function` with `data` as a light userdata, and leaves the message if it fails. */
 bool stn_lua_protect(lua_State *lua, lua_CFunction function, void *data);
 

@@ -3,7 +3,7 @@
 #include "base/source.h"
 #include "base/text.h"
 #include "lang/lua/chart.h"
-#include "lang/lua/loader.h"
+#include "lang/lua/chunks.h"
 
 #include <stdio.h>
 
@@ -20,6 +20,7 @@ typedef struct {
     const stance_lua_desc *desc;
     const char *text;
     size_t size;
+    bool is_named;
 } script_errand;
 
 static void *allocate_for_lua(void *data, void *block, size_t old_size, size_t size) {
@@ -34,12 +35,17 @@ static void *allocate_for_lua(void *data, void *block, size_t old_size, size_t s
     return fresh;
 }
 
+/* Takes text, its file's name and, if they are not the usual ones, its globals. */
 static int host_compile(lua_State *lua) {
     size_t size;
+    lua_settop(lua, 3);
     const char *text = luaL_checklstring(lua, 1, &size);
     const char *chunk_name = lua_pushfstring(lua, "@%s", luaL_checkstring(lua, 2));
-    if (stn_lua_compile(lua, text, size, chunk_name))
+    if (stn_lua_compile(lua, text, size, chunk_name)) {
+        if (lua_istable(lua, 3))
+            stn_lua_set_globals(lua, 3);
         return 1;
+    }
     lua_pushnil(lua);
     lua_insert(lua, -2);
     return 2;
@@ -137,9 +143,8 @@ static int host_note_file(lua_State *lua) {
     return 0;
 }
 
-/* As pcall, with a traceback. */
-static int host_call(lua_State *lua) {
-    stn_lua_push_value(lua, stn_lua_of(lua), STN_LUA_TRACER);
+static int call_with_handler(lua_State *lua, stn_lua_value handler) {
+    stn_lua_push_value(lua, stn_lua_of(lua), handler);
     lua_insert(lua, 1);
     bool ok = lua_pcall(lua, lua_gettop(lua) - 2, LUA_MULTRET, 1) == 0;
     lua_pushboolean(lua, ok);
@@ -147,19 +152,24 @@ static int host_call(lua_State *lua) {
     return lua_gettop(lua);
 }
 
-/* Takes its arguments from the stack, and leaves its result. */
-static void run_own_chunk(lua_State *lua, const unsigned char *text, int arguments) {
-    if (!stn_lua_compile(lua, (const char *)text, strlen((const char *)text),
-                         "=" STN_LUA_OWN_CHUNK))
-        stn_lua_throw(lua);
-    lua_insert(lua, -1 - arguments);
-    lua_call(lua, arguments, 1);
+/* As pcall, but any error becomes text with a traceback. */
+static int host_call(lua_State *lua) {
+    return call_with_handler(lua, STN_LUA_TRACER);
 }
 
-static void extend_parser(lua_State *lua, const unsigned char *text) {
-    lua_pushvalue(lua, -1);
-    run_own_chunk(lua, text, 1);
-    lua_pop(lua, 1);
+static int host_call_keeping(lua_State *lua) {
+    return call_with_handler(lua, STN_LUA_KEEPING_TRACER);
+}
+
+/* The file of the script's innermost running function. */
+static int host_caller(lua_State *lua) {
+    stn_lua_frame frame;
+    return stn_lua_return_text(lua, stn_lua_find_caller(lua, &frame) ? frame.file : NULL);
+}
+
+static int host_own(lua_State *lua) {
+    stn_lua_run_chunk(lua, luaL_checkstring(lua, 1), lua_gettop(lua) - 1);
+    return 1;
 }
 
 /* Pushes what loader.lua returns. */
@@ -170,21 +180,15 @@ static stn_lua *push_loader(lua_State *lua, const stance_lua_desc *desc) {
                                                  {"print", host_print},
                                                  {"note_file", host_note_file},
                                                  {"call", host_call},
+                                                 {"call_keeping", host_call_keeping},
+                                                 {"caller", host_caller},
+                                                 {"own", host_own},
                                                  {0}};
     lua_newtable(lua);
     stn_lua_add_functions(lua, functions);
     stn_lua *binding = stn_lua_push_module(lua, desc);
     lua_setfield(lua, -2, "module");
-    run_own_chunk(lua, stn_lua_lexer_text, 0);
-    run_own_chunk(lua, stn_lua_parser_text, 0);
-    extend_parser(lua, stn_lua_expressions_text);
-    extend_parser(lua, stn_lua_statements_text);
-#ifdef STN_LUAU
-    lua_getglobal(lua, "tostring");
-#else
-    run_own_chunk(lua, stn_lua_library_text, 0);
-#endif
-    run_own_chunk(lua, stn_lua_loader_text, 4);
+    stn_lua_run_chunk(lua, "loader", 1);
     return binding;
 }
 
@@ -233,6 +237,7 @@ static int run_script(lua_State *lua) {
 
     lua_getfield(lua, 2, "run");
     lua_pushstring(lua, desc->file);
+    lua_pushboolean(lua, errand->is_named);
     lua_pushlstring(lua, errand->text, errand->size);
     stn_lua_push_number(lua, desc->seed);
     stn_lua_push_closure(lua, take_charts, "return", 0);
@@ -259,7 +264,8 @@ stance_lua_script *stance_lua_script_load(const void *text, size_t size,
                                           const stance_lua_desc *desc) {
     stance_lua_desc full = desc ? *desc : (stance_lua_desc){0};
     stn_faults faults = {full.on_fault, full.fault_data};
-    full.file = full.file ? full.file : "script.luau";
+    bool is_named = full.file != NULL;
+    full.file = is_named ? full.file : "script.luau";
     if (!text && size) {
         stn_fault(&faults, STANCE_BAD_ARGUMENT, "the script's text is null");
         return NULL;
@@ -278,7 +284,7 @@ stance_lua_script *stance_lua_script_load(const void *text, size_t size,
     bool shares_heap = full.allocator.allocate && strcmp(stance_lua_runtime(), "LuaJIT") != 0;
     script->lua =
         shares_heap ? lua_newstate(allocate_for_lua, &script->allocator) : luaL_newstate();
-    script_errand errand = {script, &full, text ? text : "", size};
+    script_errand errand = {script, &full, text ? text : "", size, is_named};
     if ((script->lua ? stn_lua_try(script->lua, run_script, &errand) : stn_out_of_memory()).ok)
         return script;
     char error[STN_ERROR_SIZE];
@@ -329,6 +335,28 @@ size_t stance_lua_script_chart_count(const stance_lua_script *script) {
 
 stance_chart *stance_lua_script_chart(const stance_lua_script *script, size_t index) {
     return script && index < script->chart_count ? script->charts[index]->chart : NULL;
+}
+
+static int add_defined_charts(lua_State *lua) {
+    stance_stage *stage = lua_touserdata(lua, 1);
+    stn_lua *binding = stn_lua_of(lua);
+    stn_lua_owner *owner = stn_lua_push_stage(lua, binding, stage);
+    stn_lua_push_value(lua, binding, STN_LUA_DEFINED);
+    for (int number = 1; number <= binding->defined; number++, lua_settop(lua, 3)) {
+        lua_rawgeti(lua, 3, number);
+        const stn_lua_chart *record = stn_lua_to_chart(lua, 4);
+        if (!record)
+            continue;
+        stn_lua_owner_keep(lua, owner, 2, 4);
+        stn_lua_require(lua, stance_stage_add_chart(stage, record->chart));
+    }
+    return 0;
+}
+
+stance_result stance_lua_script_add_charts(stance_lua_script *script, stance_stage *stage) {
+    if (!script || !stage)
+        return stn_fault(NULL, STANCE_BAD_ARGUMENT, "the script or the stage is null");
+    return stn_lua_try(script->lua, add_defined_charts, stage);
 }
 
 lua_State *stance_lua_script_state(const stance_lua_script *script) {

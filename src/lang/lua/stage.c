@@ -187,14 +187,18 @@ static int stage_release(lua_State *lua) {
 
 static int stage_reload(lua_State *lua) {
     stn_lua_self self = stn_lua_check_stage(lua, 1);
-    stance_chart *chart = stn_lua_check_chart(lua, 2)->chart;
+    const stn_lua_chart *old = stn_lua_check_chart(lua, 2);
+    stance_chart *chart = old->chart;
     stance_chart *replacement = keep_chart(lua, &self, 3);
     stn_lua_call call;
     stn_lua_begin(&call, lua, self.binding);
     stance_result result = stance_stage_reload(self.stage, chart, replacement);
     int count = stn_lua_answer(&call, result);
-    if (result.ok && chart != replacement)
+    if (result.ok && chart != replacement) {
+        stn_lua_check_chart(lua, 3)->serial = old->serial;
+        stance_chart_set_serial(replacement, old->serial);
         stn_lua_owner_drop(lua, self.owner, 1, 2);
+    }
     return count;
 }
 
@@ -232,7 +236,9 @@ static int stage_save(lua_State *lua) {
 static int stage_load(lua_State *lua) {
     stn_lua_self self = stn_lua_check_stage(lua, 1);
     size_t size;
-    const char *bytes = luaL_checklstring(lua, 2, &size);
+    if (lua_type(lua, 2) != LUA_TSTRING)
+        stn_lua_raise(lua, "the save must be a string, not %s", stn_lua_type_name(lua, 2));
+    const char *bytes = lua_tolstring(lua, 2, &size);
     STN_LUA_RETURN(lua, self, NULL, stance_stage_load(self.stage, bytes, size));
 }
 

@@ -140,19 +140,56 @@ void stn_group_enlist(stn_group *group) {
     group->enlisted = true;
 }
 
-/* The name, and then which of that name it is, from 1. 0 is the chart with no states. */
+static stn_group *namesake_at(const stance_stage *stage, const char *name, uint32_t ordinal) {
+    return group_under_key(stage, chart_name_key(name, ordinal));
+}
+
+/* Which of its name the chart is, from 1: by serial, and then as the stage was given them. */
+static uint32_t rank_by_serial(const stn_group *group) {
+    const char *name = stance_chart_name(group->chart);
+    uint32_t rank = 0, serial = group->chart->serial;
+    const stn_group *other;
+    for (uint32_t i = 1; (other = namesake_at(group->stage, name, i)) != NULL; i++)
+        rank +=
+            other->chart->serial == serial ? i <= group->ordinal : other->chart->serial < serial;
+    return rank;
+}
+
+enum { NAMESAKE_RANKS = STANCE_MAX_CHARTS + 1 };
+
+/* The name, and then one number for its serial and its rank. 0 is the chart with no states. */
 void stn_write_chart_name(const stn_group *group, stn_writer *writer) {
+    uint64_t serial = group->chart->serial;
     stn_write_text(writer, stance_chart_name(group->chart));
-    stn_write_uint(writer, group->ordinal);
+    stn_write_uint(writer,
+                   serial ? serial * NAMESAKE_RANKS + rank_by_serial(group) : group->ordinal);
+}
+
+/* The rank serves where a script has defined its charts again, and so has other serials. */
+static stn_group *find_namesake(const stance_stage *stage, const char *name, uint64_t number) {
+    uint64_t serial = number / NAMESAKE_RANKS;
+    uint32_t rank = (uint32_t)(number % NAMESAKE_RANKS);
+    stn_group *group, *in_order = rank ? namesake_at(stage, name, rank) : NULL;
+    if (serial == 0)
+        return in_order;
+    for (uint32_t i = 1; (group = namesake_at(stage, name, i)) != NULL; i++)
+        if (group->chart->serial == serial)
+            return group;
+    if (!in_order || rank_by_serial(in_order) == rank)
+        return in_order;
+    for (uint32_t i = 1; (group = namesake_at(stage, name, i)) != NULL; i++)
+        if (rank_by_serial(group) == rank)
+            return group;
+    return NULL;
 }
 
 stn_group *stn_read_chart_name(stance_stage *stage, stn_reader *reader) {
     const char *name = stn_read_text(reader);
-    uint32_t ordinal = stn_read_up_to(reader, STANCE_MAX_CHARTS);
+    uint64_t number = stn_read_uint(reader);
     stn_group *group = NULL;
-    if (ordinal == 0)
+    if (number == 0)
         return !reader->failed && stn_stage_open_group(stage, NULL, &group).ok ? group : NULL;
-    group = group_under_key(stage, chart_name_key(name, ordinal));
+    group = find_namesake(stage, name, number);
     if (group)
         return group;
     bool has_namesake = group_under_key(stage, chart_name_key(name, 1)) != NULL;

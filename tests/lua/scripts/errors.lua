@@ -26,7 +26,30 @@ test("the first of several errors is raised, and the rest are counted", function
   } }
   m:start()
   check.equal(check.raises("boom", m.change, m, "B"):match("and (%d) more"), "1")
-  check.raises("an error that is a table", m.change, m, "B", { reenter = true })
+end)
+
+test("an error that is not text reaches the caller as it is", function()
+  local problem = { code = 7 }
+  local function fail() error(problem) end
+  local m = state.machine { states = { { name = "A", enter = fail } } }
+  check.equal(select(2, pcall(m.start, m)), problem)
+  check.equal(m:current(), "A")
+end)
+
+test("a lone machine refuses cues that it cannot play", function()
+  local clips = { { name = "C", length = 1 } }
+  local cause = "a lone machine cannot play cues"
+  check.raises(cause, state.machine, { clips = clips, states = { { name = "A", play = "C" } } })
+  local tween = { value = "a", to = 1, seconds = 1 }
+  check.raises(cause, state.machine,
+    state.define { vars = { a = 0 }, states = { { name = "A", tween = tween } } })
+  check.raises(cause, state.machine, state.define {
+    clips = clips,
+    states = { { name = "A", play = "C" }, "B" },
+    transitions = { { from = "A", to = "B", when = state.done() } },
+  })
+  local m = state.machine { vars = { a = 0 }, states = { "A" } }
+  check.raises(cause, m.add_state, m, { name = "B", tween = tween })
 end)
 
 test("a condition, guard or function that fails counts as false", function()
@@ -107,7 +130,7 @@ test("the caller's mistakes are raised where they were made", function()
   } }
   check.raises("stopped", m.lock, m)
   m:start()
-  check.raises('errors.lua:111: no state named "Idel"; did you mean "Idle"?', function()
+  check.raises('errors.lua:134: no state named "Idel"; did you mean "Idle"?', function()
     m:change("Idel")
   end)
   check.raises('did you mean "dist"', function() return m.vars.dst end)
@@ -118,7 +141,7 @@ test("the caller's mistakes are raised where they were made", function()
   check.raises("with ':'", m.change, "Idle")
   check.raises('did you mean "force"', m.change, m, "Idle", { forse = true })
   check.raises("negative", m.update, m, -1)
-  check.raises("errors.lua:104:", m.update, m, 1)
+  check.raises("errors.lua:127:", m.update, m, 1)
   check.raises("64", m.change, m, "Ping")
   check.raises("lone machine", m.position, m)
   check.raises('did you mean "Idle"', m.is_active, m, "Idel")

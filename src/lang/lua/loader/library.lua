@@ -115,5 +115,3 @@ for library, functions in pairs(additions) do
     end
   end
 end
-
-return text

@@ -1,13 +1,17 @@
 -- A walk over tokens, and the grammar of Luau's types, which are read only to be erased.
--- The expressions and statements are added by the two files after this one.
+-- The expressions and statements are added by other files.
 
 local MAX_NESTING = 180
 
 local Parser = {}
 Parser.__index = Parser
 
-function Parser.new(tokens)
-  return setmetatable({ tokens = tokens, at = 1, depth = 0, outline = {}, tables = {} }, Parser)
+-- An `exact` parser takes Luau alone, and rewrites it to give Luau's answers. Any other takes Lua's
+-- syntax too, and leaves the operators as the runtime has them.
+function Parser.new(tokens, exact)
+  local parser = { tokens = tokens, exact = exact, at = 1, depth = 0, outline = {}, tables = {} }
+  parser.orders_tables = exact and tokens.source:find("__l[te]%f[^%w_]") ~= nil
+  return setmetatable(parser, Parser)
 end
 
 function Parser:kind(ahead)
@@ -25,6 +29,25 @@ function Parser:fail(wanted)
     found = "'" .. self.tokens:text(self.at):match("^[^\n]*") .. "'"
   end
   self.tokens:fail_at(self.tokens.first[self.at], "expected " .. wanted .. ", but found " .. found)
+end
+
+function Parser:refuse_in_luau(construct)
+  if self.exact then
+    local message = construct .. " is Lua, and Luau does not have it"
+    self.tokens:fail_at(self.tokens.first[self.at], message)
+  end
+end
+
+-- Lua reserves `goto`, and Luau does not.
+function Parser:at_goto()
+  return self.exact and self:word() == "goto"
+end
+
+function Parser:variable()
+  if self:at_goto() then
+    self.tokens:replace(self.at, "__goto")
+  end
+  return self.tokens:text(self:expect("name"))
 end
 
 -- These three give the index of the token that they pass.
@@ -57,7 +80,7 @@ function Parser:nest(step)
   end
 end
 
-local closers = { ["("] = ")", ["{"] = "}", ["<"] = ">" }
+local closers = { ["("] = ")", ["{"] = "}", ["["] = "]", ["<"] = ">" }
 
 -- Passes a bracket and all that it holds.
 function Parser:skip_brackets()

@@ -4,21 +4,31 @@ local Parser = ...
 
 local endings = { ["end"] = true, ["else"] = true, ["elseif"] = true, ["until"] = true, eof = true }
 local compounds = {
-  ["+="] = "+", ["-="] = "-", ["*="] = "*", ["/="] = "/", ["//="] = "/", ["%="] = "%",
+  ["+="] = "+", ["-="] = "-", ["*="] = "*", ["/="] = "/", ["//="] = "//", ["%="] = "%",
   ["^="] = "^", ["..="] = "..",
 }
 
-function Parser:block()
+-- For a loop's body, notes the statement that holds its first `continue`, and the locals after it.
+function Parser:block(loop)
   self:nest(1)
   while not endings[self:kind()] do
-    self:statement()
+    local first = self.at
+    local declared = self:statement()
+    if loop and loop.continues then
+      loop.first_continuing = loop.first_continuing or first
+      for _, name in ipairs(declared or {}) do
+        loop.skipped[name] = true
+      end
+    end
   end
   self:nest(-1)
 end
 
 function Parser:binding()
-  local name = self.tokens:text(self:expect("name"))
-  if self:accept("<") then
+  local name = self:variable()
+  if self:kind() == "<" then
+    self:refuse_in_luau("an attribute such as <const>")
+    self:advance()
     self:expect("name")
     self:expect(">")
   end
@@ -26,14 +36,17 @@ function Parser:binding()
   return name
 end
 
-function Parser:body(opener)
+function Parser:body(opener, needs_self)
   local loop = self.loop
   self.loop = nil
   self:erase_generics()
   local bracket = self:expect("(")
+  if needs_self then
+    self.tokens:replace(bracket, self:kind() == ")" and "(self" or "(self, ")
+  end
   if self:kind() ~= ")" then
     repeat
-      local _ = self:accept("...") or self:expect("name")
+      local _ = self:accept("...") or self:variable()
       self:erase_annotation(":")
     until not self:accept(",")
   end
@@ -44,46 +57,51 @@ function Parser:body(opener)
   self.loop = loop
 end
 
--- `continue` is a jump to a label that ends the body.
+-- `continue` is a jump to a label that ends the body. Lua cannot jump past a local, so the
+-- statements that it may skip get a block of their own. Gives the locals that they declare.
 function Parser:loop_body(opener, closing)
-  local outer, start = self.loop, self.at - 1
-  self.loop = { label = "continue_" .. opener }
-  self:block()
+  local outer, loop = self.loop, { label = "continue_" .. opener, skipped = {} }
+  self.loop = loop
+  self:block(loop)
   local closer = self:expect(closing, opener)
-  if self.loop.continues then
-    local label = "::" .. self.loop.label .. ":: "
-    if closing == "end" then
-      self.tokens:wrap(start, start, "", " do")
-      label = "end " .. label
-    end
-    self.tokens:wrap(closer, closer, label, "")
+  if loop.continues then
+    self.tokens:wrap(loop.first_continuing, loop.first_continuing, " do ", "")
+    self.tokens:wrap(closer, closer, "end ::" .. loop.label .. ":: ", "")
   end
   self.loop = outer
+  return loop.skipped
+end
+
+function Parser:guard_frozen(first, suffix)
+  if self.exact and suffix and suffix > first then
+    self.tokens:wrap(first, suffix - 1, " __luau.writable(", ")")
+  end
 end
 
 -- The object and key of `a[k] += x` are evaluated once.
 function Parser:compound_assignment(first, suffix)
-  local tokens, kind, operator = self.tokens, self:kind(), self:advance()
-  local names, plain = {}, true
-  for index = first, operator - 1 do
-    plain = plain and (tokens.kind[index] == "name" or tokens.kind[index] == ".")
-    names[#names + 1] = tokens:text(index)
-  end
-  local place, assign, ending = table.concat(names), "=", ""
-  if not plain then
+  local tokens, kind, operator = self.tokens, compounds[self:kind()], self:advance()
+  local place, assign, ending = tokens.edits[first] or tokens:text(first), "=", ""
+  if suffix > first then
+    self:guard_frozen(first, suffix)
     tokens:wrap(first, first, "do local __object, __key = ", "")
     if tokens.kind[suffix] == "." then
       tokens:replace(suffix, ", ")
-      tokens:wrap(suffix + 1, suffix + 1, '"', '"')
+      tokens:replace(suffix + 1, '"' .. tokens:text(suffix + 1) .. '"')
     else
       tokens:replace(suffix, ", (")
       tokens:replace(operator - 1, ")")
     end
     place, assign, ending = "__object[__key]", "; __object[__key] =", " end"
   end
-  local rounding = kind == "//=" and "__luau.floor" or ""
-  tokens:replace(operator, ("%s %s(%s %s ("):format(assign, rounding, place, compounds[kind]))
-  self:expression()
+  local _, form = self:expression()
+  local opening = ("(%s %s ("):format(place, kind)
+  if self:choose_operator(kind, {}, { form = form, token = self.at - 1 }) then
+    opening = ("__luau[%q](%s, ("):format(kind, place)
+  elseif kind == "//" then
+    opening = ("__luau.floor(%s / ("):format(place)
+  end
+  tokens:replace(operator, assign .. " " .. opening)
   tokens:wrap(self.at - 1, self.at - 1, "", "))" .. ending)
 end
 
@@ -95,8 +113,10 @@ function Parser:assignment_or_call()
   elseif compounds[self:kind()] then
     self:compound_assignment(first, suffix)
   elseif self:kind() == "=" or self:kind() == "," then
+    self:guard_frozen(first, suffix)
     while self:accept(",") do
-      self:suffixed()
+      local start = self.at
+      self:guard_frozen(start, select(2, self:suffixed()))
     end
     self:expect("=")
     self:expressions()
@@ -111,12 +131,23 @@ function Parser:assignment_or_call()
   end
 end
 
+function Parser:loop_bound(is_step)
+  local first = self.at
+  self:expression()
+  if self.exact then
+    self.tokens:wrap(first, self.at - 1, " __luau.bound((", "), " .. is_step .. ")")
+  end
+end
+
 local statements = {}
 
 statements[";"] = function() end
 statements["break"] = statements[";"]
 
-statements["::"] = function(self)
+statements["::"] = function(self, opener)
+  self.at = opener
+  self:refuse_in_luau("a label")
+  self:advance()
   self:expect("name")
   self:expect("::")
 end
@@ -145,39 +176,68 @@ statements["while"] = function(self, opener)
 end
 
 statements["repeat"] = function(self, opener)
-  self:loop_body(opener, "until")
+  local skipped, first = self:loop_body(opener, "until"), self.at
   self:expression()
+  for index = first, self.at - 1 do
+    local name, before = self.tokens:text(index), self.tokens.kind[index - 1]
+    if skipped[name] and before ~= "." and before ~= ":" then
+      self.tokens:fail_at(self.tokens.first[index],
+        ("'continue' may skip the declaration of '%s', which this condition uses"):format(name))
+    end
+  end
 end
 
 statements["for"] = function(self, opener)
   repeat
     self:binding()
   until not self:accept(",")
-  local iterates = not self:accept("=") and self:expect("in")
-  self:expressions()
-  if iterates then
-    self.tokens:wrap(iterates + 1, self.at - 1, " __luau.iterate(", ")")
+  if self:accept("=") then
+    self:expression()
+    self:expect(",")
+    self:loop_bound("false")
+    if self:accept(",") then
+      self:loop_bound("true")
+    end
+  else
+    local first = self:expect("in") + 1
+    self:expressions()
+    self.tokens:wrap(first, self.at - 1, " __luau.iterate(", ")")
   end
   self:expect("do")
   self:loop_body(opener, "end")
 end
 
 statements["function"] = function(self, opener)
-  repeat
-    self:expect("name")
-  until not (self:accept(".") or self:accept(":"))
-  self:body(opener)
+  self:variable()
+  local has_goto, is_method = false, false
+  while not is_method and (self:kind() == "." or self:kind() == ":") do
+    is_method = self.tokens.kind[self:advance()] == ":"
+    has_goto = has_goto or self:at_goto()
+    if has_goto and is_method then
+      self.tokens:replace(self.at - 1, ".")
+    end
+    self:field()
+  end
+  if has_goto then
+    self.tokens:replace(opener, "")
+    self.tokens:wrap(self.at - 1, self.at - 1, "", " = function")
+  end
+  self:body(opener, has_goto and is_method)
 end
 
+-- Gives the names that it declares.
 statements["local"] = function(self)
+  local names = {}
   if self:kind() == "function" then
-    return statements["function"](self, self:advance())
+    names[1] = self:word(1)
+    statements["function"](self, self:advance())
+    return names
   end
-  local name
   repeat
-    name = self:binding()
+    names[#names + 1] = self:binding()
   until not self:accept(",")
-  self.tables[name] = self:accept("=") and self:expressions() or nil
+  self.tables[names[#names]] = self:accept("=") and self:expressions() or nil
+  return names
 end
 
 statements["return"] = function(self)
@@ -185,9 +245,11 @@ statements["return"] = function(self)
     return
   end
   local first, defines = self.at, self:word() == "define" or self:word(2) == "define"
-  local _, count = self:expressions()
-  if defines and count == 1 then
-    -- LuaJIT's tail call would lose the line by which the definition's outline is found.
+  local _, count, form = self:expressions()
+  -- A tail call would lose the line, which places an error and finds a definition's outline.
+  if count == 1 and self.exact then
+    self.tokens:wrap(first, self.at - 1, form == "list" and " __luau.keep(" or "(", ")")
+  elseif count == 1 and defines then
     self.tokens:wrap(first, self.at - 1, "(", ")")
   end
 end
@@ -211,16 +273,22 @@ function Parser:statement()
   self:erase_attributes()
   local word, named = self:word(), self:kind(1) == "name" or self:kind(1) == "function"
   if statements[self:kind()] then
-    statements[self:kind()](self, self:advance())
+    return statements[self:kind()](self, self:advance())
   elseif named and (word == "type" or (word == "export" and self:word(1) == "type")) then
     self:erase_type_declaration()
   elseif named and word == "const" then
     self.tokens:replace(self:advance(), "local")
-    statements["local"](self)
+    return statements["local"](self)
   elseif named and word == "goto" then
+    self:refuse_in_luau("a 'goto' statement")
     self.at = self.at + 2
-  elseif word or self:kind() == "(" then
+  elseif word then
     self:assignment_or_call()
+  elseif self:kind() == "(" then
+    -- The statement before may have been rewritten to end in a bracket, which this would call.
+    local first = self.at
+    self:assignment_or_call()
+    self.tokens:wrap(first, first, " do end ", "")
   else
     self:fail("a statement")
   end
