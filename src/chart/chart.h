@@ -331,6 +331,11 @@ stn_state *stn_chart_lookup(const stance_chart *chart, const char *name);
 /* The state whose whole path is exactly this, or NULL. */
 stn_state *stn_chart_at_path(const stance_chart *chart, const char *path);
 
+/* stn_parse with this chart's names. The chart owns the result, and `options` may be NULL. */
+stance_result stn_expression_parse(stance_chart *chart, const char *text,
+                                   const stn_parse_options *options,
+                                   const stn_expression **expression);
+
 const stn_symbol *stn_chart_find_symbol(const stance_chart *chart, const char *name, size_t size);
 stance_result stn_chart_resolve_variable(const stance_chart *chart, const char *name,
                                          stance_variable_id *variable);

@@ -32,5 +32,6 @@ double stn_ask_gauge(stance_machine *machine, stance_state_id state, stn_gauge_k
 void stn_write_gauge_label(stn_writer *out, const stance_chart *chart, stn_gauge_kind kind,
                            const stn_node *node) {
     stn_node room;
-    stn_write_node(out, chart, node_of_gauge(kind, node, &room));
+    (void)chart;
+    stn_write_node(out, node_of_gauge(kind, node, &room));
 }

@@ -95,7 +95,7 @@ static void give_explained_clause(const stn_clause *clause, void *data) {
     job->reading_count = 0;
     if (clause->asked)
         stn_walk_gauges(clause->node, add_explained_reading, job);
-    stn_write_node(&job->scratch, job->chart, clause->node);
+    stn_write_node(&job->scratch, clause->node);
     const char *text = keep_explained_text(job);
     if (!job->failed)
         job->on_clause(&(stance_clause){text, clause->depth, clause->asked, clause->held,

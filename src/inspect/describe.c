@@ -39,7 +39,8 @@ static void describe_one_statement(stn_writer *out, const stance_chart *chart,
 }
 
 static void describe_one_term(stn_writer *out, const stance_chart *chart, const void *node) {
-    stn_write_node(out, chart, node);
+    (void)chart;
+    stn_write_node(out, node);
 }
 
 stance_result stance_rule_describe(const stance_rule_info *rule, stance_sink sink) {

@@ -39,7 +39,7 @@ bool stn_traced_group_add_gauge(stn_traced_group *group, stn_gauge gauge) {
 static const char *keep_node_text(stn_traced_group *group, const stn_node *node) {
     stn_writer *text = &group->trace->scratch;
     text->size = 0;
-    stn_write_node(text, group->chart, node);
+    stn_write_node(text, node);
     return text->failed ? NULL
                         : stn_arena_copy(&group->arena, text->allocator, text->bytes, text->size);
 }

@@ -79,6 +79,7 @@ typedef struct stn_node {
     uint32_t id;
     double number;
     const char *text;
+    const char *name;              /* of the variable, function or state; for a word, a name that hides it */
     struct stn_node *first, *next; /* its operands, and its next sibling */
 } stn_node;
 

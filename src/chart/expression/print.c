@@ -1,7 +1,7 @@
 #include "chart/expression/print.h"
 
+#include "base/compiler.h"
 #include "base/number.h"
-#include "chart/chart.h"
 #include "chart/expression/words.h"
 
 #include <string.h>
@@ -49,60 +49,54 @@ static void write_node_between(stn_writer *writer, const char *before, const cha
     write_node_words(writer, after);
 }
 
-static void write_node_operand(stn_writer *writer, const stance_chart *chart, const stn_node *node,
-                               int least_rank) {
+static void write_node_operand(stn_writer *writer, const stn_node *node, int least_rank) {
     bool bracketed = spell_operator(node).rank < least_rank;
     write_node_words(writer, bracketed ? "(" : "");
-    stn_write_node(writer, chart, node);
+    stn_write_node(writer, node);
     write_node_words(writer, bracketed ? ")" : "");
 }
 
-static void write_node_call(stn_writer *writer, const stance_chart *chart, const stn_node *node) {
-    const char *name =
-        node->op == STN_OP_CALL ? chart->symbols[node->id].name : stn_word_of(node)->name;
+static void write_node_call(stn_writer *writer, const stn_node *node) {
+    const char *name = node->op == STN_OP_CALL ? node->name : stn_word_of(node)->name;
     STN_ASSERT(name);
     write_node_words(writer, name);
     /* Without its brackets, a word would read as the chart's own name of that spelling. */
-    if (!node->first && !stn_chart_find_symbol(chart, name, strlen(name)))
+    if (!node->first && !node->name)
         return;
     write_node_words(writer, "(");
     for (const stn_node *operand = node->first; operand; operand = operand->next) {
-        stn_write_node(writer, chart, operand);
+        stn_write_node(writer, operand);
         write_node_words(writer, operand->next ? ", " : "");
     }
     write_node_words(writer, ")");
 }
 
-void stn_write_node(stn_writer *writer, const stance_chart *chart, const stn_node *node) {
+void stn_write_node(stn_writer *writer, const stn_node *node) {
     operator_spelling spelling = spell_operator(node);
     if (node->op == STN_OP_NUMBER) {
         write_node_words(writer, stn_number_text(node->number).text);
     } else if (node->op == STN_OP_TEXT) {
         write_node_between(writer, "\"", node->text, "\"");
     } else if (node->op == STN_OP_VARIABLE) {
-        write_node_words(writer, chart->variables[node->id - 1].name);
+        write_node_words(writer, node->name);
     } else if (node->op == STN_OP_IN) {
-        const stn_state *state = chart->states[node->id];
-        bool has_namesake =
-            state->namesake || stn_names_find(&chart->names, STN_SCOPE_BARE, state->name,
-                                              strlen(state->name)) != state->id;
-        write_node_between(writer, "in(", has_namesake ? state->path : state->name, ")");
+        write_node_between(writer, "in(", node->name, ")");
     } else if (stn_word_of(node)->takes_name) {
         write_node_words(writer, stn_word_of(node)->name);
         write_node_between(writer, "(", node->text, ")");
     } else if (node->op == STN_OP_TEST) {
-        write_node_words(writer, chart->variables[node->id - 1].name);
+        write_node_words(writer, node->first->name);
         write_node_between(writer, " ", spelling.sign, " ");
         write_node_words(writer, node->single ? stn_float_text((float)node->number).text
                                               : stn_number_text(node->number).text);
     } else if (!spelling.sign) {
-        write_node_call(writer, chart, node);
+        write_node_call(writer, node);
     } else if (!node->first->next) {
         write_node_between(writer, "", spelling.sign, node->op == STN_OP_NOT ? " " : "");
-        write_node_operand(writer, chart, node->first, RANK_OF_OPERAND);
+        write_node_operand(writer, node->first, RANK_OF_OPERAND);
     } else {
-        write_node_operand(writer, chart, node->first, spelling.rank + (node->op == STN_OP_POWER));
+        write_node_operand(writer, node->first, spelling.rank + (node->op == STN_OP_POWER));
         write_node_between(writer, " ", spelling.sign, " ");
-        write_node_operand(writer, chart, node->first->next, spelling.rank + 1);
+        write_node_operand(writer, node->first->next, spelling.rank + 1);
     }
 }

@@ -10,6 +10,6 @@ const char *stn_operator_sign(const stn_node *node);
 
 /* Writes a part of an expression as someone might have typed it, with no zero byte after it.
  * Constants appear as their values. */
-void stn_write_node(stn_writer *writer, const stance_chart *chart, const stn_node *node);
+void stn_write_node(stn_writer *writer, const stn_node *node);
 
 #endif
