@@ -15,8 +15,8 @@ typedef struct {
 
 static double node_value(const evaluation *run, const stn_node *node);
 
-static double random_in_unit(const stn_frame *frame, uint64_t position) {
-    uint64_t stream = stn_hash_mix(frame->store->seed, (uint32_t)stn_frame_row(frame)->id);
+static double random_in_unit(const stn_store *store, uint32_t row, uint64_t position) {
+    uint64_t stream = stn_hash_mix(store->seed, (uint32_t)stn_store_row(store, row)->id);
     return (double)(stn_hash_mix(stream, position) >> 11) * 0x1p-53;
 }
 
@@ -29,19 +29,48 @@ double stn_draw_random(stn_frame *frame) {
         return 0;
     }
     draws->time += 1;
-    return random_in_unit(frame, (uint64_t)draws->time);
+    return random_in_unit(frame->store, frame->row, (uint64_t)draws->time);
 }
 
 /* A condition may be asked any number of times, so its number is a function of the tick. */
-static double random_value(const evaluation *run, const stn_node *node, const double *range,
-                           size_t count) {
-    const stn_frame *frame = run->frame;
-    uint64_t now = stn_store_now(frame->store, frame->row);
-    double unit = run->acting ? stn_draw_random(run->frame)
-                              : random_in_unit(frame, ~((uint64_t)node->id << 32 | now));
+static double random_of_tick(const stn_store *store, uint32_t row, const stn_node *node,
+                             uint32_t now) {
+    return random_in_unit(store, row, ~((uint64_t)node->id << 32 | now));
+}
+
+static double spread_over(double unit, const double *range, size_t count) {
     double low = count == 2 ? range[0] : 0;
     double high = count > 0 ? range[count - 1] : 1;
     return low + (high - low) * unit;
+}
+
+static double random_value(const evaluation *run, const stn_node *node, const double *range,
+                           size_t count) {
+    const stn_store *store = run->frame->store;
+    uint32_t row = run->frame->row;
+    return spread_over(run->acting ? stn_draw_random(run->frame)
+                                   : random_of_tick(store, row, node, stn_store_now(store, row)),
+                       range, count);
+}
+
+double stn_sleeper_word(const stn_store *store, uint32_t row, uint32_t slot, uint32_t now,
+                        const stn_node *node, const double *operands, size_t count) {
+    const stn_row *record = stn_store_row(store, row);
+    uint32_t updates = now - record->slots[slot].entered;
+    STN_ASSERT(stn_word_of(node)->column == STN_FORM_ROW && !(record->flags & STN_ROW_OWN_CLOCK));
+    switch (node->op) {
+    case STN_OP_TIME:
+        return updates * store->step;
+    case STN_OP_TICKS:
+        return updates;
+    case STN_OP_AFTER:
+        return stn_time_reached(updates * store->step, operands[0]);
+    case STN_OP_SELF:
+        return record->id;
+    default:
+        STN_ASSERT(node->op == STN_OP_RANDOM);
+        return spread_over(random_of_tick(store, row, node, now), operands, count);
+    }
 }
 
 void stn_report_not_finite(stn_frame *frame, const stn_expression *expression) {

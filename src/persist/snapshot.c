@@ -14,7 +14,7 @@
 typedef struct {
     uint64_t membership;
     uint32_t rows, is_sparse;
-    uint32_t asks_held, has_columns;
+    uint32_t has_columns;
     uint32_t rig_bindings;
     uint32_t sizes[STN_COLUMNS];
 } group_outline;
@@ -40,7 +40,6 @@ static void outline_group(const stn_group *group, group_outline *outline) {
     outline->membership = group->membership;
     outline->rows = group->store->count;
     outline->is_sparse = stn_store_has_sparse_rows(group->store);
-    outline->asks_held = group->asks_held;
     outline->has_columns = columns_of_group(group);
     outline->rig_bindings = group->rig_binding_capacity;
     memcpy(outline->sizes, group->parts.sizes, sizeof outline->sizes);
@@ -115,7 +114,6 @@ static void copy_group(stn_copier *copier, stn_group *group) {
     stn_group_copy_sections(copier, group);
     if (copier->pass == STN_COPY_IN) {
         group->membership = outline.membership;
-        group->asks_held |= outline.asks_held != 0;
         stn_group_point_animators(group);
     }
 }

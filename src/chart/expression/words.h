@@ -31,24 +31,25 @@ typedef struct {
     bool whole;
 } stn_word_range;
 
-/* The vector kernel that works a pure word out for a column of machines. With none, the scalar form
- * is applied to each in turn. A word of any number of operands is folded from the left. */
+/* The vector kernels for pure words. SINGLE rounds to a float, for a comparison. */
+#define STN_EACH_KERNEL(ROW)                                                                       \
+    ROW(NEGATE)                                                                                    \
+    ROW(ADD) ROW(SUBTRACT) ROW(MULTIPLY) ROW(DIVIDE) ROW(ABS) ROW(SIGN) ROW(SQRT) ROW(MIN)         \
+        ROW(MAX) ROW(CLAMP) ROW(LERP) ROW(SINGLE)
+#define STN_KERNEL_NAME(name) STN_KERNEL_##name,
+
+/* A pure word with none has its scalar form applied to each machine in turn. A word of any number
+ * of operands is folded from the left. */
+typedef enum { STN_KERNEL_NONE, STN_EACH_KERNEL(STN_KERNEL_NAME) STN_KERNELS } stn_word_kernel;
+
+/* How a crowd works out any other word for a column of sleeping machines. */
 typedef enum {
-    STN_KERNEL_NONE,
-    STN_KERNEL_NEGATE,
-    STN_KERNEL_ADD,
-    STN_KERNEL_SUBTRACT,
-    STN_KERNEL_MULTIPLY,
-    STN_KERNEL_DIVIDE,
-    STN_KERNEL_ABS,
-    STN_KERNEL_SIGN,
-    STN_KERNEL_SQRT,
-    STN_KERNEL_MIN,
-    STN_KERNEL_MAX,
-    STN_KERNEL_CLAMP,
-    STN_KERNEL_LERP,
-    STN_KERNELS
-} stn_word_kernel;
+    STN_FORM_NONE,  /* it cannot, so each machine is woken to answer */
+    STN_FORM_PLAIN, /* a constant or a variable */
+    STN_FORM_TRUTH, /* with masks */
+    STN_FORM_ROW,   /* by stn_sleeper_word, from each machine's own row */
+    STN_FORM_HOST   /* by the host, which must change nothing when it is asked */
+} stn_column_form;
 
 /* The result may not be finite. */
 typedef double stn_word_fn(const double *operands, size_t count);
@@ -61,6 +62,7 @@ typedef struct {
     stn_word_fn *scalar; /* of a pure word; the others are worked out by the machine or its host */
     stn_word_kernel kernel;
     stn_word_range range;
+    stn_column_form column;
     bool range_needs_no_arguments;
     bool single;             /* see stn_node */
     bool takes_name;         /* its one argument is a name or a path, and no expression */

@@ -1,18 +1,9 @@
-/* Each state with a batch update has a bit for every row. Only a row that is awake can have changed
- * state, so a tick mends a few bits and unpacks the rest, instead of sorting the crowd. */
 #include "machine/crowd/batches.h"
 
 #include "base/tasks.h"
+#include "machine/crowd/workspace.h"
 
 enum { ROWS_IN_A_BATCH_TASK = 8192 };
-
-typedef struct stn_batch_lists {
-    uint32_t revision, capacity, state_count;
-    uint32_t map_count;
-    uint64_t *maps;   /* `map_count` to a word. The first has the rows with a clock of their own. */
-    uint32_t *map_of; /* by state, or 0 */
-    uint32_t *rows;
-} stn_batch_lists;
 
 typedef struct {
     const stn_state *state;
@@ -37,86 +28,6 @@ static void run_batch(batch_work *work, const stn_crowd_options *options) {
         work->state->batch_update(&work->batch, work->state->data);
 }
 
-static void list_rows(const stn_store *store, size_t word, uint64_t rows) {
-    const stn_batch_lists *lists = store->batches;
-    uint64_t *maps = lists->maps + word * lists->map_count;
-    for (uint32_t map = 0; map < lists->map_count; map++)
-        maps[map] &= ~rows;
-    for (; rows; rows &= rows - 1) {
-        uint64_t bit = rows & (0 - rows);
-        uint32_t row = (uint32_t)(word * 64 + stn_lowest_bit(rows));
-        const stn_row *record = stn_store_row(store, row);
-        if (row >= store->count || (record->flags & (STN_ROW_FREE | STN_ROW_PAUSED)))
-            continue;
-        if (record->flags & STN_ROW_OWN_CLOCK) {
-            maps[0] |= bit;
-            continue;
-        }
-        for (uint32_t slot = 0; slot < store->width; slot++) {
-            stance_state_id state = record->slots[slot].state;
-            if (state <= lists->state_count && lists->map_of[state])
-                maps[lists->map_of[state]] |= bit;
-        }
-    }
-}
-
-static size_t words_in_use(const stn_store *store) {
-    return ((size_t)store->count + 63) / 64;
-}
-
-void stn_crowd_relist(stn_store *store) {
-    for (size_t word = 0; store->batches_hold && word < words_in_use(store); word++)
-        if (store->wake.awake[word])
-            list_rows(store, word, store->wake.awake[word]);
-}
-
-static stn_batch_lists *make_batch_lists(const stn_store *store, uint32_t map_count) {
-    size_t words = (size_t)store->capacity / 64 * map_count;
-    size_t states = (size_t)store->chart->state_count + 1;
-    stn_batch_lists *lists = stn_allocate(&store->allocator, 1,
-                                          sizeof *lists + words * sizeof(uint64_t) +
-                                              (states + store->capacity) * sizeof(uint32_t));
-    if (!lists)
-        return NULL;
-    *lists = (stn_batch_lists){.capacity = store->capacity,
-                               .state_count = store->chart->state_count,
-                               .map_count = map_count,
-                               .maps = (uint64_t *)(lists + 1)};
-    lists->map_of = (uint32_t *)(lists->maps + words);
-    lists->rows = lists->map_of + states;
-    return lists;
-}
-
-static bool list_everything(stn_store *store) {
-    const stance_chart *chart = store->chart;
-    stn_batch_lists *lists = store->batches;
-    uint32_t map_count = 1;
-    for (uint32_t state = 1; state <= chart->state_count; state++)
-        map_count += chart->states[state]->batch_update != NULL;
-    if (!lists || lists->capacity != store->capacity || lists->map_count != map_count ||
-        lists->state_count != chart->state_count) {
-        stn_release(&store->allocator, lists);
-        lists = store->batches = make_batch_lists(store, map_count);
-    }
-    if (!lists)
-        return false;
-    lists->revision = chart->revision;
-    for (uint32_t state = 1, map = 0; state <= chart->state_count; state++)
-        lists->map_of[state] = chart->states[state]->batch_update ? ++map : 0;
-    for (size_t word = 0; word < store->capacity / 64; word++)
-        list_rows(store, word, UINT64_MAX);
-    return true;
-}
-
-static size_t unpack_rows(const stn_batch_lists *lists, uint32_t map, size_t words) {
-    uint32_t *end = lists->rows;
-    const uint64_t *bits = lists->maps + map;
-    for (size_t word = 0, stride = lists->map_count; word < words; word++)
-        for (uint64_t rows = bits[word * stride]; rows; rows &= rows - 1)
-            *end++ = (uint32_t)(word * 64 + stn_lowest_bit(rows));
-    return (size_t)(end - lists->rows);
-}
-
 static void run_batches_of_row(stn_store *store, uint32_t row) {
     const stn_row *record = stn_store_row(store, row);
     for (uint32_t slot = 0; slot < store->width; slot++) {
@@ -127,30 +38,51 @@ static void run_batches_of_row(stn_store *store, uint32_t row) {
     }
 }
 
+/* A row that was woken after its turn has not been listed since. */
+static void relist_woken_rows(const stn_store *store) {
+    for (size_t block = 0; block < stn_block_count(store); block++) {
+        stn_mask woken = stn_block_rows(store, block);
+        for (size_t word = 0; word < STN_BLOCK_WORDS && woken.words[word]; word++)
+            woken.words[word] &= store->wake.awake[block * STN_BLOCK_WORDS + word];
+        if (!stn_mask_is_empty(&woken))
+            stn_members_relist(store, block, &woken);
+    }
+}
+
+/* The rows in a state, or with none, those that have a clock of their own. */
+static size_t list_batch(const stn_store *store, const stn_state *state) {
+    const stn_workspace *work = store->wake.workspace;
+    size_t total = 0;
+    for (size_t block = 0; block < stn_block_count(store); block++) {
+        const stn_members *members = stn_block_members(work, block);
+        uint16_t lanes[STN_LANE_LIST_ROOM];
+        size_t count =
+            stn_mask_list(state ? &members->states[state->id - 1] : &members->own_clock, lanes);
+        for (size_t i = 0; i < count; i++)
+            work->batch[total + i] = (uint32_t)block * STN_BLOCK_ROWS + lanes[i];
+        total += count;
+    }
+    return total;
+}
+
 void stn_crowd_run_batches(stn_store *store, const stn_crowd_options *options) {
-    const stance_chart *chart = store->chart;
-    if (store->batches_hold && store->batches->revision == chart->revision &&
-        store->batches->capacity == store->capacity)
-        stn_crowd_relist(store);
-    else
-        store->batches_hold = list_everything(store);
-    if (!store->batches_hold) {
+    if (!stn_crowd_is_ready(store)) {
         for (uint32_t row = 0; row < store->count; row++)
             run_batches_of_row(store, row);
         return;
     }
-    const stn_batch_lists *lists = store->batches;
+    const stn_workspace *space = store->wake.workspace;
+    relist_woken_rows(store);
     for (uint32_t slot = 0; slot < store->width; slot++) {
-        for (uint32_t state = 1; state <= lists->state_count; state++) {
-            if (!lists->map_of[state] || chart->states[state]->slot != slot)
+        for (uint32_t id = 1; id <= space->state_count; id++) {
+            const stn_state *state = store->chart->states[id];
+            if (!state->batch_update || state->slot != slot)
                 continue;
-            size_t count = unpack_rows(lists, lists->map_of[state], words_in_use(store));
-            batch_work work = {chart->states[state], {lists->rows, count, store->step, store}};
-            if (count > 0)
+            batch_work work = {state, {space->batch, list_batch(store, state), store->step, store}};
+            if (work.batch.count > 0)
                 run_batch(&work, options);
         }
     }
-    for (size_t i = 0, count = store->clocks ? unpack_rows(lists, 0, words_in_use(store)) : 0;
-         i < count; i++)
-        run_batches_of_row(store, lists->rows[i]);
+    for (size_t i = 0, count = store->clocks ? list_batch(store, NULL) : 0; i < count; i++)
+        run_batches_of_row(store, space->batch[i]);
 }

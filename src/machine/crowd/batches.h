@@ -1,3 +1,4 @@
+/* The batch updates of a crowd's states. */
 #ifndef STN_MACHINE_CROWD_BATCHES_H
 #define STN_MACHINE_CROWD_BATCHES_H
 
@@ -5,7 +6,5 @@
 
 /* Calls each state's batch update with the rows that are in it, parents before children. */
 void stn_crowd_run_batches(stn_store *store, const stn_crowd_options *options);
-/* Follows whatever the rows that are awake have done since. */
-void stn_crowd_relist(stn_store *store);
 
 #endif

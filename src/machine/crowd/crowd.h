@@ -1,5 +1,5 @@
-/* One tick of all the machines of a chart. It scans their columns for those that may have something
- * to do, and gives just those an ordinary update, in the order of their rows. */
+/* One tick of all the machines of a chart. Column programs find those that may have something to
+ * do, and just those get an ordinary update, in the order of their rows. */
 #ifndef STN_MACHINE_CROWD_CROWD_H
 #define STN_MACHINE_CROWD_CROWD_H
 
@@ -9,6 +9,8 @@ typedef struct {
     stance_simd simd;
     const stance_task_hook *tasks;
     bool batches_anywhere; /* batch callbacks may be split and run on other threads */
+    /* Rises whenever a machine's turn changes what the host would answer for another. */
+    const uint32_t *host_changes;
 } stn_crowd_options;
 
 /* Raises the store's `ticks`. No row may be added or removed meanwhile. */

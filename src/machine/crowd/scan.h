@@ -1,27 +1,21 @@
-/* The scan: which rows are past their tick, or have a variable outside its range or not a number.
- * Ranges are packed as machine/watch.h describes. */
+/* The scan of a block: it runs the program to find which rows need an ordinary update, and works
+ * out the update of the others ahead of their turn. */
 #ifndef STN_MACHINE_CROWD_SCAN_H
 #define STN_MACHINE_CROWD_SCAN_H
 
-#include "machine/crowd/wake.h"
+#include "machine/crowd/columns.h"
+
+/* An update is cut in two where batch callbacks run. */
+typedef enum { STN_PASS_EARLY = 1, STN_PASS_LATE = 2, STN_PASS_WHOLE = 3 } stn_pass;
 
 typedef struct {
-    const stn_value *values;
-    const uint32_t *bounds;
-    bool integer;
-} stn_scan_column;
+    stn_mask awake;   /* they need an ordinary update, whatever the other masks say */
+    stn_mask visited; /* no early rule fires, but the second half of the update is theirs to run */
+    stn_mask updated; /* their whole update is in the staged columns */
+} stn_findings;
 
-typedef struct {
-    const uint32_t *wake;
-    uint32_t next_tick; /* rows that wake before this are due */
-    uint32_t column_count;
-    stn_scan_column columns[STN_MAX_WATCHED];
-    uint64_t *awake;
-} stn_scan;
-
-/* Writes the words of `awake` from `first` up to `end`, each for 64 rows. */
-typedef void stn_scan_fn(const stn_scan *scan, size_t first, size_t end);
-
-stn_scan_fn *stn_scan_kernel(stance_simd simd);
+/* Looks at these rows of a block. The staged columns change in the words that they are in. */
+stn_findings stn_scan(const stn_store *store, const stn_column_kernels *kernels, size_t block,
+                      const stn_mask *rows, stn_pass pass);
 
 #endif

@@ -1,7 +1,6 @@
 #include "machine/persist/snapshot.h"
 
 #include "base/assert.h"
-#include "machine/crowd/wake.h"
 #include "machine/frame.h"
 #include "machine/observe.h"
 #include "machine/persist/sparse.h"
@@ -11,7 +10,7 @@ typedef struct {
     uint64_t fingerprint;
     double step;
     uint32_t count, live;
-    uint32_t wake_count, wake_revision;
+    uint64_t wake_revision;
     uint16_t has_sparse_rows, has_sparse_entries;
     uint32_t has_clocks;
 } store_outline;
@@ -25,7 +24,6 @@ static store_outline outline_store(const stn_store *store) {
                            .step = store->step,
                            .count = store->count,
                            .live = store->live,
-                           .wake_count = store->wake.count,
                            .wake_revision = store->wake.revision,
                            .has_sparse_rows = stn_store_has_sparse_rows(store),
                            .has_sparse_entries = stn_store_has_sparse_entries(store),
@@ -73,18 +71,15 @@ static void copy_store_entries(stn_copier *copier, stn_store *store, const store
 static void copy_wake_conditions(stn_copier *copier, stn_store *store,
                                  const store_outline *outline) {
     stn_wake_conditions *wake = &store->wake;
-    bool still_hold = outline->wake_count == wake->count &&
-                      outline->wake_revision == wake->revision && outline->step == store->step;
+    bool still_hold = outline->wake_revision == wake->revision && outline->step == store->step;
     stn_copy_rows(copier, wake->wake, sizeof *wake->wake);
-    for (uint32_t i = 0; outline->count > 0 && i < outline->wake_count; i++)
-        stn_copy_rows(copier, still_hold ? stn_wake_bounds(store, i) : NULL, sizeof *wake->bounds);
     if (copier->pass == STN_COPY_IN && !still_hold)
-        stn_wake_all(store);
+        stn_store_wake_all(store);
 }
 
 static void finish_store_restore(stn_store *store, const store_outline *outline) {
     store->step = outline->step;
-    store->batches_hold = false;
+    store->wake.listed = false;
     store->armed = 0;
     if (store->observer_count > 0)
         stn_store_wake_explained(store);

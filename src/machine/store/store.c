@@ -47,7 +47,6 @@ static void release_columns(stn_store *store) {
     stn_release(&store->allocator, store->clocks);
     stn_release(&store->allocator, store->values);
     stn_release(&store->allocator, store->wake.wake);
-    stn_release(&store->allocator, store->wake.bounds);
     stn_release(&store->allocator, store->wake.awake);
 }
 
@@ -62,13 +61,13 @@ void stn_store_destroy(stn_store *store) {
         stn_release(&allocator, store->mailboxes[i]);
     for (uint32_t page = 0; page < store->handle_pages; page++)
         stn_release(&allocator, store->handles[page]);
-    stn_release(&allocator, store->wake.table);
+    stn_release(&allocator, store->wake.program);
+    stn_release(&allocator, store->wake.workspace);
     stn_release(&allocator, store->observers);
     stn_release(&allocator, store->mailboxes);
     stn_release(&allocator, store->handles);
     stn_release(&allocator, store->users);
 
-    stn_release(&allocator, store->batches);
     count_user(store->chart, false);
     if (store->on_destroy)
         store->on_destroy(store->on_destroy_data);
@@ -122,12 +121,10 @@ bool stn_store_reserve(stn_store *store, uint32_t rows) {
             longer_columns(store, store->clocks, 1, store->width * sizeof(stn_clock), capacity);
     if (store->host) {
         wake->wake = longer_columns(store, wake->wake, 1, sizeof(uint32_t), capacity);
-        wake->bounds = longer_columns(store, wake->bounds, wake->count, sizeof(uint32_t), capacity);
         wake->awake = stn_allocate(&store->allocator, capacity / 64, sizeof(uint64_t));
     }
     if (!grown.rows || !grown.values || (clocked && !grown.clocks) ||
-        (store->host && (!wake->wake || !wake->bounds || !wake->awake)) ||
-        !make_handles(store, capacity)) {
+        (store->host && (!wake->wake || !wake->awake)) || !make_handles(store, capacity)) {
         release_columns(&grown);
         return false;
     }
@@ -194,6 +191,6 @@ void stn_store_adopt(stn_store *store, stn_store *fresh) {
     memcpy(store, fresh, offsetof(stn_store, observers));
     memcpy(fresh, &old, offsetof(stn_store, observers));
     store->host_data = old.host_data;
-    store->batches_hold = false;
+    store->wake.listed = false;
     stn_store_destroy(fresh);
 }

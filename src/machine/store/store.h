@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "chart/chart.h"
+#include "machine/store/lanes.h"
 #include "machine/store/pool.h"
 
 /* Parts that few machines have at once are entries, in one list for each row. See notes.h. */
@@ -93,10 +94,11 @@ typedef struct {
     void (*statement)(void *data, stance_machine *machine, const stn_host_statement *run);
     /* `state` has exited, in a row with STN_ROW_CUED. */
     void (*left)(void *data, stance_machine *machine, stance_state_id state);
-    /* The value of a node from STN_OP_X to STN_OP_HELD. What STN_OP_HELD reads must only change
-     * together with stn_store_wake. */
+    /* The value of a word that reads the host. */
     double (*query)(void *data, stance_machine *machine, const stn_node *node,
                     const double *operands, size_t count);
+    /* The same for many machines. True if it knows that all its answers are finite. */
+    bool (*query_lanes)(void *data, const stn_node *node, const stn_lane_query *query);
     /* A send statement with a receiver. The name is the chart's. */
     void (*send)(void *data, stance_machine *machine, int32_t receiver, const char *event);
 } stn_host;
@@ -148,15 +150,15 @@ typedef struct {
     bool (*allows_update)(stance_machine *machine, void *data);
 } stn_observer;
 
-/* What lets the scan skip a row: it has nothing to do until tick `wake`, as long as each watched
- * variable stays within its bounds. See watch.h. */
+/* What lets a crowd pass over a row: it has nothing to do until tick `wake`, unless the program
+ * finds that one of its rules may fire. See machine/crowd. */
 typedef struct {
     uint32_t *wake;
-    uint32_t *bounds; /* a column for each watched variable */
-    uint64_t *awake;  /* a bit for each row, during a tick */
-    uint32_t count;   /* of watched variables */
-    uint32_t revision;
-    struct stn_wake_table *table;
+    uint64_t *awake; /* a bit for each row, during a tick */
+    struct stn_program *program;
+    struct stn_workspace *workspace;
+    uint32_t revision; /* the chart's, when the program was made */
+    bool listed;       /* the workspace knows the states of the rows that are not due */
 } stn_wake_conditions;
 
 typedef struct stn_store {
@@ -178,7 +180,6 @@ typedef struct stn_store {
     uint64_t ticks; /* finished so far */
     uint32_t risen; /* during a tick, the rows below this have had their time rise */
     bool ticking;
-    bool woken;  /* a call has set a bit of `awake` */
     double step; /* for a lone machine, the last one given */
     uint64_t seed;
 
@@ -193,8 +194,7 @@ typedef struct stn_store {
     uint32_t user_capacity;
     void (*on_destroy)(void *data); /* for a script's handle on a lone machine */
     void *on_destroy_data;
-    struct stn_batch_lists *batches; /* the crowd's; made anew when `batches_hold` is false */
-    bool batches_hold;
+    uint64_t lent; /* a stn_variable_bit for each variable whose column the game has been given */
     stance_allocator allocator;
     stn_faults faults;
 } stn_store;
@@ -272,10 +272,18 @@ static inline void stn_store_wake(stn_store *store, uint32_t row) {
     if (!store->wake.wake)
         return;
     store->wake.wake[row] = (uint32_t)store->ticks;
-    if (store->ticking) {
+    if (store->ticking)
         store->wake.awake[row / 64] |= (uint64_t)1 << (row % 64);
-        store->woken = true;
-    }
+}
+
+static inline void stn_store_wake_all(stn_store *store) {
+    for (uint32_t row = 0; row < store->count; row++)
+        stn_store_wake(store, row);
+}
+
+/* Variables may share a bit. */
+static inline uint64_t stn_variable_bit(stance_variable_id variable) {
+    return (uint64_t)1 << variable % 64;
 }
 
 /* The count of ticks whose time has risen for this row. */

@@ -117,6 +117,7 @@ stance_result stn_stage_submit(stance_stage *stage, const stn_command *command) 
     if (stage->hooks.hear_commands && stage->depth == stage->mail_depth)
         stn_hooks_command_starts(&stage->hooks, command);
     stage->depth++;
+    stage->changes += command->kind != STN_COMMAND_CALL;
     stance_result result = stn_stage_execute(stage, command);
     if (outside)
         stn_stage_settle(stage);

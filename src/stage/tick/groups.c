@@ -1,7 +1,7 @@
 #include "stage/tick/groups.h"
 
 #include "base/text.h"
-#include "machine/crowd/wake.h"
+#include "machine/crowd/workspace.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/rig_binding.h"
 #include "stage/tick/host.h"
@@ -24,7 +24,7 @@ stn_group *stn_group_create(stance_stage *stage, stance_chart *chart, uint32_t i
                            .allocator = stage->desc.allocator,
                            .faults = stage->faults.handler ? stage->faults : chart->faults};
     group->store = stn_store_create(chart, &desc);
-    if (group->store && stn_wake_refresh(group->store))
+    if (group->store && stn_crowd_prepare(group->store))
         return group;
     stn_group_destroy(group);
     return NULL;

@@ -3,6 +3,7 @@
 #include "stage/cues/instance.h"
 #include "stage/tick/queries.h"
 #include "stage/tick/statements.h"
+#include "stage/world/place.h"
 
 static void mark_started(stn_target_ref ref) {
     stn_store_row(ref.group->store, ref.row)->flags &= ~(uint32_t)STN_ROW_UNSTARTED;
@@ -62,7 +63,13 @@ static bool host_intercept(void *data, stance_machine *machine, const stn_call *
 }
 
 static void host_statement(void *data, stance_machine *machine, const stn_host_statement *run) {
-    stn_target_run_statement((stn_target_ref){data, stn_machine_row(machine)}, run);
+    stn_target_ref ref = {data, stn_machine_row(machine)};
+    double before[STN_AXES];
+    for (uint32_t axis = 0; axis < STN_AXES; axis++)
+        before[axis] = stn_target_axis(ref, axis);
+    stn_target_run_statement(ref, run);
+    for (uint32_t axis = 0; axis < STN_AXES; axis++)
+        ref.group->stage->changes += before[axis] != stn_target_axis(ref, axis);
 }
 
 static void host_left(void *data, stance_machine *machine, stance_state_id state) {
@@ -87,5 +94,6 @@ const stn_host stn_stage_host = {
     .statement = host_statement,
     .left = host_left,
     .query = stn_stage_query,
+    .query_lanes = stn_stage_query_lanes,
     .send = host_send,
 };

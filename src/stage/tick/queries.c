@@ -1,32 +1,79 @@
 #include "stage/tick/queries.h"
 
+#include "base/compiler.h"
 #include "stage/world/input.h"
 #include "stage/world/place.h"
 
+STN_INLINE double distance_to_point(stn_target_ref ref, double x, double y, double z) {
+    x -= stn_target_axis(ref, STN_AXIS_X);
+    y -= stn_target_axis(ref, STN_AXIS_Y);
+    z -= stn_target_axis(ref, STN_AXIS_Z);
+    return sqrt(x * x + y * y + z * z);
+}
+
 /* A target that has gone is as far away as a float can say. */
-static double distance_from_target(stn_target_ref ref, const double *operands, size_t count) {
-    stn_target_ref other = ref;
-    if (count == 1)
-        other = stn_stage_lookup(ref.group->stage, stn_target_from_number(operands[0]));
+STN_INLINE double distance_to_target(stn_target_ref ref, double number) {
+    stn_target_ref other = stn_stage_lookup(ref.group->stage, stn_target_from_number(number));
     if (!other.group)
         return FLT_MAX;
-    double squares = 0;
-    for (uint32_t axis = STN_AXIS_X; axis <= STN_AXIS_Z; axis++) {
-        double gap = (count == 1 ? stn_target_axis(other, axis) : operands[axis]) -
-                     stn_target_axis(ref, axis);
-        squares += gap * gap;
+    return distance_to_point(ref, stn_target_axis(other, STN_AXIS_X),
+                             stn_target_axis(other, STN_AXIS_Y),
+                             stn_target_axis(other, STN_AXIS_Z));
+}
+
+static bool is_axis_word(const stn_node *node) {
+    return node->op >= STN_OP_X && node->op <= STN_OP_YAW;
+}
+
+static double answer_query(stn_target_ref ref, const stn_node *node, const double *operands,
+                           size_t count) {
+    switch (node->op) {
+    case STN_OP_HELD:
+        return stn_target_holds(ref, node->text);
+    case STN_OP_DISTANCE:
+        return count == 1 ? distance_to_target(ref, operands[0])
+                          : distance_to_point(ref, operands[0], operands[1], operands[2]);
+    default:
+        STN_ASSERT(is_axis_word(node));
+        return stn_target_axis(ref, (uint32_t)(node->op - STN_OP_X));
     }
-    return sqrt(squares);
 }
 
 double stn_stage_query(void *data, stance_machine *machine, const stn_node *node,
                        const double *operands, size_t count) {
-    stn_target_ref ref = {data, stn_machine_row(machine)};
-    if (node->op == STN_OP_HELD) {
-        ref.group->asks_held = true;
-        return stn_target_holds(ref, node->text);
+    return answer_query((stn_target_ref){data, stn_machine_row(machine)}, node, operands, count);
+}
+
+/* Sets each lane that is asked to `answer`, an expression in `ref` and `lane`. */
+#define ANSWER_LANES(answer)                                                                       \
+    for (const uint16_t *next = query.lanes, *end = next + query.count; next < end; next++) {      \
+        size_t lane = *next;                                                                       \
+        stn_target_ref ref = {group, stn_lane_row(&query, lane)};                                  \
+        query.answers[lane] = (answer);                                                            \
     }
-    if (node->op == STN_OP_DISTANCE)
-        return distance_from_target(ref, operands, count);
-    return stn_target_axis(ref, (uint32_t)(node->op - STN_OP_X));
+
+static double answer_lane(stn_target_ref ref, const stn_node *node, const stn_lane_query *query,
+                          size_t lane) {
+    double operands[STN_MOST_LANE_OPERANDS] = {0};
+    stn_lane_operands(query, lane, operands);
+    return answer_query(ref, node, operands, query->operand_count);
+}
+
+bool stn_stage_query_lanes(void *data, const stn_node *node, const stn_lane_query *asked) {
+    stn_group *group = data;
+    const stn_lane_query query = *asked;
+    if (is_axis_word(node)) {
+        uint32_t axis = (uint32_t)(node->op - STN_OP_X);
+        ANSWER_LANES(stn_target_axis(ref, axis))
+    } else if (node->op == STN_OP_DISTANCE && query.operand_count == 1) {
+        ANSWER_LANES(distance_to_target(ref, stn_operand_at(query.operands[0], lane)))
+    } else if (node->op == STN_OP_HELD && !group->parts.columns[STN_COLUMN_INPUT]) {
+        double held = stn_target_holds((stn_target_ref){group, query.first_row}, node->text);
+        for (uint32_t i = 0; i < query.count; i++)
+            query.answers[query.lanes[i]] = held;
+    } else {
+        ANSWER_LANES(answer_lane(ref, node, asked, lane))
+        return false;
+    }
+    return true;
 }

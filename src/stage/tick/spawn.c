@@ -1,6 +1,7 @@
 #include "stage/tick/spawn.h"
 
 #include "base/text.h"
+#include "machine/crowd/workspace.h"
 #include "machine/removal.h"
 #include "stage/cues/instance.h"
 #include "stage/cues/instance_list.h"
@@ -103,6 +104,8 @@ static stance_result admit_target(stance_stage *stage, stn_target_ref ref,
         stn_handle_table_free(&stage->world.handles, spawn->target);
         return result;
     }
+    /* Without the memory for this the crowd is only slower, and the tick tries again. */
+    (void)stn_crowd_prepare(group->store);
     stn_group_enlist(group);
     stn_handle_table_assign(&stage->world.handles, spawn->target, group->index, ref.row);
     furnish_row(ref, spawn, tag);

@@ -70,8 +70,8 @@ stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
 
     stage->ticking = true;
     post_what_waited(stage);
-    stn_crowd_options options = {stage->desc.simd, &stage->desc.tasks,
-                                 stage->desc.batches_anywhere};
+    stn_crowd_options options = {stage->desc.simd, &stage->desc.tasks, stage->desc.batches_anywhere,
+                                 &stage->changes};
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++)
         stn_crowd_tick(stn_stage_group_at(stage, rank)->store, &options);
     stn_stage_advance(stage);

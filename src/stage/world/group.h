@@ -19,7 +19,6 @@ typedef struct stn_group {
     uint64_t
         membership; /* a hash of every spawn and removal, so that a restore can tell none was */
     bool enlisted;  /* it is in the stage's `order` */
-    bool asks_held; /* a rule has asked, so input has to wake its targets */
     stn_rig_binding
         *rig_bindings; /* by a player's `rig_binding` - 1; those with no setup are yet to be made */
     uint32_t rig_binding_capacity;

@@ -94,8 +94,6 @@ static void give_edge(stn_target_ref ref, const input_edge *edge, bool was_held)
         (void)stn_machine_report(stn_target_machine(ref), STANCE_OUT_OF_MEMORY);
     switch_action(stn_target_column(ref, STN_COLUMN_MISSED), edge->action,
                   misses_press && edge->release_is_heard);
-    if (ref.group->asks_held)
-        stn_store_wake(store, ref.row);
     if (edge->is_heard && (!is_paused || (edge->is_release && is_owed_release)))
         stn_target_post(
             ref, &(stn_call){.kind = STN_CALL_POST, .name = edge->event, .from_stage = true});
@@ -130,7 +128,7 @@ static void input_for_all(stance_stage *stage, const stn_command *input, uint32_
         input_edge edge;
         describe_edge(&edge, ref.group, input, action);
         if (!ref.group->parts.columns[STN_COLUMN_INPUT] &&
-            !(shared_edge && (edge.is_heard || edge.release_is_heard || ref.group->asks_held)))
+            !(shared_edge && (edge.is_heard || edge.release_is_heard)))
             continue;
         for (; ref.row < ref.group->store->count; ref.row++) {
             stn_actions *own = stn_target_column(ref, STN_COLUMN_INPUT);

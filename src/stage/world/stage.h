@@ -60,6 +60,7 @@ struct stance_stage {
 
     uint32_t depth;      /* of calls under way that may run the game's code */
     uint32_t mail_depth; /* while mailboxes are emptied, the depth at which a call is mail */
+    uint32_t changes;    /* rises when a call or a statement may have changed what a word reads */
     bool ticking;
     bool frozen;  /* observers are hearing of a restore, load or reload */
     bool in_sink; /* the sink of a recording or a trace is being written to */

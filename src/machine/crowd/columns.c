@@ -1,0 +1,309 @@
+#include "machine/crowd/columns.h"
+
+#include "machine/evaluate.h"
+#include "machine/intervals.h"
+
+#include <math.h>
+
+#define EACH_LANE(lane, run, mask)                                                                 \
+    STN_EACH_WORD(word_, (run)->words)                                                             \
+        for (uint64_t bits_ = (mask)->words[word_], lane;                                          \
+             bits_ && ((lane) = word_ * 64 + stn_lowest_bit(bits_), true); bits_ &= bits_ - 1)
+
+static stn_operand column_number(stn_column_run *run, uint32_t index, const stn_mask *asked,
+                                 uint32_t first_register);
+static stn_mask column_truth(stn_column_run *run, uint32_t index, const stn_mask *asked,
+                             uint32_t first_register);
+
+static double *register_at(const stn_column_run *run, uint32_t index) {
+    STN_ASSERT(index < run->program->register_count);
+    return run->work->registers + (size_t)(run->program->cache_count + index) * run->work->lanes;
+}
+
+static uint32_t row_of_lane(const stn_column_run *run, size_t lane) {
+    return run->first_row + run->offsets[lane];
+}
+
+static stn_value *staged_column(const stn_column_run *run, stance_variable_id variable) {
+    return run->work->staged + (size_t)(run->program->staged[variable] - 1) * run->work->lanes;
+}
+
+/* A variable by lane. Packed lanes are gathered into the first or second `spare` column. */
+static const stn_value *variable_lanes(const stn_column_run *run, stance_variable_id variable,
+                                       size_t spare) {
+    const stn_value *values = run->staged && run->program->staged[variable]
+                                  ? staged_column(run, variable)
+                                  : stn_store_column(run->store, variable) + run->first_row;
+    if (!run->packed)
+        return values;
+    stn_value *gathered = run->work->spare + spare * run->work->lanes;
+    const uint16_t *offsets = run->offsets;
+    STN_UNROLL
+    for (size_t lane = 0, count = run->packed; lane < count; lane++)
+        gathered[lane] = values[offsets[lane]];
+    return gathered;
+}
+
+static bool is_integer_variable(const stn_column_run *run, stance_variable_id variable) {
+    return run->store->chart->variables[variable - 1].integer;
+}
+
+static uint32_t lane_age(const stn_column_run *run, size_t lane, uint32_t slot) {
+    return run->now - stn_store_row(run->store, row_of_lane(run, lane))->slots[slot].entered;
+}
+
+static void work_out_operands(stn_column_run *run, const stn_term *term, const stn_mask *asked,
+                              uint32_t first_register, stn_operand *operands) {
+    for (uint32_t i = 0; i < STN_MOST_LANE_OPERANDS; i++)
+        operands[i] = i < term->operand_count
+                          ? column_number(run, term->operands[i], asked, first_register + i)
+                          : (stn_operand){term->number, 0};
+}
+
+static void run_kernel(stn_column_run *run, stn_word_kernel kernel, const stn_operand *operands,
+                       const stn_mask *asked, double *out) {
+    if (run->kernels->calculate(out, kernel, operands, run->words))
+        return;
+    EACH_LANE(lane, run, asked)
+        if (!isfinite(out[lane]))
+            stn_mask_set(&run->unsure, (size_t)lane);
+}
+
+static void run_word(stn_column_run *run, const stn_term *term, const stn_operand *operands,
+                     const stn_mask *asked, double *out) {
+    const stn_word *word = stn_word_of(term->node);
+    EACH_LANE(lane, run, asked) {
+        double values[STN_MOST_LANE_OPERANDS];
+        for (size_t i = 0; i < STN_MOST_LANE_OPERANDS; i++)
+            values[i] = stn_operand_at(operands[i], (size_t)lane);
+        out[lane] = word->scalar
+                        ? word->scalar(values, term->operand_count)
+                        : stn_sleeper_word(run->store, row_of_lane(run, (size_t)lane), term->slot,
+                                           run->now, term->node, values, term->operand_count);
+        if (!isfinite(out[lane]))
+            stn_mask_set(&run->unsure, (size_t)lane);
+    }
+}
+
+static double *ask_host(stn_column_run *run, stn_term *term, const stn_mask *asked,
+                        uint32_t first_register) {
+    uint16_t lanes[STN_LANE_LIST_ROOM];
+    stn_lane_query query = {.lanes = lanes,
+                            .first_row = run->first_row,
+                            .offsets = run->offsets,
+                            .operand_count = term->operand_count,
+                            .answers = register_at(run, first_register)};
+    stn_mask missing = *asked;
+    if (term->cache && run->stamp) {
+        query.answers = run->work->registers + (size_t)(term->cache - 1) * run->work->lanes;
+        if (term->stamp != run->stamp)
+            term->known = (stn_mask){{0}};
+        missing = stn_mask_without(asked, &term->known);
+        term->known = stn_mask_or(asked, &term->known);
+        term->stamp = run->stamp;
+    }
+    if (stn_mask_is_empty(&missing))
+        return query.answers;
+    work_out_operands(run, term, &missing, first_register, query.operands);
+    query.count = stn_mask_list(&missing, lanes);
+    if (!run->store->host->query_lanes(run->store->host_data, term->node, &query)) {
+        query.operands[0] = (stn_operand){query.answers, SIZE_MAX};
+        run_kernel(run, STN_KERNEL_NONE, query.operands, &missing, query.answers);
+    }
+    return query.answers;
+}
+
+static stn_operand column_number(stn_column_run *run, uint32_t index, const stn_mask *asked,
+                                 uint32_t first_register) {
+    stn_term *term = &run->program->terms[index];
+    if (term->kind == STN_TERM_CONSTANT)
+        return (stn_operand){term->number, 0};
+    if (term->kind == STN_TERM_HOST)
+        return (stn_operand){ask_host(run, term, asked, first_register), SIZE_MAX};
+    double *out = register_at(run, first_register);
+    if (term->kind == STN_TERM_VARIABLE) {
+        run->kernels->widen(out, variable_lanes(run, term->id, 0),
+                            is_integer_variable(run, term->id), run->words);
+    } else if (term->kind == STN_TERM_FLAG) {
+        stn_mask holds = column_truth(run, term->operands[0], asked, first_register);
+        STN_EACH_WORD(word, run->words)
+            for (size_t i = 0; i < 64; i++)
+                out[word * 64 + i] = (int)(holds.words[word] >> i & 1);
+    } else {
+        STN_ASSERT(term->kind == STN_TERM_KERNEL || term->kind == STN_TERM_WORD);
+        stn_operand operands[STN_MOST_LANE_OPERANDS];
+        work_out_operands(run, term, asked, first_register, operands);
+        if (term->kind == STN_TERM_KERNEL)
+            run_kernel(run, (stn_word_kernel)term->id, operands, asked, out);
+        else
+            run_word(run, term, operands, asked, out);
+    }
+    return (stn_operand){out, SIZE_MAX};
+}
+
+static STN_NOINLINE void run_test(const stn_column_run *run, stn_term *term, unsigned words) {
+    const stn_value *values = variable_lanes(run, term->id, 0);
+    if (term->kind == STN_TERM_TEST)
+        run->kernels->test(&term->known, values, (float)term->number[0], term->relation, words);
+    else if (term->kind == STN_TERM_TEST_PAIR)
+        run->kernels->test_pairs(&term->known, values, variable_lanes(run, term->limit, 1),
+                                 term->relation, words);
+    else
+        run->kernels->test_span(&term->known, values, (uint32_t)(int32_t)term->number[0],
+                                term->limit, words);
+}
+
+/* Many states ask the same test, so its answers are kept for the rest of the scan. */
+STN_INLINE const stn_mask *test_answers(const stn_column_run *run, stn_term *term) {
+    unsigned known = run->stamp && term->stamp == run->stamp ? term->known_words : 0;
+    if (run->words & ~known)
+        run_test(run, term, run->words & ~known);
+    term->stamp = run->stamp;
+    term->known_words = known | run->words;
+    return &term->known;
+}
+
+static bool holds_in_lane(const stn_column_run *run, const stn_term *term, size_t lane) {
+    const stance_chart *chart = run->store->chart;
+    uint32_t row = row_of_lane(run, lane);
+    if (term->kind == STN_TERM_IN)
+        return stn_row_is_active(stn_store_row(run->store, row), chart->states[term->id]);
+    STN_ASSERT(term->kind == STN_TERM_UNSPENT);
+    return !stn_find_intervals(run->store, row, chart->rules[term->limit - 1],
+                               chart->states[term->id]);
+}
+
+static STN_NOINLINE stn_mask costly_truth(stn_column_run *run, const stn_term *term,
+                                          const stn_mask *asked, uint32_t first_register) {
+    stn_mask holds = {{0}};
+    if (stn_mask_is_empty(asked))
+        return holds;
+    if (term->kind == STN_TERM_COMPARE) {
+        stn_operand operands[STN_MOST_LANE_OPERANDS];
+        work_out_operands(run, term, asked, first_register, operands);
+        run->kernels->compare(&holds, operands, term->relation, run->words);
+    } else if (term->kind == STN_TERM_AGED) {
+        STN_EACH_WORD(word, run->words) {
+            uint64_t aged = 0;
+            STN_EACH_BIT(bit, asked->words[word])
+                aged |=
+                    (uint64_t)(lane_age(run, word * 64 + (size_t)bit, term->slot) >= term->limit)
+                    << bit;
+            holds.words[word] = aged;
+        }
+    } else {
+        EACH_LANE(lane, run, asked)
+            if (holds_in_lane(run, term, (size_t)lane))
+                stn_mask_set(&holds, (size_t)lane);
+    }
+    return stn_mask_and(&holds, asked);
+}
+
+static stn_mask column_truth(stn_column_run *run, uint32_t index, const stn_mask *asked,
+                             uint32_t first_register) {
+    stn_term *term = &run->program->terms[index];
+    stn_mask first, rest;
+    switch (term->kind) {
+    case STN_TERM_TEST:
+    case STN_TERM_TEST_PAIR:
+    case STN_TERM_TEST_SPAN:
+        return stn_mask_and(test_answers(run, term), asked);
+    case STN_TERM_AND:
+        first = column_truth(run, term->operands[0], asked, first_register);
+        return column_truth(run, term->operands[1], &first, first_register);
+    case STN_TERM_OR:
+        first = column_truth(run, term->operands[0], asked, first_register);
+        rest = stn_mask_without(asked, &first);
+        rest = column_truth(run, term->operands[1], &rest, first_register);
+        return stn_mask_or(&first, &rest);
+    case STN_TERM_NOT:
+        first = column_truth(run, term->operands[0], asked, first_register);
+        return stn_mask_without(asked, &first);
+    case STN_TERM_CONSTANT:
+        return index == STN_TRUE_TERM ? *asked : (stn_mask){{0}};
+    case STN_TERM_UNKNOWN:
+        run->unsure = stn_mask_or(&run->unsure, asked);
+        return (stn_mask){{0}};
+    default:
+        if (term->kind == STN_TERM_IN && !run->packed)
+            return stn_mask_and(&run->members->states[term->id - 1], asked);
+        return costly_truth(run, term, asked, first_register);
+    }
+}
+
+stn_mask stn_column_truth(stn_column_run *run, uint32_t term, const stn_mask *asked) {
+    return column_truth(run, term, asked, 0);
+}
+
+static void narrow_lanes(stn_column_run *run, stn_operand numbers, bool integer,
+                         const stn_mask *lanes, stn_value *out) {
+    if (!integer && run->kernels->narrow(out, numbers, run->words))
+        return;
+    EACH_LANE(lane, run, lanes) {
+        double number = stn_operand_at(numbers, (size_t)lane);
+        if (!isfinite(integer ? number : (float)number))
+            stn_mask_set(&run->unsure, (size_t)lane);
+        else
+            out[lane] = stn_value_from_number(integer, number);
+    }
+}
+
+/* `whole` says that these are all of the packed lanes. */
+static void run_set_step(stn_column_run *run, const stn_step *step, const stn_mask *lanes,
+                         bool whole) {
+    stn_operand numbers = column_number(run, step->term, lanes, 0);
+    stn_value *values = run->work->spare, *staged = staged_column(run, step->variable);
+    const uint16_t *offsets = run->offsets;
+    narrow_lanes(run, numbers, is_integer_variable(run, step->variable), lanes, values);
+    if (!run->packed) {
+        STN_EACH_WORD(word, run->words)
+            run->kernels->merge(staged + word * 64, values + word * 64, lanes->words[word]);
+    } else if (whole) {
+        STN_UNROLL
+        for (size_t lane = 0, count = run->packed; lane < count; lane++)
+            staged[offsets[lane]] = values[lane];
+    } else {
+        EACH_LANE(lane, run, lanes)
+            staged[offsets[lane]] = values[lane];
+    }
+}
+
+static void run_steps(stn_column_run *run, const stn_step *step, uint32_t count,
+                      const stn_mask *lanes, bool whole) {
+    if (stn_mask_is_empty(lanes))
+        return;
+    for (const stn_step *end = step + count; step < end;
+         step += 1 + step->then_count + step->otherwise_count) {
+        if (step->variable) {
+            run_set_step(run, step, lanes, whole);
+            continue;
+        }
+        stn_mask holds = column_truth(run, step->term, lanes, 0);
+        stn_mask fails = stn_mask_without(lanes, &holds);
+        run_steps(run, step + 1, step->then_count, &holds, false);
+        run_steps(run, step + 1 + step->then_count, step->otherwise_count, &fails, false);
+    }
+}
+
+void stn_column_update(stn_column_run *run, stn_step_run steps, const stn_mask *rows) {
+    STN_ASSERT(run->staged && !run->stamp && !run->packed);
+    const stn_step *first = run->program->steps + steps.first;
+    uint32_t count = 0;
+    for (size_t word = 0; word < STN_BLOCK_WORDS; word++)
+        count += stn_bit_count(rows->words[word]);
+    /* Packing a row costs about as much as three idle lanes. */
+    if (count == 0 || count * 3 >= 64 * stn_bit_count(run->words)) {
+        run_steps(run, first, steps.count, rows, false);
+        return;
+    }
+    uint16_t offsets[STN_LANE_LIST_ROOM];
+    stn_column_run packed = *run;
+    packed.packed = stn_mask_list(rows, offsets);
+    packed.offsets = offsets;
+    packed.words = (1U << (count + 63) / 64) - 1;
+    packed.unsure = (stn_mask){{0}};
+    stn_mask lanes = stn_mask_first(count);
+    run_steps(&packed, first, steps.count, &lanes, true);
+    EACH_LANE(lane, &packed, &packed.unsure)
+        stn_mask_set(&run->unsure, offsets[lane]);
+}

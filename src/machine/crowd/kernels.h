@@ -1,0 +1,44 @@
+/* The vector loops under the column programs. Every form gives the same bits.
+ *
+ * A kernel works on whole words of 64 lanes: those that have a bit in `words`. To add a form, copy
+ * kernel_portable.c, give its few primitives that machine's instructions, and name it in kernels.c.
+ */
+#ifndef STN_MACHINE_CROWD_KERNELS_H
+#define STN_MACHINE_CROWD_KERNELS_H
+
+#include "base/simd.h"
+#include "chart/chart.h"
+#include "chart/expression/words.h"
+#include "machine/crowd/mask.h"
+#include "machine/store/lanes.h"
+
+typedef struct {
+    /* Floats against a number, by any relation of one or two neighbouring outcomes. */
+    void (*test)(stn_mask *holds, const stn_value *values, float number, unsigned relation,
+                 unsigned words);
+    /* These two take "less", "less or equal" and "equal". */
+    void (*test_pairs)(stn_mask *holds, const stn_value *left, const stn_value *right,
+                       unsigned relation, unsigned words);
+    void (*compare)(stn_mask *holds, const stn_operand *operands, unsigned relation,
+                    unsigned words);
+    /* Integers from `low` to `low + span`, which may wrap around. */
+    void (*test_span)(stn_mask *holds, const stn_value *values, uint32_t low, uint32_t span,
+                      unsigned words);
+
+    void (*widen)(double *out, const stn_value *values, bool integer, unsigned words);
+    /* These two give false if a result may not be finite. STN_KERNEL_NONE copies. */
+    bool (*calculate)(double *out, stn_word_kernel kernel, const stn_operand *operands,
+                      unsigned words);
+    bool (*narrow)(stn_value *out, stn_operand values, unsigned words);
+
+    /* These two work on one word. */
+    uint64_t (*differences)(const stn_value *a, const stn_value *b);
+    void (*merge)(stn_value *out, const stn_value *values, uint64_t lanes);
+} stn_column_kernels;
+
+const stn_column_kernels *stn_column_kernels_for(stance_simd simd);
+
+extern const stn_column_kernels stn_columns_portable, stn_columns_sse2, stn_columns_avx2,
+    stn_columns_neon;
+
+#endif

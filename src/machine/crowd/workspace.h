@@ -1,0 +1,65 @@
+/* What a crowd keeps beside its machines, all of which can be made again from them: which rows are
+ * in each state, and room to run its program on one block. */
+#ifndef STN_MACHINE_CROWD_WORKSPACE_H
+#define STN_MACHINE_CROWD_WORKSPACE_H
+
+#include "machine/crowd/program.h"
+
+/* A row that is paused or free is in none of these. One with a clock of its own is in no state. */
+typedef struct {
+    stn_mask own_clock;
+    stn_mask counting; /* it has an event that waits for its time */
+    stn_mask states[]; /* by id - 1, and then a bit for each state that may have members */
+} stn_members;
+
+typedef struct stn_workspace {
+    uint32_t capacity; /* the store's */
+    uint32_t lanes;    /* in each of the columns below */
+    uint32_t state_count;
+    size_t members_size;
+    char *members;      /* a stn_members for each block */
+    double *registers;  /* the program's caches, and then its registers */
+    stn_value *staged;  /* for each written variable, its values after the update */
+    stn_value *seen;    /* for each variable in use, its values when they were scanned */
+    stn_value *spare;   /* two columns */
+    uint16_t *in_order; /* 0, 1, 2... */
+    uint32_t *batch;    /* room for every row, in a chart with batch updates */
+} stn_workspace;
+
+/* Brings the program and the workspace up to date with the chart and the capacity. Every row wakes
+ * if the program changes. False when out of memory. */
+bool stn_crowd_prepare(stn_store *store);
+
+static inline bool stn_crowd_is_ready(const stn_store *store) {
+    return store->wake.workspace && store->wake.revision == store->chart->revision;
+}
+
+static inline stn_members *stn_block_members(const stn_workspace *work, size_t block) {
+    return (stn_members *)(void *)(work->members + block * work->members_size);
+}
+
+static inline uint64_t *stn_present_states(const stn_workspace *work, stn_members *members) {
+    return (uint64_t *)(void *)(members->states + work->state_count);
+}
+
+/* `index` is a state's id - 1. */
+#define STN_EACH_PRESENT_STATE(index, work, members)                                               \
+    for (uint64_t first_ = 0; first_ < (work)->state_count; first_ += 64)                          \
+        for (uint64_t states_ = stn_present_states(work, members)[first_ / 64], index;             \
+             states_ && ((index) = first_ + stn_lowest_bit(states_), true);                        \
+             states_ &= states_ - 1)
+
+void stn_members_clear(const stn_workspace *work, size_t block);
+/* Has the members follow what these rows of a block have done. */
+void stn_members_relist(const stn_store *store, size_t block, const stn_mask *rows);
+
+static inline size_t stn_block_count(const stn_store *store) {
+    return ((size_t)store->count + STN_BLOCK_ROWS - 1) / STN_BLOCK_ROWS;
+}
+
+/* The rows that a block has so far. */
+static inline stn_mask stn_block_rows(const stn_store *store, size_t block) {
+    return stn_mask_first(store->count - block * STN_BLOCK_ROWS);
+}
+
+#endif
