@@ -1,7 +1,10 @@
 #include "explain/ask.h"
 
 #include "chart/expression/print.h"
+#include "chart/expression/words.h"
 #include "machine/evaluate.h"
+
+#include <string.h>
 
 double stn_ask_node(stance_machine *machine, stance_state_id state, const stn_node *node) {
     stn_expression part = {.root = node, .text = "", .quiet = true};
@@ -32,6 +35,12 @@ double stn_ask_gauge(stance_machine *machine, stance_state_id state, stn_gauge_k
 void stn_write_gauge_label(stn_writer *out, const stance_chart *chart, stn_gauge_kind kind,
                            const stn_node *node) {
     stn_node room;
-    (void)chart;
-    stn_write_node(out, node_of_gauge(kind, node, &room));
+    const stn_node *shown = node_of_gauge(kind, node, &room);
+    if (kind == STN_GAUGE_VARIABLE) {
+        room.name = chart->variables[node->id - 1].name;
+    } else if (kind != STN_GAUGE_ASKED) {
+        const char *word = stn_word_of(shown)->name;
+        room.name = stn_chart_find_symbol(chart, word, strlen(word)) ? word : NULL;
+    }
+    stn_write_node(out, shown);
 }

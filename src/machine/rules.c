@@ -2,7 +2,6 @@
 #include "machine/rules.h"
 
 #include "machine/change.h"
-#include "machine/crowd/rule_bitset.h"
 #include "machine/events.h"
 #include "machine/history.h"
 #include "machine/intervals.h"
@@ -180,23 +179,8 @@ static STN_NOINLINE bool walk_polled_rules(stn_frame *frame, stn_poll_kind kind,
     return chosen;
 }
 
-STN_INLINE bool poll_between(stn_frame *frame, stn_poll_kind kind, uint32_t tried, uint32_t last) {
-    const stn_rule_bitset *bitset =
-        kind == STN_POLL_EARLY ? stn_rule_bitset_of(frame->store, frame->row, frame->record) : NULL;
-    if (!bitset)
-        return walk_polled_rules(frame, kind, tried, last);
-    const stn_rule_bitset_rule *first = stn_rule_bitset_first(bitset, frame, tried);
-    if (!first || first->position > last)
-        return false;
-    if (has_gates(frame, first->rule))
-        return walk_polled_rules(frame, kind, first->position - 1, last);
-    stn_request request = stn_rule_request(frame, first->rule, first->source);
-    stn_change(frame, &request);
-    return true;
-}
-
 bool stn_poll_rules(stn_frame *frame, stn_poll_kind kind, uint32_t tried) {
-    return poll_between(frame, kind, tried, UINT32_MAX);
+    return walk_polled_rules(frame, kind, tried, UINT32_MAX);
 }
 
 static bool rule_hears(const stn_rule *rule, const stn_state *source, const stn_entry *entry,
@@ -220,7 +204,7 @@ static bool loses_race(stn_frame *frame, stn_race *race, uint32_t position) {
     uint32_t tried = race->tried;
     race->tried = position;
     frame->event = NULL;
-    bool changed = poll_between(frame, STN_POLL_EARLY, tried, position);
+    bool changed = walk_polled_rules(frame, STN_POLL_EARLY, tried, position);
     frame->event = event;
     return changed || frame->is.halted || stn_frame_is_paused(frame);
 }
@@ -241,27 +225,13 @@ static uint32_t first_rule_for_later_events(const stn_frame *frame) {
     return UINT32_MAX;
 }
 
-/* The walk's next rule that may have an event. A rule bitset has those at hand. */
-STN_INLINE const stn_rule *next_event_rule(stn_rule_walk *walk, const stn_rule_bitset *bitset) {
-    if (!bitset)
-        return stn_rule_walk_next(walk);
-    if (walk->slot == bitset->event_rule_count)
-        return NULL;
-    const stn_rule_bitset_rule *entry = &bitset->event_rules[walk->slot++];
-    walk->source = entry->source;
-    walk->position = entry->position;
-    return entry->rule;
-}
-
 stn_offer stn_offer_event(stn_frame *frame, const stn_entry *entry, stn_race *race) {
     stn_selection selection;
     stn_selection_start(&selection, frame);
     bool taken = false;
     bool wanted_late = false;
-    const stn_rule_bitset *bitset = stn_rule_bitset_of(frame->store, frame->row, frame->record);
     stn_rule_walk walk = stn_rule_walk_start(frame);
-    for (const stn_rule *rule;
-         !selection.closed && (rule = next_event_rule(&walk, bitset)) != NULL;) {
+    for (const stn_rule *rule; !selection.closed && (rule = stn_rule_walk_next(&walk)) != NULL;) {
         const stn_state *source = walk.source;
         if (!rule_hears(rule, source, entry, frame->event->name) ||
             (taken && !stn_selection_is_open(&selection, frame, source)))
