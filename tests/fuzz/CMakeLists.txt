@@ -4,10 +4,12 @@ if(NOT TARGET stance_gltf OR NOT TARGET stance_scxml OR NOT TARGET stance_lens)
 endif()
 
 # The parts of the stance program that read scenarios and traces. Graphviz and Lua stay out.
-file(GLOB program_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/stance/*.c)
-list(FILTER program_sources EXCLUDE REGEX "/(main|check|graph|info|lens|pose|replay|run|watch)\\.c$")
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/stance/*.c)
+list(FILTER program_sources INCLUDE REGEX "/stance/(cli\\.c|(diagram|play|source)/)")
+list(FILTER program_sources EXCLUDE REGEX "/watch\\.c$")
 stance_add_tests(stance_gltf stance_scxml stance_lens PkgConfig::JANSSON)
 target_sources(fuzz_helpers PRIVATE ${program_sources} ../gltf/sample.c ../stage/scene.c)
+target_include_directories(fuzz_helpers PRIVATE ${PROJECT_SOURCE_DIR}/tools/stance)
 target_compile_definitions(fuzz_helpers PRIVATE STANCE_HAS_JANSSON STANCE_HAS_GLTF)
 # The Lens draws with the program's code, so each archive needs the other.
 target_link_libraries(fuzz_helpers INTERFACE

@@ -3,8 +3,8 @@
 
 #include "gltf/sample.h"
 #include "lens/lens.h"
-#include "stance/player.h"
-#include "stance/scenario.h"
+#include "play/player.h"
+#include "play/scenario.h"
 
 enum { MOST_TICKS = 40 };
 

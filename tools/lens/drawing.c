@@ -3,7 +3,7 @@
 
 #include "base/compiler.h"
 #include "base/text.h"
-#include "diagram.h"
+#include "diagram/diagram.h"
 
 #include <stdlib.h>
 #include <string.h>

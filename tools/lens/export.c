@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "files.h"
+#include "source/files.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #include "lens.h"
 
 #include "base/error.h"
-#include "files.h"
+#include "source/files.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

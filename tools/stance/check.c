@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "source.h"
+#include "source/source.h"
 
 #include "base/error.h"
 

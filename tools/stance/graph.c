@@ -1,6 +1,6 @@
 #include "commands.h"
-#include "diagram_chart.h"
-#include "source.h"
+#include "diagram/diagram_chart.h"
+#include "source/source.h"
 
 #include "base/error.h"
 

@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "files.h"
+#include "source/files.h"
 
 #include "base/file.h"
 #ifdef STANCE_HAS_LENS

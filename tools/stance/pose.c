@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "model.h"
+#include "source/model.h"
 
 #include "base/number.h"
 

@@ -1,7 +1,7 @@
 #include "commands.h"
 
 #include "base/file.h"
-#include "player.h"
+#include "play/player.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/number.h"
-#include "scenario.h"
-#include "watch.h"
+#include "play/scenario.h"
+#include "play/watch.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -19,7 +19,7 @@ string(APPEND texts "const stn_lua_chunk stn_lua_chunks[] = {${rows}{0}};\n")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${loader_files})
 file(CONFIGURE OUTPUT loader_texts.c CONTENT "${texts}")
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/loadable\\.c$")
 list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/loader_texts.c)
 set(runtimes)

@@ -2,7 +2,7 @@
 #ifndef STN_LANG_LUA_METHODS_H
 #define STN_LANG_LUA_METHODS_H
 
-#include "lang/lua/chart.h"
+#include "lang/lua/define/chart.h"
 #include "lang/lua/payload.h"
 
 extern const stn_lua_function stn_lua_change_methods[], stn_lua_query_methods[];

@@ -1,7 +1,7 @@
 #include "lang/lua/owner.h"
 
 #include "base/text.h"
-#include "lang/lua/chart.h"
+#include "lang/lua/define/chart.h"
 
 /* Dead entries are looked for when a table has doubled since the last look, and grown by this. */
 enum { OWNER_PRUNE_MARGIN = 32 };

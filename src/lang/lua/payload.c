@@ -1,6 +1,6 @@
 #include "lang/lua/payload.h"
 
-#include "lang/lua/chart.h"
+#include "lang/lua/define/chart.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #include "base/file.h"
 #include "base/source.h"
 #include "base/text.h"
-#include "lang/lua/chart.h"
 #include "lang/lua/chunks.h"
+#include "lang/lua/define/chart.h"
 
 #include <stdio.h>
 

@@ -1,0 +1,214 @@
+/* What a definition gives its targets: a rig with clips and markers, an animator, a tag, a shape
+ * and a place. */
+#include "lang/lua/define/chart.h"
+
+void stn_lua_read_shape(const stn_reading *reading, int table, stance_shape *shape) {
+    static const stn_field fields[] = {{STN_FIELD(stance_shape, radius, STN_FIELD_FLOAT)},
+                                       {STN_FIELD(stance_shape, size, STN_FIELD_VECTOR)},
+                                       {STN_FIELD(stance_shape, offset, STN_FIELD_VECTOR)},
+                                       {STN_FIELD(stance_shape, passive, STN_FIELD_FLAG)},
+                                       {0}};
+    stn_read_fields(reading, table, "a shape", fields, shape);
+}
+
+static const char *read_text(const stn_reading *reading, int table, const char *key) {
+    int field = stn_push_field(reading, table, key);
+    if (field && lua_type(reading->lua, field) != LUA_TSTRING)
+        stn_reading_reject(reading, table, key, "\"%s\" must be a string", key);
+    return field ? stn_lua_text(reading->lua, field, key) : NULL;
+}
+
+/* A relative path starts at the folder of the script that gives it. A bare name is the game's. */
+static const char *push_model_path(const stn_reading *reading, const char *path) {
+    const char *file = reading->caller.file ? reading->caller.file : "";
+    size_t folder = 0;
+    bool absolute = path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
+    for (size_t i = 0; file[i] && !absolute && strpbrk(path, "./\\"); i++)
+        if (file[i] == '/' || file[i] == '\\')
+            folder = i + 1;
+    lua_pushlstring(reading->lua, file, folder);
+    return lua_pushfstring(reading->lua, "%s%s", lua_tostring(reading->lua, -1), path);
+}
+
+/* False when the chart has no model. */
+static bool load_model(const stn_lua_author *author, int table) {
+    const stn_reading *reading = &author->reading;
+    const stance_lua_desc *desc = &author->record->binding->desc;
+    const char *own = read_text(reading, table, "model");
+    const char *path = desc->model || !own ? desc->model : push_model_path(reading, own);
+    if (!path)
+        return false;
+    if (!desc->load_model)
+        stn_reading_reject(reading, table, "model",
+                           "this program gave scripts no way to load a model; list the clips and "
+                           "their lengths in \"clips\" instead");
+    author->record->rig = desc->load_model(path, desc->model_data);
+    if (!author->record->rig)
+        stn_reading_reject(reading, table, "model", "%s", stance_last_error());
+    return true;
+}
+
+static void read_clips(const stn_lua_author *author, int table, bool has_model) {
+    static const stn_field fields[] = {{STN_FIELD(stance_clip_desc, name, STN_FIELD_TEXT)},
+                                       {STN_FIELD(stance_clip_desc, length, STN_FIELD_NUMBER)},
+                                       {0}};
+    const stn_reading *reading = &author->reading;
+    stn_lua_chart *record = author->record;
+    int count, list = stn_push_list(reading, table, "clips", false, &count);
+    if (list && !has_model) {
+        record->rig =
+            stance_rig_create(&(stance_rig_desc){.allocator = record->binding->desc.allocator,
+                                                 .on_fault = stn_lua_on_fault,
+                                                 .fault_data = record->binding});
+        if (!record->rig)
+            stn_lua_raise_last(reading->lua);
+    }
+    for (int i = 1; i <= count; i++, lua_settop(reading->lua, list)) {
+        stance_clip_desc clip = {0};
+        int item = stn_push_item(reading, list, i);
+        stn_read_fields(reading, item, "a clip", fields, &clip);
+        if (!clip.name || !stn_push_field(reading, item, "length"))
+            stn_reading_reject(reading, item, NULL, "a clip needs a \"name\" and a \"length\"");
+        /* These only stand in for a model's clips, so with a model its own count. */
+        if (!has_model)
+            STN_LUA_AUTHOR(author, item, NULL, stance_rig_add_clip(record->rig, &clip));
+    }
+}
+
+static int push_rig_list(const stn_lua_author *author, int table, const char *key, int *count) {
+    int list = stn_push_list(&author->reading, table, key, false, count);
+    if (*count && !author->record->rig)
+        stn_reading_reject(&author->reading, table, key, "\"%s\" needs a \"model\" or \"clips\"",
+                           key);
+    return list;
+}
+
+static void read_markers(const stn_lua_author *author, int table) {
+    static const stn_field fields[] = {
+        {STN_FIELD(stance_marker_desc, name, STN_FIELD_TEXT)},
+        {.name = "clip"},
+        {STN_FIELD(stance_marker_desc, time, STN_FIELD_NUMBER)},
+        {STN_FIELD(stance_marker_desc, frame, STN_FIELD_NUMBER)},
+        {STN_FIELD(stance_marker_desc, frames_per_second, STN_FIELD_NUMBER)},
+        {0}};
+    const stn_reading *reading = &author->reading;
+    int count, list = push_rig_list(author, table, "markers", &count);
+    for (int i = 1; i <= count; i++, lua_settop(reading->lua, list)) {
+        stance_marker_desc marker = {0};
+        int item = stn_push_item(reading, list, i);
+        stn_read_fields(reading, item, "a marker", fields, &marker);
+        const char *clip = read_text(reading, item, "clip");
+        if (!clip || !marker.name)
+            stn_reading_reject(reading, item, NULL, "a marker needs a \"name\" and a \"clip\"");
+        STN_LUA_AUTHOR(author, item, NULL,
+                       stance_rig_add_marker(author->record->rig, clip, &marker));
+    }
+}
+
+static void read_blend_spaces(const stn_lua_author *author, int table) {
+    static const stn_field space_fields[] = {
+        {STN_FIELD(stance_blend_space_desc, name, STN_FIELD_TEXT)}, {.name = "points"}, {0}};
+    static const stn_field point_fields[] = {{STN_FIELD(stance_blend_point, clip, STN_FIELD_TEXT)},
+                                             {STN_FIELD(stance_blend_point, x, STN_FIELD_FLOAT)},
+                                             {STN_FIELD(stance_blend_point, y, STN_FIELD_FLOAT)},
+                                             {0}};
+    const stn_reading *reading = &author->reading;
+    lua_State *lua = reading->lua;
+    int count, list = push_rig_list(author, table, "blend_spaces", &count);
+    for (int i = 1; i <= count; i++, lua_settop(lua, list)) {
+        stance_blend_space_desc space = {0};
+        int item = stn_push_item(reading, list, i);
+        stn_read_fields(reading, item, "a blend space", space_fields, &space);
+        int listed = stn_push_list(reading, item, "points", false, &space.point_count);
+        stance_blend_point *points =
+            stn_push_scratch(lua, (size_t)space.point_count, sizeof *points);
+        for (int j = 0; j < space.point_count; j++, lua_pop(lua, 1))
+            stn_read_fields(reading, stn_push_item(reading, listed, j + 1), "a blend space's point",
+                            point_fields, &points[j]);
+        space.points = points;
+        STN_LUA_AUTHOR(author, item, NULL, stance_rig_add_blend_space(author->record->rig, &space));
+    }
+}
+
+static void read_layers(const stn_reading *reading, int table, stance_animator_desc *animator) {
+    static const stn_field fields[] = {
+        {STN_FIELD(stance_layer_desc, name, STN_FIELD_TEXT)},
+        {.name = "joints"},
+        {.name = "except"},
+        {STN_FIELD(stance_layer_desc, additive, STN_FIELD_FLAG)},
+        {STN_FIELD(stance_layer_desc, reference, STN_FIELD_TEXT)},
+        {STN_FIELD(stance_layer_desc, reference_is_rest, STN_FIELD_FLAG)},
+        {0}};
+    int count, list = stn_push_list(reading, table, "layers", false, &count);
+    if (count > STANCE_MAX_LAYERS)
+        stn_reading_reject(reading, table, "layers", "an animator has at most %d layers",
+                           STANCE_MAX_LAYERS);
+    stance_layer_desc *layers = stn_push_scratch(reading->lua, (size_t)count, sizeof *layers);
+    for (int i = 0; i < count; i++) {
+        int item = stn_push_item(reading, list, i + 1);
+        stn_read_fields(reading, item, "a layer", fields, &layers[i]);
+        layers[i].joints = stn_push_names(reading, item, "joints", &layers[i].joint_count);
+        layers[i].except = stn_push_names(reading, item, "except", &layers[i].except_count);
+    }
+    animator->layers = count ? layers : NULL;
+    animator->layer_count = count;
+}
+
+static void read_animator(const stn_reading *reading, int table, stance_animator_desc *animator) {
+    static const stn_field fields[] = {
+        {.name = "gait"},
+        {STN_FIELD(stance_animator_desc, walk_speed, STN_FIELD_NUMBER)},
+        {STN_FIELD(stance_animator_desc, run_speed, STN_FIELD_NUMBER)},
+        {STN_FIELD(stance_animator_desc, hysteresis, STN_FIELD_ZEROABLE),
+         .second = offsetof(stance_animator_desc, no_hysteresis)},
+        {STN_FIELD(stance_animator_desc, fade, STN_FIELD_ZEROABLE),
+         .second = offsetof(stance_animator_desc, no_fade)},
+        {.name = "layers"},
+        {.name = "root_motion"},
+        {0}};
+    static const stn_field root_fields[] = {
+        {STN_FIELD(stance_root_motion_desc, joint, STN_FIELD_TEXT)},
+        {STN_FIELD(stance_root_motion_desc, x, STN_FIELD_FLAG)},
+        {STN_FIELD(stance_root_motion_desc, y, STN_FIELD_FLAG)},
+        {STN_FIELD(stance_root_motion_desc, z, STN_FIELD_FLAG)},
+        {STN_FIELD(stance_root_motion_desc, yaw, STN_FIELD_FLAG)},
+        {0}};
+    stance_gait gait = {0};
+    stn_read_fields(reading, table, "\"animator\"", fields, animator);
+    int gait_table = stn_push_table(reading, table, "gait");
+    if (gait_table)
+        stn_lua_read_gait(reading, gait_table, &gait);
+    if (gait.speed)
+        stn_reading_reject(reading, gait_table, "speed", "only a state's gait has a \"speed\"");
+    animator->gaits = gait.clips;
+    stn_read_fields(reading, stn_push_table(reading, table, "root_motion"), "\"root_motion\"",
+                    root_fields, &animator->root_motion);
+    read_layers(reading, table, animator);
+}
+
+void stn_lua_read_target_defaults(stn_lua_author *author, int table) {
+    const stn_reading *reading = &author->reading;
+    lua_State *lua = reading->lua;
+    int top = lua_gettop(lua);
+    read_clips(author, table, load_model(author, table));
+    read_markers(author, table);
+    read_blend_spaces(author, table);
+    lua_settop(lua, top);
+
+    stance_target_defaults defaults = {.rig = author->record->rig,
+                                       .tag = read_text(reading, table, "tag")};
+    int animator = stn_push_table(reading, table, "animator");
+    if (animator)
+        read_animator(reading, animator, &defaults.animator);
+    stn_lua_read_shape(reading, stn_push_table(reading, table, "shape"), &defaults.shape);
+    int position = stn_push_field(reading, table, "position");
+    if (position && !stn_lua_to_vector(lua, position, &defaults.position, NULL))
+        stn_reading_reject(reading, table, "position", "\"position\" must be " STN_VECTOR_FORMS);
+    int yaw = stn_push_field(reading, table, "yaw");
+    if (yaw)
+        defaults.yaw = (float)stn_lua_number(lua, yaw, "\"yaw\"");
+    if (defaults.rig || lua_gettop(lua) > top)
+        STN_LUA_AUTHOR(author, table, NULL,
+                       stance_chart_set_target_defaults(author->chart, &defaults));
+    lua_settop(lua, top);
+}

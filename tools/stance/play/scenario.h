@@ -1,0 +1,95 @@
+/* A scenario: one step a line, `tick target verb ...`, each applied before its tick runs. */
+#ifndef STANCE_CLI_SCENARIO_H
+#define STANCE_CLI_SCENARIO_H
+
+#include "base/source.h"
+#include "play/log.h"
+#include "play/population.h"
+
+enum { SCENARIO_MOST_BYTES = 64 << 20, SCENARIO_MOST_ERRORS = 100, STEP_MOST_ARGUMENTS = 4 };
+
+/* The most that JSON readers hold exactly. */
+#define CLI_MOST_TICKS (UINT64_C(1) << 53)
+
+typedef struct {
+    const char *text; /* without its quotes */
+    const char *at;   /* where it starts in the line */
+    bool quoted;
+} step_word;
+
+typedef struct scenario_verb scenario_verb;
+
+typedef struct {
+    uint64_t tick;
+    stn_line line;
+    const scenario_verb *verb;
+    step_word target;
+    const char *text; /* the verb and its arguments, as written */
+    const step_word *arguments;
+    uint32_t argument_count;
+    bool force, reenter;
+} scenario_step;
+
+/* Starts as all zero, which is a scenario with no steps. */
+typedef struct {
+    stn_source source;
+    scenario_step *steps; /* by tick, and then by line; those of ticks already run are left out */
+    uint32_t count, capacity;
+    uint32_t next;
+    stn_arena arena;
+    target_list targets;
+} cli_scenario;
+
+/* Checks each step against the cast. False after printing the errors to stderr. */
+bool scenario_read(cli_scenario *scenario, const char *path, const cli_population *population);
+/* Applies the steps of the stage's next tick. What they meet goes to the log. */
+void scenario_apply(cli_scenario *scenario, const cli_population *population, cli_log *log);
+void scenario_release(cli_scenario *scenario);
+
+/* ---- Between the reader and the verbs ---- */
+
+typedef enum {
+    WORD_NONE,
+    WORD_VARIABLE,
+    WORD_VALUE, /* a number, true, false or a target */
+    WORD_NUMBER,
+    WORD_SECONDS,
+    WORD_EVENT,
+    WORD_ACTION,
+    WORD_STATE,
+    WORD_LOCK,
+    WORD_CLIP,
+    WORD_TARGET
+} word_kind;
+
+typedef struct step_call step_call;
+
+struct scenario_verb {
+    const char *name;
+    const char *usage; /* its arguments, for messages */
+    stance_result (*apply)(const step_call *call);
+    word_kind words[STEP_MOST_ARGUMENTS];
+    uint32_t optional; /* how many of the last words may be left out */
+    bool takes_flags;  /* force and reenter */
+    bool starts;       /* it needs a machine that has started */
+};
+
+/* NULL when there is none. The second call then words the last error. */
+const scenario_verb *scenario_find_verb(const char *name);
+void scenario_refuse_verb(const char *name);
+bool scenario_is_word(step_word word, const char *keyword);
+/* Whether the argument suits at least one of the group. If not, the last error says why. */
+bool scenario_check_argument(const cli_population *population, population_group group,
+                             const scenario_step *step, uint32_t index);
+/* Sets the last error when an action is heard by no rule, but one spelt much like it is. */
+bool scenario_doubt_action(const cli_population *population, population_group group,
+                           const char *action);
+/* Whether this chart has the variable, state or clip that the argument names. */
+bool scenario_argument_fits(const stance_chart *chart, word_kind kind, const char *text);
+bool scenario_read_number(step_word word, double *number);
+/* 0 to 3 for x, y, z and yaw where the chart has no variable of that name, and otherwise -1. */
+int scenario_coordinate(const stance_chart *chart, const char *name);
+/* The event as the chart's rules spell it, where the chart ignores case. */
+const char *scenario_event_spelling(const stance_chart *chart, const char *event);
+
+#endif

@@ -1,0 +1,62 @@
+#include "source/source.h"
+
+#include "cli.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const cli_source *source;
+    bool lacked_function;
+} function_search;
+
+static bool find_function(stance_script_function *function, void *data) {
+    (void)function;
+    function_search *search = data;
+    search->lacked_function = !search->source->desc.any_function;
+    return !search->lacked_function;
+}
+
+static bool write_error(const void *bytes, size_t size, void *data) {
+    (void)data;
+    (void)fflush(stdout);
+    return fwrite(bytes, 1, size, stderr) == size;
+}
+
+static bool load_basic(cli_source *source) {
+    function_search search = {source, false};
+    stance_script_desc desc = {
+        .file = source->file.path,
+        .functions = source->functions,
+        .function_count = source->function_count,
+        .find_function = find_function,
+        .function_data = &search,
+        .load_model = cli_source_load_model,
+        .model_data = source,
+        .model = source->desc.model,
+        .errors = {write_error, NULL},
+        .on_fault = source->desc.on_fault,
+        .fault_data = source->desc.data,
+    };
+    source->script = stance_script_load(source->file.bytes, source->file.size, &desc);
+    if (!source->script) {
+        if (search.lacked_function)
+            cli_fail("This program has none of the game's functions. Name them with --functions.");
+        return false;
+    }
+    for (size_t i = 0; i < stance_script_chart_count(source->script); i++)
+        if (!cli_source_add_chart(source, stance_script_chart(source->script, i)))
+            return false;
+    return true;
+}
+
+static void destroy_basic(void *script) {
+    stance_script_destroy(script);
+}
+
+static bool link_basic(const cli_source *source, stance_stage *stage,
+                       const stance_target *targets) {
+    return stance_script_link(source->script, stage, targets).ok;
+}
+
+const cli_language cli_basic_language = {
+    .load = load_basic, .destroy = destroy_basic, .link = link_basic};

@@ -1,0 +1,60 @@
+#include "source/source.h"
+
+#ifdef STANCE_HAS_SCXML
+
+#include "base/error.h"
+#include "cli.h"
+
+#include <stance/scxml.h>
+
+static void destroy_rig(void *rig) {
+    stance_rig_destroy(rig);
+}
+
+static stance_result add_model(stance_chart *chart, cli_source *source) {
+    stance_rig *rig = cli_source_load_model(source->desc.model, source);
+    if (!rig)
+        return stn_failure(STANCE_BAD_FILE);
+    stance_result result = stance_chart_add_cleanup(chart, destroy_rig, rig);
+    if (result.ok)
+        return stance_chart_set_target_defaults(chart, &(stance_target_defaults){.rig = rig});
+    stance_rig_destroy(rig);
+    return result;
+}
+
+static stance_result prepare_chart(stance_chart *chart, void *data) {
+    cli_source *source = data;
+    stance_result result = source->desc.model ? add_model(chart, source) : stn_ok();
+    for (size_t i = 0; result.ok && i < source->function_count; i++) {
+        const stance_script_function *function = &source->functions[i];
+        result =
+            stance_chart_add_function(chart, function->name, function->function, function->data);
+    }
+    return result;
+}
+
+static void report_problem(stance_place place, const char *message, void *source) {
+    cli_source_complain(source, place, message);
+}
+
+static bool load_scxml(cli_source *source) {
+    stance_scxml_import_desc desc = {
+        .chart = {.name = source->stem,
+                  .file = source->file.path,
+                  .on_fault = source->desc.on_fault,
+                  .fault_data = source->desc.data},
+        .prepare = prepare_chart,
+        .on_problem = report_problem,
+        .data = source,
+    };
+    source->script = stance_scxml_import(source->file.bytes, source->file.size, &desc);
+    return source->script && cli_source_add_chart(source, source->script);
+}
+
+static void destroy_scxml(void *chart) {
+    stance_chart_destroy(chart);
+}
+
+const cli_language cli_scxml_language = {.load = load_scxml, .destroy = destroy_scxml};
+
+#endif
