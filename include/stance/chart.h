@@ -19,7 +19,8 @@ enum {
     STANCE_MAX_VARIABLES = 4096,
     STANCE_MAX_NAME = 127, /* bytes in the name of a lock or an event */
     STANCE_MAX_PAYLOAD = 4096,
-    STANCE_MAX_NESTING = 200 /* of operators in an expression, or of IF statements */
+    STANCE_MAX_NESTING = 200, /* of operators in an expression, or of IF statements */
+    STANCE_MAX_VALUES = 4     /* numbers that an event or a change carries */
 };
 
 typedef struct stance_chart stance_chart;
@@ -40,7 +41,7 @@ typedef uint32_t stance_event_id;
 struct stance_chart_desc {
     const char *name;
     size_t payload_size;     /* the most that a request or event carries; 64 bytes */
-    uint32_t event_capacity; /* events waiting in one machine; 64 */
+    uint32_t event_capacity; /* the game's events waiting in one machine; 64 */
     uint32_t stack_depth;    /* pushes not yet popped; 16 */
     uint32_t recent_states;  /* how many earlier states a machine keeps; none */
     bool ignore_case;        /* a name may differ in case, where only one name fits */

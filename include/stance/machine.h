@@ -49,6 +49,8 @@ typedef struct {
     size_t payload_size;
     double lifetime; /* in the queue, in seconds; by default it waits for ever */
     uint32_t lifetime_updates;
+    double
+        values[STANCE_MAX_VALUES]; /* finite; the state reads them by the names of its `values` */
 } stance_request;
 
 typedef enum {
@@ -71,6 +73,7 @@ struct stance_transition {
     size_t payload_size;
     stance_state_id source_id, target_id;
     stance_rule_id rule; /* the rule that asked, or 0 */
+    double values[STANCE_MAX_VALUES];
 };
 
 /* `ok` reports acceptance only: callbacks may since have left the state. */
@@ -191,6 +194,7 @@ typedef struct {
     double delay; /* seconds; for posting only */
     uint32_t delay_updates;
     int32_t other; /* the target that it is from or about, which expressions read as `other` */
+    double values[STANCE_MAX_VALUES]; /* finite; a rule reads them by the names of its `values` */
 } stance_message;
 
 struct stance_event {
@@ -198,15 +202,20 @@ struct stance_event {
     const void *payload; /* aligned for any type, and good during the callback */
     size_t payload_size;
     int32_t other;
+    double values[STANCE_MAX_VALUES];
 };
 
 /* Delivers at once, to the rules and then to the event callbacks. STANCE_UNHANDLED when none took
  * it. From a callback it waits until the change has settled, and answers STANCE_DEFERRED. */
 STANCE_API stance_result stance_machine_send(stance_machine *machine, const char *event,
                                              const stance_message *message);
+STANCE_API stance_result stance_machine_send_id(stance_machine *machine, stance_event_id event,
+                                                const stance_message *message);
 /* Keeps it for the next update, or for its delay. STANCE_FULL when there is no room. */
 STANCE_API stance_result stance_machine_post(stance_machine *machine, const char *event,
                                              const stance_message *message);
+STANCE_API stance_result stance_machine_post_id(stance_machine *machine, stance_event_id event,
+                                                const stance_message *message);
 /* For drawing: reaches only the event callbacks, works while paused, and cannot change the
  * machine. The payload is passed as it is, whatever its size. */
 STANCE_API stance_result stance_machine_dispatch(stance_machine *machine, const char *event,
@@ -218,7 +227,8 @@ STANCE_API const stance_event *stance_machine_event(const stance_machine *machin
  * events have room, and frees it when it is destroyed. A full one answers STANCE_FULL. */
 typedef struct stance_mailbox stance_mailbox;
 
-/* Called on the machine's own thread. A capacity of 0 means 256. Asked again, it gives the same. */
+/* Called on the machine's own thread. Asked again, it gives the same. All the room for `capacity`
+ * letters is taken at once. With 0 it holds 256, but starts small and grows with malloc. */
 STANCE_API stance_mailbox *stance_machine_open_mailbox(stance_machine *machine, uint32_t capacity);
 STANCE_API stance_result stance_mailbox_post(stance_mailbox *mailbox, const char *event,
                                              const stance_message *message);

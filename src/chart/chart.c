@@ -91,6 +91,10 @@ void stance_chart_destroy(stance_chart *chart) {
     stn_release(&allocator, chart->releases);
     stn_release(&allocator, chart->events.names);
     stn_release(&allocator, chart->events.slots);
+    stn_release(&allocator, chart->locks.names);
+    stn_release(&allocator, chart->locks.slots);
+    stn_release(&allocator, chart->rule_index.hearers);
+    stn_names_release(&chart->rule_index.names, &allocator);
     stn_names_release(&chart->names, &allocator);
     stn_arena_release(&chart->arena, &allocator);
     stn_release(&allocator, chart);

@@ -33,6 +33,7 @@ typedef struct stn_statement {
     stance_statement_kind kind;
     uint32_t id; /* this and `name` are as its stn_statement_subject says */
     const char *name;
+    uint32_t lock; /* the number of a lock's name */
     const stn_expression *value;
     struct stn_statement *then, *otherwise;
     bool force, reenter;
@@ -60,6 +61,7 @@ typedef struct stn_rule {
     const stance_state_id *targets, *sources;
     stn_duration time, lifetime;
     const char *const *events;
+    const stance_event_id *event_ids; /* of each without its wildcard; 0 for "*" */
     stn_statement *statements;
     void (*action)(stance_machine *machine, void *data);
     void *data;
@@ -73,6 +75,9 @@ typedef struct stn_rule {
 typedef struct stn_link {
     const stn_rule *rule;
     struct stn_link *next;
+    struct stn_event_run *run; /* that it is in, or NULL; see rule_index.h */
+    /* Its place in the run. With none, the event rules of its priority that come just before it. */
+    uint32_t place;
 } stn_link;
 
 typedef struct {
@@ -119,6 +124,8 @@ typedef struct stn_state {
     uint64_t path_hash;
     uint32_t random_serial;   /* counts `rnd` in its conditions, so that each gets its own number */
     stance_state_id namesake; /* the next state with the same bare name */
+    const struct stn_symbol *values; /* the names of those that it takes */
+    uint32_t value_count;
     bool has_key;
     int key;
     stance_place place;
@@ -137,7 +144,7 @@ typedef struct {
 } stn_variable;
 
 /* What a name in an expression stands for. */
-typedef struct {
+typedef struct stn_symbol {
     const char *name;
     stn_op op;   /* STN_OP_VARIABLE, STN_OP_NUMBER or STN_OP_CALL */
     uint32_t id; /* of the variable */
@@ -158,6 +165,12 @@ typedef struct {
     stance_event_id *slots; /* by hash */
     uint32_t count, capacity, slot_count;
 } stn_event_table;
+
+typedef struct {
+    stn_names names; /* from a run and an event's name to a number in `hearers` */
+    struct stn_hearers *hearers;
+    uint32_t run_count, hearer_count, hearer_capacity;
+} stn_rule_index;
 
 /* What a chart has anywhere, so that machines can skip the rest. */
 enum {
@@ -199,6 +212,8 @@ struct stance_chart {
     const char **releases; /* the events that free scoped locks, by id - 1 */
     uint32_t release_count, release_capacity;
     stn_event_table events;
+    stn_event_table locks; /* the names that statements lock, numbered in the same way */
+    stn_rule_index rule_index;
     uint32_t guard_serial;
     stn_guard *spare_guards;
     uint64_t fingerprint; /* of the states, variables and rules, for snapshots */

@@ -84,24 +84,31 @@ static bool make_room_for_event(stn_event_table *table, const stance_allocator *
     return true;
 }
 
-stance_result stn_chart_number_event(stance_chart *chart, const char *name, size_t size,
-                                     stance_event_id *event) {
+static stance_result number_name(stance_chart *chart, stn_event_table *table, const char *name,
+                                 size_t size, stance_event_id *event) {
     STN_ASSERT(size <= STANCE_MAX_NAME);
-    stn_event_table *table = &chart->events;
     stn_event_name added = {.size = (uint32_t)size, .hash = event_hash(name, size)};
     *event = search_events(table, name, size, added.hash);
     if (*event || size == 0)
         return stn_ok();
-    STN_TRY(stn_chart_number_event(chart, name, family_size(name, size), &added.family));
+    STN_TRY(number_name(chart, table, name, family_size(name, size), &added.family));
     added.name = stn_arena_copy(&chart->arena, &chart->allocator, name, size);
     if (!added.name || !make_room_for_event(table, &chart->allocator))
         return stn_out_of_memory();
-    added.fingerprint =
-        stn_hash_bytes(stn_chart_event_fingerprint(chart, table->count), name, size);
+    added.fingerprint = stn_hash_bytes(stn_numbering_fingerprint(table, table->count), name, size);
     table->names[table->count++] = added;
     index_event(table, table->count);
     *event = table->count;
     return stn_ok();
+}
+
+stance_result stn_chart_number_event(stance_chart *chart, const char *name, size_t size,
+                                     stance_event_id *event) {
+    return number_name(chart, &chart->events, name, size, event);
+}
+
+stance_result stn_chart_number_lock(stance_chart *chart, const char *name, uint32_t *lock) {
+    return number_name(chart, &chart->locks, name, strlen(name), lock);
 }
 
 stance_result stn_chart_number_pattern(stance_chart *chart, const char *pattern,
@@ -114,8 +121,9 @@ stance_result stn_chart_number_pattern(stance_chart *chart, const char *pattern,
     return stn_chart_number_event(chart, pattern, is_wildcard ? family : size, event);
 }
 
-uint64_t stn_chart_event_fingerprint(const stance_chart *chart, uint32_t count) {
-    return count > 0 ? stn_chart_event(chart, count)->fingerprint : 0;
+uint64_t stn_numbering_fingerprint(const stn_event_table *table, uint32_t count) {
+    STN_ASSERT(count <= table->count);
+    return count > 0 ? table->names[count - 1].fingerprint : 0;
 }
 
 bool stn_event_matches(const char *pattern, const char *event) {

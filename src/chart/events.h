@@ -29,12 +29,22 @@ stance_result stn_chart_number_event(stance_chart *chart, const char *name, size
 /* The same for the event that a pattern names without its wildcard. "*" names none. */
 stance_result stn_chart_number_pattern(stance_chart *chart, const char *pattern,
                                        stance_event_id *event);
+stance_result stn_chart_number_lock(stance_chart *chart, const char *name, uint32_t *lock);
+
+/* Whether `event` is `family` or one of its members. Every event is in the family 0. */
+static inline bool stn_event_is_in(const stance_chart *chart, stance_event_id event,
+                                   stance_event_id family) {
+    /* A family is numbered before its members. */
+    while (event > family)
+        event = stn_chart_event(chart, event)->family;
+    return event == family;
+}
 
 /* The number of exactly this name, or 0. It may be any text. */
 stance_event_id stn_chart_event_number(const stance_chart *chart, const char *name);
 stn_event_key stn_chart_event_key(const stance_chart *chart, const char *name);
 
 /* A hash of the first `count` names, by which a snapshot knows that its numbers still hold. */
-uint64_t stn_chart_event_fingerprint(const stance_chart *chart, uint32_t count);
+uint64_t stn_numbering_fingerprint(const stn_event_table *table, uint32_t count);
 
 #endif

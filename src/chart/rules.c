@@ -1,6 +1,7 @@
 #include "chart/events.h"
 
 #include "base/bytes.h"
+#include "chart/rule_index.h"
 #include "chart/statements.h"
 
 #include <string.h>
@@ -115,17 +116,18 @@ static stance_result compile_trigger(stance_chart *chart, const stance_rule_desc
     STN_TRY(stn_check_seconds(&chart->faults, "a rule's interval", desc->every));
     rule_names names = names_from(&desc->event, desc->events);
     const char **events = stn_chart_allocate(chart, names.count, sizeof *events);
-    if (!events)
+    stance_event_id *ids = stn_chart_allocate(chart, names.count, sizeof *ids);
+    if (!events || !ids)
         return stn_out_of_memory();
     for (uint32_t i = 0; i < names.count; i++) {
         STN_TRY(stn_check_short_name(&chart->faults, "event", names.items[i]));
         events[i] = stn_chart_copy_text(chart, names.items[i]);
         if (!events[i])
             return stn_out_of_memory();
-        stance_event_id event;
-        STN_TRY(stn_chart_number_pattern(chart, events[i], &event));
+        STN_TRY(stn_chart_number_pattern(chart, events[i], &ids[i]));
     }
     rule->events = events;
+    rule->event_ids = ids;
     rule->event_count = names.count;
     if (names.count > 0) {
         rule->trigger = STN_TRIGGER_EVENT;
@@ -173,7 +175,7 @@ static uint32_t rule_key(const stance_chart *chart, const stn_rule *rule) {
     return (uint32_t)hash;
 }
 
-static void link_rule(stn_rule_list *list, stn_link *link) {
+static void link_rule(stance_chart *chart, stn_rule_list *list, stn_link *link) {
     int priority = link->rule->priority;
     stn_link *before = list->last && list->last->rule->priority >= priority ? list->last : NULL;
     stn_link **at = before ? &before->next : &list->first;
@@ -186,6 +188,7 @@ static void link_rule(stn_rule_list *list, stn_link *link) {
     *at = link;
     if (!link->next)
         list->last = link;
+    stn_index_rule(chart, link, before);
 }
 
 static void commit_rule(stance_chart *chart, stn_rule *rule, stn_link *links) {
@@ -196,7 +199,7 @@ static void commit_rule(stance_chart *chart, stn_rule *rule, stn_link *links) {
     for (uint32_t i = 0; i < rule->source_count; i++) {
         stn_state *source = chart->states[rule->sources[i]];
         links[i].rule = rule;
-        link_rule(rule->any ? &source->any_rules : &source->rules, &links[i]);
+        link_rule(chart, rule->any ? &source->any_rules : &source->rules, &links[i]);
         source->has_intervals |= intervals && !rule->any;
         source->children_have_intervals |= intervals && rule->any;
     }

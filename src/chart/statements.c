@@ -118,6 +118,7 @@ static stance_result compile_subject(stance_chart *chart, const stance_statement
     case STN_NAMES_LOCK:
         STN_TRY(compile_short_name(chart, "lock", given->name ? given->name : STN_DEFAULT_LOCK,
                                    &statement->name));
+        STN_TRY(stn_chart_number_lock(chart, statement->name, &statement->lock));
         return given->until ? compile_release(chart, given->until, &statement->id) : stn_ok();
     case STN_NAMES_TEXT:
         statement->name = given->name ? stn_chart_copy_text(chart, given->name) : NULL;

@@ -12,7 +12,7 @@ static void identify_subject(const stance_chart *chart, const stn_statement *sta
         info->variable = statement->id;
     else if (subject == STN_NAMES_STATE)
         info->state = statement->id;
-    else if (subject == STN_NAMES_LOCK && statement->id)
+    else if (statement->kind == STANCE_DO_LOCK && statement->id)
         info->until = chart->releases[statement->id - 1];
 }
 

@@ -23,7 +23,8 @@ static stn_request request_of_call(const stn_frame *frame, const stn_call *call,
                          .reenter = call->reenter,
                          .target = frame->store->chart->states[call->state],
                          .payload = call->payload,
-                         .payload_size = call->payload_size};
+                         .payload_size = call->payload_size,
+                         .values = stn_has_values(call->values) ? call->values : NULL};
 }
 
 static stance_result submit_call(stn_frame *frame, const stn_call *call, stn_request_kind kind,
@@ -248,7 +249,7 @@ bool stn_call_is_valid(const stn_call *call, const stance_chart *chart) {
     return (call->state || !(form->traits & STN_CALL_NEEDS_STATE)) &&
            (named || !(form->traits & STN_CALL_NEEDS_NAME)) &&
            (!form->is_valid || form->is_valid(call, chart)) && isfinite(call->duration.seconds) &&
-           call->duration.seconds >= 0;
+           call->duration.seconds >= 0 && stn_values_are_finite(call->values);
 }
 
 static stance_result perform_outermost(stn_frame *frame, const stn_call *call) {

@@ -50,6 +50,7 @@ struct stn_call {
     stn_duration duration;
     const void *payload;
     size_t payload_size;
+    double values[STANCE_MAX_VALUES]; /* they go wherever a payload does */
     double *drawn;
 };
 

@@ -1,13 +1,22 @@
 /* A call as a recording keeps it. */
 #include "machine/call.h"
 
-enum { RECORDED_FORCE = 1, RECORDED_REENTER = 2, RECORDED_FLAG = 4, RECORDED_OPTIONS = 7 };
+#include "machine/store/entries.h"
+
+enum {
+    RECORDED_FORCE = 1,
+    RECORDED_REENTER = 2,
+    RECORDED_FLAG = 4,
+    RECORDED_VALUES = 8,
+    RECORDED_OPTIONS = 15
+};
 
 void stn_call_write(const stn_call *call, const stance_chart *chart, stn_writer *writer) {
+    bool valued = stn_has_values(call->values);
     stn_write_uint(writer, call->kind);
     stn_write_uint(writer, (call->force ? RECORDED_FORCE : 0U) |
                                (call->reenter ? RECORDED_REENTER : 0U) |
-                               (call->flag ? RECORDED_FLAG : 0U));
+                               (call->flag ? RECORDED_FLAG : 0U) | (valued ? RECORDED_VALUES : 0U));
     stn_write_text(writer, chart->states[call->state]->path);
     stn_write_text(writer, call->variable ? chart->variables[call->variable - 1].name : "");
     stn_write_text(writer, call->name ? call->name : "");
@@ -16,6 +25,8 @@ void stn_call_write(const stn_call *call, const stance_chart *chart, stn_writer 
     stn_write_double(writer, call->duration.seconds);
     stn_write_uint(writer, call->duration.updates);
     stn_write_block(writer, call->payload, call->payload_size);
+    for (int i = 0; valued && i < STANCE_MAX_VALUES; i++)
+        stn_write_double(writer, call->values[i]);
 }
 
 stance_result stn_call_read(stn_call *call, const stance_chart *chart, stn_reader *reader) {
@@ -32,6 +43,8 @@ stance_result stn_call_read(stn_call *call, const stance_chart *chart, stn_reade
     call->duration.seconds = stn_read_double(reader);
     call->duration.updates = stn_read_up_to(reader, UINT32_MAX);
     call->payload = stn_read_block(reader, &call->payload_size);
+    for (int i = 0; (flags & RECORDED_VALUES) && i < STANCE_MAX_VALUES; i++)
+        call->values[i] = stn_read_double(reader);
     if (reader->failed)
         return stn_refuse(STANCE_BAD_FILE, "a recorded call is cut short or damaged");
 

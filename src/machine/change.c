@@ -8,6 +8,7 @@
 #include "machine/observe.h"
 #include "machine/plan.h"
 #include "machine/queue.h"
+#include "machine/request.h"
 #include "machine/rules.h"
 #include "machine/statements.h"
 
@@ -64,13 +65,22 @@ static bool has_finished(const stn_frame *frame, const stn_state *state) {
 static void raise_done(stn_frame *frame, const stn_state *state) {
     char name[STANCE_MAX_NAME + 1];
     if (snprintf(name, sizeof name, STN_DONE_PREFIX "%s", state->name) <= STANCE_MAX_NAME)
-        stn_raise(frame, &(stn_call){.kind = STN_CALL_SEND, .name = name, .state = state->id});
+        stn_raise(frame,
+                  &(stn_call){
+                      .kind = STN_CALL_SEND, .name = name, .state = state->id, .from_stage = true});
 }
 
 static STN_NOINLINE void announce_finish(stn_frame *frame, const stn_state *parent) {
     raise_done(frame, parent);
     if (parent->parent->parallel && has_finished(frame, parent->parent))
         raise_done(frame, parent->parent);
+}
+
+/* An earlier visit's completion may still wait its turn, and must not drive this one. */
+static STN_NOINLINE void mark_stale_completions(stn_frame *frame, const stn_state *state) {
+    STN_EACH_ENTRY(event, frame->store, frame->row, STN_ENTRY_RAISED)
+        if (event->state == state->id)
+            event->flags |= STN_ENTRY_STALE;
 }
 
 STN_INLINE void enter_state(stn_frame *frame, const stn_state *state) {
@@ -80,6 +90,8 @@ STN_INLINE void enter_state(stn_frame *frame, const stn_state *state) {
     if (row->flags & STN_ROW_OWN_CLOCK)
         stn_store_clocks(store, frame->row)[state->slot] = (stn_clock){0};
     frame->running = state;
+    if (STN_UNLIKELY(stn_row_has(row, STN_ENTRY_RAISED)))
+        mark_stale_completions(frame, state);
     if (STN_UNLIKELY(store->chart->features & STN_HAS_INTERVALS))
         stn_start_intervals(frame, state);
     stn_notify(frame, STANCE_NOTICE_ENTER, state->id, "");
@@ -332,11 +344,9 @@ static const stn_state *sibling_to_swap(const stn_frame *frame, const stn_reques
                   !target->history && !target->final && !target->parent->parallel;
     bool quiet = request->kind == STN_REQUEST_CHANGE && request->cause != STANCE_CAUSE_START &&
                  chart->recent_states == 0 && !from->exit && !from->statements[STANCE_ON_EXIT];
-    return leaves && quiet &&
-                   (!rule || (request->source == from && rule->target_count == 1 && !rule->action &&
-                              !rule->statements))
-               ? from
-               : NULL;
+    bool plain = !rule || (request->source == from && rule->target_count == 1 && !rule->action &&
+                           !rule->statements);
+    return leaves && quiet && plain ? from : NULL;
 }
 
 static STN_NOINLINE void change_in_nested_chart(stn_frame *frame, const stn_request *request) {
@@ -428,12 +438,24 @@ void stn_stop(stn_frame *frame, stn_phase phase) {
     finish_change(frame);
 }
 
+/* A buffered rule's exits, action and enters see its event, as they would have at once. */
+static STN_NOINLINE void change_on_kept_event(stn_frame *frame, const stn_request *request) {
+    const stance_event *outer = frame->event;
+    stance_event event =
+        stn_kept_event(stn_payload_at(frame->store, request->payload_id), request->rule);
+    frame->event = &event;
+    stn_change(frame, request);
+    frame->event = outer;
+}
+
 void stn_apply_slot(stn_frame *frame) {
     while (frame->slot.kind != STN_REQUEST_NONE) {
         stn_request request = frame->slot;
         frame->slot.kind = STN_REQUEST_NONE;
         if (request.kind == STN_REQUEST_STOP)
             stn_stop(frame, STN_PHASE_STOPPING);
+        else if (request.kind != STN_REQUEST_STAY && request.on_event)
+            change_on_kept_event(frame, &request);
         else if (request.kind != STN_REQUEST_STAY)
             stn_change(frame, &request);
         stn_payload_free(frame->store, request.payload_id);

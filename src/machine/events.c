@@ -1,9 +1,11 @@
 /* Sent, posted and raised events, from the call to the rules and callbacks. */
 #include "machine/events.h"
 
+#include "chart/events.h"
 #include "machine/change.h"
 #include "machine/locks.h"
 #include "machine/observe.h"
+#include "machine/request.h"
 #include "machine/rules.h"
 
 #include <string.h>
@@ -18,15 +20,33 @@ bool stn_hears(const char *pattern, const stn_state *listener, const stn_entry *
     if (pattern[0] != 'd' || strcmp(pattern, "done") != 0 ||
         strncmp(name, STN_DONE_PREFIX, strlen(STN_DONE_PREFIX)) != 0)
         return true;
+    /* SCXML still gives a stale one to a rule that spells its whole name. */
+    if (entry->flags & STN_ENTRY_STALE)
+        return false;
     return entry->state ? listener->id == entry->state
                         : strcmp(listener->name, name + strlen(STN_DONE_PREFIX)) == 0;
 }
 
-static stn_entry event_entry(const stn_call *call, stn_entry_kind kind) {
-    return (stn_entry){.kind = (uint16_t)kind,
-                       .flags = call->for_state_only ? STN_ENTRY_PRIVATE : 0,
-                       .state = call->state,
-                       .key = (uint32_t)call->other};
+/* The flags that an event keeps for as long as it waits. */
+enum { LASTING_EVENT_FLAGS = STN_ENTRY_PRIVATE | STN_ENTRY_FROM_STAGE };
+
+/* False when out of memory. */
+static bool make_event_entry(stn_store *store, const stn_call *call, stn_entry_kind kind,
+                             stn_entry *entry) {
+    *entry = (stn_entry){.kind = (uint16_t)kind,
+                         .flags = (uint16_t)((call->for_state_only ? STN_ENTRY_PRIVATE : 0) |
+                                             (call->from_stage ? STN_ENTRY_FROM_STAGE : 0)),
+                         .state = call->state,
+                         .key = (uint32_t)call->other,
+                         .name_id = call->event ? call->event
+                                                : stn_chart_event_number(store->chart, call->name)};
+    if (entry->name_id && call->payload_size == 0 && !stn_has_values(call->values))
+        return true;
+    entry->payload_id = stn_payload_make(store, entry->name_id ? "" : call->name, call->payload,
+                                         call->payload_size);
+    if (entry->payload_id)
+        stn_copy_values(stn_payload_at(store, entry->payload_id)->event_values, call->values);
+    return entry->payload_id != 0;
 }
 
 stance_result stn_keep_event(stn_frame *frame, const stn_call *call) {
@@ -36,18 +56,19 @@ stance_result stn_keep_event(stn_frame *frame, const stn_call *call) {
                           call->name);
     if (call->state && !stn_row_is_active(stn_frame_row(frame), store->chart->states[call->state]))
         return stn_ok();
-    if (stn_waiting_events(store, frame->row) >= store->chart->event_capacity)
+    if (!call->from_stage && stn_waiting_events(store, frame->row) >= store->chart->event_capacity)
         return stn_refuse(STANCE_FULL,
                           "no room for the event \"%s\": %u are waiting, which is the chart's "
                           "event_capacity",
                           call->name, (unsigned)store->chart->event_capacity);
     bool posted = call->kind == STN_CALL_POST;
-    stn_entry entry = event_entry(call, posted || stn_frame_is_paused(frame) ? STN_ENTRY_EVENT
-                                                                             : STN_ENTRY_RAISED);
+    stn_entry_kind kind = posted || stn_frame_is_paused(frame) ? STN_ENTRY_EVENT : STN_ENTRY_RAISED;
+    stn_entry entry;
+    if (!make_event_entry(store, call, kind, &entry))
+        return stn_out_of_memory();
     if (posted)
         stn_entry_set_countdown(&entry, call->duration);
-    if (!stn_entry_add_payload(store, frame->row, entry, call->name, call->payload,
-                               call->payload_size))
+    if (!stn_entry_add(store, frame->row, &entry))
         return stn_out_of_memory();
     if (!posted || !stn_duration_is_set(call->duration))
         stn_release_locks_on(frame, &entry, call->name);
@@ -105,10 +126,26 @@ bool stn_call_event_callbacks(stn_frame *frame) {
     return handled;
 }
 
+static stance_event event_of_entry(const stn_store *store, const stn_entry *entry) {
+    stance_event event = {0};
+    if (entry->payload_id)
+        event = stn_kept_event(stn_payload_at(store, entry->payload_id), NULL);
+    event.name = stn_entry_name(store, entry);
+    event.other = (int32_t)entry->key;
+    return event;
+}
+
+/* Observers read the event itself, for its sender and its values. */
+static STN_NOINLINE void announce_event(stn_frame *frame, const stn_entry *entry) {
+    stance_event event = event_of_entry(frame->store, entry);
+    const stance_event *outer = frame->event;
+    frame->event = &event;
+    stn_notify(frame, STANCE_NOTICE_EVENT, 0, event.name);
+    frame->event = outer;
+}
+
 static stn_offer offer_payload(stn_frame *frame, const stn_entry *entry, stn_race *race) {
-    const stn_payload *payload_id = stn_payload_at(frame->store, entry->payload_id);
-    stance_event event = {payload_id->name, stn_payload_bytes(payload_id), payload_id->payload_size,
-                          (int32_t)entry->key};
+    stance_event event = event_of_entry(frame->store, entry);
     const stance_event *outer = frame->event;
     frame->event = &event;
     stn_offer offer = stn_offer_event(frame, entry, race);
@@ -119,7 +156,8 @@ static stn_offer offer_payload(stn_frame *frame, const stn_entry *entry, stn_rac
 }
 
 static bool deliver_once(stn_frame *frame, const stn_entry *entry) {
-    stn_notify(frame, STANCE_NOTICE_EVENT, 0, stn_entry_name(frame->store, entry));
+    if (frame->store->observer_count > 0)
+        announce_event(frame, entry);
     bool taken = offer_payload(frame, entry, NULL) == STN_OFFER_TAKEN;
     stn_payload_free(frame->store, entry->payload_id);
     return taken;
@@ -128,10 +166,8 @@ static bool deliver_once(stn_frame *frame, const stn_entry *entry) {
 stance_result stn_send(stn_frame *frame, const stn_call *call) {
     if (stn_frame_is_paused(frame))
         return stn_keep_event(frame, call);
-    stn_entry entry = event_entry(call, STN_ENTRY_RAISED);
-    entry.payload_id =
-        stn_payload_make(frame->store, call->name, call->payload, call->payload_size);
-    if (!entry.payload_id)
+    stn_entry entry;
+    if (!make_event_entry(frame->store, call, STN_ENTRY_RAISED, &entry))
         return stn_out_of_memory();
     stn_release_locks_on(frame, &entry, call->name);
     if (deliver_once(frame, &entry))
@@ -158,8 +194,8 @@ void stn_mark_due_events(stn_frame *frame) {
         bool delayed = entry->flags & (STN_ENTRY_TIMED | STN_ENTRY_COUNTED);
         if (delayed && !stn_entry_has_run_out(entry))
             continue;
-        entry->flags =
-            (uint16_t)((entry->flags & (STN_ENTRY_PRIVATE | STN_ENTRY_HEARD)) | STN_ENTRY_CURRENT);
+        entry->flags = (uint16_t)((entry->flags & (LASTING_EVENT_FLAGS | STN_ENTRY_HEARD)) |
+                                  STN_ENTRY_CURRENT);
         if (delayed)
             stn_release_locks_on(frame, entry, stn_entry_name(frame->store, entry));
     }
@@ -167,7 +203,7 @@ void stn_mark_due_events(stn_frame *frame) {
 
 /* Puts an event back, for the late rules or for an update that is able to deliver it. */
 static void keep_for_later(stn_frame *frame, stn_entry entry, unsigned flags) {
-    entry.flags = (uint16_t)((entry.flags & STN_ENTRY_PRIVATE) | STN_ENTRY_HEARD | flags);
+    entry.flags = (uint16_t)((entry.flags & LASTING_EVENT_FLAGS) | STN_ENTRY_HEARD | flags);
     if (!stn_entry_add(frame->store, frame->row, &entry))
         stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
 }
@@ -177,8 +213,8 @@ static bool can_deliver(const stn_frame *frame) {
 }
 
 static void deliver_one_posted(stn_frame *frame, stn_entry entry, stn_race *race) {
-    if (!(entry.flags & STN_ENTRY_HEARD))
-        stn_notify(frame, STANCE_NOTICE_EVENT, 0, stn_entry_name(frame->store, &entry));
+    if (frame->store->observer_count > 0 && !(entry.flags & STN_ENTRY_HEARD))
+        announce_event(frame, &entry);
     frame->is.held_state = entry.state;
     frame->is.held_is_gone = false;
     stn_offer offer;
@@ -201,6 +237,8 @@ void stn_deliver_posted(stn_frame *frame, unsigned flag, stn_race *race) {
             entry = stn_entry_next(store, entry);
         if (!entry)
             return;
+        if (race && race->wanted == entry)
+            race->wanted = NULL;
         deliver_one_posted(frame, stn_entry_take(store, frame->row, entry), race);
     }
 }

@@ -18,13 +18,15 @@ typedef enum {
 typedef struct {
     uint8_t kind;  /* stn_request_kind */
     uint8_t cause; /* stance_cause */
-    bool force, reenter;
-    uint32_t payload_id;     /* holds the payload, if the request owns it */
+    bool force : 1, reenter : 1;
+    bool on_event : 1;       /* its rule answered an event, which has to outlast the wait */
+    uint32_t payload_id;     /* holds what it carries, if the request owns that */
     const stn_state *target; /* the first; the root for a start or a stop */
     const stn_rule *rule;    /* has the other targets and the action */
     const stn_state *source; /* the active state that the rule was tried for */
     const void *payload;
     size_t payload_size;
+    const double *values; /* for the target, or NULL */
 } stn_request;
 
 typedef enum {
@@ -145,11 +147,6 @@ static inline stance_result stn_null_machine(void) {
 static inline bool stn_may_have_gates(const stn_store *store, uint32_t row) {
     return (store->chart->features & STN_HAS_GUARDS) ||
            stn_row_has(stn_store_row(store, row), STN_ENTRY_LOCK);
-}
-
-static inline uint32_t stn_waiting_events(const stn_store *store, uint32_t row) {
-    return stn_entry_count(store, row, STN_ENTRY_EVENT) +
-           stn_entry_count(store, row, STN_ENTRY_RAISED);
 }
 
 static inline bool stn_frame_is_running(const stn_frame *frame) {

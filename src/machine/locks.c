@@ -38,8 +38,10 @@ stance_result stn_lock(stn_frame *frame, stance_state_id state, const char *name
     if (stn_entry_count(store, frame->row, STN_ENTRY_LOCK) >= STANCE_MAX_LOCKS)
         return stn_refuse(STANCE_FULL, "cannot take the lock \"%s\": a machine holds at most %d",
                           name, STANCE_MAX_LOCKS);
-    lock = stn_entry_add_payload(
-        store, frame->row, (stn_entry){.kind = STN_ENTRY_LOCK, .state = state}, name, NULL, 0);
+    stn_entry added = {.kind = STN_ENTRY_LOCK, .state = state, .name_id = scope ? scope->lock : 0};
+    if (!added.name_id && (added.payload_id = stn_payload_make(store, name, NULL, 0)) == 0)
+        return stn_out_of_memory();
+    lock = stn_entry_add(store, frame->row, &added);
     if (!lock)
         return stn_out_of_memory();
     scope_lock(frame, lock, scope);

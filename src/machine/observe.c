@@ -4,77 +4,9 @@
 
 #include <stdio.h>
 
-static bool observes_row(const stn_observer *observer, uint32_t row) {
-    return observer->row == row || observer->row == STN_EVERY_ROW;
-}
-
-/* A removed observer leaves a gap while callbacks run, so that a loop over them skips none. */
-static void close_observer_gaps(stn_store *store) {
-    if (store->frames)
-        return;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < store->observer_count; i++) {
-        const stn_observer *observer = &store->observers[i];
-        if (observer->notice || observer->verdict || observer->pulse)
-            store->observers[kept++] = *observer;
-    }
-    store->observer_count = kept;
-}
-
-static void wake_if_explained(stn_store *store, const stn_observer *observer) {
-    if (!observer->verdict)
-        return;
-    if (observer->row < store->count)
-        stn_store_wake(store, observer->row);
-    for (uint32_t row = 0; observer->row == STN_EVERY_ROW && row < store->count; row++)
-        stn_store_wake(store, row);
-}
-
-bool stn_store_add_observer(stn_store *store, const stn_observer *observer) {
-    close_observer_gaps(store);
-    if (!stn_reserve(&store->allocator, &store->observers, &store->observer_capacity,
-                     (size_t)store->observer_count + 1, sizeof *observer))
-        return false;
-    store->observers[store->observer_count++] = *observer;
-    store->armed = 0;
-    wake_if_explained(store, observer);
-    return true;
-}
-
-void stn_store_wake_explained(stn_store *store) {
-    for (uint32_t i = 0; i < store->observer_count; i++)
-        wake_if_explained(store, &store->observers[i]);
-}
-
-void stn_store_remove_observer(stn_store *store, const stn_observer *observer) {
-    for (uint32_t i = 0; i < store->observer_count; i++) {
-        stn_observer *other = &store->observers[i];
-        if (other->row == observer->row && other->notice == observer->notice &&
-            other->data == observer->data) {
-            *other = (stn_observer){0};
-            break;
-        }
-    }
-    close_observer_gaps(store);
-}
-
-void stn_store_drop_observers(stn_store *store, uint32_t row) {
-    for (uint32_t i = 0; i < store->observer_count; i++)
-        if (store->observers[i].row == row)
-            store->observers[i] = (stn_observer){0};
-    close_observer_gaps(store);
-}
-
-bool stn_store_wants_verdicts(const stn_store *store, uint32_t row) {
-    for (uint32_t i = 0; i < store->observer_count; i++)
-        if (store->observers[i].verdict && observes_row(&store->observers[i], row))
-            return true;
-    return false;
-}
-
 static stance_transition describe_transition(const stn_frame *frame) {
     const stn_request *request = frame->request;
-    return (stance_transition){
+    stance_transition transition = {
         .source = frame->leaving->name,
         .target = request->target->name,
         .cause = (stance_cause)request->cause,
@@ -85,6 +17,8 @@ static stance_transition describe_transition(const stn_frame *frame) {
         .target_id = request->target->id,
         .rule = request->rule ? request->rule->id : 0,
     };
+    stn_copy_values(transition.values, request->values);
+    return transition;
 }
 
 const stance_transition *stn_frame_transition(stn_frame *frame) {
@@ -103,9 +37,8 @@ void stn_notify_observers(stn_frame *frame, stance_notice notice) {
         notice.rule = transition.rule;
     }
     frame->is.asking++;
-    for (uint32_t i = 0; i < store->observer_count; i++) {
-        const stn_observer *observer = &store->observers[i];
-        if (observer->notice && observes_row(observer, frame->row))
+    STN_EACH_OBSERVER(observer, store, frame->row) {
+        if (observer->notice)
             observer->notice(frame->machine, &notice, observer->data);
     }
     frame->is.asking--;
@@ -115,9 +48,8 @@ void stn_announce_verdict(stn_frame *frame, const stn_rule *rule, const stn_stat
                           stn_verdict verdict) {
     stn_store *store = frame->store;
     frame->is.asking++;
-    for (uint32_t i = 0; i < store->observer_count; i++) {
-        const stn_observer *observer = &store->observers[i];
-        if (observer->verdict && observes_row(observer, frame->row))
+    STN_EACH_OBSERVER(observer, store, frame->row) {
+        if (observer->verdict)
             observer->verdict(frame->machine, rule, source->id, verdict, observer->data);
     }
     frame->is.asking--;
@@ -125,25 +57,25 @@ void stn_announce_verdict(stn_frame *frame, const stn_rule *rule, const stn_stat
 
 void stn_announce_refusal(stn_frame *frame, const stn_refusal *refusal) {
     const stn_store *store = frame->store;
-    for (uint32_t i = 0; i < store->observer_count; i++) {
-        const stn_observer *observer = &store->observers[i];
-        if (observer->refusal && observes_row(observer, frame->row))
+    STN_EACH_OBSERVER(observer, store, frame->row) {
+        if (observer->refusal)
             observer->refusal(frame->machine, refusal, observer->data);
     }
 }
 
 bool stn_store_allows_update(stn_store *store) {
-    for (uint32_t i = 0; i < store->observer_count; i++)
-        if (store->observers[i].allows_update)
-            return store->observers[i].allows_update(stn_store_machine(store, 0),
-                                                     store->observers[i].data);
+    STN_EACH_OBSERVER(observer, store, 0)
+        if (observer->allows_update)
+            return observer->allows_update(stn_store_machine(store, 0), observer->data);
     return true;
 }
 
 void stn_store_pulse(stn_store *store, stn_pulse pulse) {
-    for (uint32_t i = 0; !store->host && i < store->observer_count; i++)
-        if (store->observers[i].pulse)
-            store->observers[i].pulse(stn_store_machine(store, 0), pulse, store->observers[i].data);
+    if (store->host)
+        return;
+    STN_EACH_OBSERVER(observer, store, 0)
+        if (observer->pulse)
+            observer->pulse(stn_store_machine(store, 0), pulse, observer->data);
 }
 
 static STN_NOINLINE void notify_of_fault(stn_frame *frame, stance_status status) {
@@ -208,9 +140,8 @@ void stn_machine_print(stance_machine *machine, const char *text) {
     stn_frame spare;
     stn_frame *frame = stn_frame_join(machine, &spare);
     bool heard = false;
-    for (uint32_t i = 0; i < frame->store->observer_count; i++) {
-        const stn_observer *observer = &frame->store->observers[i];
-        heard |= observer->notice && !observer->verdict && observes_row(observer, frame->row);
+    STN_EACH_OBSERVER(observer, frame->store, frame->row) {
+        heard |= observer->notice && !observer->verdict;
     }
     stn_notify(frame, STANCE_NOTICE_PRINT, frame->running ? frame->running->id : 0, text);
     if (!heard)

@@ -3,6 +3,7 @@
 #define STN_MACHINE_OBSERVE_H
 
 #include "machine/frame.h"
+#include "machine/store/observers.h"
 
 const stance_transition *stn_frame_transition(stn_frame *frame);
 void stn_notify_observers(stn_frame *frame, stance_notice notice);
@@ -25,9 +26,6 @@ void stn_frame_report(stn_frame *frame, stance_status status);
 void stn_frame_fail(stn_frame *frame, stance_status status);
 
 void stn_machine_report_call(const stance_machine *machine, stance_status status);
-void stn_store_drop_observers(stn_store *store, uint32_t row);
-void stn_store_wake_explained(stn_store *store);
-bool stn_store_wants_verdicts(const stn_store *store, uint32_t row);
 
 /* A fault in one call, which is that call's answer alone. */
 #define stn_machine_fault(machine, status, ...)                                                    \

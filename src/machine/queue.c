@@ -23,7 +23,8 @@ stance_result stn_enqueue(stn_frame *frame, const stn_request *request, stn_dura
         .kind = STN_ENTRY_QUEUE,
         .flags =
             (uint16_t)((request->force ? STN_ENTRY_FORCE : 0) |
-                       (request->reenter ? STN_ENTRY_REENTER : 0) | (heard ? STN_ENTRY_HEARD : 0)),
+                       (request->reenter ? STN_ENTRY_REENTER : 0) | (heard ? STN_ENTRY_HEARD : 0) |
+                       (request->on_event ? STN_ENTRY_ON_EVENT : 0)),
         .state = request->target->id,
         .source = request->rule ? request->source->id : 0,
         .key = request->rule ? request->rule->id : 0,
@@ -33,11 +34,10 @@ stance_result stn_enqueue(stn_frame *frame, const stn_request *request, stn_dura
     if (!stn_row_has(stn_frame_row(frame), STN_ENTRY_QUEUE) &&
         !stn_pool_reserve(&store->entries, &store->allocator, 1))
         return stn_out_of_memory();
-    if (request->payload_size > 0) {
-        entry.payload_id = stn_payload_make(store, "", request->payload, request->payload_size);
-        if (!entry.payload_id)
-            return stn_out_of_memory();
-    }
+    stn_request kept = *request;
+    if (!stn_request_keep(frame, &kept))
+        return stn_out_of_memory();
+    entry.payload_id = kept.payload_id;
     stn_dequeue(frame, "replaced");
     stn_entry_add(store, frame->row, &entry);
     if (store->observer_count > 0)
@@ -54,21 +54,19 @@ static stn_request queued_request(const stn_frame *frame, const stn_entry *entry
     if (entry->key)
         request =
             stn_rule_request(frame, chart->rules[entry->key - 1], chart->states[entry->source]);
-    const stn_payload *payload_id =
+    const stn_payload *kept =
         entry->payload_id ? stn_payload_at(frame->store, entry->payload_id) : NULL;
     request.cause = STANCE_CAUSE_QUEUE;
     request.force = entry->flags & STN_ENTRY_FORCE;
     request.reenter = entry->flags & STN_ENTRY_REENTER;
-    request.payload = payload_id ? stn_payload_bytes(payload_id) : NULL;
-    request.payload_size = payload_id ? payload_id->payload_size : 0;
+    request.payload = kept ? stn_payload_bytes(kept) : NULL;
+    request.payload_size = kept ? kept->payload_size : 0;
+    request.values = kept ? kept->state_values : NULL;
+    request.on_event = entry->flags & STN_ENTRY_ON_EVENT;
     return request;
 }
 
-stance_result stn_try_queue(stn_frame *frame) {
-    stn_entry *entry = stn_entry_first(frame->store, frame->row, STN_ENTRY_QUEUE);
-    if (!entry)
-        return stn_failure(STANCE_EMPTY);
-    stn_request request = queued_request(frame, entry);
+static stance_result try_queued(stn_frame *frame, stn_entry *entry, stn_request request) {
     if (stn_is_there_already(frame, &request)) {
         stn_dequeue(frame, "needless");
         return stn_accept(STANCE_SAME_STATE);
@@ -79,6 +77,22 @@ stance_result stn_try_queue(stn_frame *frame) {
         stn_dequeue(frame, "taken");
     else
         entry->flags |= STN_ENTRY_HEARD;
+    return result;
+}
+
+stance_result stn_try_queue(stn_frame *frame) {
+    stn_entry *entry = stn_entry_first(frame->store, frame->row, STN_ENTRY_QUEUE);
+    if (!entry)
+        return stn_failure(STANCE_EMPTY);
+    stn_request request = queued_request(frame, entry);
+    const stance_event *outer = frame->event;
+    stance_event answered;
+    if (request.on_event) {
+        answered = stn_kept_event(stn_payload_at(frame->store, entry->payload_id), request.rule);
+        frame->event = &answered;
+    }
+    stance_result result = try_queued(frame, entry, request);
+    frame->event = outer;
     return result;
 }
 

@@ -1,8 +1,8 @@
 #include "machine/removal.h"
 
 #include "machine/change.h"
-#include "machine/mailbox.h"
 #include "machine/observe.h"
+#include "machine/store/mailbox.h"
 
 void stn_store_unbind(stn_store *store, uint32_t row) {
     stn_store_set_user(store, row, NULL);

@@ -210,6 +210,34 @@ static bool asks_the_same(const stn_request *a, const stn_request *b) {
     return a->kind == b->kind && (!has_target || a->target == b->target);
 }
 
+bool stn_request_keep(stn_frame *frame, stn_request *request) {
+    const stance_event *event = request->on_event ? frame->event : NULL;
+    if (!event && request->payload_size == 0 && !request->values)
+        return true;
+    request->payload_id = stn_payload_make(frame->store, event ? event->name : "", request->payload,
+                                           request->payload_size);
+    if (!request->payload_id)
+        return false;
+    stn_payload *kept = stn_payload_at(frame->store, request->payload_id);
+    kept->other = event ? event->other : 0;
+    stn_copy_values(kept->event_values, event ? event->values : NULL);
+    stn_copy_values(kept->state_values, request->values);
+    request->payload = stn_payload_bytes(kept);
+    request->values = request->values ? kept->state_values : NULL;
+    return true;
+}
+
+stance_event stn_kept_event(const stn_payload *kept, const stn_rule *rule) {
+    stance_event event = {.name = kept->name, .other = kept->other};
+    /* A rule's own payload has taken the place of the event's. */
+    if (!rule || !rule->payload) {
+        event.payload = stn_payload_bytes(kept);
+        event.payload_size = kept->payload_size;
+    }
+    stn_copy_values(event.values, kept->event_values);
+    return event;
+}
+
 stance_result stn_submit(stn_frame *frame, stn_request request, stn_audience audience) {
     stn_request *slot = &frame->slot;
     bool stop = request.kind == STN_REQUEST_STOP;
@@ -230,13 +258,8 @@ stance_result stn_submit(stn_frame *frame, stn_request request, stn_audience aud
                                     slot->kind == STN_REQUEST_STOP ? "stop" : slot->target->name,
                                     audience);
 
-    if (request.kind != STN_REQUEST_STAY && request.payload_size > 0) {
-        request.payload_id =
-            stn_payload_make(frame->store, "", request.payload, request.payload_size);
-        if (!request.payload_id)
-            return stn_out_of_memory();
-        request.payload = stn_payload_bytes(stn_payload_at(frame->store, request.payload_id));
-    }
+    if (request.kind != STN_REQUEST_STAY && !stn_request_keep(frame, &request))
+        return stn_out_of_memory();
     stance_result admitted =
         stop || request.kind == STN_REQUEST_STAY ? accepted : stn_admit(frame, &request, audience);
     if (!admitted.ok) {

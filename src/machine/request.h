@@ -11,4 +11,10 @@ stance_result stn_submit(stn_frame *frame, stn_request request, stn_audience aud
 /* Whether every target is active, or will be when the running callbacks are done. */
 bool stn_is_there_already(const stn_frame *frame, const stn_request *request);
 
+/* Gives the request a copy of its own of what it carries, and with `on_event` of the frame's event.
+ * False when out of memory. */
+bool stn_request_keep(stn_frame *frame, stn_request *request);
+/* The event that was kept so. */
+stance_event stn_kept_event(const stn_payload *kept, const stn_rule *rule);
+
 #endif

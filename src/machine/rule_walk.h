@@ -3,6 +3,7 @@
 #ifndef STN_RULE_WALK_H
 #define STN_RULE_WALK_H
 
+#include "chart/rule_index.h"
 #include "machine/frame.h"
 
 #include <limits.h>
@@ -66,6 +67,33 @@ STN_INLINE const stn_rule *stn_rule_walk_next(stn_rule_walk *walk) {
         walk->has_lower = false;
         walk->slot = 0;
     }
+}
+
+/* Whether the walk is about to go on through a run of event rules. */
+STN_INLINE bool stn_rule_walk_is_in_run(const stn_rule_walk *walk) {
+    return walk->link && walk->link->run && walk->link->rule->priority == walk->priority;
+}
+
+/* Goes to `link` in that run, or with NULL past its end. */
+STN_INLINE void stn_rule_walk_skip_to(stn_rule_walk *walk, const stn_link *link) {
+    const stn_link *last = walk->link->run->last;
+    walk->position += (link ? link->place : last->place + 1) - walk->link->place;
+    walk->link = link ? link : last->next;
+}
+
+/* These two may pass over rules: the first over those with an event, and the second over those that
+ * cannot hear `event`. */
+STN_INLINE const stn_rule *stn_rule_walk_next_polled(stn_rule_walk *walk) {
+    if (STN_UNLIKELY(stn_rule_walk_is_in_run(walk)))
+        stn_rule_walk_skip_to(walk, NULL);
+    return stn_rule_walk_next(walk);
+}
+
+STN_INLINE const stn_rule *stn_rule_walk_next_hearer(stn_rule_walk *walk, stance_event_id event) {
+    if (STN_UNLIKELY(stn_rule_walk_is_in_run(walk)))
+        stn_rule_walk_skip_to(walk,
+                              stn_run_find_hearer(walk->frame->store->chart, walk->link, event));
+    return stn_rule_walk_next(walk);
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* Trying rules: those that are polled in an update, and those that an event is offered to. */
 #include "machine/rules.h"
 
+#include "chart/events.h"
 #include "machine/change.h"
 #include "machine/events.h"
 #include "machine/history.h"
@@ -17,18 +18,27 @@ static STN_NOINLINE const stn_state *state_to_pop_to(const stn_frame *frame) {
     return frame->store->chart->states[stn_stack_top(frame->store, frame->row, top) ? top[0] : 0];
 }
 
+static stn_request_kind kind_of_rule(const stn_rule *rule) {
+    if (rule->pop)
+        return STN_REQUEST_POP;
+    return rule->push ? STN_REQUEST_PUSH : STN_REQUEST_CHANGE;
+}
+
+static const stn_state *target_of_rule(const stn_frame *frame, const stn_rule *rule,
+                                       const stn_state *source) {
+    if (rule->target_count > 0)
+        return frame->store->chart->states[rule->targets[0]];
+    return rule->pop ? state_to_pop_to(frame) : source;
+}
+
 stn_request stn_rule_request(const stn_frame *frame, const stn_rule *rule,
                              const stn_state *source) {
     stn_request request = {
-        .kind = rule->pop    ? STN_REQUEST_POP
-                : rule->push ? STN_REQUEST_PUSH
-                             : STN_REQUEST_CHANGE,
+        .kind = (uint8_t)kind_of_rule(rule),
         .cause = STANCE_CAUSE_RULE,
         .force = rule->force,
         .reenter = rule->reenter,
-        .target = rule->target_count > 0 ? frame->store->chart->states[rule->targets[0]]
-                  : rule->pop            ? state_to_pop_to(frame)
-                                         : source,
+        .target = target_of_rule(frame, rule, source),
         .rule = rule,
         .source = source,
         .payload = rule->payload,
@@ -75,6 +85,7 @@ static STN_NOINLINE bool ask_rule_gates(stn_frame *frame, const stn_rule *rule,
     give_verdict(frame, rule, source, STN_VERDICT_BLOCKED);
     if (rule->buffer && !frame->is.buffered && request.target->id) {
         frame->is.buffered = true;
+        request.on_event = rule->trigger == STN_TRIGGER_EVENT;
         if (!stn_enqueue(frame, &request, rule->lifetime, true).ok)
             stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
     }
@@ -136,7 +147,7 @@ static STN_NOINLINE bool walk_polled_rules(stn_frame *frame, stn_poll_kind kind,
     stn_selection selection;
     bool chosen = false;
     stn_rule_walk walk = stn_rule_walk_start(frame);
-    for (const stn_rule *rule; (rule = stn_rule_walk_next(&walk)) != NULL;) {
+    for (const stn_rule *rule; (rule = stn_rule_walk_next_polled(&walk)) != NULL;) {
         const stn_state *source = walk.source;
         if (walk.position > last && !chosen)
             break;
@@ -183,11 +194,23 @@ bool stn_poll_rules(stn_frame *frame, stn_poll_kind kind, uint32_t tried) {
     return walk_polled_rules(frame, kind, tried, UINT32_MAX);
 }
 
-static bool rule_hears(const stn_rule *rule, const stn_state *source, const stn_entry *entry,
-                       const char *name) {
-    for (uint32_t i = 0; i < rule->event_count; i++)
-        if (stn_hears(rule->events[i], source, entry, name))
+/* The chart's number for the event, or else for the longest of its families that has one. */
+static stance_event_id nearest_event(const stn_store *store, const stn_entry *entry) {
+    return entry->name_id ? entry->name_id
+                          : stn_chart_event_key(store->chart, stn_entry_name(store, entry)).nearest;
+}
+
+/* The numbers settle nearly every case, and the text the rest. */
+STN_INLINE bool rule_hears(const stn_store *store, const stn_rule *rule, const stn_state *source,
+                           const stn_entry *entry, stance_event_id nearest) {
+    for (uint32_t i = 0; i < rule->event_count; i++) {
+        if (!stn_event_is_in(store->chart, nearest, rule->event_ids[i]))
+            continue;
+        bool exact = entry->name_id && entry->name_id == rule->event_ids[i] &&
+                     !(entry->flags & STN_ENTRY_PRIVATE);
+        if (exact || stn_hears(rule->events[i], source, entry, stn_entry_name(store, entry)))
             return true;
+    }
     return false;
 }
 
@@ -209,20 +232,30 @@ static bool loses_race(stn_frame *frame, stn_race *race, uint32_t position) {
     return changed || frame->is.halted || stn_frame_is_paused(frame);
 }
 
-/* An event that no rule wants must not make a later one lose to a rule that it would beat. */
-static uint32_t first_rule_for_later_events(const stn_frame *frame) {
-    if (!stn_row_has(stn_frame_row(frame), STN_ENTRY_EVENT))
-        return UINT32_MAX;
+/* The position of the first early rule that hears it, if that is before `limit`. */
+static uint32_t first_rule_for(const stn_frame *frame, const stn_entry *entry, uint32_t limit) {
+    stance_event_id nearest = nearest_event(frame->store, entry);
     stn_rule_walk walk = stn_rule_walk_start(frame);
-    for (const stn_rule *rule; (rule = stn_rule_walk_next(&walk)) != NULL;) {
-        if (rule->trigger != STN_TRIGGER_EVENT || rule->late)
-            continue;
-        STN_EACH_ENTRY(entry, frame->store, frame->row, STN_ENTRY_EVENT)
-            if ((entry->flags & STN_ENTRY_CURRENT) &&
-                rule_hears(rule, walk.source, entry, stn_entry_name(frame->store, entry)))
-                return walk.position;
+    for (const stn_rule *rule;
+         (rule = stn_rule_walk_next_hearer(&walk, nearest)) != NULL && walk.position < limit;)
+        if (!rule->late && rule_hears(frame->store, rule, walk.source, entry, nearest))
+            return walk.position;
+    return limit;
+}
+
+/* An event that no rule wants must not make a later one lose to a rule that it would beat. */
+static uint32_t first_rule_for_later_events(const stn_frame *frame, stn_race *race) {
+    if (race->wanted)
+        return race->tried;
+    uint32_t first = UINT32_MAX;
+    STN_EACH_ENTRY(entry, frame->store, frame->row, STN_ENTRY_EVENT) {
+        uint32_t position =
+            entry->flags & STN_ENTRY_CURRENT ? first_rule_for(frame, entry, first) : first;
+        if (position < first)
+            race->wanted = entry;
+        first = position;
     }
-    return UINT32_MAX;
+    return first;
 }
 
 stn_offer stn_offer_event(stn_frame *frame, const stn_entry *entry, stn_race *race) {
@@ -230,10 +263,12 @@ stn_offer stn_offer_event(stn_frame *frame, const stn_entry *entry, stn_race *ra
     stn_selection_start(&selection, frame);
     bool taken = false;
     bool wanted_late = false;
+    stance_event_id nearest = nearest_event(frame->store, entry);
     stn_rule_walk walk = stn_rule_walk_start(frame);
-    for (const stn_rule *rule; !selection.closed && (rule = stn_rule_walk_next(&walk)) != NULL;) {
+    for (const stn_rule *rule;
+         !selection.closed && (rule = stn_rule_walk_next_hearer(&walk, nearest)) != NULL;) {
         const stn_state *source = walk.source;
-        if (!rule_hears(rule, source, entry, frame->event->name) ||
+        if (!rule_hears(frame->store, rule, source, entry, nearest) ||
             (taken && !stn_selection_is_open(&selection, frame, source)))
             continue;
         if (race ? rule->late : (entry->flags & STN_ENTRY_LATE) && !rule->late) {
@@ -254,7 +289,8 @@ stn_offer stn_offer_event(stn_frame *frame, const stn_entry *entry, stn_race *ra
         stn_selection_fire(&selection, frame);
     if (taken)
         return STN_OFFER_TAKEN;
-    if (race_is_on(frame, race) && loses_race(frame, race, first_rule_for_later_events(frame)))
+    if (race_is_on(frame, race) &&
+        loses_race(frame, race, first_rule_for_later_events(frame, race)))
         return STN_OFFER_LOST;
     return wanted_late ? STN_OFFER_LATE : STN_OFFER_PASSED;
 }

@@ -11,8 +11,9 @@ typedef enum { STN_POLL_EARLY, STN_POLL_LATE, STN_POLL_IMMEDIATE } stn_poll_kind
 
 /* How far the early rules have got in a step, while posted events compete with them. */
 typedef struct {
-    uint32_t tried; /* rules up to this position are done with */
-    uint8_t moves;  /* the frame's when the step began */
+    uint32_t tried;          /* rules up to this position are done with */
+    uint8_t moves;           /* the frame's when the step began */
+    const stn_entry *wanted; /* a later event that one of those would lose to, once it is known */
 } stn_race;
 
 typedef enum { STN_OFFER_PASSED, STN_OFFER_TAKEN, STN_OFFER_LOST, STN_OFFER_LATE } stn_offer;

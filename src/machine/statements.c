@@ -113,7 +113,9 @@ bool stn_do_send(stn_frame *frame, const stn_state *state, const stn_statement *
     if (statement->value)
         receiver = stn_value_from_number(true, statement_value(frame, state, statement)).integer;
     if (receiver == self)
-        stn_raise(frame, &(stn_call){.kind = STN_CALL_SEND, .name = statement->name});
+        stn_raise(
+            frame,
+            &(stn_call){.kind = STN_CALL_SEND, .event = statement->id, .name = statement->name});
     else if (store->host)
         store->host->send(store->host_data, frame->machine, receiver, statement->name);
     return true;
@@ -122,6 +124,7 @@ bool stn_do_send(stn_frame *frame, const stn_state *state, const stn_statement *
 bool stn_do_post(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
     (void)state;
     stn_raise(frame, &(stn_call){.kind = STN_CALL_POST,
+                                 .event = statement->id,
                                  .name = statement->name,
                                  .duration = statement->duration});
     return true;

@@ -162,7 +162,7 @@ stance_result stance_machine_update(stance_machine *machine, double seconds) {
     stn_store *store = stn_machine_store(machine);
     if (store->observer_count > 0 && !stn_store_allows_update(store))
         return stn_accept(STANCE_DEFERRED);
-    if (store->mailbox_count > 0)
+    if (store->mailboxes)
         stn_store_deliver_mail(store);
     stn_frame frame;
     stn_frame_open(&frame, store, 0, machine);

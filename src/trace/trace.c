@@ -2,6 +2,7 @@
 #include "trace/trace.h"
 
 #include "machine/frame.h"
+#include "machine/store/observers.h"
 #include "trace/charts.h"
 #include "trace/notices.h"
 #include "trace/output.h"
@@ -164,8 +165,8 @@ stance_trace *stance_trace_machine(stance_machine *machine, const stance_trace_d
         (void)stn_fault(&store->faults, STANCE_REENTRANT, "a trace cannot start in a callback");
         return NULL;
     }
-    for (uint32_t i = 0; i < store->observer_count; i++) {
-        if (store->observers[i].pulse) {
+    STN_EACH_OBSERVER(observer, store, 0) {
+        if (observer->pulse) {
             stn_set_error("the machine is being traced already");
             return NULL;
         }

@@ -24,4 +24,9 @@ double bench_cost_of_crossed_walls(uint32_t n);
 double bench_cost_of_far_shape(uint32_t n);
 double bench_cost_of_mixed_sizes(uint32_t n);
 
+double bench_cost_of_mail(uint32_t n);
+double bench_cost_of_observers(uint32_t n);
+double bench_cost_of_waiting_events(uint32_t n);
+double bench_cost_of_event_rules(uint32_t n);
+
 #endif

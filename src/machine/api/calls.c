@@ -1,6 +1,7 @@
 /* The public calls that change a machine. Each checks its arguments and becomes an stn_call. */
 #include "machine/api/calls.h"
 
+#include "chart/events.h"
 #include "machine/change.h"
 #include "machine/observe.h"
 
@@ -39,6 +40,15 @@ static stance_result refuse_wanted_state(stance_machine *machine, const char *na
     return refusal;
 }
 
+static stance_result take_call_values(stn_call *call, const double *values,
+                                      const stn_faults *faults) {
+    if (!stn_values_are_finite(values))
+        return stn_fault(faults, STANCE_BAD_ARGUMENT,
+                         "the values of an event or a request must be finite");
+    stn_copy_values(call->values, values);
+    return stn_ok();
+}
+
 stance_result stn_call_from_request(stn_call *call, const stance_request *request,
                                     size_t payload_limit, const stn_faults *faults) {
     if (!request)
@@ -50,13 +60,15 @@ stance_result stn_call_from_request(stn_call *call, const stance_request *reques
     call->payload = request->payload;
     call->payload_size = request->payload_size;
     call->duration = (stn_duration){request->lifetime, request->lifetime_updates};
-    return stn_ok();
+    return take_call_values(call, request->values, faults);
 }
 
 stance_result stn_call_from_message(stn_call *call, const char *event,
                                     const stance_message *message, size_t payload_limit,
                                     const stn_faults *faults) {
-    STN_TRY(stn_check_short_name(faults, "event", event));
+    /* A name that has a number has been checked. */
+    if (!call->event)
+        STN_TRY(stn_check_short_name(faults, "event", event));
     call->name = event;
     if (!message)
         return stn_ok();
@@ -69,7 +81,7 @@ stance_result stn_call_from_message(stn_call *call, const char *event,
     if (call->kind == STN_CALL_SEND && stn_duration_is_set(call->duration))
         return stn_fault(faults, STANCE_BAD_ARGUMENT,
                          "the event \"%s\" has a delay, so post it instead of sending it", event);
-    return stn_ok();
+    return take_call_values(call, message->values, faults);
 }
 
 static STN_NOINLINE stance_result make_request(stance_machine *machine, stn_call_kind kind,
@@ -212,25 +224,52 @@ void stance_machine_set_queue_phase(stance_machine *machine, stance_queue_phase 
         make_call(machine, (stn_call){.kind = STN_CALL_SET_PHASE, .number = phase});
 }
 
-static stance_result make_event_call(stance_machine *machine, stn_call_kind kind, const char *event,
-                                     const stance_message *message) {
+static stance_result make_event_call(stance_machine *machine, stn_call_kind kind, const char *name,
+                                     stance_event_id event, const stance_message *message) {
+    const stn_store *store = stn_machine_store(machine);
+    stn_call call = {.kind = kind, .event = event};
+    STN_TRY(
+        stn_call_from_message(&call, name, message, store->chart->payload_size, &store->faults));
+    return stn_machine_call(machine, &call);
+}
+
+static stance_result make_named_event_call(stance_machine *machine, stn_call_kind kind,
+                                           const char *name, const stance_message *message) {
     if (!machine)
         return stn_null_machine();
-    const stn_store *store = stn_machine_store(machine);
-    stn_call call = {.kind = kind};
-    STN_TRY(
-        stn_call_from_message(&call, event, message, store->chart->payload_size, &store->faults));
-    return stn_machine_call(machine, &call);
+    stance_event_id event = name ? stn_chart_event_number(chart_of(machine), name) : 0;
+    return make_event_call(machine, kind, name, event, message);
+}
+
+static stance_result make_numbered_event_call(stance_machine *machine, stn_call_kind kind,
+                                              stance_event_id event,
+                                              const stance_message *message) {
+    if (!machine)
+        return stn_null_machine();
+    const stance_chart *chart = chart_of(machine);
+    if (!stn_chart_has_event(chart, event))
+        return stn_refuse(STANCE_UNKNOWN_NAME, "there is no event number %u", (unsigned)event);
+    return make_event_call(machine, kind, stn_chart_event(chart, event)->name, event, message);
 }
 
 stance_result stance_machine_send(stance_machine *machine, const char *event,
                                   const stance_message *message) {
-    return make_event_call(machine, STN_CALL_SEND, event, message);
+    return make_named_event_call(machine, STN_CALL_SEND, event, message);
+}
+
+stance_result stance_machine_send_id(stance_machine *machine, stance_event_id event,
+                                     const stance_message *message) {
+    return make_numbered_event_call(machine, STN_CALL_SEND, event, message);
 }
 
 stance_result stance_machine_post(stance_machine *machine, const char *event,
                                   const stance_message *message) {
-    return make_event_call(machine, STN_CALL_POST, event, message);
+    return make_named_event_call(machine, STN_CALL_POST, event, message);
+}
+
+stance_result stance_machine_post_id(stance_machine *machine, stance_event_id event,
+                                     const stance_message *message) {
+    return make_numbered_event_call(machine, STN_CALL_POST, event, message);
 }
 
 static stance_result make_lock_call(stance_machine *machine, stn_call_kind kind, const char *state,

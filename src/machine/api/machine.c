@@ -113,7 +113,8 @@ stance_result stance_machine_dispatch(stance_machine *machine, const char *event
         return stn_machine_fault(machine, STANCE_REENTRANT,
                                  "a machine cannot dispatch from one of its own callbacks");
     stance_message given = message ? *message : (stance_message){0};
-    stance_event dispatched = {event, given.payload, given.payload_size, given.other};
+    stance_event dispatched = {event, given.payload, given.payload_size, given.other, {0}};
+    stn_copy_values(dispatched.values, given.values);
     stn_frame frame;
     stn_frame_open(&frame, store, row, machine);
     frame.event = &dispatched;

@@ -216,14 +216,15 @@ bool stance_machine_queued_request(const stance_machine *machine, stance_request
     const stn_entry *entry = queued_in_view(view);
     if (!entry || !request)
         return entry != NULL;
-    const stn_payload *payload_id =
+    const stn_payload *payload =
         entry->payload_id ? stn_payload_at(view.store, entry->payload_id) : NULL;
     *request = (stance_request){.force = entry->flags & STN_ENTRY_FORCE,
                                 .reenter = entry->flags & STN_ENTRY_REENTER,
-                                .payload = payload_id ? stn_payload_bytes(payload_id) : NULL,
-                                .payload_size = payload_id ? payload_id->payload_size : 0,
+                                .payload = payload ? stn_payload_bytes(payload) : NULL,
+                                .payload_size = payload ? payload->payload_size : 0,
                                 .lifetime = entry->time,
                                 .lifetime_updates = entry->count};
+    stn_copy_values(request->values, payload ? payload->state_values : NULL);
     return true;
 }
 

@@ -12,7 +12,7 @@
 
 #include "machine/frame.h"
 
-#define STN_SAVED_ROW_FLAGS (0x7fffffffU & ~((1U << STN_ENTRY_KINDS) - 1) & ~(uint32_t)STN_ROW_FREE)
+#define STN_SAVED_ROW_FLAGS (2U * STN_ROW_HOST_LAST - STN_ROW_PAUSED)
 
 /* The rules that are tried for `source`: its parent's any-state rules, then its own. */
 static inline const stn_link *stn_rules_for(const stn_state *source, bool own) {

@@ -205,6 +205,8 @@ static bool entry_survives(const stn_store *store, uint32_t row, stn_entry *entr
         return entry->key != 0;
     case STN_ENTRY_STACK:
         return real && record->slots[0].state;
+    case STN_ENTRY_VALUE:
+        return real && entry->key < state->value_count;
     case STN_ENTRY_RECENT:
         return real;
     case STN_ENTRY_SCALE:
@@ -216,7 +218,31 @@ static bool entry_survives(const stn_store *store, uint32_t row, stn_entry *entr
     }
 }
 
-static stance_result read_entry(store_loader *loader, uint32_t row, stn_entry entry) {
+/* The sender and the values, which follow the game's bytes. */
+static void read_cargo_numbers(stn_reader *reader, unsigned flags, stn_payload *cargo) {
+    if (flags & STN_ENTRY_ON_EVENT)
+        cargo->other = (int32_t)stn_read_int(reader);
+    for (int i = 0; (flags & STN_ENTRY_VALUED) && i < STANCE_MAX_VALUES; i++) {
+        cargo->event_values[i] = stn_read_double(reader);
+        cargo->state_values[i] = stn_read_double(reader);
+        reader->failed |= !isfinite(cargo->event_values[i]) || !isfinite(cargo->state_values[i]);
+    }
+}
+
+static bool has_sound_time(const stn_entry *entry) {
+    if (entry->kind == STN_ENTRY_VALUE)
+        return isfinite(entry->time);
+    return entry->time >= 0 && (isfinite(entry->time) || entry->kind == STN_ENTRY_INTERVAL);
+}
+
+static bool must_be_named(const stn_entry *entry) {
+    return entry->kind == STN_ENTRY_LOCK || entry->kind == STN_ENTRY_EVENT ||
+           entry->kind == STN_ENTRY_RAISED || (entry->flags & STN_ENTRY_ON_EVENT);
+}
+
+/* `room` is how many more the row may have, besides the stage's own events. */
+static stance_result read_entry(store_loader *loader, uint32_t row, stn_entry entry,
+                                uint32_t *room) {
     stn_store *store = loader->store;
     stn_reader *reader = loader->reader;
     entry.flags = (uint16_t)stn_read_up_to(reader, UINT16_MAX);
@@ -230,10 +256,15 @@ static stance_result read_entry(store_loader *loader, uint32_t row, stn_entry en
     const char *name = stn_read_text(reader);
     size_t size = 0;
     const void *payload = stn_read_block(reader, &size);
-    bool named = entry.kind == STN_ENTRY_LOCK || entry.kind == STN_ENTRY_EVENT ||
-                 entry.kind == STN_ENTRY_RAISED;
-    if (reader->failed || !(entry.time >= 0) ||
-        (isinf(entry.time) && entry.kind != STN_ENTRY_INTERVAL) || strlen(name) > STANCE_MAX_NAME ||
+    stn_payload cargo = {.payload_size = (uint32_t)size};
+    read_cargo_numbers(reader, entry.flags, &cargo);
+    bool named = must_be_named(&entry);
+    bool carries = named || size > 0 || (entry.flags & STN_ENTRY_VALUED);
+    bool from_stage = entry.kind == STN_ENTRY_EVENT && (entry.flags & STN_ENTRY_FROM_STAGE);
+    entry.flags &= (uint16_t)~STN_ENTRY_VALUED;
+    if (!from_stage && (*room)-- == 0)
+        return damaged_machines("a machine has too many locks, events and histories");
+    if (reader->failed || !has_sound_time(&entry) || strlen(name) > STANCE_MAX_NAME ||
         named != (name[0] != '\0'))
         return damaged_machines("a lock, event or request cannot be read");
     if (size > store->chart->payload_size)
@@ -242,10 +273,13 @@ static stance_result read_entry(store_loader *loader, uint32_t row, stn_entry en
                           size);
     if (!entry_survives(store, row, &entry, state != loader->states))
         return stn_ok();
-    stn_entry *added = named || size > 0
-                           ? stn_entry_add_payload(store, row, entry, name, payload, size)
-                           : stn_entry_add(store, row, &entry);
-    return added ? stn_ok() : stn_out_of_memory();
+    if (carries) {
+        entry.payload_id = stn_payload_make(store, name, payload, size);
+        if (!entry.payload_id)
+            return stn_out_of_memory();
+        memcpy(stn_payload_at(store, entry.payload_id), &cargo, offsetof(stn_payload, name));
+    }
+    return stn_entry_add(store, row, &entry) ? stn_ok() : stn_out_of_memory();
 }
 
 static stance_result read_saved_row(store_loader *loader, uint32_t row) {
@@ -261,14 +295,12 @@ static stance_result read_saved_row(store_loader *loader, uint32_t row) {
         return stn_out_of_memory();
     STN_TRY(read_active_states(loader, row));
     read_saved_values(loader, row);
-    /* Each entry is added at the end of its list, so their number bounds the time this takes. */
+    /* No game makes more, and a list without end would slow every later update. */
     uint32_t room = store->chart->event_capacity < 1U << 20
                         ? store->chart->event_capacity + (1U << 14)
                         : 1U << 20;
     for (uint32_t kind; (kind = stn_read_up_to(loader->reader, STN_ENTRY_KINDS)) != 0;) {
-        if (room-- == 0)
-            return damaged_machines("a machine has too many locks, events and histories");
-        STN_TRY(read_entry(loader, row, (stn_entry){.kind = (uint16_t)(kind - 1)}));
+        STN_TRY(read_entry(loader, row, (stn_entry){.kind = (uint16_t)(kind - 1)}, &room));
     }
     return stn_ok();
 }

@@ -1,6 +1,7 @@
 #include "machine/persist/snapshot.h"
 
 #include "base/assert.h"
+#include "chart/events.h"
 #include "machine/frame.h"
 #include "machine/observe.h"
 #include "machine/persist/sparse.h"
@@ -8,6 +9,8 @@
 /* What has to be known of a store before any of it is restored. It has no padding. */
 typedef struct {
     uint64_t fingerprint;
+    uint64_t numbering; /* of the events and locks that had numbers, which entries keep */
+    uint32_t event_count, lock_count;
     double step;
     uint32_t count, live;
     uint64_t wake_revision;
@@ -19,8 +22,24 @@ static uint64_t store_fingerprint(const stn_store *store) {
     return stn_hash_mix(store->chart->fingerprint, store->host ? 1 : 2);
 }
 
+static uint64_t numbering_of(const stance_chart *chart, uint32_t events, uint32_t locks) {
+    return stn_hash_mix(stn_numbering_fingerprint(&chart->events, events),
+                        stn_numbering_fingerprint(&chart->locks, locks));
+}
+
+static bool numbers_still_hold(const stance_chart *chart, const store_outline *outline) {
+    return outline->event_count <= chart->events.count &&
+           outline->lock_count <= chart->locks.count &&
+           outline->numbering == numbering_of(chart, outline->event_count, outline->lock_count);
+}
+
 static store_outline outline_store(const stn_store *store) {
+    const stance_chart *chart = store->chart;
     return (store_outline){.fingerprint = store_fingerprint(store),
+                           .numbering =
+                               numbering_of(chart, chart->events.count, chart->locks.count),
+                           .event_count = chart->events.count,
+                           .lock_count = chart->locks.count,
                            .step = store->step,
                            .count = store->count,
                            .live = store->live,
@@ -31,7 +50,8 @@ static store_outline outline_store(const stn_store *store) {
 }
 
 static stance_result prepare_store(stn_store *store, const store_outline *outline) {
-    if (outline->fingerprint != store_fingerprint(store))
+    if (outline->fingerprint != store_fingerprint(store) ||
+        !numbers_still_hold(store->chart, outline))
         return stn_refuse(STANCE_MISMATCH,
                           "the snapshot is of another chart, or of this one before it changed");
     if (!stn_store_reserve(store, outline->count) ||

@@ -148,6 +148,8 @@ static void copy_row_entries(stn_copier *copier, stn_store *store, uint32_t row)
         stn_entry *entry = copy_pool_item(copier, &store->entries, link);
         if (entry->payload_id)
             copy_pool_item(copier, &store->payloads, &entry->payload_id);
+        if (copier->pass == STN_COPY_IN)
+            stn_entry_at(store, stn_store_row(store, row)->entries)->last = *link;
         link = &entry->next;
     }
 }

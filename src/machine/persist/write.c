@@ -26,14 +26,37 @@ static const stn_guard *disabled_guard(const stn_store *store, const stn_entry *
     return NULL;
 }
 
+/* Hashes of version 1 have neither these flags nor the name and sender of a queued rule's event.
+ * What those lead to is hashed when it happens. */
+static unsigned written_flags(const stn_entry *entry, const stn_payload *payload, bool hashed) {
+    bool valued =
+        payload && (stn_has_values(payload->event_values) || stn_has_values(payload->state_values));
+    unsigned left_out = hashed ? STN_ENTRY_FROM_STAGE | STN_ENTRY_ON_EVENT : 0;
+    return (entry->flags & ~left_out) | (valued ? STN_ENTRY_VALUED : 0U);
+}
+
+static void write_cargo(stn_writer *writer, const stn_payload *payload, unsigned flags) {
+    stn_write_block(writer, payload ? stn_payload_bytes(payload) : NULL,
+                    payload ? payload->payload_size : 0);
+    if (payload && (flags & STN_ENTRY_ON_EVENT))
+        stn_write_int(writer, payload->other);
+    for (int i = 0; payload && (flags & STN_ENTRY_VALUED) && i < STANCE_MAX_VALUES; i++) {
+        stn_write_double(writer, payload->event_values[i]);
+        stn_write_double(writer, payload->state_values[i]);
+    }
+}
+
 static void write_entry(const stn_store *store, stn_writer *writer, const stn_entry *entry) {
     unsigned gate = 0;
     const stn_guard *guard =
         entry->kind == STN_ENTRY_GUARD_OFF ? disabled_guard(store, entry, &gate) : NULL;
     if (entry->kind == STN_ENTRY_GUARD_OFF && !guard)
         return;
+    const stn_payload *payload =
+        entry->payload_id ? stn_payload_at(store, entry->payload_id) : NULL;
+    unsigned flags = written_flags(entry, payload, writer->hash_only);
     stn_write_uint(writer, entry->kind + 1U);
-    stn_write_uint(writer, entry->flags);
+    stn_write_uint(writer, flags);
     write_state(store, writer, entry->state);
     write_state(store, writer, entry->source);
     stn_write_uint(writer, guard ? gate : entry->count);
@@ -46,11 +69,9 @@ static void write_entry(const stn_store *store, stn_writer *writer, const stn_en
         stn_write_uint(writer, entry->key);
     else if (entry->source)
         write_rule(store, writer, entry);
-    const stn_payload *payload =
-        entry->payload_id ? stn_payload_at(store, entry->payload_id) : NULL;
-    stn_write_text(writer, payload ? payload->name : "");
-    stn_write_block(writer, payload ? stn_payload_bytes(payload) : NULL,
-                    payload ? payload->payload_size : 0);
+    bool unnamed = writer->hash_only && entry->kind == STN_ENTRY_QUEUE;
+    stn_write_text(writer, unnamed ? "" : stn_entry_name(store, entry));
+    write_cargo(writer, payload, flags);
 }
 
 void stn_store_write_row(const stn_store *store, uint32_t row, stn_writer *writer) {

@@ -13,12 +13,18 @@ uint32_t stn_payload_make(stn_store *store, const char *name, const void *payloa
     uint32_t index = stn_pool_take(&store->payloads, &store->allocator);
     if (!index)
         return 0;
-    stn_payload *payload_id = stn_payload_at(store, index);
-    payload_id->payload_size = (uint32_t)size;
-    memcpy(payload_id->name, name, strlen(name) + 1);
+    stn_payload *made = stn_payload_at(store, index);
+    memset(made, 0, offsetof(stn_payload, name));
+    made->payload_size = (uint32_t)size;
+    memcpy(made->name, name, strlen(name) + 1);
     if (size > 0)
-        memcpy(payload_id + 1, payload, size);
+        memcpy(made + 1, payload, size);
     return index;
+}
+
+static bool is_game_event(const stn_entry *entry) {
+    return (entry->kind == STN_ENTRY_EVENT || entry->kind == STN_ENTRY_RAISED) &&
+           !(entry->flags & STN_ENTRY_FROM_STAGE);
 }
 
 stn_entry *stn_entry_add(stn_store *store, uint32_t row, const stn_entry *entry) {
@@ -28,35 +34,44 @@ stn_entry *stn_entry_add(stn_store *store, uint32_t row, const stn_entry *entry)
         return NULL;
     }
     stn_row *record = stn_store_row(store, row);
-    uint32_t *end = &record->entries;
-    while (*end)
-        end = &stn_entry_at(store, *end)->next;
-    *end = index;
-    record->flags |= 1U << entry->kind;
-    stn_entry *added = stn_entry_at(store, index);
+    stn_entry *added = stn_pool_at(&store->entries, index);
+    stn_entry *first = stn_entry_at(store, record->entries);
     *added = *entry;
-    added->next = 0;
+    added->next = added->game_events = 0;
+    if (first) {
+        STN_ASSERT(stn_entry_at(store, first->last)->next == 0);
+        stn_entry_at(store, first->last)->next = index;
+    } else {
+        record->entries = index;
+        first = added;
+    }
+    first->last = index;
+    first->game_events += is_game_event(entry);
+    record->flags |= stn_entry_bit((stn_entry_kind)entry->kind);
     return added;
-}
-
-stn_entry *stn_entry_add_payload(stn_store *store, uint32_t row, stn_entry entry, const char *name,
-                                 const void *payload, size_t size) {
-    entry.payload_id = stn_payload_make(store, name, payload, size);
-    return entry.payload_id ? stn_entry_add(store, row, &entry) : NULL;
 }
 
 stn_entry stn_entry_take(stn_store *store, uint32_t row, const stn_entry *entry) {
     stn_entry taken = *entry;
     stn_row *record = stn_store_row(store, row);
+    const stn_entry *first = stn_pool_at(&store->entries, record->entries);
+    uint32_t last = first->last, game_events = first->game_events - is_game_event(entry);
     bool others = false;
-    uint32_t *link = &record->entries;
+    uint32_t *link = &record->entries, previous = 0;
     for (stn_entry *before; (before = stn_pool_at(&store->entries, *link)) != entry;
-         link = &before->next)
+         link = &before->next) {
         others |= before->kind == taken.kind;
+        previous = *link;
+    }
     stn_pool_give(&store->entries, *link);
     *link = taken.next;
+    stn_entry *head = stn_entry_at(store, record->entries);
+    if (head) {
+        head->last = taken.next ? last : previous;
+        head->game_events = game_events;
+    }
     if (!others && !stn_entry_next(store, &taken))
-        record->flags &= ~(1U << taken.kind);
+        record->flags &= ~stn_entry_bit((stn_entry_kind)taken.kind);
     return taken;
 }
 

@@ -1,6 +1,8 @@
 #include "machine/store/store.h"
 
 #include "machine/store/entries.h"
+#include "machine/store/mailbox.h"
+#include "machine/store/observers.h"
 
 #include <string.h>
 
@@ -57,14 +59,12 @@ void stn_store_destroy(stn_store *store) {
     release_columns(store);
     stn_pool_release(&store->entries, &allocator);
     stn_pool_release(&store->payloads, &allocator);
-    for (uint32_t i = 0; i < store->mailbox_count; i++)
-        stn_release(&allocator, store->mailboxes[i]);
     for (uint32_t page = 0; page < store->handle_pages; page++)
         stn_release(&allocator, store->handles[page]);
     stn_release(&allocator, store->wake.program);
     stn_release(&allocator, store->wake.workspace);
-    stn_release(&allocator, store->observers);
-    stn_release(&allocator, store->mailboxes);
+    stn_store_release_observers(store);
+    stn_store_release_mailboxes(store);
     stn_release(&allocator, store->handles);
     stn_release(&allocator, store->users);
 

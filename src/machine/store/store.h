@@ -8,7 +8,7 @@
 #include "machine/store/lanes.h"
 #include "machine/store/pool.h"
 
-/* Parts that few machines have at once are entries, in one list for each row. See notes.h. */
+/* Parts that few machines have at once are entries, in one list for each row. See entries.h. */
 typedef enum {
     STN_ENTRY_LOCK,
     STN_ENTRY_QUEUE,
@@ -22,10 +22,11 @@ typedef enum {
     STN_ENTRY_SCALE,
     STN_ENTRY_DRAWS,
     STN_ENTRY_REPORTED,
+    STN_ENTRY_VALUE,
     STN_ENTRY_KINDS
 } stn_entry_kind;
 
-/* A row's flags. Below these, bit `1 << kind` says that it has an entry of that kind. */
+/* A row's flags. Those below and above these say which kinds of entry it has. */
 enum {
     STN_ROW_WAITING = 1 << STN_ENTRY_QUEUE | 1 << STN_ENTRY_EVENT | 1 << STN_ENTRY_RAISED,
     STN_ROW_FREE = 1 << 12,
@@ -35,8 +36,15 @@ enum {
     /* The rest are the host's to set. They are saved and hashed with the row. */
     STN_ROW_CUED = 1 << 17, /* the host wants its `left` call for this row */
     STN_ROW_HOST_FIRST = 1 << 18,
-    STN_ROW_HOST_LAST = 1 << 30
+    STN_ROW_HOST_LAST = 1 << 26
 };
+
+/* Saves fix the places of the flags, so the kinds from STN_ENTRY_VALUE on have the highest bits. */
+#define STN_LATER_ENTRY_BIT(kind) ((uint32_t)STN_ROW_HOST_LAST << ((kind)-STN_ENTRY_REPORTED))
+
+static inline uint32_t stn_entry_bit(stn_entry_kind kind) {
+    return kind <= STN_ENTRY_REPORTED ? 1U << kind : STN_LATER_ENTRY_BIT(kind);
+}
 
 typedef struct {
     stance_state_id state; /* 0 when nothing is active in this slot */
@@ -184,10 +192,9 @@ typedef struct stn_store {
     uint64_t seed;
 
     /* From here on nothing is simulation, so snapshots and saves leave it alone. */
-    stn_observer *observers;
-    uint32_t observer_count, observer_capacity;
-    stance_mailbox **mailboxes; /* in the order of their rows */
-    uint32_t mailbox_count, mailbox_capacity;
+    struct stn_observers *observers; /* this and the next are NULL until there is one */
+    struct stn_mailboxes *mailboxes;
+    uint32_t observer_count;
     stn_handles **handles;
     uint32_t handle_pages, handle_capacity;
     void **users; /* NULL until a row has one */

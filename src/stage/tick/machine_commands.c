@@ -64,7 +64,8 @@ static bool signal_is_done(const stn_command *signal) {
 static stance_result run_signal_command(stance_stage *stage, stn_target_ref ref,
                                         const stn_command *signal) {
     (void)stage;
-    stn_call post = {.kind = STN_CALL_POST, .name = signal->name, .other = signal->other};
+    stn_call post = {
+        .kind = STN_CALL_POST, .name = signal->name, .other = signal->other, .from_stage = true};
     if (signal->number) {
         const stn_cue_instance *visit = stn_target_find_instance(ref, signal->number);
         post.for_state_only = signal_is_done(signal);
