@@ -60,6 +60,7 @@ export type Tween = {
   curve: Curve?,
   ease: ("in_out" | "in" | "out")?,
   relative: boolean?,
+  accumulate: boolean?,
   yoyo: boolean?,
   repeats: Formula?,
   forever: boolean?,
@@ -70,6 +71,7 @@ export type Tween = {
 export type Move = {
   to: FormulaPoint?,
   toward: (Machine | string)?,
+  away: (Machine | string | FormulaPoint)?,
   path: { FormulaPoint }?,
   root: boolean?,
   speed: Formula?,
@@ -82,7 +84,31 @@ export type Move = {
   detached: boolean?,
 }
 
-export type Step = { play: (string | Play)?, move: Move?, tween: Tween? }
+export type Turn = {
+  to: Formula?,
+  toward: (Machine | string)?,
+  speed: Formula?,
+  forever: boolean?,
+  chained: boolean?,
+  detached: boolean?,
+}
+
+export type Knockback = {
+  by: FormulaPoint?,
+  from: (Machine | string)?,
+  distance: Formula?,
+  seconds: Formula?,
+  chained: boolean?,
+  detached: boolean?,
+}
+
+export type Step = {
+  play: (string | Play)?,
+  move: Move?,
+  tween: Tween?,
+  turn: Turn?,
+  knockback: Knockback?,
+}
 
 export type Change = {
   from: string?,
@@ -133,6 +159,8 @@ export type Transition = {
   play: (string | Play | { Play })?,
   move: (Move | { Move })?,
   tween: (Tween | { Tween })?,
+  turn: (Turn | { Turn })?,
+  knockback: (Knockback | { Knockback })?,
   sequence: { Step }?,
 }
 
@@ -157,6 +185,8 @@ export type State = {
   play: (string | Play | { Play })?,
   move: (Move | { Move })?,
   tween: (Tween | { Tween })?,
+  turn: (Turn | { Turn })?,
+  knockback: (Knockback | { Knockback })?,
   sequence: { Step }?,
 }
 
@@ -292,6 +322,8 @@ export type Machine = {
   name: (self: Machine) -> string,
   position: (self: Machine, fraction: number?) -> Position,
   set_position: (self: Machine, position: Point | Position) -> (boolean, Status, string?),
+  slide: (self: Machine, position: Point | Position) -> (boolean, Status, string?),
+  goal: (self: Machine) -> Position?,
   yaw: (self: Machine, fraction: number?) -> number,
   set_yaw: (self: Machine, yaw: number) -> (boolean, Status, string?),
   distance: (self: Machine, to: Machine | Point | Position) -> number,
@@ -310,9 +342,13 @@ export type Machine = {
   play: (self: Machine, play: string | Play) -> (boolean, Status, string?),
   tween: (self: Machine, tween: Tween) -> (boolean, Status, string?),
   move: (self: Machine, move: Move) -> (boolean, Status, string?),
+  turn: (self: Machine, turn: Turn) -> (boolean, Status, string?),
+  knockback: (self: Machine, knockback: Knockback) -> (boolean, Status, string?),
   cancel_play: (self: Machine, layer: string?) -> (boolean, Status, string?),
   cancel_tween: (self: Machine, value: string?) -> (boolean, Status, string?),
   cancel_move: (self: Machine) -> (boolean, Status, string?),
+  cancel_turn: (self: Machine) -> (boolean, Status, string?),
+  cancel_knockback: (self: Machine) -> (boolean, Status, string?),
   set_speed: (self: Machine, speed: number) -> (boolean, Status, string?),
   set_blend: (self: Machine, x: number, y: number?, layer: string?) -> (boolean, Status, string?),
   set_layer_weight: (self: Machine, layer: string, weight: number) -> (boolean, Status, string?),
@@ -375,6 +411,7 @@ export type Module = {
   separate: (...string) -> Trigger,
   marker: (...string) -> Trigger,
   done: () -> Trigger,
+  lost: () -> Trigger,
 
   version: string,
   runtime: "Luau" | "Lua 5.4" | "LuaJIT",

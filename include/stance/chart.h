@@ -173,14 +173,17 @@ typedef enum {
     STANCE_DO_POST,   /* event `name`, after `seconds` or `updates` */
     STANCE_DO_LOCK,   /* `name`, for `seconds` or `updates`, `until` an event, or until exit */
     STANCE_DO_UNLOCK, /* `name` */
-    STANCE_DO_CUE,    /* has the stage start `cue`; a lone machine skips this and the next seven */
+    STANCE_DO_CUE,    /* has the stage start `cue`; a lone machine skips all that need a stage */
     STANCE_DO_PLACE,  /* puts the target at `value`, which is "x, y, z" */
     STANCE_DO_FACE,   /* turns it to the heading `value` */
     STANCE_DO_FACE_TOWARD,  /* the target `value` */
     STANCE_DO_REMOVE,       /* the target `value`, or with none its own */
     STANCE_DO_CANCEL_PLAY,  /* on the layer `name`, or with none on the base layer */
     STANCE_DO_CANCEL_TWEEN, /* of the value `name`, or with none all of them */
-    STANCE_DO_CANCEL_MOTION
+    STANCE_DO_CANCEL_MOTION,
+    STANCE_DO_SLIDE, /* STANCE_DO_PLACE, but drawn as a move */
+    STANCE_DO_CANCEL_TURN,
+    STANCE_DO_CANCEL_KNOCKBACK
 } stance_statement_kind;
 
 typedef struct stance_cue stance_cue;

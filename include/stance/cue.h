@@ -128,13 +128,14 @@ typedef struct {
     struct {
         const char *to, *seconds, *delay, *repeat;
     } expressions;
+    bool accumulate; /* with `relative`: each repeat goes on from where the last one ended */
 } stance_tween;
 
 /* Moves the target to the point `to`, unless `toward`, `path` or `root` is given instead. It never
  * overshoots, and it ends the target's older motions. */
 typedef struct {
     stance_vec3 to;
-    stance_target toward; /* the motion ends if that target goes */
+    stance_target toward; /* the motion ends if that target goes, with the event `cue.lost` */
     const stance_vec3 *path;
     size_t path_count;
     bool root;         /* by its clips' root motion, with no speed and no end */
@@ -150,6 +151,8 @@ typedef struct {
         const char *toward, *speed; /* read every tick */
         const char *const *path;    /* x, y and z for each point; any may be NULL */
     } expressions;
+    /* Flees `to` or `toward`, until it is `distance` from there, or with no distance for good. */
+    bool away;
 } stance_motion;
 
 /* Each has `state` start the cue on enter. Clips and layers are looked up when a target is
@@ -163,7 +166,11 @@ STANCE_API stance_result stance_chart_add_tween(stance_chart *chart, const char 
 STANCE_API stance_result stance_chart_add_motion(stance_chart *chart, const char *state,
                                                  const stance_motion *motion);
 
-/* Exactly one of the first four is set. */
+/* Described in <stance/moving.h>. */
+typedef struct stance_turn stance_turn;
+typedef struct stance_knockback stance_knockback;
+
+/* Exactly one of the pointers is set. */
 typedef struct {
     const stance_play *play;
     const stance_gait *gait;
@@ -171,6 +178,8 @@ typedef struct {
     const stance_motion *motion;
     stance_state_id scope; /* the state near which its expressions look for states' names */
     stance_place place;
+    const stance_turn *turn;
+    const stance_knockback *knockback;
 } stance_cue_desc;
 
 /* Makes a cue for a STANCE_DO_CUE statement, to start it from a rule or under a condition. The

@@ -141,7 +141,7 @@ STANCE_API bool stance_term_list_next(stance_term_list *list, stance_term_info *
 /* ---- Statements and cues ---- */
 
 typedef struct {
-    const char *kind;  /* "play", "gait", "tween" or "motion" */
+    const char *kind;  /* as stance_cue_desc names it, such as "play" */
     const char *label; /* for people, as in "play Punch and hold" */
     bool chained, detached;
     bool finite; /* its end counts towards `done` */

@@ -47,6 +47,9 @@ STN_STAGE_STATEMENT(STANCE_DO_CANCEL_PLAY, stn_do_cancel_play, .verb = "cancel p
 STN_STAGE_STATEMENT(STANCE_DO_CANCEL_TWEEN, stn_do_cancel_tween, .verb = "cancel tween",
                     .subject = STN_NAMES_TEXT)
 STN_STAGE_STATEMENT(STANCE_DO_CANCEL_MOTION, stn_do_cancel_motion, .verb = "cancel move")
+STN_STAGE_STATEMENT(STANCE_DO_SLIDE, stn_do_slide, .verb = "slide", .fewest = 3, .most = 3)
+STN_STAGE_STATEMENT(STANCE_DO_CANCEL_TURN, stn_do_cancel_turn, .verb = "cancel turn")
+STN_STAGE_STATEMENT(STANCE_DO_CANCEL_KNOCKBACK, stn_do_cancel_knockback, .verb = "cancel knockback")
 
 #undef STN_STATEMENT
 #undef STN_STAGE_STATEMENT

@@ -23,6 +23,7 @@ typedef struct {
     const stance_rig *rig;
     state_cues *states;
     stn_names markers; /* in the scope of each clip that has it, and in scope 0 */
+    bool seeks;        /* some cue is after a target, which it may lose */
     bool open;         /* rules, callbacks or sends may raise markers and `done` in any state */
 } cue_survey;
 
@@ -49,7 +50,8 @@ static bool is_stage_event(const char *event) {
 static void survey_cue(void *data, const stn_statement *statement, stn_statement_owner owner) {
     cue_survey *survey = data;
     if (statement->kind == STANCE_DO_SEND || statement->kind == STANCE_DO_POST)
-        survey->open |= is_stage_event(statement->name);
+        survey->open |=
+            is_stage_event(statement->name) || strcmp(statement->name, STN_LOST_EVENT) == 0;
     if (statement->kind != STANCE_DO_CUE)
         return;
     const stn_cue *cue = stn_cue_of(statement->cue);
@@ -63,6 +65,7 @@ static void survey_cue(void *data, const stn_statement *statement, stn_statement
     const char *clips[STN_MOST_CUE_CLIPS] = {0};
     if (type->clips)
         type->clips(cue, clips);
+    survey->seeks |= stn_mode_is_among(cue->plan.mode, type->seeking_modes);
     own->has_gait |= cue->plan.kind == STN_CUE_GAIT;
     for (size_t i = 0; i < STN_COUNT(clips); i++) {
         check_clip(survey, clips[i], place, owner.state->id);
@@ -140,6 +143,11 @@ static void check_awaited(cue_survey *survey, const char *event, const stn_state
                              : "play a clip that does not loop, or wait for a time instead";
         stn_check_report(survey->checker, finding);
         return;
+    }
+    if (strcmp(event, STN_LOST_EVENT) == 0 && !survey->seeks && !survey->open) {
+        stn_set_error("it waits for a cue to lose its target, but no cue has one");
+        finding.advice = "move or turn toward a target, or take this out";
+        stn_check_report(survey->checker, finding);
     }
     if (!survey->rig || !is_stage_event(event))
         return;

@@ -146,6 +146,33 @@ void stn_load_point(stn_loader *loader, stn_amount point[3], stn_sign_rule sign)
         stn_load_need(loader, ")");
 }
 
+stance_vec3 stn_load_varying_point(stn_loader *loader, const char *expressions[3]) {
+    stn_amount point[3];
+    stn_load_point(loader, point, STN_ANY_SIGN);
+    for (int axis = 0; axis < 3; axis++)
+        expressions[axis] = point[axis].expression;
+    return (stance_vec3){(float)point[0].number, (float)point[1].number, (float)point[2].number};
+}
+
+bool stn_load_at_point(const stn_loader *loader) {
+    int depth = 0;
+    for (const stn_token *token = loader->token; token->kind != STN_TOKEN_END; token++) {
+        depth += (int)stn_token_is(token, "(") - (int)stn_token_is(token, ")");
+        if (depth == 0 && STN_TOKEN_IN(token, ",", ":", "THEN", "ELSE", "GOTO", "GOSUB", "DO"))
+            return stn_token_is(token, ",") || brackets_hold_point(loader->token);
+    }
+    return brackets_hold_point(loader->token);
+}
+
+stn_amount stn_load_speed(stn_loader *loader, bool follows_at) {
+    /* AT SPEED 2 reads well, and AT speed names a variable. */
+    if (follows_at && stn_token_is(loader->token, "SPEED") &&
+        (!stn_load_symbol(loader, loader->token) || loader->token[1].kind == STN_TOKEN_NUMBER ||
+         stn_load_symbol(loader, loader->token + 1)))
+        stn_load_advance(loader, 1);
+    return stn_load_amount(loader, "the speed", STN_ABOVE_ZERO);
+}
+
 stance_vec3 stn_load_fixed_point(stn_loader *loader, stn_sign_rule sign) {
     stn_amount point[3];
     stn_load_point(loader, point, sign);

@@ -1,16 +1,24 @@
-/* The statements that act on the stage at once: PLACE, FACE, CANCEL and REMOVE. */
+/* The statements that act on the stage at once: PLACE, SLIDE, FACE, CANCEL and REMOVE. */
 #include "lang/basic/loader.h"
 
-void stn_load_place_line(stn_loader *loader, stn_draft *draft, const stn_token *keyword) {
+static void read_position(stn_loader *loader, stn_draft *draft, const stn_token *keyword,
+                          stance_statement_kind kind) {
     stn_amount point[3];
     if (!stn_load_symbol(loader, loader->token))
-        stn_load_take(loader, "AT");
+        stn_load_take(loader, kind == STANCE_DO_PLACE ? "AT" : "TO");
     stn_load_point(loader, point, STN_ANY_SIGN);
     const char *value = stn_load_format(
         loader, "%s, %s, %s", stn_load_amount_text(loader, point[0]),
         stn_load_amount_text(loader, point[1]), stn_load_amount_text(loader, point[2]));
-    stn_load_add(loader, draft, keyword,
-                 (stance_statement){.kind = STANCE_DO_PLACE, .value = value});
+    stn_load_add(loader, draft, keyword, (stance_statement){.kind = kind, .value = value});
+}
+
+void stn_load_place_line(stn_loader *loader, stn_draft *draft, const stn_token *keyword) {
+    read_position(loader, draft, keyword, STANCE_DO_PLACE);
+}
+
+void stn_load_slide(stn_loader *loader, stn_draft *draft, const stn_token *keyword) {
+    read_position(loader, draft, keyword, STANCE_DO_SLIDE);
 }
 
 void stn_load_face(stn_loader *loader, stn_draft *draft, const stn_token *keyword) {
@@ -35,8 +43,12 @@ void stn_load_cancel(stn_loader *loader, stn_draft *draft, const stn_token *keyw
     } else if (stn_load_take(loader, "TWEEN")) {
         statement.kind = STANCE_DO_CANCEL_TWEEN;
         statement.name = stn_load_at_value(loader) ? stn_load_variable(loader, true) : NULL;
+    } else if (stn_load_take(loader, "TURN")) {
+        statement.kind = STANCE_DO_CANCEL_TURN;
+    } else if (stn_load_take(loader, "KNOCKBACK")) {
+        statement.kind = STANCE_DO_CANCEL_KNOCKBACK;
     } else if (!stn_load_take(loader, "MOVE")) {
-        stn_load_expected(loader, "PLAY, TWEEN or MOVE");
+        stn_load_expected(loader, "PLAY, TWEEN, MOVE, TURN or KNOCKBACK");
     }
     stn_load_add(loader, draft, keyword, statement);
 }

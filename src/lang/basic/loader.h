@@ -218,6 +218,12 @@ stn_duration stn_load_fixed_time(stn_loader *loader, const char *keyword, stn_am
 stn_amount stn_load_seconds(stn_loader *loader);
 double stn_load_fixed_seconds(stn_loader *loader);
 void stn_load_point(stn_loader *loader, stn_amount point[3], stn_sign_rule sign);
+/* Whether three values with commas between them come next, and not one. */
+bool stn_load_at_point(const stn_loader *loader);
+/* A part that is not constant is left zero, with its text in `expressions`. */
+stance_vec3 stn_load_varying_point(stn_loader *loader, const char *expressions[3]);
+/* What follows SPEED, or else AT. */
+stn_amount stn_load_speed(stn_loader *loader, bool follows_at);
 stance_vec3 stn_load_fixed_point(stn_loader *loader, stn_sign_rule sign);
 const char *stn_load_amount_text(stn_loader *loader, stn_amount amount);
 void stn_amount_store(stn_amount amount, double *number, const char **expression);
@@ -268,7 +274,8 @@ static inline stance_statements stn_draft_statements(stn_draft draft) {
 /* These start after their keyword. */
 typedef void stn_statement_reader(stn_loader *loader, stn_draft *draft, const stn_token *keyword);
 stn_statement_reader stn_load_if, stn_load_play, stn_load_gait, stn_load_tween, stn_load_move,
-    stn_load_lock, stn_load_place_line, stn_load_face, stn_load_remove, stn_load_cancel;
+    stn_load_turn, stn_load_knockback, stn_load_slide, stn_load_lock, stn_load_place_line,
+    stn_load_face, stn_load_remove, stn_load_cancel;
 
 /* With a null `keyword` the statement keeps its own place. */
 void stn_load_add(stn_loader *loader, stn_draft *draft, const stn_token *keyword,

@@ -12,7 +12,8 @@ typedef enum {
     TWEEN_WORD_REPEAT,
     TWEEN_WORD_FOREVER,
     TWEEN_WORD_YOYO,
-    TWEEN_WORD_DETACHED
+    TWEEN_WORD_DETACHED,
+    TWEEN_WORD_ACCUMULATE
 } tween_word;
 
 static bool take_curve_name(stn_loader *loader, stance_curve *curve) {
@@ -64,11 +65,13 @@ static void read_tween_option(stn_loader *loader, stance_tween *tween, tween_wor
     tween->forever |= word == TWEEN_WORD_FOREVER;
     tween->yoyo |= word == TWEEN_WORD_YOYO;
     tween->detached |= word == TWEEN_WORD_DETACHED;
+    tween->accumulate |= word == TWEEN_WORD_ACCUMULATE;
 }
 
 void stn_load_tween(stn_loader *loader, stn_draft *draft, const stn_token *keyword) {
-    static const char *const options[] = {"TO",   "BY",     "OVER",    "FOR",  "IN",       "DELAY",
-                                          "EASE", "REPEAT", "FOREVER", "YOYO", "DETACHED", NULL};
+    static const char *const options[] = {"TO",       "BY",         "OVER",   "FOR",     "IN",
+                                          "DELAY",    "EASE",       "REPEAT", "FOREVER", "YOYO",
+                                          "DETACHED", "ACCUMULATE", NULL};
     stance_tween tween = {.chained = loader->chained};
     tween.value = stn_load_variable(loader, true);
     uint32_t seen = 0;
@@ -81,6 +84,8 @@ void stn_load_tween(stn_loader *loader, stn_draft *draft, const stn_token *keywo
     }
     if (goals == 0 || times == 0)
         stn_load_expected(loader, goals == 0 ? "TO and a value" : "OVER and a time");
+    else if (tween.accumulate && (!tween.relative || tween.yoyo))
+        stn_load_error(loader, keyword, "ACCUMULATE needs BY, and cannot go with YOYO");
     stn_load_add_cue(loader, draft, keyword, (stance_cue_desc){.tween = &tween});
 }
 
@@ -89,6 +94,7 @@ typedef enum {
     MOVE_WORD_TOWARD,
     MOVE_WORD_TOWARDS,
     MOVE_WORD_ALONG,
+    MOVE_WORD_AWAY,
     MOVE_WORD_BY,
     MOVE_WORD_SPEED,
     MOVE_WORD_AT,
@@ -99,14 +105,6 @@ typedef enum {
     MOVE_WORD_FOREVER,
     MOVE_WORD_DETACHED
 } move_word;
-
-static stance_vec3 read_motion_point(stn_loader *loader, const char *expressions[3]) {
-    stn_amount point[3];
-    stn_load_point(loader, point, STN_ANY_SIGN);
-    for (int axis = 0; axis < 3; axis++)
-        expressions[axis] = point[axis].expression;
-    return (stance_vec3){(float)point[0].number, (float)point[1].number, (float)point[2].number};
-}
 
 static void read_motion_path(stn_loader *loader, stance_motion *motion) {
     stance_vec3 *points = NULL;
@@ -125,7 +123,7 @@ static void read_motion_path(stn_loader *loader, stance_motion *motion) {
             return;
         if (!stn_token_is(loader->token, "("))
             stn_load_expected(loader, "a point in brackets, such as (1, 0, 2)");
-        *point = read_motion_point(loader, triple);
+        *point = stn_load_varying_point(loader, triple);
         varies |= triple[0] || triple[1] || triple[2];
     } while (stn_load_take(loader, ","));
     motion->path = points;
@@ -133,9 +131,11 @@ static void read_motion_path(stn_loader *loader, stance_motion *motion) {
 }
 
 static void read_motion_goal(stn_loader *loader, stance_motion *motion, move_word word) {
-    if (word == MOVE_WORD_TO) {
+    if (word == MOVE_WORD_AWAY)
+        motion->away = stn_load_need(loader, "FROM");
+    if (word == MOVE_WORD_TO || (word == MOVE_WORD_AWAY && stn_load_at_point(loader))) {
         const char *expressions[3];
-        motion->to = read_motion_point(loader, expressions);
+        motion->to = stn_load_varying_point(loader, expressions);
         motion->expressions.x = expressions[0];
         motion->expressions.y = expressions[1];
         motion->expressions.z = expressions[2];
@@ -157,7 +157,7 @@ static void read_motion_option(stn_loader *loader, stance_motion *motion, move_w
     if (word <= MOVE_WORD_BY)
         read_motion_goal(loader, motion, word);
     else if (word <= MOVE_WORD_AT)
-        stn_amount_store(stn_load_amount(loader, "the speed", STN_ABOVE_ZERO), &motion->speed,
+        stn_amount_store(stn_load_speed(loader, word == MOVE_WORD_AT), &motion->speed,
                          &motion->expressions.speed);
     else if (word == MOVE_WORD_WITHIN)
         stn_amount_store(stn_load_amount(loader, "the distance", STN_NOT_NEGATIVE),
@@ -172,9 +172,9 @@ static void read_motion_option(stn_loader *loader, stance_motion *motion, move_w
 }
 
 void stn_load_move(stn_loader *loader, stn_draft *draft, const stn_token *keyword) {
-    static const char *const options[] = {"TO",    "TOWARD",  "TOWARDS",  "ALONG", "BY",
-                                          "SPEED", "AT",      "WITHIN",   "TURN",  "FACING",
-                                          "LEVEL", "FOREVER", "DETACHED", NULL};
+    static const char *const options[] = {"TO",     "TOWARD", "TOWARDS", "ALONG",    "AWAY",
+                                          "BY",     "SPEED",  "AT",      "WITHIN",   "TURN",
+                                          "FACING", "LEVEL",  "FOREVER", "DETACHED", NULL};
     stance_motion motion = {.chained = loader->chained};
     uint32_t seen = 0;
     int goals = 0;
@@ -182,15 +182,10 @@ void stn_load_move(stn_loader *loader, stn_draft *draft, const stn_token *keywor
     for (int option; (option = stn_load_option(loader, options, &seen)) >= 0;) {
         if (option <= MOVE_WORD_BY ? goals++ > 0 : option <= MOVE_WORD_AT && speeds++ > 0)
             stn_load_error(loader, loader->token - 1, "a motion has one goal and one speed");
-        /* AT SPEED 2 reads well, and AT speed names a variable. */
-        if (option == MOVE_WORD_AT && stn_token_is(loader->token, "SPEED") &&
-            (!stn_load_symbol(loader, loader->token) || loader->token[1].kind == STN_TOKEN_NUMBER ||
-             stn_load_symbol(loader, loader->token + 1)))
-            stn_load_advance(loader, 1);
         read_motion_option(loader, &motion, (move_word)option);
     }
     if (goals == 0)
-        stn_load_expected(loader, "TO, TOWARD, ALONG or BY ROOT MOTION");
+        stn_load_expected(loader, "TO, TOWARD, AWAY FROM, ALONG or BY ROOT MOTION");
     else if (speeds == 0 && !motion.root)
         stn_load_expected(loader, "SPEED and a number of metres a second");
     else if (speeds > 0 && motion.root)

@@ -219,6 +219,8 @@ void stn_load_statement(stn_loader *loader, stn_draft *draft) {
         {"TWEEN", stn_load_tween},        {"MOVE", stn_load_move},
         {"PLACE", stn_load_place_line},   {"FACE", stn_load_face},
         {"CANCEL", stn_load_cancel},      {"REMOVE", stn_load_remove},
+        {"TURN", stn_load_turn},          {"KNOCKBACK", stn_load_knockback},
+        {"SLIDE", stn_load_slide},
     };
     const stn_token *keyword = loader->token;
     if (stn_is_assignment(keyword)) {
@@ -227,8 +229,9 @@ void stn_load_statement(stn_loader *loader, stn_draft *draft) {
     }
     loader->chained = stn_load_take(loader, "THEN");
     keyword = loader->token;
-    if (loader->chained && !STN_TOKEN_IN(keyword, "PLAY", "TWEEN", "MOVE"))
-        stn_load_expected(loader, "PLAY, TWEEN or MOVE, to follow the one before it");
+    if (loader->chained && !STN_TOKEN_IN(keyword, "PLAY", "TWEEN", "MOVE", "TURN", "KNOCKBACK"))
+        stn_load_expected(loader,
+                          "PLAY, TWEEN, MOVE, TURN or KNOCKBACK, to follow the one before it");
     for (size_t i = 0; i < STN_COUNT(statements); i++) {
         if (stn_load_take(loader, statements[i].keyword)) {
             statements[i].read(loader, draft, keyword);

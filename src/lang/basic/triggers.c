@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-static const char *const event_trigger_words[] = {"EVENT",    "PRESSED", "RELEASED", "COLLIDE",
-                                                  "SEPARATE", "MARKER",  "DONE",     NULL};
+static const char *const event_trigger_words[] = {
+    "EVENT", "PRESSED", "RELEASED", "COLLIDE", "SEPARATE", "MARKER", "DONE", "LOST", NULL};
 
 typedef enum {
     TRIGGER_WORD_EVENT,
@@ -13,7 +13,8 @@ typedef enum {
     TRIGGER_WORD_COLLIDE,
     TRIGGER_WORD_SEPARATE,
     TRIGGER_WORD_MARKER,
-    TRIGGER_WORD_DONE
+    TRIGGER_WORD_DONE,
+    TRIGGER_WORD_LOST
 } trigger_word;
 
 static bool ends_trigger(const stn_token *token) {
@@ -27,6 +28,8 @@ bool stn_load_is_trigger(const stn_loader *loader, const stn_token *token) {
     if (!stn_token_is_any(token, event_trigger_words) && !STN_TOKEN_IN(token, "AFTER", "EVERY"))
         return false;
     const stn_symbol *symbol = stn_load_symbol(loader, token);
+    if (stn_token_is(token, "LOST"))
+        return !symbol && ends_trigger(token + 1);
     if (!symbol)
         return true;
     /* The script has a variable of this name too, so what follows decides. */
@@ -63,6 +66,8 @@ static const char *read_event_of(stn_loader *loader, trigger_word word) {
         return read_contact_event(loader, "separate");
     case TRIGGER_WORD_MARKER:
         return stn_load_format(loader, "marker.%s", stn_load_marker(loader));
+    case TRIGGER_WORD_LOST:
+        return "cue.lost";
     case TRIGGER_WORD_DONE:
         break;
     }

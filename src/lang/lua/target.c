@@ -2,6 +2,7 @@
 #include "lang/lua/methods.h"
 
 #include <math.h>
+#include <stance/moving.h>
 
 static int target_name(lua_State *lua) {
     stn_lua_self self = stn_lua_check_target(lua, 1);
@@ -38,6 +39,19 @@ static int target_set_position(lua_State *lua) {
     stn_lua_self self = stn_lua_check_target(lua, 1);
     stance_vec3 point = point_argument(lua, 2);
     STN_LUA_RETURN(lua, self, NULL, stance_target_set_position(self.stage, self.target, point));
+}
+
+static int target_slide(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_target(lua, 1);
+    stance_vec3 point = point_argument(lua, 2);
+    STN_LUA_RETURN(lua, self, NULL, stance_target_slide(self.stage, self.target, point));
+}
+
+static int target_goal(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_target(lua, 1);
+    stance_vec3 goal;
+    return stance_target_goal(self.stage, self.target, &goal) ? stn_lua_return_vector(lua, goal)
+                                                              : stn_lua_return_text(lua, NULL);
 }
 
 static int target_set_yaw(lua_State *lua) {
@@ -151,6 +165,32 @@ static int target_move(lua_State *lua) {
     STN_LUA_RETURN(lua, self, NULL, stance_target_move(self.stage, self.target, &motion));
 }
 
+static int target_turn(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_target(lua, 1);
+    stance_turn turn = {0};
+    lua_settop(lua, 2);
+    stn_lua_read_turn(&(stn_reading){.lua = lua}, 2, &turn);
+    STN_LUA_RETURN(lua, self, NULL, stance_target_turn(self.stage, self.target, &turn));
+}
+
+static int target_cancel_turn(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_target(lua, 1);
+    STN_LUA_RETURN(lua, self, NULL, stance_target_cancel_turn(self.stage, self.target));
+}
+
+static int target_knockback(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_target(lua, 1);
+    stance_knockback knockback = {0};
+    lua_settop(lua, 2);
+    stn_lua_read_knockback(&(stn_reading){.lua = lua}, 2, &knockback);
+    STN_LUA_RETURN(lua, self, NULL, stance_target_knockback(self.stage, self.target, &knockback));
+}
+
+static int target_cancel_knockback(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_target(lua, 1);
+    STN_LUA_RETURN(lua, self, NULL, stance_target_cancel_knockback(self.stage, self.target));
+}
+
 static int target_cancel_play(lua_State *lua) {
     return call_with_name(lua, stance_target_cancel_play, "the layer", true);
 }
@@ -255,6 +295,12 @@ const stn_lua_function stn_lua_target_methods[] = {{"name", target_name},
                                                    {"play", target_play},
                                                    {"tween", target_tween},
                                                    {"move", target_move},
+                                                   {"turn", target_turn},
+                                                   {"knockback", target_knockback},
+                                                   {"slide", target_slide},
+                                                   {"goal", target_goal},
+                                                   {"cancel_turn", target_cancel_turn},
+                                                   {"cancel_knockback", target_cancel_knockback},
                                                    {"cancel_play", target_cancel_play},
                                                    {"cancel_tween", target_cancel_tween},
                                                    {"cancel_move", target_cancel_move},

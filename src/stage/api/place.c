@@ -2,13 +2,16 @@
 #include "stage/world/place.h"
 #include "stage/tick/command.h"
 
+#include <stance/moving.h>
+
 stance_placement stance_target_placement(const stance_stage *stage, stance_target target,
                                          double fraction) {
     stn_target_ref ref = stn_stage_ask(stage, target);
     const stn_transform *placing = ref.group ? stn_target_column(ref, STN_COLUMN_PLACE) : NULL;
     if (!placing)
         return (stance_placement){0};
-    bool moved = placing->moved == stage->world.ticks && placing->moved > 0;
+    /* A slide from outside belongs to the next tick, and is drawn as a move until that one too. */
+    bool moved = placing->moved >= stage->world.ticks && placing->moved > 0;
     double left = 0;
     if (moved && fraction < 1)
         left = fraction > 0 ? 1 - fraction : 1;
@@ -29,8 +32,8 @@ float stance_target_yaw(const stance_stage *stage, stance_target target) {
     return stance_target_placement(stage, target, 1).yaw;
 }
 
-static stance_result submit_jump(stance_stage *stage, stance_target target, stn_command_kind kind,
-                                 stance_vec3 values) {
+static stance_result submit_placing(stance_stage *stage, stance_target target,
+                                    stn_command_kind kind, stance_vec3 values) {
     if (!stage)
         return stn_stage_missing(stage, "");
     if (!stn_vec3_is_finite(values))
@@ -43,9 +46,13 @@ static stance_result submit_jump(stance_stage *stage, stance_target target, stn_
 
 stance_result stance_target_set_position(stance_stage *stage, stance_target target,
                                          stance_vec3 position) {
-    return submit_jump(stage, target, STN_COMMAND_POSITION, position);
+    return submit_placing(stage, target, STN_COMMAND_POSITION, position);
+}
+
+stance_result stance_target_slide(stance_stage *stage, stance_target target, stance_vec3 position) {
+    return submit_placing(stage, target, STN_COMMAND_SLIDE, position);
 }
 
 stance_result stance_target_set_yaw(stance_stage *stage, stance_target target, float yaw) {
-    return submit_jump(stage, target, STN_COMMAND_YAW, (stance_vec3){yaw, 0, 0});
+    return submit_placing(stage, target, STN_COMMAND_YAW, (stance_vec3){yaw, 0, 0});
 }

@@ -21,6 +21,12 @@ void stn_caption_number(stn_caption *caption, const char *before, const stn_cue 
     stn_caption_add(caption, before, expression ? expression->text : digits.text);
 }
 
+void stn_caption_point(stn_caption *caption, const char *before, const stn_cue *cue,
+                       unsigned first) {
+    for (unsigned axis = 0; axis < 3; axis++)
+        stn_caption_number(caption, axis == 0 ? before : ", ", cue, first + axis);
+}
+
 static uint64_t cue_key(const stn_cue *cue, const stn_state *scope) {
     stn_writer writer = {.hash_only = true};
     const char *names[] = {scope->path,     cue->name,       cue->layer,

@@ -16,6 +16,8 @@ typedef enum {
     STN_CUE_GAIT,
     STN_CUE_TWEEN,
     STN_CUE_MOTION,
+    STN_CUE_TURN,
+    STN_CUE_KNOCKBACK,
     STN_CUE_KINDS
 } stn_cue_kind;
 
@@ -30,6 +32,9 @@ enum {
     STN_PLAN_FACE = 1 << 7,
     STN_PLAN_FIRST_OWN = 1 << 8 /* this bit and the next seven mean what a kind says */
 };
+
+/* The event of a cue whose target has gone. */
+#define STN_LOST_EVENT "cue.lost"
 
 enum { STN_PLAN_NUMBERS = 14, STN_CUE_MORE_NAMES = 4 };
 
@@ -127,5 +132,8 @@ void stn_caption_add(stn_caption *caption, const char *before, const char *text)
 /* Adds one of its numbers, or the expression for it. */
 void stn_caption_number(stn_caption *caption, const char *before, const stn_cue *cue,
                         unsigned number);
+/* Adds three of them, from `first`, with commas between. */
+void stn_caption_point(stn_caption *caption, const char *before, const stn_cue *cue,
+                       unsigned first);
 
 #endif

@@ -1,6 +1,7 @@
 /* What all kinds of instance share: starting, chaining, ending, and `done`. */
 #include "stage/cues/instance.h"
 
+#include "chart/events.h"
 #include "machine/evaluate.h"
 #include "stage/cues/instance_format.h"
 #include "stage/cues/instance_list.h"
@@ -19,6 +20,19 @@ bool stn_instance_read(stn_target_ref ref, stn_cue_instance *instance, unsigned 
     instance->numbers[number] = stn_cue_tame(
         instance->kind, number, stn_instance_evaluate(ref, instance, cue->expressions[number]));
     return true;
+}
+
+stn_target_ref stn_instance_seek(stn_target_ref ref, stn_cue_instance *instance, unsigned number) {
+    stn_instance_read(ref, instance, number);
+    stance_target sought = stn_target_from_number(instance->numbers[number]);
+    stn_target_ref other = stn_stage_lookup(ref.group->stage, sought);
+    if (other.group)
+        return other;
+    instance->phase = STN_INSTANCE_ENDED;
+    /* Only a chart that names it gets it, so a rule on every event hears no more than `done`. */
+    if (stn_chart_event_number(ref.group->chart, STN_LOST_EVENT))
+        stn_target_signal(ref, STN_LOST_EVENT, "", instance->visit, sought);
+    return other;
 }
 
 bool stn_instance_varies(stn_target_ref ref, const stn_cue_instance *instance, unsigned numbers) {

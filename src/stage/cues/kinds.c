@@ -1,8 +1,10 @@
 #include "stage/cues/kinds.h"
 
 #include "stage/cues/gait.h"
+#include "stage/cues/knockback.h"
 #include "stage/cues/motion.h"
 #include "stage/cues/play.h"
+#include "stage/cues/turn.h"
 #include "stage/cues/tween.h"
 
 #include <string.h>
@@ -15,6 +17,8 @@ const stn_cue_type *const stn_cue_types[STN_CUE_KINDS + 1] = {
     [STN_CUE_GAIT] = &stn_gait_cue,
     [STN_CUE_TWEEN] = &stn_tween_cue,
     [STN_CUE_MOTION] = &stn_motion_cue,
+    [STN_CUE_TURN] = &stn_turn_cue,
+    [STN_CUE_KNOCKBACK] = &stn_knockback_cue,
     [STN_INSTANCE_VISIT] = &visit_type,
     /* clang-format on */
 };

@@ -34,8 +34,9 @@ typedef struct {
     uint16_t unsigned_numbers; /* a bit for each that cannot be negative */
     uint8_t last_mode;
     const char *mode_name;
-    uint16_t rig_modes;  /* a bit for each mode that needs a rig */
-    uint16_t path_modes; /* and for each that has a path */
+    uint16_t rig_modes;     /* a bit for each mode that needs a rig */
+    uint16_t path_modes;    /* and for each that has a path */
+    uint16_t seeking_modes; /* and for each that calls stn_instance_seek */
     stn_cue_rivals rivals;
     stn_cue_progress progress;
     bool is_background; /* a chained cue never waits for it */

@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "stage/cues/gait.h"
 #include "stage/cues/instance_list.h"
+#include "stage/cues/turn.h"
 #include "stage/world/handle_table.h"
 
 static const char *check_motion_goal(const stance_motion *motion, stn_motion_mode *mode) {
@@ -12,6 +13,8 @@ static const char *check_motion_goal(const stance_motion *motion, stn_motion_mod
     bool path = motion->path || motion->path_count > 0 || motion->expressions.path;
     if (point + toward + path + motion->root > 1)
         return "a motion takes only one of a point, a target, a path and root motion";
+    if (motion->away && (path || motion->root))
+        return "a motion goes away from a point or a target, and has no path or root motion";
     if (path && (motion->path_count == 0 || (!motion->path && !motion->expressions.path)))
         return "a motion's path needs its points and their count";
     if (!motion->root && motion->speed == 0 && !motion->expressions.speed)
@@ -34,14 +37,16 @@ static const char *describe_motion(const stance_cue_desc *desc, stn_cue *cue,
     stn_motion_mode mode = STN_GO_POINT;
     const char *problem = check_motion_goal(motion, &mode);
     bool faces = motion->face || motion->turn_speed != 0 || motion->expressions.turn_speed;
+    bool flees_for_good = motion->away && motion->distance == 0 && !motion->expressions.distance;
     cue->path = motion->path;
     cue->path_count = (uint32_t)motion->path_count;
     cue->plan = (stn_cue_plan){
         .kind = STN_CUE_MOTION,
         .mode = (uint8_t)mode,
-        .flags =
-            (stn_chain_flags(motion->chained, motion->detached, motion->forever || motion->root) |
-             stn_flag_if(motion->level, STN_PLAN_LEVEL) | stn_flag_if(faces, STN_PLAN_FACE)),
+        .flags = (stn_chain_flags(motion->chained, motion->detached,
+                                  motion->forever || motion->root || flees_for_good) |
+                  stn_flag_if(motion->away, STN_MOTION_AWAY) |
+                  stn_flag_if(motion->level, STN_PLAN_LEVEL) | stn_flag_if(faces, STN_PLAN_FACE)),
         .numbers = {motion->to.x, motion->to.y, motion->to.z, motion->distance, motion->turn_speed,
                     motion->speed, motion->toward}};
     texts->numbers[STN_MOTION_X] = motion->expressions.x;
@@ -60,14 +65,14 @@ static void caption_motion(stn_caption *caption, const stn_cue *cue) {
         stn_caption_add(caption, "move by root motion", "");
         return;
     }
+    bool flees = cue->plan.flags & STN_MOTION_AWAY;
     if (cue->plan.mode == STN_GO_PATH) {
         stn_caption_add(caption, "move along a path", "");
     } else if (cue->plan.mode == STN_GO_TOWARD) {
-        stn_caption_number(caption, "move toward ", cue, STN_MOTION_TOWARD);
+        stn_caption_number(caption, flees ? "move away from " : "move toward ", cue,
+                           STN_MOTION_TOWARD);
     } else {
-        stn_caption_number(caption, "move to ", cue, STN_MOTION_X);
-        stn_caption_number(caption, ", ", cue, STN_MOTION_Y);
-        stn_caption_number(caption, ", ", cue, STN_MOTION_Z);
+        stn_caption_point(caption, flees ? "move away from " : "move to ", cue, STN_MOTION_X);
     }
     stn_caption_number(caption, " at ", cue, STN_MOTION_SPEED);
 }
@@ -109,13 +114,9 @@ static bool steer_motion(stn_target_ref ref, stn_cue_instance *instance,
     stn_instance_read(ref, instance, STN_MOTION_SPEED);
     if (instance->mode != STN_GO_TOWARD)
         return stn_instance_varies(ref, instance, 1U << STN_MOTION_SPEED);
-    stn_instance_read(ref, instance, STN_MOTION_TOWARD);
-    stn_target_ref other = stn_stage_lookup(
-        ref.group->stage, stn_target_from_number(instance->numbers[STN_MOTION_TOWARD]));
+    stn_target_ref other = stn_instance_seek(ref, instance, STN_MOTION_TOWARD);
     for (uint32_t axis = STN_AXIS_X; other.group && axis <= STN_AXIS_Z; axis++)
         instance->numbers[STN_MOTION_X + axis] = stn_target_axis(other, axis);
-    if (!other.group)
-        instance->phase = STN_INSTANCE_ENDED;
     return true;
 }
 
@@ -170,6 +171,25 @@ static STN_NOINLINE bool stride_along_path(stn_target_ref ref, double *at,
     return false;
 }
 
+/* True when it is as far from its goal as it was to get. */
+static bool stride_away(double *at, const stn_cue_instance *instance, motion_stride *stride) {
+    const double *goal = instance->numbers + STN_MOTION_X;
+    double way[3] = {at[0] - goal[0], instance->flags & STN_PLAN_LEVEL ? 0 : at[1] - goal[1],
+                     at[2] - goal[2]};
+    double distance = stn_normalise_or_back_off(way, at[STN_AXIS_YAW]);
+    double wanted = instance->numbers[STN_MOTION_DISTANCE];
+    bool has_end = wanted > 0 || !(instance->flags & STN_PLAN_ENDLESS);
+    if (has_end && distance >= wanted)
+        return true;
+    bool arrives = has_end && wanted - distance <= stride->left + stride->slack;
+    stride->moved = arrives ? wanted - distance : stride->left;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        at[axis] = stn_tame_coordinate(at[axis] + way[axis] * stride->moved);
+    stride->way[0] = way[0];
+    stride->way[1] = way[2];
+    return arrives;
+}
+
 static void face_heading(stn_target_ref ref, const stn_cue_instance *instance, double heading,
                          double seconds) {
     stn_transform *placing = stn_target_column(ref, STN_COLUMN_PLACE);
@@ -189,9 +209,10 @@ STN_INLINE bool take_stride(stn_target_ref ref, stn_cue_instance *instance, stn_
     motion_stride stride = {.left = numbers[STN_MOTION_SPEED] * seconds,
                             .slack = numbers[STN_MOTION_SPEED] * STN_TIME_SLACK};
     bool arrived;
-    if (instance->mode == STN_GO_PATH) {
+    if (instance->mode == STN_GO_PATH || (instance->flags & STN_MOTION_AWAY)) {
         motion_stride along = stride; /* so that the usual one can stay in registers */
-        arrived = stride_along_path(ref, at, instance, &along);
+        arrived = instance->mode == STN_GO_PATH ? stride_along_path(ref, at, instance, &along)
+                                                : stride_away(at, instance, &along);
         stride = along;
     } else {
         arrived = stride_toward(at, instance, numbers + STN_MOTION_X, numbers[STN_MOTION_DISTANCE],
@@ -209,7 +230,7 @@ STN_INLINE bool take_stride(stn_target_ref ref, stn_cue_instance *instance, stn_
 
 static void advance_motion(stn_target_ref ref, stn_cue_instance *instance, stn_cue_step *step) {
     double x, z;
-    if (take_stride(ref, instance, step, &x, &z))
+    if (take_stride(ref, instance, step, &x, &z) && !stn_target_is_turning(ref))
         face_heading(ref, instance, stn_atan2(x, z), step->seconds);
 }
 
@@ -239,6 +260,35 @@ uint64_t stn_advance_motions(stn_group *group, uint32_t block, uint64_t rows, st
     return ended;
 }
 
+static stance_vec3 position_in_floats(stn_target_ref ref) {
+    return (stance_vec3){(float)stn_target_axis(ref, STN_AXIS_X),
+                         (float)stn_target_axis(ref, STN_AXIS_Y),
+                         (float)stn_target_axis(ref, STN_AXIS_Z)};
+}
+
+bool stn_target_goal(stn_target_ref ref, stance_vec3 *goal) {
+    STN_EACH_INSTANCE(instance, ref) {
+        if (instance->kind != STN_CUE_MOTION || instance->phase != STN_INSTANCE_RUNNING ||
+            instance->mode == STN_GO_ROOT)
+            continue;
+        const double *at = instance->numbers + STN_MOTION_X;
+        stn_target_ref other = {0};
+        if (instance->mode == STN_GO_TOWARD) {
+            other = stn_stage_lookup(ref.group->stage,
+                                     stn_target_from_number(instance->numbers[STN_MOTION_TOWARD]));
+            if (!other.group)
+                return false;
+        }
+        if (instance->mode == STN_GO_PATH)
+            *goal = *stn_instance_point(ref, instance, instance->point);
+        else
+            *goal = other.group ? position_in_floats(other)
+                                : (stance_vec3){(float)at[0], (float)at[1], (float)at[2]};
+        return true;
+    }
+    return false;
+}
+
 static float narrow_to_float(double value) {
     return isnan(value) ? 0 : (float)stn_clamp_to_float(value);
 }
@@ -258,10 +308,7 @@ static void follow_root(stn_target_ref ref, stn_cue_instance *instance, bool ani
                         instance->flags & STN_PLAN_LEVEL ? 0 : narrow_to_float(own.y),
                         narrow_to_float(own.z * cosine - own.x * sine)};
     if (stage->desc.limit_root_motion) {
-        stance_vec3 from = {(float)stn_target_axis(ref, STN_AXIS_X),
-                            (float)stn_target_axis(ref, STN_AXIS_Y),
-                            (float)stn_target_axis(ref, STN_AXIS_Z)};
-        stage->desc.limit_root_motion(stage, stn_target_handle(ref), from, &step,
+        stage->desc.limit_root_motion(stage, stn_target_handle(ref), position_in_floats(ref), &step,
                                       stage->desc.limit_data);
     }
     if (!stn_vec3_is_finite(step)) {
@@ -288,6 +335,7 @@ const stn_cue_type stn_motion_cue = {
     .last_mode = STN_GO_ROOT,
     .rig_modes = 1 << STN_GO_ROOT,
     .path_modes = 1 << STN_GO_PATH,
+    .seeking_modes = 1 << STN_GO_TOWARD,
     .progress = STN_KEEPS_PATH,
     .describe = describe_motion,
     .caption = caption_motion,

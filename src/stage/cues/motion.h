@@ -6,6 +6,8 @@
 
 typedef enum { STN_GO_POINT, STN_GO_TOWARD, STN_GO_PATH, STN_GO_ROOT } stn_motion_mode;
 
+enum { STN_MOTION_AWAY = STN_PLAN_FIRST_OWN };
+
 enum {
     STN_MOTION_X,
     STN_MOTION_Y,
@@ -19,6 +21,8 @@ enum {
 
 extern const stn_cue_type stn_motion_cue;
 
+/* As stance_target_goal. */
+bool stn_target_goal(stn_target_ref ref, stance_vec3 *goal);
 /* The row's `advance` for the `advanced` instances of some rows of a block, whose headings are
  * found together. Gives the rows whose motion has ended. */
 uint64_t stn_advance_motions(stn_group *group, uint32_t block, uint64_t rows, stn_cue_step *steps);

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+enum { TWEEN_ACCUMULATES = STN_PLAN_FIRST_OWN };
+
 static const char *describe_tween(const stance_cue_desc *desc, stn_cue *cue, stn_cue_texts *texts) {
     const stance_tween *tween = desc->tween;
     if (!tween->value)
@@ -13,13 +15,16 @@ static const char *describe_tween(const stance_cue_desc *desc, stn_cue *cue, stn
                        .ease = stn_enum_byte((unsigned)tween->ease),
                        .flags = (stn_chain_flags(tween->chained, tween->detached, tween->forever) |
                                  stn_flag_if(tween->relative, STN_PLAN_RELATIVE) |
-                                 stn_flag_if(tween->yoyo, STN_PLAN_YOYO)),
+                                 stn_flag_if(tween->yoyo, STN_PLAN_YOYO) |
+                                 stn_flag_if(tween->accumulate, TWEEN_ACCUMULATES)),
                        .numbers = {tween->to, tween->seconds, tween->delay, tween->repeat}};
     texts->numbers[STN_TWEEN_TO] = tween->expressions.to;
     texts->numbers[STN_TWEEN_SECONDS] = tween->expressions.seconds;
     texts->numbers[STN_TWEEN_DELAY] = tween->expressions.delay;
     texts->numbers[STN_TWEEN_REPEAT] = tween->expressions.repeat;
-    return NULL;
+    return tween->accumulate && (!tween->relative || tween->yoyo)
+               ? "only a relative tween that is no yoyo can accumulate"
+               : NULL;
 }
 
 static void caption_tween(stn_caption *caption, const stn_cue *cue) {
@@ -27,6 +32,7 @@ static void caption_tween(stn_caption *caption, const stn_cue *cue) {
     stn_caption_number(caption, cue->plan.flags & STN_PLAN_RELATIVE ? " by " : " to ", cue,
                        STN_TWEEN_TO);
     stn_caption_number(caption, " in ", cue, STN_TWEEN_SECONDS);
+    stn_caption_add(caption, cue->plan.flags & TWEEN_ACCUMULATES ? " and accumulate" : "", "");
 }
 
 static const char *const tween_axis_names[] = {"x", "y", "z", "yaw"};
@@ -81,6 +87,15 @@ static double tween_last_value(const stn_cue_instance *instance) {
     return instance->numbers[instance->flags & STN_PLAN_YOYO ? STN_TWEEN_FROM : STN_TWEEN_TO];
 }
 
+/* Moves one that accumulates on to the play this many later. */
+static void carry_forward(stn_cue_instance *instance, double plays) {
+    double *numbers = instance->numbers, by = numbers[STN_TWEEN_TO] - numbers[STN_TWEEN_FROM];
+    if (!(instance->flags & TWEEN_ACCUMULATES) || plays == 0)
+        return;
+    numbers[STN_TWEEN_FROM] = stn_clamp_to_float(numbers[STN_TWEEN_TO] + by * (plays - 1));
+    numbers[STN_TWEEN_TO] = stn_clamp_to_float(numbers[STN_TWEEN_FROM] + by);
+}
+
 static stance_result begin_tween(stn_target_ref ref, stn_cue_instance *instance,
                                  stn_animator_access *access) {
     (void)access;
@@ -96,6 +111,7 @@ static stance_result begin_tween(stn_target_ref ref, stn_cue_instance *instance,
         return stn_ok();
     /* One that takes no time is done at once, so that the next cue starts from its value. */
     take_hold(ref, instance);
+    carry_forward(instance, numbers[STN_TWEEN_REPEAT]);
     set_tweened(ref, instance, tween_last_value(instance), true);
     instance->phase = STN_INSTANCE_ENDED;
     return stn_ok();
@@ -115,7 +131,7 @@ static double tween_value_at(const stn_cue_instance *instance, double time) {
  * heading that has gone whole turns is there already. */
 static void draw_from_start(stn_target_ref ref, const stn_cue_instance *instance) {
     double from = instance->numbers[STN_TWEEN_FROM];
-    if (!tweens_an_axis(instance->what) || (instance->flags & STN_PLAN_YOYO))
+    if (!tweens_an_axis(instance->what) || (instance->flags & (STN_PLAN_YOYO | TWEEN_ACCUMULATES)))
         return;
     if (instance->what != STN_AXIS_YAW ||
         fabs(stn_wrap_heading(instance->numbers[STN_TWEEN_TO] - from)) > 0.01)
@@ -144,14 +160,17 @@ static void advance_tween(stn_target_ref ref, stn_cue_instance *instance, stn_cu
     if (plays < 1)
         plays = 1;
     if (!endless && plays > numbers[STN_TWEEN_REPEAT]) {
+        carry_forward(instance, numbers[STN_TWEEN_REPEAT]);
         set_tweened(ref, instance, tween_last_value(instance), false);
         instance->phase = STN_INSTANCE_ENDED;
         return;
     }
     numbers[STN_TWEEN_REPEAT] -= endless ? 0 : plays;
     instance->elapsed = isfinite(plays) ? instance->elapsed - plays * length : 0;
+    carry_forward(instance, isfinite(plays) ? plays : 1);
     if (instance->elapsed <= STN_TIME_SLACK) {
-        set_tweened(ref, instance, tween_last_value(instance), false);
+        bool ends_at_from = instance->flags & (STN_PLAN_YOYO | TWEEN_ACCUMULATES);
+        set_tweened(ref, instance, numbers[ends_at_from ? STN_TWEEN_FROM : STN_TWEEN_TO], false);
         return;
     }
     draw_from_start(ref, instance);

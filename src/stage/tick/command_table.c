@@ -17,7 +17,7 @@ const stn_command_type *const stn_command_types[STN_COMMAND_KINDS] = {
     [STN_COMMAND_SPEED] = &stn_speed_command,       [STN_COMMAND_BLEND] = &stn_blend_command,
     [STN_COMMAND_WEIGHT] = &stn_weight_command,     [STN_COMMAND_SHAPE] = &stn_shape_command,
     [STN_COMMAND_TAG] = &stn_tag_command,           [STN_COMMAND_DATA] = &stn_data_command,
-    [STN_COMMAND_USER] = &stn_user_command,
+    [STN_COMMAND_USER] = &stn_user_command,         [STN_COMMAND_SLIDE] = &stn_slide_command,
 };
 
 bool stn_command_write(const stance_stage *stage, const stn_command *command, bool fleeting,

@@ -34,11 +34,19 @@ void stn_do_cue(stn_target_ref ref, const stn_host_statement *run) {
         (void)stn_machine_report(stn_target_machine(ref), result.status);
 }
 
-void stn_do_place(stn_target_ref ref, const stn_host_statement *run) {
-    stn_command place = {.kind = STN_COMMAND_POSITION};
+static void submit_position(stn_target_ref ref, stn_command_kind kind, const double *values) {
+    stn_command place = {.kind = kind};
     for (uint32_t axis = 0; axis < 3; axis++)
-        place.values[axis] = statement_coordinate(run->values[axis]);
+        place.values[axis] = statement_coordinate(values[axis]);
     submit_for_statement(ref, place);
+}
+
+void stn_do_place(stn_target_ref ref, const stn_host_statement *run) {
+    submit_position(ref, STN_COMMAND_POSITION, run->values);
+}
+
+void stn_do_slide(stn_target_ref ref, const stn_host_statement *run) {
+    submit_position(ref, STN_COMMAND_SLIDE, run->values);
 }
 
 static void face_heading(stn_target_ref ref, double yaw) {
@@ -87,6 +95,14 @@ void stn_do_cancel_tween(stn_target_ref ref, const stn_host_statement *run) {
 
 void stn_do_cancel_motion(stn_target_ref ref, const stn_host_statement *run) {
     cancel_for_statement(ref, STN_CUE_MOTION, run->statement->name);
+}
+
+void stn_do_cancel_turn(stn_target_ref ref, const stn_host_statement *run) {
+    cancel_for_statement(ref, STN_CUE_TURN, run->statement->name);
+}
+
+void stn_do_cancel_knockback(stn_target_ref ref, const stn_host_statement *run) {
+    cancel_for_statement(ref, STN_CUE_KNOCKBACK, run->statement->name);
 }
 
 void stn_target_run_statement(stn_target_ref ref, const stn_host_statement *run) {

@@ -26,6 +26,23 @@ const stn_command_type stn_position_command = {
     .run = run_position_command,
 };
 
+static stance_result run_slide_command(stance_stage *stage, stn_target_ref ref,
+                                       const stn_command *command) {
+    (void)stage;
+    if (!stn_target_need_column(ref, STN_COLUMN_PLACE))
+        return stn_out_of_memory();
+    for (uint32_t axis = 0; axis < 3; axis++)
+        stn_target_move(ref, axis, command->values[axis]);
+    return stn_ok();
+}
+
+const stn_command_type stn_slide_command = {
+    .name = "slide",
+    .is_inert = true,
+    .plain.values = 3,
+    .run = run_slide_command,
+};
+
 static stance_result run_yaw_command(stance_stage *stage, stn_target_ref ref,
                                      const stn_command *command) {
     (void)stage;

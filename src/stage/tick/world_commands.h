@@ -4,7 +4,7 @@
 
 #include "stage/tick/command_table.h"
 
-extern const stn_command_type stn_position_command, stn_yaw_command, stn_shape_command,
-    stn_tag_command, stn_contact_command;
+extern const stn_command_type stn_position_command, stn_slide_command, stn_yaw_command,
+    stn_shape_command, stn_tag_command, stn_contact_command;
 
 #endif

@@ -27,6 +27,7 @@ typedef enum {
     STN_COMMAND_TAG,    /* `name` */
     STN_COMMAND_DATA,   /* `spawn.data`, of `number` bytes */
     STN_COMMAND_USER,   /* `spawn.user`; never recorded */
+    STN_COMMAND_SLIDE,  /* `values` */
     STN_COMMAND_KINDS
 } stn_command_kind;
 

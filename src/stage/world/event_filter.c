@@ -6,7 +6,7 @@
 
 static bool could_be_stage_event(const char *pattern) {
     static const char *const families[] = {"*",       "pressed",  "released", "marker",
-                                           "collide", "separate", "done"};
+                                           "collide", "separate", "done",     "cue.lost"};
     for (size_t i = 0; i < STN_COUNT(families); i++)
         if (strncmp(pattern, families[i], strlen(families[i])) == 0)
             return true;

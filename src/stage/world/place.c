@@ -23,3 +23,16 @@ double stn_turn_toward(double yaw, double heading, double most) {
     double turn = stn_wrap_heading(heading - yaw);
     return fabs(turn) <= most ? heading : stn_wrap_heading(yaw + copysign(most, turn));
 }
+
+double stn_normalise_or_back_off(double way[3], double yaw) {
+    double length = sqrt(way[0] * way[0] + way[1] * way[1] + way[2] * way[2]);
+    if (length > 0) {
+        for (int axis = 0; axis < 3; axis++)
+            way[axis] /= length;
+        return length;
+    }
+    way[0] = -stn_sin(yaw);
+    way[1] = 0;
+    way[2] = -stn_cos(yaw);
+    return 0;
+}

@@ -46,5 +46,8 @@ void stn_target_jump(stn_target_ref ref, uint32_t axis, double value);
 double stn_wrap_heading(double radians);
 /* `heading` itself if that is at most `most` radians from `yaw`, the short way round. */
 double stn_turn_toward(double yaw, double heading, double most);
+/* Makes `way` a metre long, and gives the length that it had. With none, it becomes the way behind
+ * a target that has this heading. */
+double stn_normalise_or_back_off(double way[3], double yaw);
 
 #endif

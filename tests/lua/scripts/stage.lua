@@ -99,6 +99,42 @@ test("a sequence runs its motions and tweens in order, and then is done", functi
   check.list({ m:current(), m.vars.glow, m:position().x, m:position().z }, "There 4 0 1")
 end)
 
+test("turns, fleeing, knockbacks and tweens that add up", function()
+  local stage = state.stage { rate = 10 }
+  local post = stage:spawn(nil, { position = { 1, 0, 0 } })
+  local m = stage:spawn(state.define {
+    vars = { foe = 1, sum = 0 },
+    states = {
+      { name = "Flee", move = { away = "foe", speed = 1 }, turn = { toward = "foe", speed = 10 },
+        knockback = { from = "foe", distance = 2 },
+        tween = { value = "sum", to = 1, seconds = 0.1, relative = true, repeats = 3, accumulate = true } },
+      "Alone",
+    },
+    transitions = { { from = "Flee", to = "Alone", when = state.lost() } },
+  })
+  stage:tick(10)
+  check.near(m:position().x, -3)
+  check.near(m:yaw(), math.pi / 2)
+  check.list({ m.vars.sum, m:goal().x }, "4 1")
+  stage:remove(post)
+  stage:tick(2)
+  check.equal(m:current(), "Alone")
+  check.equal(m:goal(), nil)
+  m:slide { 0, 0, 0 }
+  m:turn { to = -1 }
+  m:knockback { by = { 0, 2, 0 }, seconds = 0.1 }
+  stage:tick()
+  check.near(m:position(0.5).x, -1.5)
+  check.near(m:position().y, 2)
+  m:move { away = { 0, 0, 0 }, speed = 10, distance = 3 }
+  m:turn { to = 1 }
+  m:knockback { distance = 5 }
+  m:cancel_turn()
+  m:cancel_knockback()
+  stage:tick(3)
+  check.list({ m:position().x, m:position().y, m:yaw() }, "0 3 -1")
+end)
+
 test("cues that a callback starts belong to its state", function()
   local stage = state.stage { rate = 10 }
   local goal = stage:spawn(nil, { position = { 0, 0, 100 } })

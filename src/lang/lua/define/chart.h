@@ -89,7 +89,8 @@ stance_statements stn_lua_read_statements(const stn_reading *reading, int table,
 #define STN_LUA_CUES_NEED_A_STAGE                                                                  \
     "a lone machine cannot play cues; spawn this chart on a stage, from state.stage()"
 #define STN_LUA_CUE_FIELDS                                                                         \
-    {.name = "play"}, {.name = "gait"}, {.name = "move"}, {.name = "tween"}, {                     \
+    {.name = "play"}, {.name = "gait"}, {.name = "move"}, {.name = "tween"}, {.name = "turn"},     \
+        {.name = "knockback"}, {                                                                   \
         .name = "sequence"                                                                         \
     }
 
@@ -97,6 +98,8 @@ stance_statements stn_lua_read_statements(const stn_reading *reading, int table,
 void stn_lua_read_play(const stn_reading *reading, int table, stance_play *play);
 void stn_lua_read_tween(const stn_reading *reading, int table, stance_tween *tween);
 void stn_lua_read_motion(const stn_reading *reading, int table, stance_motion *motion);
+void stn_lua_read_turn(const stn_reading *reading, int table, stance_turn *turn);
+void stn_lua_read_knockback(const stn_reading *reading, int table, stance_knockback *shove);
 void stn_lua_read_gait(const stn_reading *reading, int table, stance_gait *gait);
 void stn_lua_read_shape(const stn_reading *reading, int table, stance_shape *shape);
 

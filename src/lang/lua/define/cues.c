@@ -1,5 +1,7 @@
-/* Clips, gaits, tweens and motions, as a definition or a method describes them. */
 #include "lang/lua/define/chart.h"
+/* Cues, as a definition or a method describes them. */
+
+#include <stance/moving.h>
 
 #define CUE_FORMULA(type, member, how)                                                             \
     STN_FIELD(type, member, how), .expression = offsetof(type, expressions.member)
@@ -57,6 +59,7 @@ void stn_lua_read_tween(const stn_reading *reading, int table, stance_tween *twe
         {STN_FIELD(stance_tween, curve, STN_FIELD_CHOICE), .choices = curves},
         {STN_FIELD(stance_tween, ease, STN_FIELD_CHOICE), .choices = eases},
         {STN_FIELD(stance_tween, relative, STN_FIELD_FLAG)},
+        {STN_FIELD(stance_tween, accumulate, STN_FIELD_FLAG)},
         {STN_FIELD(stance_tween, yoyo, STN_FIELD_FLAG)},
         {.name = "repeats",
          .kind = STN_FIELD_COUNT,
@@ -69,6 +72,15 @@ void stn_lua_read_tween(const stn_reading *reading, int table, stance_tween *twe
     stn_read_fields(reading, table, "\"tween\"", fields, tween);
     if (!tween->value || !stn_push_field(reading, table, "to"))
         stn_reading_reject(reading, table, NULL, "\"tween\" needs a \"value\" and a \"to\"");
+}
+
+/* A target, or an expression for one. */
+static void read_other_target(lua_State *lua, int index, stance_target *target,
+                              const char **expression) {
+    if (lua_type(lua, index) == LUA_TSTRING)
+        *expression = stn_lua_text(lua, index, "a cue's target");
+    else
+        *target = stn_lua_check_target(lua, index).target;
 }
 
 static void read_path(const stn_reading *reading, int table, stance_motion *motion) {
@@ -94,6 +106,7 @@ void stn_lua_read_motion(const stn_reading *reading, int table, stance_motion *m
     static const stn_field fields[] = {{.name = "to"},
                                        {.name = "toward"},
                                        {.name = "path"},
+                                       {.name = "away"},
                                        {STN_FIELD(stance_motion, root, STN_FIELD_FLAG)},
                                        {CUE_FORMULA(stance_motion, speed, STN_FIELD_NUMBER)},
                                        {CUE_FORMULA(stance_motion, distance, STN_FIELD_NUMBER)},
@@ -110,24 +123,71 @@ void stn_lua_read_motion(const stn_reading *reading, int table, stance_motion *m
     read_path(reading, table, motion);
     int to = stn_push_field(reading, table, "to");
     int toward = stn_push_field(reading, table, "toward");
-    if ((to != 0) + (toward != 0) + (motion->path != NULL) + motion->root != 1)
-        stn_reading_reject(reading, table, NULL,
-                           "\"move\" needs one of \"to\", \"toward\", \"path\" and \"root\"");
+    int away = stn_push_field(reading, table, "away");
+    if ((to != 0) + (toward != 0) + (away != 0) + (motion->path != NULL) + motion->root != 1)
+        stn_reading_reject(
+            reading, table, NULL,
+            "\"move\" needs one of \"to\", \"toward\", \"away\", \"path\" and \"root\"");
+    motion->away = away != 0;
     if (to && !stn_lua_to_vector(lua, to, &motion->to, texts))
         stn_reading_reject(reading, table, "to", "\"to\" must be " STN_VECTOR_FORMS);
+    if (toward || (away && !stn_lua_to_vector(lua, away, &motion->to, texts)))
+        read_other_target(lua, toward ? toward : away, &motion->toward,
+                          &motion->expressions.toward);
     motion->expressions.x = texts[0];
     motion->expressions.y = texts[1];
     motion->expressions.z = texts[2];
-    if (toward && lua_type(lua, toward) == LUA_TSTRING)
-        motion->expressions.toward = stn_lua_text(lua, toward, "\"toward\"");
-    else if (toward)
-        motion->toward = stn_lua_check_target(lua, toward).target;
 }
 
-static const stn_field cue_kinds[] = {
-    {.name = "gait"}, {.name = "play"}, {.name = "move"}, {.name = "tween"}, {0}};
+void stn_lua_read_turn(const stn_reading *reading, int table, stance_turn *turn) {
+    static const stn_field fields[] = {{CUE_FORMULA(stance_turn, to, STN_FIELD_NUMBER)},
+                                       {.name = "toward"},
+                                       {CUE_FORMULA(stance_turn, speed, STN_FIELD_NUMBER)},
+                                       {STN_FIELD(stance_turn, forever, STN_FIELD_FLAG)},
+                                       {STN_FIELD(stance_turn, chained, STN_FIELD_FLAG)},
+                                       {STN_FIELD(stance_turn, detached, STN_FIELD_FLAG)},
+                                       {0}};
+    stn_read_fields(reading, table, "\"turn\"", fields, turn);
+    int toward = stn_push_field(reading, table, "toward");
+    if ((toward != 0) == (stn_push_field(reading, table, "to") != 0))
+        stn_reading_reject(reading, table, NULL, "\"turn\" needs one of \"to\" and \"toward\"");
+    if (toward)
+        read_other_target(reading->lua, toward, &turn->toward, &turn->expressions.toward);
+}
 
-enum { CUE_GAIT, CUE_PLAY, CUE_MOVE, CUE_TWEEN, CUE_KINDS };
+void stn_lua_read_knockback(const stn_reading *reading, int table, stance_knockback *shove) {
+    static const stn_field fields[] = {{.name = "by"},
+                                       {.name = "from"},
+                                       {CUE_FORMULA(stance_knockback, distance, STN_FIELD_NUMBER)},
+                                       {CUE_FORMULA(stance_knockback, seconds, STN_FIELD_NUMBER)},
+                                       {STN_FIELD(stance_knockback, chained, STN_FIELD_FLAG)},
+                                       {STN_FIELD(stance_knockback, detached, STN_FIELD_FLAG)},
+                                       {0}};
+    const char *texts[3] = {0};
+    stn_read_fields(reading, table, "\"knockback\"", fields, shove);
+    int by = stn_push_field(reading, table, "by"), from = stn_push_field(reading, table, "from");
+    if ((by != 0) == (stn_push_field(reading, table, "distance") != 0) || (by && from))
+        stn_reading_reject(
+            reading, table, NULL,
+            "\"knockback\" needs either \"by\", or a \"distance\" and perhaps \"from\"");
+    if (by && !stn_lua_to_vector(reading->lua, by, &shove->by, texts))
+        stn_reading_reject(reading, table, "by", "\"by\" must be " STN_VECTOR_FORMS);
+    if (from)
+        read_other_target(reading->lua, from, &shove->from, &shove->expressions.from);
+    shove->expressions.x = texts[0];
+    shove->expressions.y = texts[1];
+    shove->expressions.z = texts[2];
+}
+
+static const stn_field cue_kinds[] = {{.name = "gait"},
+                                      {.name = "play"},
+                                      {.name = "move"},
+                                      {.name = "tween"},
+                                      {.name = "turn"},
+                                      {.name = "knockback"},
+                                      {0}};
+
+enum { CUE_GAIT, CUE_PLAY, CUE_MOVE, CUE_TWEEN, CUE_TURN, CUE_KNOCKBACK, CUE_KINDS };
 
 /* A chart with no rig of its own may get one with each spawn, which then looks its clips up. */
 static void check_clip(const stn_lua_author *author, int table, const char *key, const char *clip) {
@@ -144,6 +204,8 @@ static stance_statement make_cue(stn_lua_author *author, int owner, int kind, in
     stance_play play = {.chained = chained};
     stance_motion motion = {.chained = chained};
     stance_tween tween = {.chained = chained};
+    stance_turn turn = {.chained = chained};
+    stance_knockback knockback = {.chained = chained};
     stance_cue_desc desc = {.scope = scope, .place = stn_reading_place(reading, owner, key)};
     if (kind == CUE_GAIT) {
         stn_lua_read_gait(reading, table, &gait);
@@ -158,6 +220,12 @@ static stance_statement make_cue(stn_lua_author *author, int owner, int kind, in
     } else if (kind == CUE_MOVE) {
         stn_lua_read_motion(reading, table, &motion);
         desc.motion = &motion;
+    } else if (kind == CUE_TURN) {
+        stn_lua_read_turn(reading, table, &turn);
+        desc.turn = &turn;
+    } else if (kind == CUE_KNOCKBACK) {
+        stn_lua_read_knockback(reading, table, &knockback);
+        desc.knockback = &knockback;
     } else {
         stn_lua_read_tween(reading, table, &tween);
         desc.tween = &tween;
@@ -182,7 +250,7 @@ static stance_statement make_step(stn_lua_author *author, int step, stance_state
         }
     if (found != 1)
         stn_reading_reject(reading, step, NULL,
-                           "a step has one of \"play\", \"move\" and \"tween\"");
+                           "a step has one cue, such as \"play\", \"move\" or \"tween\"");
     return make_cue(author, step, kind, table, scope, chained);
 }
 

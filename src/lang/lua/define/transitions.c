@@ -228,6 +228,11 @@ static int trigger_done(lua_State *lua) {
     return make_event_trigger(lua, "done");
 }
 
+static int trigger_lost(lua_State *lua) {
+    lua_settop(lua, 0);
+    return make_event_trigger(lua, "cue.lost");
+}
+
 static int wrap_argument(lua_State *lua, const char *key) {
     lua_createtable(lua, 0, 1);
     lua_pushvalue(lua, 1);
@@ -257,8 +262,16 @@ static int make_ticks(lua_State *lua) {
     return wrap_argument(lua, "ticks");
 }
 
-const stn_lua_function stn_lua_trigger_functions[] = {
-    {"event", trigger_event},   {"pressed", trigger_pressed}, {"released", trigger_released},
-    {"held", trigger_held},     {"collide", trigger_collide}, {"separate", trigger_separate},
-    {"marker", trigger_marker}, {"done", trigger_done},       {"after", trigger_after},
-    {"every", trigger_every},   {"ticks", make_ticks},        {0}};
+const stn_lua_function stn_lua_trigger_functions[] = {{"event", trigger_event},
+                                                      {"pressed", trigger_pressed},
+                                                      {"released", trigger_released},
+                                                      {"held", trigger_held},
+                                                      {"collide", trigger_collide},
+                                                      {"separate", trigger_separate},
+                                                      {"marker", trigger_marker},
+                                                      {"done", trigger_done},
+                                                      {"lost", trigger_lost},
+                                                      {"after", trigger_after},
+                                                      {"every", trigger_every},
+                                                      {"ticks", make_ticks},
+                                                      {0}};
