@@ -22,7 +22,7 @@ static bool hear_event(stance_machine *machine, const stance_event *event, void 
         book->dones[stance_machine_target(machine)]++;
         book->completed++;
         /* Each state's cues take a quarter of a second or more, unless they are cancelled. */
-        if (stance_machine_get(machine, "n") == 0 && stance_machine_time(machine) < 0.2)
+        if (stance_machine_get(machine, "n") == 0 && stance_machine_state_time(machine) < 0.2)
             book->dones[0]++;
     }
     return true;
@@ -73,7 +73,7 @@ static void disturb(stance_target target, uint64_t *seed) {
     default:
         (void)stance_machine_change(
             machine, stance_chart_state_name(chart, 1 + test_random_below(seed, STATES)),
-            &(stance_change_options){.reenter = true});
+            &(stance_request){.reenter = true});
     }
 }
 

@@ -114,7 +114,7 @@ TEST(a_knockback_from_nobody_goes_backwards_and_can_be_cancelled) {
 TEST(a_tween_that_accumulates_adds_up_at_any_length_of_play) {
     static const double lengths[] = {0.2, 0.21, 0.004, 0};
     stance_target target = spawn_idle();
-    for (size_t i = 0; i < COUNT(lengths); i++) {
+    for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
         uint64_t start = stance_stage_ticks(stage);
         assert_ok(stance_target_set_position(stage, target, (stance_vec3){1, 0, 0}));
         assert_ok(stance_target_tween(stage, target,
@@ -226,7 +226,7 @@ TEST(they_all_survive_saves_and_replay) {
     spawn();
     spawn_post(0, 0, 1);
     blob start = snapshot_of(stage), recording = {0};
-    assert_ok(stance_stage_record(stage, blob_sink(&recording), NULL));
+    assert_ok(stance_stage_start_recording(stage, blob_sink(&recording), NULL));
     for (uint64_t tick = 0; tick < 100; tick++)
         stir_up(tick);
     assert_ok(stance_stage_stop_recording(stage));

@@ -1,5 +1,5 @@
-#include "lang/lua/define/chart.h"
 /* Cues, as a definition or a method describes them. */
+#include "lang/lua/define/chart.h"
 
 #include <stance/moving.h>
 
