@@ -137,8 +137,8 @@ TEST(a_broken_statement_says_what_it_lacks) {
         {"MOVE TO 1, 2, 3", 16, "expected SPEED"},
         {"MOVE TO 1, 2, 3 SPEED 0", 23, "above zero"},
         {"MOVE BY ROOT MOTION", 9, "ROOT MOTION FROM"},
-        {"THEN PRINT 1", 6, "expected PLAY, TWEEN or MOVE"},
-        {"CANCEL", 7, "expected PLAY, TWEEN or MOVE"},
+        {"THEN PRINT 1", 6, "expected PLAY, TWEEN, MOVE, TURN or KNOCKBACK"},
+        {"CANCEL", 7, "expected PLAY, TWEEN, MOVE, TURN or KNOCKBACK"},
     };
     check_slips(slips, STN_COUNT(slips));
 }

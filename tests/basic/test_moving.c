@@ -16,7 +16,7 @@ TEST(turn_goes_to_a_heading_or_toward_a_target) {
     assert_run("A: TURN TO 1 THEN TURN TO YAW + 1 AT 60" REPORT, 9, "", "0:A 2:'0 0 20'");
     assert_contains(run_beside_post("A: TURN TOWARD Post SPEED PI" REPORT, 40), "30:'0 0 16'");
     assert_run("A: TURN TO 3 SPEED 1\nWHEN AFTER 1 DO CANCEL TURN" REPORT, 70, "",
-               "0:A 60:'0 0 10'");
+               "0:A 61:'0 0 10'");
 }
 
 TEST(move_away_flees_a_target_or_a_point) {

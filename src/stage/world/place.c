@@ -26,7 +26,7 @@ double stn_turn_toward(double yaw, double heading, double most) {
 
 double stn_normalise_or_back_off(double way[3], double yaw) {
     double length = sqrt(way[0] * way[0] + way[1] * way[1] + way[2] * way[2]);
-    if (length > 0) {
+    if (length > 1e-6) { /* any less is rounding, and points nowhere */
         for (int axis = 0; axis < 3; axis++)
             way[axis] /= length;
         return length;
