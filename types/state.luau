@@ -219,6 +219,11 @@ export type Animator = {
   root_motion: { joint: string, x: boolean?, y: boolean?, z: boolean?, yaw: boolean? }?,
 }
 
+-- A file of clips, a clip made from another, or a stand-in for a model's clip.
+export type Clip = { file: string, name: string? }
+  | { name: string, clip: string, from: number?, to: number?, mirror: boolean? }
+  | { name: string, length: number }
+
 export type Definition = {
   name: string?,
   vars: { [string]: number | boolean | Integer }?,
@@ -227,7 +232,8 @@ export type Definition = {
   states: { string | State }?,
   transitions: { Transition }?,
   model: string?,
-  clips: { { name: string, length: number } }?,
+  clips: { Clip }?,
+  bones: { { bone: string, joint: string, file: string? } }?,
   markers: { Marker }?,
   blend_spaces: { BlendSpace }?,
   animator: Animator?,

@@ -2,6 +2,7 @@
 #ifndef STANCE_BASIC_H
 #define STANCE_BASIC_H
 
+#include <stance/clips.h>
 #include <stance/stage.h>
 
 #ifdef __cplusplus
@@ -26,8 +27,9 @@ typedef struct {
 } stance_script_function;
 
 /* Makes a new rig, or returns NULL with the cause in the last error. The script adds its markers
- * and blend spaces to that rig and destroys it, so each block that needs a model asks for its own.
- * A MODEL line's path comes joined to the script's folder, unless it is a bare name with no dot. */
+ * and blend spaces to that rig and destroys it. Blocks that name the same files ask only once. The
+ * path of a MODEL or CLIPS line comes joined to the script's folder, unless it has no dot or slash.
+ */
 typedef stance_rig *stance_model_fn(const char *path, void *data);
 
 typedef struct {
@@ -47,6 +49,9 @@ typedef struct {
     stance_allocator allocator;
     stance_fault_fn *on_fault; /* for the charts too */
     void *fault_data;
+    stance_clip_sources clips;     /* added to every model, after the script's own */
+    stance_warning_fn *on_warning; /* hears of clips that were renamed, or lost some joints */
+    void *warning_data;
 } stance_script_desc;
 
 /* The text is UTF-8 or UTF-16, with any line ends. NULL when refused: the last error then holds as

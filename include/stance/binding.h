@@ -3,6 +3,7 @@
 #ifndef STANCE_BINDING_H
 #define STANCE_BINDING_H
 
+#include <stance/basic.h>
 #include <stance/stage.h>
 
 #ifdef __cplusplus
@@ -37,6 +38,38 @@ STANCE_API stance_result stance_chart_set_fault_handler(stance_chart *chart,
 /* Tells charts of one name apart in saves and recordings, which otherwise go by the order in which
  * the stage was given them. A language counts from 1 as its script defines them. */
 STANCE_API stance_result stance_chart_set_serial(stance_chart *chart, uint32_t serial);
+
+/* ---- Rigs made from files, each set of which is read and baked once ---- */
+
+typedef struct stance_rig_cache stance_rig_cache;
+
+/* What it points to is borrowed. */
+typedef struct {
+    stance_model_fn *load_model;
+    void *model_data;
+    stance_clip_sources clips; /* added to every model, last */
+    stance_warning_fn *on_warning;
+    void *warning_data;
+    stance_allocator allocator;
+} stance_rig_cache_desc;
+
+/* What a refusal was about. With neither, it was the model. */
+typedef struct {
+    const stance_clip_file *file;
+    const stance_bone_mapping *bone;
+} stance_rig_culprit;
+
+STANCE_API stance_rig_cache *stance_rig_cache_create(const stance_rig_cache_desc *desc);
+/* Its rigs live on. */
+STANCE_API void stance_rig_cache_destroy(stance_rig_cache *cache);
+
+/* A rig of the caller's own, to add markers and clips to, or NULL. The last two may be NULL. */
+STANCE_API stance_rig *stance_rig_cache_open(stance_rig_cache *cache, const char *model,
+                                             const stance_clip_sources *sources,
+                                             stance_rig_culprit *culprit);
+/* Swaps a finished rig for an equal one that was finished earlier, if there is one. Destroy the
+ * result instead. Names from the first stay good until the cache is destroyed. */
+STANCE_API stance_rig *stance_rig_cache_share(stance_rig_cache *cache, stance_rig *rig);
 
 /* ---- Payloads that stand for a script's own values ---- */
 

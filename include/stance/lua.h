@@ -46,6 +46,11 @@ typedef struct {
      * By default they come from the disk. */
     const void *(*read)(const char *path, size_t *size, void *data);
     void *data; /* for these three */
+
+    /* These are for both ways of loading, as in stance_script_desc. `clips` is not copied. */
+    stance_clip_sources clips;
+    stance_warning_fn *on_warning;
+    void *warning_data;
 } stance_lua_desc;
 
 /* "Luau", "Lua 5.4" or "LuaJIT": what this library was built for. */

@@ -3,6 +3,7 @@
 #include "figure/posture.h"
 
 #include <math.h>
+#include <stance/clips.h>
 
 enum { FIGURE_MOST_KEYS = 91, FIGURE_KEYS_A_SECOND = 60, FIGURE_IDLE_KEYS_A_SECOND = 10 };
 
@@ -113,5 +114,8 @@ stance_rig *stance_figure_create(const stance_figure_desc *desc) {
         }
     }
     stn_release(&chosen.allocator, samples);
-    return rig;
+    if (rig && stance_rig_set_file(rig, "figure").ok)
+        return rig;
+    stance_rig_destroy(rig);
+    return NULL;
 }

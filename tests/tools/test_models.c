@@ -75,7 +75,7 @@ TEST(a_wrong_call_says_what_is_wrong_and_gives_status_2) {
 TEST(each_command_explains_itself) {
     test_output help = test_stance("pose", "--clip", "Run", "--help");
     assert_exit(help, 0);
-    assert_contains(help.out, "Usage: stance pose MODEL --clip NAME --time SECONDS\n");
+    assert_contains(help.out, "Usage: stance pose MODEL --clip NAME --time SECONDS [OPTION...]\n");
     assert_string_equal(test_stance("help", "pose").out, help.out);
     assert_contains(test_stance("info", "-h").out, "\"figure\" for the built-in figure");
 }

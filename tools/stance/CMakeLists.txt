@@ -16,6 +16,7 @@ function(link_if_built name)
 endfunction()
 
 link_if_built(gltf)
+link_if_built(assimp)
 link_if_built(scxml)
 link_if_built(lens)
 link_if_built(lua)

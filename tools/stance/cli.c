@@ -102,7 +102,15 @@ static bool is_a_choice(const char *text, const char *choices) {
 }
 
 static void take_value(const cli_call *call, const cli_option *option, const char *text) {
-    if (option->text) {
+    if (option->list) {
+        if (option->list->count == CLI_MOST_REPEATS)
+            exit(cli_wrong_call(call, "--%s can be given at most %d times", option->name,
+                                CLI_MOST_REPEATS));
+        option->list->items[option->list->count++] = text;
+        if (!option->form || strstr(text, option->form))
+            return;
+        stn_set_error("%s", option->value);
+    } else if (option->text) {
         *option->text = text;
         if (!strchr(option->value, '|') || is_a_choice(text, option->value))
             return;

@@ -23,7 +23,15 @@ struct cli_call {
     char **arguments; /* those after the command's name, ending with NULL */
 };
 
-/* Set one of `flag`, `text`, `whole` and `number`. What it points to holds the default. */
+enum { CLI_MOST_REPEATS = 1024 };
+
+/* The values of an option that may be given many times. */
+typedef struct {
+    const char *items[CLI_MOST_REPEATS];
+    size_t count;
+} cli_list;
+
+/* Set one of `flag`, `text`, `list`, `whole` and `number`. What it points to holds the default. */
 typedef struct {
     const char *name;  /* without the dashes */
     const char *value; /* as in the usage: "FILE", or the only choices, "svg|dot" */
@@ -36,6 +44,8 @@ typedef struct {
     bool positive;  /* zero is refused too */
     bool required;
     bool *given; /* optional: set when the option is on the command line */
+    cli_list *list;
+    const char *form; /* what each value in the list has to contain */
 } cli_option;
 
 /* Reads the options and returns the operand. It ends the program after --help or a wrong call, so

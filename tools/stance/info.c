@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEEPEST_INDENT = 24, NAME_WIDTH = 32 };
 
@@ -34,6 +35,10 @@ static void print_clip(const stance_rig *rig, int clip) {
     print_padded(info.name);
     printf("%8.4f s", info.length);
     print_count("  ", info.track_count, "track");
+    if (*info.alias) {
+        printf("; also ");
+        cli_print_name(info.alias);
+    }
     for (int i = 0; i < info.marker_count; i++) {
         stance_marker_info marker = stance_rig_marker(rig, clip, i);
         printf("%s", i ? ", " : "; markers: ");
@@ -88,9 +93,60 @@ static bool print_tree(const stance_rig *rig) {
     return true;
 }
 
+/* Says nothing of a model that shows no sign of being one. */
+static void print_humanoid(const stance_rig *rig, const char *path) {
+    stance_humanoid humanoid;
+    bool whole = stance_rig_find_humanoid(rig, &humanoid).ok;
+    bool any = path != NULL;
+    for (int bone = 0; bone < STANCE_HUMANOID_BONES; bone++)
+        any |= humanoid.joints[bone] >= 0;
+    if (!any)
+        return;
+    printf("\n%s", whole ? "Humanoid" : "No humanoid");
+    if (path) {
+        printf(" in ");
+        cli_print_name(path);
+    }
+    if (!whole) {
+        printf(": ");
+        cli_print_name(stance_last_error());
+    }
+    putchar('\n');
+    for (int bone = 0; bone < STANCE_HUMANOID_BONES; bone++) {
+        int joint = humanoid.joints[bone];
+        if (joint < 0)
+            continue;
+        const char *name = stance_rig_joint(rig, joint).name;
+        print_padded(stance_humanoid_bone_name(bone));
+        if (*name)
+            cli_print_name(name);
+        else
+            printf("(node %d)", joint);
+        putchar('\n');
+    }
+}
+
+static void print_humanoid_of_clips(const char *path, const cli_list *bones) {
+    cli_files files = {0};
+    stance_rig *rig = cli_read_model(&files, path, NULL);
+    for (size_t i = 0; rig && i < bones->count; i++) {
+        size_t size = strcspn(bones->items[i], "=");
+        const char *bone = stn_arena_copy(&files.arena, &cli_heap, bones->items[i], size);
+        /* A joint that this file lacks is another's. */
+        if (bone)
+            stance_rig_map_bone(rig, bone, bones->items[i] + size + 1);
+    }
+    if (rig)
+        print_humanoid(rig, path);
+    stance_rig_destroy(rig);
+    cli_files_release(&files);
+}
+
 static int run_info(const cli_call *call) {
-    const char *path = cli_parse(call, NULL, 0);
-    stance_rig *rig = cli_load_model(path);
+    cli_clip_options clips = {0};
+    const cli_option options[] = {CLI_CLIP_OPTIONS(clips)};
+    const char *path = cli_parse(call, options, STN_COUNT(options));
+    stance_rig *rig = cli_load_model(path, &clips);
     if (!rig)
         return cli_fail("%s", stance_last_error());
     print_summary(rig, path);
@@ -105,12 +161,15 @@ static int run_info(const cli_call *call) {
     if (stance_rig_joint_count(rig) > 0)
         puts("\nNodes");
     bool printed = print_tree(rig);
+    print_humanoid(rig, NULL);
+    for (size_t i = 0; i < clips.files.count; i++)
+        print_humanoid_of_clips(clips.files.items[i], &clips.bones);
     stance_rig_destroy(rig);
     return printed ? CLI_OK : cli_fail("%s: out of memory", path);
 }
 
 const cli_command cli_info_command = {
-    "info", "MODEL", "List a model's clips, markers, skins and nodes",
+    "info", "MODEL", "List a model's clips, markers, skins, nodes and humanoid bones",
     CLI_MODEL_HELP "\nThe names are those that scripts and the C API use.\n\n"
                    "Example: stance info figure\n",
     run_info};

@@ -34,14 +34,16 @@ static int print_pose(const stance_rig *rig, const char *path, const char *clip_
 static int run_pose(const cli_call *call) {
     const char *clip = "";
     double seconds = 0;
+    cli_clip_options clips = {0};
     const cli_option options[] = {
         {"clip", "NAME", "the clip to sample, as \"stance info\" lists it", .text = &clip,
          .required = true},
         {"time", "SECONDS", "where in the clip; past its end, the last pose", .number = &seconds,
          .required = true},
+        CLI_CLIP_OPTIONS(clips),
     };
     const char *path = cli_parse(call, options, STN_COUNT(options));
-    stance_rig *rig = cli_load_model(path);
+    stance_rig *rig = cli_load_model(path, &clips);
     if (!rig)
         return cli_fail("%s", stance_last_error());
     int status = print_pose(rig, path, clip, seconds);

@@ -18,6 +18,10 @@ typedef struct {
     size_t size;
 } replay_job;
 
+static bool names_clips(const cli_source_desc *desc) {
+    return desc->clips.files.count > 0 || desc->clips.bones.count > 0;
+}
+
 static void read_options(const cli_call *call, replay_job *replay) {
     cli_player *player = &replay->player;
     bool table = false;
@@ -36,6 +40,8 @@ static void read_options(const cli_call *call, replay_job *replay) {
     player->format = json ? LOG_JSON : table ? LOG_TABLE : LOG_NOTHING;
     if (!replay->instead.path && (replay->instead.model || replay->instead.functions))
         exit(cli_wrong_call(call, "--model and --functions go with --script"));
+    if (!replay->instead.path && names_clips(&replay->instead))
+        exit(cli_wrong_call(call, "--clips and --bone go with --script"));
     const char *inputs[] = {replay->path, replay->instead.path, replay->instead.model};
     player_spare_files(call, "trace", player->trace_path, inputs, STN_COUNT(inputs));
 }
@@ -64,6 +70,8 @@ static bool read_recording(replay_job *replay) {
         cli_files_release(&player->files);
     player->desc.path = instead->path ? instead->path : player->desc.path;
     player->desc.model = instead->model ? instead->model : player->desc.model;
+    if (names_clips(instead))
+        player->desc.clips = instead->clips;
     player->desc.functions = instead->functions ? instead->functions : player->desc.functions;
     return true;
 }

@@ -27,6 +27,10 @@ static void spare_files(const cli_call *call, const run_job *run) {
     const cli_player *player = &run->player;
     const char *files[] = {player->desc.path, player->desc.model, run->scenario_path,
                            player->trace_path, run->record_path};
+    const cli_list *clips = &player->desc.clips.files;
+    player_spare_files(call, "trace", player->trace_path, clips->items, clips->count);
+    player_spare_files(call, "record", run->record_path, clips->items, clips->count);
+    player_spare_files(call, "save", run->save_path, clips->items, clips->count);
     player_spare_files(call, "trace", player->trace_path, files, 3);
     player_spare_files(call, "record", run->record_path, files, 4);
     player_spare_files(call, "save", run->save_path, files, 5);

@@ -70,6 +70,7 @@ typedef struct {
     bool overhangs;           /* it has keys outside its length, which only shape what is inside */
     const char *name, *alias; /* the alias may be NULL */
     uint64_t name_hash;
+    uint64_t derivation;  /* a hash of how it was made from another clip, or 0 */
     uint64_t fingerprint; /* of the joints and the clips up to this one */
     void *block;          /* holds the keys or the blend space */
     size_t block_size;

@@ -22,7 +22,7 @@ static int compare_key_times(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static size_t sort_unique_times(float *times, size_t count) {
+size_t stn_sort_unique_times(float *times, size_t count) {
     qsort(times, count, sizeof *times, compare_key_times);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
@@ -56,7 +56,7 @@ static size_t gather_key_times(stn_clip_plan *plan, const stance_track_desc *lon
         }
         count = add_splitting_times(track, plan->times, count);
     }
-    return sort_unique_times(plan->times, count);
+    return stn_sort_unique_times(plan->times, count);
 }
 
 bool stn_clip_plan_timeline(const stance_allocator *allocator, stn_clip_plan *plan) {

@@ -9,4 +9,7 @@
  * that do not fit it into STN_FORM_LOOSE. */
 bool stn_clip_plan_timeline(const stance_allocator *allocator, stn_clip_plan *plan);
 
+/* Returns how many are left. */
+size_t stn_sort_unique_times(float *times, size_t count);
+
 #endif

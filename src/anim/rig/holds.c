@@ -18,6 +18,7 @@ static void free_rig(stance_rig *rig) {
     stn_release(&allocator, (void *)rig->marker_names);
     stn_names_release(&rig->names, &allocator);
     stn_arena_release(&rig->arena, &allocator);
+    stn_rig_drop_hold(rig->original);
     stn_release(&allocator, rig);
 }
 
@@ -47,8 +48,13 @@ bool stn_rig_is_abandoned(const stance_rig *rig) {
     return stn_atomic_load(&countable_rig(rig)->abandoned) != 0;
 }
 
+stance_rig *stn_rig_add_owner(stance_rig *rig) {
+    stn_atomic_add(&rig->other_owners, 1);
+    return rig;
+}
+
 void stance_rig_destroy(stance_rig *rig) {
-    if (!rig)
+    if (!rig || stn_atomic_add(&rig->other_owners, -1) > 0)
         return;
     if (stn_atomic_load(&rig->uses) > 0)
         (void)stn_fault(&rig->faults, STANCE_BAD_ARGUMENT,

@@ -11,6 +11,8 @@ void stn_rig_hold(const stance_rig *rig);
 void stn_rig_drop_hold(const stance_rig *rig);
 void stn_rig_begin_use(const stance_rig *rig);
 void stn_rig_end_use(const stance_rig *rig);
+/* It then takes one more stance_rig_destroy. */
+stance_rig *stn_rig_add_owner(stance_rig *rig);
 /* Whether its owner has called stance_rig_destroy. */
 bool stn_rig_is_abandoned(const stance_rig *rig);
 

@@ -43,9 +43,11 @@ struct stance_rig {
     stn_names names;
     const char **marker_names;
     uint32_t clip_capacity, marker_name_count, marker_name_capacity;
+    stance_rig *original; /* whose joints and keys it borrows, or NULL; see rig_copy.h */
     stn_arena arena;
     stance_allocator allocator;
     stn_faults faults;
+    long other_owners;           /* atomic */
     long holds, uses, abandoned; /* atomic; the owner's own hold is not counted. See holds.h. */
 };
 

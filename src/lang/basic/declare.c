@@ -109,6 +109,8 @@ const stn_declaration *stn_script_declarations(void) {
         {"VAR", PASS_NAMES, false, declare_variables},
         {"CONST", PASS_NAMES, false, declare_variables},
         {"MODEL", PASS_MODEL, true, stn_load_model_line},
+        {"CLIPS", PASS_MODEL, false, stn_load_clips_line},
+        {"BONE", PASS_MODEL, false, stn_load_bone_line},
         {"CLIP", PASS_CLIPS, false, stn_load_clip_line},
         {"BLEND", PASS_BLENDS, false, stn_load_blend_line},
         {"MARKER", PASS_REST, false, stn_load_marker_line},
@@ -155,15 +157,16 @@ void stn_load_declarations(stn_loader *loader, const stn_section *block) {
          clause = clause->next_declaration)
         read_declaration(loader, clause);
     for (int pass = 0; pass < DECLARATION_PASSES && !loader->stopped; pass++) {
-        if (pass == PASS_MODEL && loader->desc->model)
-            stn_load_model(loader, loader->desc->model, block->line, block->column);
         for (const stn_clause *clause = block->declarations.first; clause && !loader->stopped;
              clause = clause->next_declaration)
             if (clause->declaration->pass == pass)
                 read_declaration(loader, clause);
+        if (pass == PASS_MODEL)
+            stn_load_open_rig(loader, block->line, block->column);
         if (pass == PASS_BLENDS)
             stn_load_finish_blends(loader);
     }
+    stn_load_settle_rig(loader);
     stn_block_body *body = &loader->body;
     body->defaults.rig = body->rig;
     body->defaults.animator.layers = body->layers;

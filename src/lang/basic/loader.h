@@ -9,6 +9,7 @@
 
 #include "base/bytes.h"
 #include "chart/chart.h"
+#include "lang/basic/rig_files.h"
 #include "lang/basic/script.h"
 #include "lang/basic/token.h"
 
@@ -53,6 +54,7 @@ enum { STN_BODY_STAND_INS, STN_BODY_BLENDS, STN_BODY_MARKERS, STN_BODY_OWN_MARKE
 /* What the block being built says about its targets. */
 typedef struct {
     stance_rig *rig;
+    stn_rig_files files;
     bool has_model, has_root;
     bool model_failed; /* so no clip, marker or joint can be checked */
     stance_target_defaults defaults;
@@ -101,6 +103,7 @@ typedef struct {
     stn_script_block *block;
     size_t block_index;
     stn_block_body body;
+    stance_rig_cache *rigs;
     const stn_section *section;
     stance_moment moment;
     bool in_rule;
@@ -245,13 +248,17 @@ const stn_declaration *stn_find_declaration(const stn_token *first);
 void stn_load_declarations(stn_loader *loader, const stn_section *block);
 
 void stn_load_model_line(stn_loader *loader);
+void stn_load_clips_line(stn_loader *loader);
+void stn_load_bone_line(stn_loader *loader);
 void stn_load_clip_line(stn_loader *loader);
 void stn_load_marker_line(stn_loader *loader);
 void stn_load_blend_line(stn_loader *loader);
 void stn_load_layer_line(stn_loader *loader);
 void stn_load_root_line(stn_loader *loader);
 void stn_load_gaits_line(stn_loader *loader);
-void stn_load_model(stn_loader *loader, const char *path, stn_line line, int column);
+/* After the block's files have been named, and after the last thing has been added to its rig. */
+void stn_load_open_rig(stn_loader *loader, stn_line line, int column);
+void stn_load_settle_rig(stn_loader *loader);
 void stn_load_finish_blends(stn_loader *loader);
 /* NULL after an error. */
 const char *stn_load_clip(stn_loader *loader);

@@ -7,71 +7,6 @@
 
 #include <string.h>
 
-static void destroy_script_rig(void *rig) {
-    stance_rig_destroy(rig);
-}
-
-static bool adopt_script_rig(stn_loader *loader, stance_rig *rig) {
-    if (!rig || !stance_chart_add_cleanup(loader->chart, destroy_script_rig, rig).ok) {
-        stance_rig_destroy(rig);
-        stn_load_run_out(loader);
-        return false;
-    }
-    loader->body.rig = rig;
-    return true;
-}
-
-void stn_load_model(stn_loader *loader, const char *path, stn_line line, int column) {
-    const stance_script_desc *desc = loader->desc;
-    loader->body.has_model = true;
-    stn_clear_error();
-    stance_rig *rig = desc->load_model ? desc->load_model(path, desc->model_data) : NULL;
-    loader->body.model_failed = !rig || !adopt_script_rig(loader, rig);
-    if (rig)
-        return;
-    if (!desc->load_model)
-        stn_set_error("cannot load the model \"%s\": this program gives scripts no way to load one",
-                      path);
-    else if (strstr(stn_error_text, path))
-        stn_set_error("cannot load the model: %s", stn_error_text);
-    else
-        stn_set_error("cannot load the model \"%s\"%s%s", path, *stn_error_text ? ": " : "",
-                      stn_error_text);
-    stn_load_report_at(loader, line, column);
-    /* Every block would say the same of the host's model. */
-    loader->stopped |= path == desc->model && loader->block_count > 1;
-}
-
-static const char *path_beside_script(stn_loader *loader, const char *path) {
-    const char *file = loader->source.file;
-    bool absolute = path[0] == '/' || path[0] == '\\' || (path[0] != '\0' && path[1] == ':');
-    bool is_file = strpbrk(path, "./\\") != NULL;
-    size_t folder = absolute || !is_file ? 0 : strlen(file);
-    while (folder > 0 && file[folder - 1] != '/' && file[folder - 1] != '\\')
-        folder--;
-    char *joined = stn_load_allocate(loader, folder + strlen(path) + 1, 1);
-    if (!joined)
-        return "";
-    for (size_t i = 0; i < folder; i++)
-        joined[i] = file[i];
-    /* Windows takes either slash, and other systems only this one. */
-    for (size_t i = 0; path[i]; i++)
-        joined[folder + i] = (char)(path[i] == '\\' ? '/' : path[i]);
-    return joined;
-}
-
-void stn_load_model_line(stn_loader *loader) {
-    const stn_token *token = loader->token;
-    const char *path = stn_load_name(loader, "the model's file, in quotes");
-    if (loader->desc->model)
-        return;
-    path = path_beside_script(loader, path);
-    if (loader->lost)
-        loader->body.has_model = loader->body.model_failed = true;
-    else
-        stn_load_model(loader, path, loader->line, token->column);
-}
-
 static int find_gait_spelling(const stance_rig *rig, const char *name) {
     stn_gait_set set = {0};
     stn_gait_set_find(rig, &(stance_gaits){.idle = name, .walk = name, .run = name}, &set);
@@ -97,11 +32,42 @@ static bool body_has_name(const stn_loader *loader, uint32_t scope, const char *
     return stn_names_find_folded(&loader->body.names, scope, name, strlen(name)) != 0;
 }
 
+static void read_derived_clip(stn_loader *loader, const stn_token *token, const char *name) {
+    enum { CLIP_FROM, CLIP_TO, CLIP_MIRROR };
+    static const char *const options[] = {"FROM", "TO", "MIRROR", NULL};
+    uint32_t slips = loader->slips;
+    stance_derived_clip_desc clip = {.name = name, .clip = stn_load_clip(loader)};
+    const stn_token *end = NULL;
+    uint32_t seen = 0;
+    for (int option; (option = stn_load_option(loader, options, &seen)) >= 0;) {
+        end = option == CLIP_TO ? loader->token : end;
+        if (option == CLIP_MIRROR)
+            clip.mirror = true;
+        else
+            *(option == CLIP_TO ? &clip.to : &clip.from) = stn_load_fixed_seconds(loader);
+    }
+    stn_load_need_end(loader);
+    if (end && loader->slips == slips && (clip.to < clip.from || clip.to == 0))
+        stn_load_error(loader, end, "TO must come after the start of the new clip");
+    if (!clip.clip || !*name)
+        return;
+    stance_rig *rig = loader->body.rig;
+    if (loader->slips == slips)
+        stn_load_check(loader, loader->line, token->column, stance_rig_derive_clip(rig, &clip));
+    /* After an error the clip is still there, so that its uses bring no more. */
+    if (loader->slips != slips)
+        stance_rig_add_clip(rig, &(stance_clip_desc){.name = name, .length = 1e6});
+}
+
 void stn_load_clip_line(stn_loader *loader) {
     const stance_script_desc *desc = loader->desc;
     stn_block_body *body = &loader->body;
     const stn_token *token = loader->token;
     stance_clip_desc clip = {.name = stn_load_name(loader, "a name for the clip")};
+    if (stn_load_take(loader, "=")) {
+        read_derived_clip(loader, token, clip.name);
+        return;
+    }
     stn_load_need(loader, "LENGTH");
     clip.length = stn_load_fixed_seconds(loader);
     stn_load_need_end(loader);
@@ -117,8 +83,12 @@ void stn_load_clip_line(stn_loader *loader) {
         clip.length = 1e6;
     stance_rig_desc rig = {
         .allocator = desc->allocator, .on_fault = desc->on_fault, .fault_data = desc->fault_data};
-    if (body->rig || adopt_script_rig(loader, stance_rig_create(&rig)))
+    if (!body->rig)
+        body->rig = stance_rig_create(&rig);
+    if (body->rig)
         stn_load_check(loader, loader->line, token->column, stance_rig_add_clip(body->rig, &clip));
+    else
+        stn_load_run_out(loader);
 }
 
 static const char *read_clip_name(stn_loader *loader, bool is_gait) {

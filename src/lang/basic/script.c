@@ -62,6 +62,7 @@ static void release_loader(stn_loader *loader) {
     stn_arena_release(&loader->arena, allocator);
     stn_names_release(&loader->names, allocator);
     stn_writer_release(&loader->phrase);
+    stance_rig_cache_destroy(loader->rigs);
     stn_release(allocator, loader->problems);
     stn_release(allocator, (void *)loader->blocks);
     stn_release(allocator, (void *)loader->spellings);

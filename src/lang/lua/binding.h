@@ -57,6 +57,8 @@ typedef struct stn_lua_job stn_lua_job;
 
 typedef struct {
     size_t references;
+    struct stance_rig_cache *rigs;
+    bool shares_rigs; /* the script is running for the first time, so its files have not changed */
     stance_lua_desc desc;
     stn_arena arena;
     int values[STN_LUA_VALUES];

@@ -10,6 +10,7 @@ void stn_lua_release(stn_lua *binding) {
     if (--binding->references)
         return;
     stance_allocator allocator = binding->desc.allocator;
+    stance_rig_cache_destroy(binding->rigs);
     stn_arena_release(&binding->arena, &allocator);
     stn_release(&allocator, binding);
 }

@@ -3,7 +3,7 @@
 #include "base/source.h"
 #include "base/text.h"
 #include "lang/lua/chunks.h"
-#include "lang/lua/define/chart.h"
+#include "lang/lua/define/rig_files.h"
 
 #include <stdio.h>
 
@@ -248,7 +248,10 @@ static int run_script(lua_State *lua) {
     if (desc->prepare)
         desc->prepare(lua, desc->data);
     lua_settop(lua, top);
+    binding->shares_rigs = true;
     lua_call(lua, top - 3, 0);
+    binding->shares_rigs = false;
+    stn_lua_forget_rigs(binding);
     return 0;
 }
 

@@ -82,6 +82,36 @@ static const char *unpack_text(stn_reader *reader) {
     return size > 0 && !reader->failed ? text : NULL;
 }
 
+static void pack_list(stn_writer *writer, const cli_list *list) {
+    stn_write_uint(writer, list->count);
+    for (size_t i = 0; i < list->count; i++)
+        pack_text(writer, list->items[i]);
+}
+
+static void unpack_list(stn_reader *reader, cli_list *list) {
+    list->count = stn_read_up_to(reader, CLI_MOST_REPEATS);
+    for (size_t i = 0; i < list->count; i++) {
+        list->items[i] = unpack_text(reader);
+        reader->failed |= !list->items[i];
+    }
+}
+
+/* They come last, and only when there are any. */
+static void pack_clip_options(stn_writer *writer, const cli_clip_options *clips) {
+    if (clips->files.count == 0 && clips->bones.count == 0)
+        return;
+    pack_list(writer, &clips->files);
+    pack_list(writer, &clips->bones);
+}
+
+static bool unpack_clip_options(stn_reader *reader, cli_clip_options *clips) {
+    if (reader->at < reader->size) {
+        unpack_list(reader, &clips->files);
+        unpack_list(reader, &clips->bones);
+    }
+    return !reader->failed;
+}
+
 void player_pack(const cli_player *player, stn_writer *writer) {
     pack_text(writer, packed_mark);
     pack_text(writer, player->desc.path);
@@ -90,6 +120,7 @@ void player_pack(const cli_player *player, stn_writer *writer) {
     stn_write_u64(writer, player->desc.seed);
     stn_write_double(writer, player->rate);
     cli_files_pack(&player->files, writer);
+    pack_clip_options(writer, &player->desc.clips);
 }
 
 bool player_unpack(cli_player *player, stance_attachment attachment) {
@@ -102,7 +133,8 @@ bool player_unpack(cli_player *player, stance_attachment attachment) {
     player->desc.functions = unpack_text(&reader);
     player->desc.seed = stn_read_u64(&reader);
     player->rate = stn_read_double(&reader);
-    return cli_files_unpack(&player->files, &reader) && player->desc.path;
+    return cli_files_unpack(&player->files, &reader) &&
+           unpack_clip_options(&reader, &player->desc.clips) && player->desc.path;
 }
 
 void player_spare_files(const cli_call *call, const char *option, const char *output,

@@ -120,15 +120,21 @@ static bool prepare_source(cli_source *source, const cli_source_desc *desc) {
     source->language = type->language;
     source->stem =
         stn_arena_copy(&source->arena, &cli_heap, name, strlen(name) - strlen(type->extension));
-    return source->stem && add_stand_ins(source, desc->functions ? desc->functions : "") &&
+    return source->stem && cli_clip_sources(&desc->clips, &source->arena, &source->clips) &&
+           add_stand_ins(source, desc->functions ? desc->functions : "") &&
            cli_files_read(source->desc.files, desc->path, type->limit, &source->file);
+}
+
+stance_rig *cli_source_load_model(const char *path, void *data) {
+    const cli_source *source = data;
+    return cli_read_model(source->desc.files, path, cli_print_warning);
 }
 
 /* A fault in --model is no fault of the script's, so it gets one message with no line. */
 static bool check_model(cli_source *source) {
     if (!source->desc.model)
         return true;
-    stance_rig *rig = cli_source_load_model(source->desc.model, source);
+    stance_rig *rig = cli_read_model(source->desc.files, source->desc.model, NULL);
     bool loaded = rig != NULL;
     stance_rig_destroy(rig);
     return loaded;

@@ -2,18 +2,19 @@
 #ifndef STANCE_CLI_SOURCE_H
 #define STANCE_CLI_SOURCE_H
 
-#include "source/files.h"
+#include "source/model.h"
 
 #include <stance/basic.h>
 #include <stance/stage.h>
 
 #define CLI_FILE_HELP "FILE is AntBASIC (.bas), SCXML (.scxml), Luau (.luau) or Lua (.lua).\n"
 
-/* The options --model and --functions, for a command's table. They fill in a cli_source_desc. */
+/* The options --model, --clips, --bone and --functions, for a command's table. They fill in a
+ * cli_source_desc. */
 #define CLI_SOURCE_OPTIONS(desc)                                                                   \
-    {"model", "FILE", "a glTF model, or \"figure\", in place of the script's own",                 \
+    {"model", "FILE", "a model, or \"figure\", in place of the script's own",                      \
      .text = &(desc).model},                                                                       \
-    {                                                                                              \
+        CLI_CLIP_OPTIONS((desc).clips), {                                                          \
         "functions", "LIST", "stand-ins for the game's functions, such as spark,can_see=1",        \
             .text = &(desc).functions                                                              \
     }
@@ -25,6 +26,7 @@ typedef void cli_call_fn(stance_machine *machine, const char *function,
 typedef struct {
     const char *path;
     const char *model;
+    cli_clip_options clips;
     const char *functions; /* NAME or NAME=VALUE, with commas between */
     bool any_function;     /* AntBASIC may call functions that are not in that list, too */
     cli_files *files;      /* where the files come from; by default a set of the source's own */
@@ -60,6 +62,7 @@ struct cli_source {
     uint32_t chart_count, chart_capacity;
     stance_script_function *functions; /* the stand-ins */
     size_t function_count;
+    stance_clip_sources clips;
     cli_files own_files;
     stn_arena arena;
 };

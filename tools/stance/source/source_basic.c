@@ -33,6 +33,8 @@ static bool load_basic(cli_source *source) {
         .load_model = cli_source_load_model,
         .model_data = source,
         .model = source->desc.model,
+        .clips = source->clips,
+        .on_warning = cli_print_warning,
         .errors = {write_error, NULL},
         .on_fault = source->desc.on_fault,
         .fault_data = source->desc.data,

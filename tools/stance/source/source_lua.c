@@ -28,6 +28,8 @@ static bool load_lua(cli_source *source) {
         .load_model = cli_source_load_model,
         .model_data = source,
         .model = source->desc.model,
+        .clips = source->clips,
+        .on_warning = cli_print_warning,
         .on_fault = source->desc.on_fault,
         .fault_data = source->desc.data,
         .file = source->file.path,

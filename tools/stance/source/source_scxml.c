@@ -12,7 +12,8 @@ static void destroy_rig(void *rig) {
 }
 
 static stance_result add_model(stance_chart *chart, cli_source *source) {
-    stance_rig *rig = cli_source_load_model(source->desc.model, source);
+    stance_rig *rig =
+        cli_assemble_model(cli_source_load_model, source, source->desc.model, &source->desc.clips);
     if (!rig)
         return stn_failure(STANCE_BAD_FILE);
     stance_result result = stance_chart_add_cleanup(chart, destroy_rig, rig);

@@ -1,6 +1,7 @@
 /* What a definition gives its targets: a rig with clips and markers, an animator, a tag, a shape
  * and a place. */
 #include "lang/lua/define/chart.h"
+#include "lang/lua/define/rig_files.h"
 
 void stn_lua_read_shape(const stn_reading *reading, int table, stance_shape *shape) {
     static const stn_field fields[] = {{STN_FIELD(stance_shape, radius, STN_FIELD_FLOAT)},
@@ -16,63 +17,6 @@ static const char *read_text(const stn_reading *reading, int table, const char *
     if (field && lua_type(reading->lua, field) != LUA_TSTRING)
         stn_reading_reject(reading, table, key, "\"%s\" must be a string", key);
     return field ? stn_lua_text(reading->lua, field, key) : NULL;
-}
-
-/* A relative path starts at the folder of the script that gives it. A bare name is the game's. */
-static const char *push_model_path(const stn_reading *reading, const char *path) {
-    const char *file = reading->caller.file ? reading->caller.file : "";
-    size_t folder = 0;
-    bool absolute = path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
-    for (size_t i = 0; file[i] && !absolute && strpbrk(path, "./\\"); i++)
-        if (file[i] == '/' || file[i] == '\\')
-            folder = i + 1;
-    lua_pushlstring(reading->lua, file, folder);
-    return lua_pushfstring(reading->lua, "%s%s", lua_tostring(reading->lua, -1), path);
-}
-
-/* False when the chart has no model. */
-static bool load_model(const stn_lua_author *author, int table) {
-    const stn_reading *reading = &author->reading;
-    const stance_lua_desc *desc = &author->record->binding->desc;
-    const char *own = read_text(reading, table, "model");
-    const char *path = desc->model || !own ? desc->model : push_model_path(reading, own);
-    if (!path)
-        return false;
-    if (!desc->load_model)
-        stn_reading_reject(reading, table, "model",
-                           "this program gave scripts no way to load a model; list the clips and "
-                           "their lengths in \"clips\" instead");
-    author->record->rig = desc->load_model(path, desc->model_data);
-    if (!author->record->rig)
-        stn_reading_reject(reading, table, "model", "%s", stance_last_error());
-    return true;
-}
-
-static void read_clips(const stn_lua_author *author, int table, bool has_model) {
-    static const stn_field fields[] = {{STN_FIELD(stance_clip_desc, name, STN_FIELD_TEXT)},
-                                       {STN_FIELD(stance_clip_desc, length, STN_FIELD_NUMBER)},
-                                       {0}};
-    const stn_reading *reading = &author->reading;
-    stn_lua_chart *record = author->record;
-    int count, list = stn_push_list(reading, table, "clips", false, &count);
-    if (list && !has_model) {
-        record->rig =
-            stance_rig_create(&(stance_rig_desc){.allocator = record->binding->desc.allocator,
-                                                 .on_fault = stn_lua_on_fault,
-                                                 .fault_data = record->binding});
-        if (!record->rig)
-            stn_lua_raise_last(reading->lua);
-    }
-    for (int i = 1; i <= count; i++, lua_settop(reading->lua, list)) {
-        stance_clip_desc clip = {0};
-        int item = stn_push_item(reading, list, i);
-        stn_read_fields(reading, item, "a clip", fields, &clip);
-        if (!clip.name || !stn_push_field(reading, item, "length"))
-            stn_reading_reject(reading, item, NULL, "a clip needs a \"name\" and a \"length\"");
-        /* These only stand in for a model's clips, so with a model its own count. */
-        if (!has_model)
-            STN_LUA_AUTHOR(author, item, NULL, stance_rig_add_clip(record->rig, &clip));
-    }
 }
 
 static int push_rig_list(const stn_lua_author *author, int table, const char *key, int *count) {
@@ -190,9 +134,10 @@ void stn_lua_read_target_defaults(stn_lua_author *author, int table) {
     const stn_reading *reading = &author->reading;
     lua_State *lua = reading->lua;
     int top = lua_gettop(lua);
-    read_clips(author, table, load_model(author, table));
+    stn_lua_read_rig(author, table);
     read_markers(author, table);
     read_blend_spaces(author, table);
+    stn_lua_settle_rig(author->record);
     lua_settop(lua, top);
 
     stance_target_defaults defaults = {.rig = author->record->rig,

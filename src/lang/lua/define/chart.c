@@ -163,6 +163,7 @@ static const stn_field chart_fields[] = {
     {.name = "functions"},
     {.name = "model"},
     {.name = "clips"},
+    {.name = "bones"},
     {.name = "markers"},
     {.name = "blend_spaces"},
     {.name = "animator"},

@@ -1,0 +1,15 @@
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND AND NOT CMAKE_CROSSCOMPILING)
+  pkg_check_modules(ASSIMP QUIET IMPORTED_TARGET GLOBAL assimp>=5.2)
+endif()
+if(NOT ASSIMP_FOUND)
+  message(STATUS "stance_assimp is left out: Assimp was not found")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(stance_assimp STATIC ${sources})
+stance_configure(stance_assimp)
+target_link_libraries(stance_assimp PUBLIC stance PRIVATE PkgConfig::ASSIMP)
+stance_offer(assimp stance_assimp "Reads FBX and BVH files for Stance"
+  SOURCES ${sources} LIBRARIES PkgConfig::ASSIMP REQUIRES assimp)
