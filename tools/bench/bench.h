@@ -34,6 +34,7 @@ float bench_random(uint64_t *seed);
 
 /* The scenes. Each is given its own name. */
 bool bench_crowd(const char *scene);
+bool bench_conditions(const char *scene);
 bool bench_crowd_rich(const char *scene);
 bool bench_crowd_basic(const char *scene);
 bool bench_crowd_lua(const char *scene);

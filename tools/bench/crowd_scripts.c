@@ -42,7 +42,8 @@ static bool race_against_c(const char *scene, population *scripted, stance_chart
     bool ready = population_on_stage(scripted, chart, guard_inputs.input_count);
     void (*release)(population *) = scripted->release;
     scripted->release = NULL;
-    ready &= population_on_stage(&written, guard_chart(&written, false), guard_inputs.input_count);
+    ready &=
+        population_on_stage(&written, guard_chart(&written, GUARD_PLAIN), guard_inputs.input_count);
     bool passed = population_report(scene, "C chart", (population *[]){scripted, &written}, 2,
                                     &guard_inputs, ready);
     scripted->chart = NULL; /* which is its script's to destroy */

@@ -18,6 +18,11 @@ static const struct {
     {"crowd-1m", bench_crowd, "1,000,000 of them"},
     {"crowd-drift", bench_crowd, "every guard's distance also moves each tick"},
     {"crowd-update", bench_crowd, "a batch update in each state moves a float"},
+    {"crowd-bounds", bench_crowd, "the crowd against a switch behind a table of bounds"},
+    {"guard-distance", bench_crowd, "10,000 guards that measure the distance to moving foes"},
+    {"guard-statement", bench_crowd, "10,000 with an UPDATE statement in each state"},
+    {"guard-callback", bench_crowd, "10,000 with an update callback in each state"},
+    {"conditions", bench_conditions, "10,000 targets that wait for each kind of condition"},
 #ifdef BENCH_HAS_MSM
     {"crowd-msm", bench_crowd, "the crowd against Boost.MSM"},
 #endif

@@ -23,7 +23,13 @@ static uint32_t state_on_stage(const population *self, uint32_t guard) {
     return stance_machine_current_id(self->machines[guard]);
 }
 
+static void place_on_stage(population *self, uint32_t guard, float x, float z) {
+    stance_target_set_position(self->guards, stance_machine_target(self->machines[guard]),
+                               (stance_vec3){x, 0, z});
+}
+
 static void release_stage(population *self) {
+    free(self->own_data);
     free(self->machines);
     stance_stage_destroy(self->guards);
     stance_chart_destroy(self->chart);
@@ -34,6 +40,7 @@ bool population_on_stage(population *self, stance_chart *chart, size_t input_cou
     self->stride = 1;
     self->tick = tick_stage;
     self->state = state_on_stage;
+    self->place = place_on_stage;
     self->release = release_stage;
     stance_stage *stage = stance_stage_create(
         &(stance_stage_desc){.allocator = bench_counting_allocator(&self->bytes)});
@@ -51,8 +58,17 @@ bool population_on_stage(population *self, stance_chart *chart, size_t input_cou
     return ready || bench_fail("%s", stance_last_error());
 }
 
+/* To and fro over 32 metres. Steps of 1/64 keep squares exact, so floats and doubles agree. */
+static float walked(uint64_t tick, uint32_t guard, uint32_t axis) {
+    uint32_t own = (2 * guard + axis) * 0x9e3779b1U;
+    int steps = (int)(((own >> 8) + tick * (1 + (own >> 30))) % 4096);
+    return (float)abs(steps - 2048) / 64;
+}
+
 static void write_inputs(population *self, const race_inputs *inputs, uint64_t seed,
                          uint32_t *hits) {
+    for (uint32_t i = 0; inputs->walk && i < self->count; i++)
+        self->place(self, i, walked(seed, i, 0), walked(seed, i, 1));
     if (inputs->drift) {
         /* Each goes one way for a second and then back, starting at a time of its own. */
         for (uint32_t i = 0; i < self->count; i++)

@@ -39,8 +39,9 @@ bool bench_trace(const char *scene) {
     population traced = {.count = desc.chosen_only ? guard_count() : TRACED_GUARDS};
     population plain = traced;
     bool ready =
-        population_on_stage(&traced, guard_chart(&traced, false), guard_inputs.input_count);
-    ready &= population_on_stage(&plain, guard_chart(&plain, false), guard_inputs.input_count);
+        population_on_stage(&traced, guard_chart(&traced, GUARD_PLAIN), guard_inputs.input_count);
+    ready &=
+        population_on_stage(&plain, guard_chart(&plain, GUARD_PLAIN), guard_inputs.input_count);
     bool passed = ready && race_traced(scene, (population *[]){&traced, &plain}, desc);
     traced.release(&traced);
     plain.release(&plain);

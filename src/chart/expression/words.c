@@ -60,7 +60,7 @@ PURE_WORD(clamp, clamp_between(x[0], x[1], x[2]))
 PURE_WORD(lerp, x[0] + (x[1] - x[0]) * x[2])
 
 #define NOT_NEGATIVE .range.has_low = true
-#define WITHIN_ONE .range = {true, true, -1, 1}
+#define WITHIN_ONE .range = {.has_low = true, .has_high = true, .low = -1, .high = 1}
 
 const stn_word stn_words[STN_OPS] = {
     [STN_OP_NUMBER] = {.column = STN_FORM_PLAIN},
@@ -93,7 +93,7 @@ const stn_word stn_words[STN_OPS] = {
     [STN_OP_IN] = {"in", NULL, 1, 1, .reads = STN_READS_STATES, .takes_name = true,
                    .column = STN_FORM_TRUTH},
     [STN_OP_RANDOM] = {"rnd", NULL, 0, 2, .reads = STN_READS_CHANCE,
-                       .range = {true, true, 0, 1, .below_high = true},
+                       .range = {.has_low = true, .has_high = true, .high = 1, .below_high = true},
                        .range_needs_no_arguments = true, .column = STN_FORM_ROW},
 
     [STN_OP_X] = {"x", .reads = STN_READS_WORLD, .single = true, .column = STN_FORM_HOST},
