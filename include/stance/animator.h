@@ -41,6 +41,8 @@ typedef struct {
      * first frame of the clip named `reference`, or the rest pose. */
     bool additive, reference_is_rest;
     const char *reference;
+    bool keyed_only;      /* each clip covers only the joints that it has keys for */
+    double marker_weight; /* by default the animator's */
 } stance_layer_desc;
 
 /* The axes are the character's, whatever lies above the joint. With none set, x and z are taken. */
@@ -67,6 +69,9 @@ typedef struct {
     stance_allocator allocator; /* by default the rig's */
     stance_fault_fn *on_fault;  /* likewise */
     void *fault_data;
+    bool inertial; /* fades between gaits are; see stance_action */
+    /* A clip fires no markers while its fade times its layer's weight is below this. */
+    double marker_weight;
 } stance_animator_desc;
 
 /* NULL on failure. When a gait's clip is missing, the last error lists the clips that there are. */
@@ -76,7 +81,8 @@ STANCE_API void stance_animator_destroy(stance_animator *animator);
 STANCE_API const stance_rig *stance_animator_rig(const stance_animator *animator);
 
 /* Picks the gait, starts what was asked for since the last update, and then advances by `seconds`,
- * which may be zero. This is the only call, apart from a restore, that changes the pose. */
+ * which may be zero. This is the only call, apart from a restore or a seek, that changes the pose.
+ */
 STANCE_API stance_result stance_animator_update(stance_animator *animator, double speed,
                                                 double seconds);
 
@@ -95,8 +101,16 @@ typedef struct {
     bool no_fade;
     stance_play_mode mode;
     int layer;
-    double rate;  /* 1 */
+    double rate;  /* 1. Below zero it plays backwards, from the clip's end unless `start` is set */
     double start; /* seconds into the clip, or a blend space's longest clip */
+    double end;   /* if set, only the part between `start` and this plays, or loops */
+    bool paused;  /* a rate of zero */
+    bool yoyo;    /* there and back */
+    double fade_out; /* by default as `fade` */
+    bool no_fade_out;
+    /* The new clip takes over at once, each joint keeps its velocity, and the gap dies away. */
+    bool inertial;
+    bool whole_travel; /* its root motion is not blended with what it fades in over */
 } stance_action;
 
 /* Replaces the layer's playing action only if that is interruptible and has a lower priority, or
@@ -111,11 +125,19 @@ typedef struct {
     double fade; /* 0.15 s */
     bool no_fade;
     int layer;
+    bool inertial;
 } stance_cancel;
 
 /* Ends the layer's action, even an uninterruptible one. With none it does nothing. */
 STANCE_API stance_result stance_animator_cancel(stance_animator *animator,
                                                 const stance_cancel *cancel);
+
+/* These two steer the layer's action, and with none they do nothing. One that holds its last pose
+ * moves again, and has no second ending. The rate may be zero or negative. */
+STANCE_API stance_result stance_animator_set_rate(stance_animator *animator, int layer,
+                                                  double rate);
+/* Jumps at once. What is jumped over fires no markers and gives no root motion. */
+STANCE_API stance_result stance_animator_seek(stance_animator *animator, int layer, double seconds);
 
 /* Changes the gait clips, with a fade if the one that plays is among those changed. */
 STANCE_API stance_result stance_animator_set_gaits(stance_animator *animator,
@@ -162,6 +184,9 @@ typedef struct {
 STANCE_API int stance_animator_playing(const stance_animator *animator, int layer,
                                        stance_playing_clip *clips, int capacity);
 
+/* How far the layer's newest clip has got, from 0 at its start to 1 at its end. */
+STANCE_API double stance_animator_phase(const stance_animator *animator, int layer);
+
 /* Move by `translation`, in the character's frame as it was before the update, and then turn by
  * `yaw` radians about +Y. */
 typedef struct {
@@ -171,6 +196,18 @@ typedef struct {
 
 /* The last update's movement. */
 STANCE_API stance_root_motion stance_animator_root_motion(const stance_animator *animator);
+
+typedef struct {
+    stance_vec3 goal;   /* in the character's frame before the update; its height is ignored */
+    double distance;    /* lands this far short of the goal */
+    const char *marker; /* by then; NULL for the action's end */
+    bool keep_heading;  /* by default it also turns to face the goal */
+} stance_warp;
+
+/* An update whose root motion is bent so that the action lands at the goal. Call it on every tick,
+ * with the goal where it then is. Past the marker, or with no action, it is a plain update. */
+STANCE_API stance_result stance_animator_update_warped(stance_animator *animator, double speed,
+                                                       double seconds, const stance_warp *warp);
 
 /* ---- Events ---- */
 

@@ -133,6 +133,16 @@ typedef struct {
 STANCE_API stance_result stance_rig_add_blend_space(stance_rig *rig,
                                                     const stance_blend_space_desc *space);
 
+typedef struct {
+    float phase;   /* from 0 to 1: how much of a lap the point is ahead of the rest */
+    bool own_pace; /* it keeps its own time and has no say in the others', as an idle should */
+} stance_blend_phase;
+
+/* The same, with some points out of phase. `phases` has an item for each point, or is NULL. */
+STANCE_API stance_result stance_rig_add_phased_blend_space(stance_rig *rig,
+                                                           const stance_blend_space_desc *space,
+                                                           const stance_blend_phase *phases);
+
 /* ---- Questions. An index or number out of range gives zeros and "". Names last as long as the
  * rig. A name is matched exactly, or else ignoring case where only one fits. ---- */
 
@@ -184,6 +194,9 @@ typedef struct {
     int skin;
     size_t capacity; /* if set, a pose that needs more items in any one buffer is refused */
     stance_simd simd;
+    /* These two change only what is drawn, and may be NULL. See <stance/pose.h>. */
+    const struct stance_ground *ground;
+    const struct stance_outside_pose *outside;
 } stance_pose;
 
 /* One clip alone at a time, with no looping. Clip 0 gives the rest pose. Allocates nothing. */

@@ -177,11 +177,6 @@ STANCE_API bool stance_target_is_held(const stance_stage *stage, stance_target t
 
 /* ---- Place and contact ---- */
 
-typedef struct {
-    stance_vec3 position;
-    float yaw;
-} stance_placement;
-
 STANCE_API stance_vec3 stance_target_position(const stance_stage *stage, stance_target target);
 STANCE_API float stance_target_yaw(const stance_stage *stage, stance_target target);
 /* For drawing: `fraction` runs from 0, before the last tick's motions and tweens, to 1, now. */

@@ -168,10 +168,51 @@ stance_animator *random_busy_animator(const stance_rig *rig, bool root_motion, b
     return animator;
 }
 
+void random_steer(stance_animator *animator) {
+    const stance_rig *rig = stance_animator_rig(animator);
+    for (int turn = below(4); turn >= 0; turn--) {
+        stance_action action = {.priority = 9 - turn, .fade = 0.5};
+        action.layer = below(3);
+        action.inertial = below(2);
+        action.yoyo = below(3) == 0;
+        action.mode = (stance_play_mode)below(3);
+        action.rate = between(-2, 2);
+        action.end = below(2) ? 0 : between(0, 1);
+        stance_animator_play_id(animator, 1 + below(4), &action);
+        /* Few joints, so that some characters have the same goals. Some are not ends of limbs. */
+        const char *joint =
+            stance_rig_joint(rig, below(3) * (stance_rig_joint_count(rig) / 3)).name;
+        stance_vec3 point = {0};
+        point.x = between(-2, 2);
+        point.z = between(-2, 2);
+        int kind = below(3);
+        if (kind == 0)
+            stance_animator_look_at(animator, &(stance_look){.point = point, .joint = joint});
+        else if (kind == 1)
+            stance_animator_reach(
+                animator,
+                &(stance_reach){.joint = joint, .point = point, .pole = {0, (float)turn, 0}});
+        else
+            stance_animator_plant_feet(animator, &(stance_feet){.joints = {joint}});
+        must(stance_animator_update(animator, 1, between(0, 0.2F)).ok);
+    }
+}
+
+static bool find_random_ground(stance_vec3 foot, size_t character, stance_ground_hit *hit,
+                               void *data) {
+    (void)character, (void)data;
+    *hit = (stance_ground_hit){0.1F * foot.x, {-0.1F, 1, 0}};
+    return true;
+}
+
+typedef enum { POSES_PLAIN, POSES_BUSY, POSES_STEERED } pose_style;
+
 enum { CROWD = 75 };
 
 static uint64_t hash_poses(stance_simd simd, bool batched, const stance_task_hook *tasks,
-                           bool plain) {
+                           pose_style style) {
+    const stance_ground ground = {.find = find_random_ground};
+    bool plain = style == POSES_PLAIN;
     static struct {
         stance_transform local[CROWD * RANDOM_JOINTS];
         stance_matrix model[CROWD * RANDOM_JOINTS], skinning[CROWD * RANDOM_JOINTS];
@@ -188,9 +229,15 @@ static uint64_t hash_poses(stance_simd simd, bool batched, const stance_task_hoo
         stance_animator *crowd[CROWD];
         for (size_t i = 0; i < count; i++)
             crowd[i] = random_busy_animator(rig, i % 16 == seed % 16, !plain);
+        for (size_t i = 0; style == POSES_STEERED && i < count; i++)
+            random_steer(crowd[i]);
         for (size_t i = 0; i < (batched ? 1 : count); i++) {
-            stance_pose pose = {seed % 2 ? out.local + i * joints : NULL, out.model + i * joints,
-                                out.skinning + i * joints, out.morphs + i * morphs, .simd = simd};
+            stance_pose pose = {seed % 2 ? out.local + i * joints : NULL,
+                                out.model + i * joints,
+                                out.skinning + i * joints,
+                                out.morphs + i * morphs,
+                                .simd = simd,
+                                .ground = &ground};
             must(stance_animator_sample_batch((const stance_animator *const *)crowd + i,
                                               batched ? count : 1, 0.75, &pose, tasks)
                      .ok);
@@ -210,9 +257,13 @@ static uint64_t hash_poses(stance_simd simd, bool batched, const stance_task_hoo
 }
 
 uint64_t random_poses_hash(stance_simd simd, bool batched, const stance_task_hook *tasks) {
-    return hash_poses(simd, batched, tasks, false);
+    return hash_poses(simd, batched, tasks, POSES_BUSY);
 }
 
 uint64_t plain_poses_hash(void) {
-    return hash_poses(STANCE_SIMD_BEST, true, NULL, true);
+    return hash_poses(STANCE_SIMD_BEST, true, NULL, POSES_PLAIN);
+}
+
+uint64_t steered_poses_hash(stance_simd simd, bool batched, const stance_task_hook *tasks) {
+    return hash_poses(simd, batched, tasks, POSES_STEERED);
 }

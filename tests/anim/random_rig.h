@@ -30,9 +30,16 @@ const random_rig *random_rig_make(uint64_t seed);
 /* One that fades, blends and has two layers. */
 stance_animator *random_busy_animator(const stance_rig *rig, bool root_motion, bool yaw);
 
+/* Gives such a one steered actions, inertial fades and goals. */
+void random_steer(stance_animator *animator);
+
 /* A hash of every buffer, for animators that fade, blend, layer and take root motion. */
 uint64_t random_poses_hash(stance_simd simd, bool batched, const stance_task_hook *tasks);
 #define RANDOM_POSES_HASH 0x8148b539d2d9636dU
+
+/* The same after random_steer, on a slope. */
+uint64_t steered_poses_hash(stance_simd simd, bool batched, const stance_task_hook *tasks);
+#define STEERED_POSES_HASH 0xa46534d3bfc45664U
 
 /* The same with no yaw and no still clips. The first release gives this too. */
 uint64_t plain_poses_hash(void);

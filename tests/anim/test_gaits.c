@@ -143,7 +143,8 @@ TEST(bad_numbers_are_faults_that_change_nothing) {
     for (int i = 0; i < 3; i++) {
         assert_fault(stance_animator_update(animator, bad[i], 1), STANCE_BAD_ARGUMENT);
         assert_fault(stance_animator_update(animator, 5, bad[i]), STANCE_BAD_ARGUMENT);
-        const stance_action actions[] = {{.fade = bad[i]}, {.rate = bad[i]}, {.start = bad[i]}};
+        const stance_action actions[] = {
+            {.fade = bad[i]}, {.rate = bad[i] * 2e6}, {.start = bad[i]}};
         for (int action = 0; action < 3; action++)
             assert_fault(stance_animator_play(animator, "Punch", &actions[action]),
                          STANCE_BAD_ARGUMENT);

@@ -4,9 +4,11 @@
 
 TEST(a_few_joints_have_the_bits_of_the_whole_pose) {
     static stance_matrix whole[RANDOM_JOINTS], few[RANDOM_JOINTS];
-    for (uint64_t seed = 0; seed < 54; seed++) {
+    for (uint64_t seed = 0; seed < 135; seed++) {
         const random_rig *made = random_rig_make(seed);
         stance_animator *busy = random_busy_animator(made->rig, seed % 2, true);
+        if (seed >= 27)
+            random_steer(busy);
         uint64_t stream = seed;
         int joints[RANDOM_JOINTS];
         size_t count = seed % 4 ? 1 + seed % 3 : RANDOM_JOINTS;

@@ -269,7 +269,7 @@ TEST(with_no_gait_a_holder_can_keep_the_last_pose) {
 TEST(a_forced_action_fades_straight_from_the_one_it_replaces) {
     add_boxer_clips();
     start_animator(NULL);
-    assert_int_equal(stn_anim_state_size(animator->setup), 256);
+    assert_int_equal(stn_anim_state_size(animator->setup), 272);
     play("Walk", (stance_action){.priority = 9, .uninterruptible = true});
     step(0, 0.2);
     assert_ok(stn_animator_force_play(animator, 3, NULL));

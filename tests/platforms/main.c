@@ -41,7 +41,8 @@ static bool check_form(const char *form, stance_thread_pool *pool) {
     bool stage = report(form, "the stage", scene_hash(simd, tasks) == SCENE_HASH);
     bool poses = report(form, "every pose",
                         random_poses_hash(simd, false, NULL) == RANDOM_POSES_HASH &&
-                            random_poses_hash(simd, true, &tasks) == RANDOM_POSES_HASH);
+                            random_poses_hash(simd, true, &tasks) == RANDOM_POSES_HASH &&
+                            steered_poses_hash(simd, true, &tasks) == STEERED_POSES_HASH);
     return stage && poses;
 }
 

@@ -1,5 +1,6 @@
 /* What a game asks of an animator. It is noted here, and the next update starts it. */
 #include "anim/playback/animator.h"
+#include "anim/playback/steer.h"
 #include "anim/rig/rig.h"
 
 stance_result stn_animator_overflow(const stance_animator *animator) {
@@ -27,6 +28,13 @@ static stance_result check_asked_fade(const stance_animator *animator, double fa
                      "a fade must be finite and not negative, and not be set along with no_fade");
 }
 
+static stance_result check_asked_rate(const stance_animator *animator, double rate) {
+    if (fabs(rate) <= STN_FASTEST_RATE)
+        return stn_ok();
+    return stn_fault(&animator->setup->faults, STANCE_BAD_ARGUMENT,
+                     "an action's rate must be within a million of zero");
+}
+
 static stance_result check_asked_action(const stance_animator *animator,
                                         const stance_action *action) {
     stance_result result = check_asked_layer(animator, action->layer);
@@ -35,13 +43,41 @@ static stance_result check_asked_action(const stance_animator *animator,
     const stn_faults *faults = &animator->setup->faults;
     if ((unsigned)action->mode > STANCE_PLAY_LOOP)
         return stn_fault(faults, STANCE_BAD_ARGUMENT, "an action's mode is once, hold or loop");
-    if (!stn_is_amount(action->start))
+    if (!stn_is_amount(action->start) || !stn_is_amount(action->end))
         return stn_fault(faults, STANCE_BAD_ARGUMENT,
-                         "an action's start must be finite and not negative");
-    if (!(action->rate >= 0 && action->rate <= STN_FASTEST_RATE))
-        return stn_fault(faults, STANCE_BAD_ARGUMENT,
-                         "an action's rate must be from 0 to a million");
+                         "an action's start and end must be finite and not negative");
+    if (action->paused && action->rate != 0)
+        return stn_fault(faults, STANCE_BAD_ARGUMENT, "an action that is paused has no rate");
+    STN_TRY(check_asked_rate(animator, action->rate));
+    STN_TRY(check_asked_fade(animator, action->fade_out, action->no_fade_out));
     return check_asked_fade(animator, action->fade, action->no_fade);
+}
+
+static stn_action_state asked_action_state(const stance_action *action, int clip) {
+    float fade = stn_fade_option(action->fade, action->no_fade);
+    bool has_fade_out = action->fade_out > 0 || action->no_fade_out;
+    unsigned options = action->inertial ? STN_ACTION_INERTIAL_IN | STN_ACTION_INERTIAL_OUT : 0;
+    options |= action->yoyo ? STN_ACTION_YOYO : 0;
+    options |= action->whole_travel ? STN_ACTION_WHOLE_TRAVEL : 0;
+    return (stn_action_state){
+        .priority = action->priority,
+        .fade = fade,
+        .fade_out = has_fade_out ? stn_fade_option(action->fade_out, action->no_fade_out) : fade,
+        .rate = action->rate != 0 || action->paused ? (float)(action->rate + 0.0) : 1,
+        .start = stn_bounded_seconds(action->start),
+        .end = stn_bounded_seconds(action->end + 0.0),
+        .clip = (uint16_t)clip,
+        .options = (uint16_t)options,
+        .stage = STN_ACTION_ASKED,
+        .mode = (uint8_t)action->mode,
+        .uninterruptible = action->uninterruptible};
+}
+
+static stn_action_state cancelled_action_state(float fade, bool inertial) {
+    return (stn_action_state){.fade = fade,
+                              .fade_out = fade,
+                              .options = inertial ? STN_ACTION_INERTIAL_OUT : 0,
+                              .stage = STN_ACTION_CANCELLED};
 }
 
 static bool action_is_running(const stn_action_state *action) {
@@ -80,15 +116,8 @@ static stance_result ask_for_action(stance_animator *animator, const char *name,
         return stn_failure(STANCE_ACTION_BUSY);
     if (!end_running_action(animator, action->layer, STANCE_ANIM_INTERRUPTED))
         return stn_animator_overflow(animator);
-    *playing = (stn_action_state){.generation = ++animator->state->generations,
-                                  .priority = action->priority,
-                                  .fade = stn_fade_option(action->fade, action->no_fade),
-                                  .rate = action->rate > 0 ? (float)action->rate : 1,
-                                  .start = stn_bounded_seconds(action->start),
-                                  .clip = (uint16_t)clip,
-                                  .stage = STN_ACTION_ASKED,
-                                  .mode = (uint8_t)action->mode,
-                                  .uninterruptible = action->uninterruptible};
+    *playing = asked_action_state(action, clip);
+    playing->generation = ++animator->state->generations;
     return stn_ok();
 }
 
@@ -120,8 +149,62 @@ stance_result stance_animator_cancel(stance_animator *animator, const stance_can
         return stn_ok();
     if (!end_running_action(animator, cancel->layer, STANCE_ANIM_CANCELLED))
         return stn_animator_overflow(animator);
-    *action = (stn_action_state){.fade = stn_fade_option(cancel->fade, cancel->no_fade),
-                                 .stage = STN_ACTION_CANCELLED};
+    *action =
+        cancelled_action_state(stn_fade_option(cancel->fade, cancel->no_fade), cancel->inertial);
+    return stn_ok();
+}
+
+void stn_animator_override_fade(const stance_animator *animator, float fade, bool inertial) {
+    for (int number = 0; number < animator->setup->layer_count; number++) {
+        stn_action_state *action = &animator->state->layers[number].action;
+        if (action->stage == STN_ACTION_ASKED) {
+            action->fade = fade;
+            action->options &= (uint16_t)~STN_ACTION_INERTIAL_IN;
+            action->options |= inertial ? STN_ACTION_INERTIAL_IN : 0;
+        } else if (action->stage == STN_ACTION_CANCELLED ||
+                   (action->stage == STN_ACTION_NONE && number == 0)) {
+            *action = cancelled_action_state(fade, inertial);
+        }
+    }
+}
+
+stance_result stance_animator_set_rate(stance_animator *animator, int layer, double rate) {
+    STN_TRY(check_asked_layer(animator, layer));
+    STN_TRY(check_asked_rate(animator, rate));
+    stn_action_state *action = &animator->state->layers[layer].action;
+    if (!action->clip)
+        return stn_ok();
+    action->rate = (float)(rate + 0.0);
+    if (rate < 0 && action->stage != STN_ACTION_ASKED)
+        action->options |= STN_ACTION_STEERED;
+    return stn_ok();
+}
+
+stance_result stance_animator_seek(stance_animator *animator, int layer, double seconds) {
+    STN_TRY(check_asked_layer(animator, layer));
+    if (!stn_is_amount(seconds))
+        return stn_fault(&animator->setup->faults, STANCE_BAD_ARGUMENT,
+                         "a time to seek must be finite and not negative");
+    stn_layer_state *state = &animator->state->layers[layer];
+    stn_action_state *action = &state->action;
+    const stn_clip *clip = &animator->setup->rig->clips[action->clip];
+    if (stn_is_instant(clip->length))
+        return stn_ok();
+    if (action->stage == STN_ACTION_ASKED) {
+        action->start = stn_bounded_seconds(seconds);
+        return stn_ok();
+    }
+    stn_time_range range = stn_action_range(clip, action);
+    double time = stn_action_wraps(action) ? fmod(seconds, clip->length)
+                                           : stn_kept_between(seconds, range.low, range.high);
+    time = fabs(clip->space ? time / clip->length : time);
+    if (time != state->lead.time)
+        state->lead.flags |= STN_PLAYBACK_FRESH;
+    state->lead.time = time;
+    state->lead.rate = 0;
+    state->marker_clip = 0;
+    if (action->stage == STN_ACTION_HELD)
+        action->options |= STN_ACTION_STEERED;
     return stn_ok();
 }
 

@@ -40,6 +40,11 @@ static inline float stn_fade_option(double fade, bool no_fade) {
     return fade == 0 ? STN_DEFAULT_FADE : stn_bounded_seconds(fade);
 }
 
+/* From 0 to 1, starting and ending at rest. */
+static inline double stn_ease(double part) {
+    return part * part * (3 - 2 * part);
+}
+
 /* A clip this short has no laps. */
 static inline bool stn_is_instant(double length) {
     return length <= 2 * STN_TIME_SLACK;

@@ -2,18 +2,20 @@
 #include "anim/playback/animator.h"
 
 #include "anim/playback/mix.h"
+#include "anim/playback/steer.h"
 #include "anim/rig/holds.h"
 #include "base/text.h"
 
 #include <string.h>
 
-_Static_assert(sizeof(stn_anim_state) + sizeof(stn_layer_state) == 256, "the state has grown");
+_Static_assert(sizeof(stn_anim_state) + sizeof(stn_layer_state) == 272, "the state has grown");
 
 /* Its state and then its events follow in the same block. */
 typedef struct {
     stance_animator animator;
     stn_anim_setup *setup;
     stn_anim_queue queue;
+    stn_anim_extras extras;
 } lone_animator;
 
 static lone_animator *allocate_lone_animator(const stn_anim_setup *setup, int event_capacity) {
@@ -43,11 +45,11 @@ stance_animator *stance_animator_create(const stance_rig *rig, const stance_anim
         return NULL;
     }
     char *state = (char *)(lone + 1);
-    *lone = (lone_animator){{setup, (void *)state, &lone->queue},
-                            setup,
-                            {.items = (void *)(state + stn_anim_state_size(setup)),
-                             .capacity = (uint32_t)capacity,
-                             .drop_oldest = desc && desc->drop_oldest}};
+    *lone = (lone_animator){.animator = {setup, (void *)state, &lone->queue, &lone->extras},
+                            .setup = setup,
+                            .queue = {.items = (void *)(state + stn_anim_state_size(setup)),
+                                      .capacity = (uint32_t)capacity,
+                                      .drop_oldest = desc && desc->drop_oldest}};
     stn_anim_state_init(setup, lone->animator.state);
     stn_rig_begin_use(rig);
     return &lone->animator;
@@ -131,6 +133,20 @@ int stance_animator_playing(const stance_animator *animator, int layer, stance_p
         clips[i] = (stance_playing_clip){mix.entries[i].clip, mix.entries[i].time,
                                          mix.entries[i].weight / total};
     return mix.count;
+}
+
+double stance_animator_phase(const stance_animator *animator, int layer) {
+    const stn_layer_state *state = questioned_layer(animator, layer);
+    if (!state)
+        return 0;
+    bool is_asked = state->action.stage == STN_ACTION_ASKED;
+    const stn_clip *clip =
+        &animator->setup->rig->clips[is_asked ? state->action.clip : state->lead.clip];
+    if (stn_is_instant(clip->length))
+        return 0;
+    stn_action_state action = state->action;
+    double time = is_asked ? stn_action_settle(clip, &action) : state->lead.time;
+    return stn_kept_between(clip->space && !is_asked ? time : time / clip->length, 0, 1);
 }
 
 stance_root_motion stance_animator_root_motion(const stance_animator *animator) {

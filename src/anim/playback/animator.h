@@ -5,6 +5,7 @@
 #define STN_ANIM_PLAYBACK_ANIMATOR_H
 
 #include "anim/playback/events.h"
+#include "anim/playback/extras.h"
 #include "anim/playback/gaits.h"
 #include "anim/playback/setup.h"
 #include "anim/rig/rig_info.h"
@@ -14,6 +15,8 @@ struct stance_animator {
     const stn_anim_setup *setup;
     stn_anim_state *state;
     stn_anim_queue *events; /* may be NULL where it is only sampled or asked questions */
+    stn_anim_extras
+        *extras; /* NULL makes inertial fades eased ones, and leaves no room for goals */
 };
 
 /* NULL takes the gaits away. The next update fades if the clip that should play has changed. */
@@ -30,6 +33,9 @@ void stn_animator_hold_still(const stance_animator *animator);
  * is `state->generations`. */
 stance_result stn_animator_force_play(stance_animator *animator, int clip,
                                       const stance_action *action);
+
+/* Gives this fade to whatever the next update begins or ends, a change of gait included. */
+void stn_animator_override_fade(const stance_animator *animator, float fade, bool inertial);
 
 /* The faults for a null animator and for a strict queue that is too full. */
 #define stn_animator_missing() stn_fault(NULL, STANCE_BAD_ARGUMENT, "the animator is NULL")

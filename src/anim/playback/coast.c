@@ -38,7 +38,8 @@ STN_INLINE bool plan_coasting(const stn_anim_setup *setup, const stn_anim_state 
     const stn_layer_state *layer = &state->layers[number];
     const stn_lead_playback *lead = &layer->lead;
     const stn_clip *clip = &setup->rig->clips[lead->clip];
-    if (clip->space || layer->marker_clip || (lead->flags & STN_PLAYBACK_FRESH) ||
+    if (clip->space || layer->marker_clip || (layer->action.options & STN_ACTION_STEERED) ||
+        (lead->flags & STN_PLAYBACK_FRESH) ||
         (setup->root.joint >= 0 && layer_has_travel(setup->rig, layer)))
         return false;
     if (layer->action.stage == STN_ACTION_PLAYING)
@@ -89,7 +90,7 @@ bool stn_animator_coast(const stn_anim_setup *setup, stn_anim_state *state, doub
                         double seconds) {
     STN_ASSERT(stn_is_amount(speed) && stn_is_amount(seconds));
     coasting_lead base;
-    if (!state->updated || seconds > STN_LONGEST_STEP ||
+    if (!state->updated || state->has_extras || seconds > STN_LONGEST_STEP ||
         stn_gait_pick(setup, state, speed) != state->gait ||
         !plan_coasting(setup, state, 0, speed, seconds, &base) ||
         (setup->layer_count > 1 && !coast_upper_layers(setup, state, seconds)))

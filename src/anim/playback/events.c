@@ -26,7 +26,7 @@ void stn_anim_queue_push(stn_anim_queue *queue, stn_anim_event event) {
 }
 
 void stn_anim_queue_markers(stn_anim_queue *queue, const stance_rig *rig, stn_anim_event like,
-                            uint32_t first, double seams, uint32_t last) {
+                            uint32_t first, double seams, uint32_t last, bool backwards) {
     const stn_clip *clip = &rig->clips[like.clip];
     double total = seams * clip->marker_count + ((double)last - first);
     if (!queue || total <= 0)
@@ -40,7 +40,7 @@ void stn_anim_queue_markers(stn_anim_queue *queue, const stance_rig *rig, stn_an
     count_dropped_events(queue, total - kept);
     uint32_t at = (last + clip->marker_count - kept % clip->marker_count) % clip->marker_count;
     for (uint32_t i = 0; i < kept; i++) {
-        like.marker = clip->markers[at].name;
+        like.marker = clip->markers[backwards ? clip->marker_count - 1 - at : at].name;
         stn_anim_queue_push(queue, like);
         at = at + 1 < clip->marker_count ? at + 1 : 0;
     }

@@ -39,9 +39,10 @@ static inline bool stn_anim_queue_take(stn_anim_queue *queue, stn_anim_event *ev
 
 void stn_anim_queue_push(stn_anim_queue *queue, stn_anim_event event);
 
-/* Fires a clip's markers from index `first`, through `seams` ends of a lap, up to index `last`. */
+/* Fires a clip's markers from index `first`, through `seams` ends of a lap, up to index `last`.
+ * `backwards`, the indices count from the clip's last marker. */
 void stn_anim_queue_markers(stn_anim_queue *queue, const stance_rig *rig, stn_anim_event like,
-                            uint32_t first, double seams, uint32_t last);
+                            uint32_t first, double seams, uint32_t last, bool backwards);
 
 stance_anim_event stn_anim_event_expand(const stance_rig *rig, stn_anim_event event);
 

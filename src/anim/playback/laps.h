@@ -21,6 +21,21 @@ static inline double stn_wrap_laps(double *time, double length, double slack) {
     return seams > 0 ? seams : 1;
 }
 
+/* For any time, before zero too. */
+static inline double stn_time_in_lap(double time, double length) {
+    if (stn_is_instant(length))
+        return 0;
+    double into = fmod(time, length);
+    return into < 0 ? into + length : into;
+}
+
+/* A stretch of a clip's seconds, in either direction. */
+typedef struct {
+    double from, to;
+    bool wraps; /* times outside the clip are in other laps */
+    bool fresh; /* the markers at `from` fire too */
+} stn_leg;
+
 /* How many of the clip's markers are at or before a time. */
 static inline uint32_t stn_markers_up_to(const stn_clip *clip, double time) {
     uint32_t low = 0;

@@ -13,6 +13,18 @@
 /* The clip that fired the layer's markers in the last update. */
 int stn_layer_marker_clip(const stance_rig *rig, const stn_layer_state *layer);
 
+/* The clip that fires a lead's markers, and its phase in the blend space. */
+typedef struct {
+    int clip;
+    float phase;
+} stn_marker_source;
+
+/* For an update that begins with the lead at `time`. */
+stn_marker_source stn_lead_choose_markers(stn_layer_update *update, const stn_blend *blend,
+                                          double time);
+void stn_leg_fire_markers(const stn_layer_update *update, int clip, stn_leg leg);
+
+/* Both of those, for a lead that simply runs forwards. */
 void stn_lead_fire_markers(stn_layer_update *update, const stn_blend *blend, stn_stretch stretch);
 
 #endif

@@ -1,12 +1,15 @@
 #include "anim/playback/mix.h"
 
 #include "anim/playback/fade.h"
+#include "anim/playback/steer.h"
 #include "base/assert.h"
 
 static double rewind_playback(double time, double by, double length, unsigned flags) {
     time -= by;
     if (time < 0 && (flags & STN_PLAYBACK_LAPPED) && length > 0)
         time = time >= -length ? time + length : fmod(time, length) + length;
+    else if (by < 0 && time > length && (flags & STN_PLAYBACK_LAPPED))
+        time = stn_time_in_lap(time, length);
     return stn_kept_between(time, 0, length);
 }
 
@@ -47,8 +50,9 @@ void stn_layer_mix(const stance_rig *rig, const stn_layer_state *layer, float st
     stn_blend blend =
         stn_blend_at(rig, lead->clip, rewind_control(layer->now.x, layer->before.x, back),
                      rewind_control(layer->now.y, layer->before.y, back));
+    double clock = lead->rate != 0 ? layer->clock - seconds : layer->clock;
     for (int i = 0; i < blend.count; i++)
-        add_mix_entry(mix, blend.clips[i], time * rig->clips[blend.clips[i]].length,
+        add_mix_entry(mix, blend.clips[i], stn_blend_clip_time(rig, &blend, i, time, clock),
                       (float)(weight * blend.weights[i]));
 }
 
@@ -56,7 +60,9 @@ void stn_opening_mix(const stn_anim_setup *setup, const stn_anim_state *state, s
     const stn_layer_state *base = &state->layers[0];
     bool is_asked = base->action.stage == STN_ACTION_ASKED;
     uint16_t number = is_asked ? base->action.clip : setup->opening_clip;
-    double time = is_asked ? base->action.start : setup->opening_time;
+    stn_action_state action = base->action;
+    double time =
+        is_asked ? stn_action_settle(&setup->rig->clips[number], &action) : setup->opening_time;
     stn_layer_state opening = {
         .lead = {.time = setup->rig->clips[number].space ? 0 : time, .clip = number},
         .now = base->wanted};

@@ -1,6 +1,6 @@
 #include "anim/playback/root_motion.h"
 
-#include "anim/playback/amounts.h"
+#include "anim/playback/laps.h"
 #include "anim/rig/clip_sample.h"
 #include "base/assert.h"
 #include "base/maths.h"
@@ -52,7 +52,7 @@ static void place_root_joint(const stn_anim_setup *setup, const stn_clip *clip, 
                                                                     STANCE_TRACK_ROTATION));
 }
 
-static double wrap_yaw(double yaw) {
+double stn_wrap_yaw(double yaw) {
     yaw = fabs(yaw) < 2 * STN_PI ? yaw : fmod(yaw, 2 * STN_PI);
     return fabs(yaw) > STN_PI ? yaw - copysign(2 * STN_PI, yaw) : yaw;
 }
@@ -60,8 +60,8 @@ static double wrap_yaw(double yaw) {
 static void turn_about_y(double vector[3], double yaw) {
     if (yaw == 0)
         return;
-    double sine = stn_sin(wrap_yaw(yaw));
-    double cosine = stn_cos(wrap_yaw(yaw));
+    double sine = stn_sin(stn_wrap_yaw(yaw));
+    double cosine = stn_cos(stn_wrap_yaw(yaw));
     double x = vector[0];
     vector[0] = x * cosine + vector[2] * sine;
     vector[2] = vector[2] * cosine - x * sine;
@@ -76,7 +76,7 @@ typedef struct {
 static root_turn turn_since(const root_place *start, const root_place *now) {
     stn_quad turn = stn_quat_product(now->rotation, stn_quat_inverse(start->rotation));
     double tilt = turn.v[0] * turn.v[0] + turn.v[2] * turn.v[2];
-    return (root_turn){wrap_yaw(2 * stn_atan2(turn.v[1], turn.v[3])),
+    return (root_turn){stn_wrap_yaw(2 * stn_atan2(turn.v[1], turn.v[3])),
                        1 - 2 * tilt / stn_quad_dot(turn, turn)};
 }
 
@@ -114,7 +114,7 @@ static STN_NOINLINE double bridged_heading(const stn_anim_setup *setup, const ro
         after.time <= before.time)
         return before.yaw;
     return before.yaw +
-           wrap_yaw(after.yaw - before.yaw) * (time - before.time) / (after.time - before.time);
+           stn_wrap_yaw(after.yaw - before.yaw) * (time - before.time) / (after.time - before.time);
 }
 
 /* Upside down, the slightest lean swings the turn about +Y right round. So from a little past lying
@@ -127,7 +127,7 @@ static double root_heading(const stn_anim_setup *setup, const root_place *start,
         return turn.yaw;
     double doubt = stn_at_most((turn.upright - doubtful) / (meaningless - doubtful), 1);
     double bridged = bridged_heading(setup, start, now->time);
-    return wrap_yaw(turn.yaw + wrap_yaw(bridged - turn.yaw) * doubt);
+    return stn_wrap_yaw(turn.yaw + stn_wrap_yaw(bridged - turn.yaw) * doubt);
 }
 
 /* The frame from which the joint seems, on the chosen axes, not to have left its start. */
@@ -159,7 +159,7 @@ static stn_travel travel_within_lap(const stn_anim_setup *setup, const stn_clip 
         double yaw_before = last.yaw;
         last = root_frame(setup, start, &place);
         if (setup->root.yaw)
-            travel.yaw += wrap_yaw(last.yaw - yaw_before);
+            travel.yaw += stn_wrap_yaw(last.yaw - yaw_before);
     }
     for (int axis = 0; axis < 3; axis++)
         travel.move[axis] = last.move[axis] - first.move[axis];
@@ -175,8 +175,8 @@ stn_travel stn_travel_chain(stn_travel first, stn_travel second) {
 
 /* Equal moves with equal turns between them are chords of a circle, and add up to another. */
 static stn_travel repeat_travel(stn_travel lap, double times) {
-    double half = wrap_yaw(lap.yaw) / 2;
-    double chords = half == 0 ? times : stn_sin(wrap_yaw(times * half)) / stn_sin(half);
+    double half = stn_wrap_yaw(lap.yaw) / 2;
+    double chords = half == 0 ? times : stn_sin(stn_wrap_yaw(times * half)) / stn_sin(half);
     stn_travel all = {{lap.move[0] * chords, lap.move[1] * times, lap.move[2] * chords},
                       lap.yaw * times};
     turn_about_y(all.move, (times - 1) * half);
@@ -203,7 +203,27 @@ stn_travel stn_clip_travel(const stn_anim_setup *setup, int clip, double from, d
     return stn_travel_chain(travel, travel_within_lap(setup, keys, &start, 0, to));
 }
 
-static double ground_distance(stn_travel travel) {
+static stn_travel reverse_travel(stn_travel travel) {
+    stn_travel back = {0};
+    stn_travel_add(&back, travel, -1);
+    turn_about_y(back.move, back.yaw);
+    return back;
+}
+
+stn_travel stn_clip_sweep(const stn_anim_setup *setup, int clip, double from, double to,
+                          bool wraps) {
+    double length = setup->rig->clips[clip].length;
+    double low = stn_at_most(from, to);
+    double high = from < to ? to : from;
+    double first = wraps ? stn_time_in_lap(low, length) : stn_kept_between(low, 0, length);
+    double last = wraps ? stn_time_in_lap(high, length) : stn_kept_between(high, 0, length);
+    double seams =
+        wraps && !stn_is_instant(length) ? round((high - last - (low - first)) / length) : 0;
+    stn_travel travel = stn_clip_travel(setup, clip, first, seams, last);
+    return from > to ? reverse_travel(travel) : travel;
+}
+
+double stn_ground_distance(stn_travel travel) {
     return sqrt(travel.move[0] * travel.move[0] + travel.move[2] * travel.move[2]);
 }
 
@@ -214,13 +234,14 @@ static bool keeps_moving(double before, double after) {
 
 stn_travel stn_clip_run_on(const stn_anim_setup *setup, int clip, double end, double beyond,
                            stn_travel next) {
-    const double last_frame = stn_at_most(1.0 / 30, end);
+    const double last_frame = stn_at_most(1.0 / 30, setup->rig->clips[clip].length);
     stn_travel more = {0};
     if (stn_is_instant(last_frame))
         return more;
-    stn_travel_add(&more, stn_clip_travel(setup, clip, end - last_frame, 0, end),
-                   beyond / last_frame);
-    if (!keeps_moving(ground_distance(more), ground_distance(next)))
+    stn_travel_add(&more,
+                   stn_clip_sweep(setup, clip, end - copysign(last_frame, beyond), end, false),
+                   fabs(beyond) / last_frame);
+    if (!keeps_moving(stn_ground_distance(more), stn_ground_distance(next)))
         more.move[0] = more.move[2] = 0;
     if (!keeps_moving(more.move[1], next.move[1]))
         more.move[1] = 0;

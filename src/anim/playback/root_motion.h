@@ -17,6 +17,14 @@ stn_root_parent stn_root_parent_at(const stn_anim_setup *setup, const stn_clip *
 stn_travel stn_clip_travel(const stn_anim_setup *setup, int clip, double from, double seams,
                            double to);
 
+/* In either direction. With `wraps`, times outside the clip are in other laps. */
+stn_travel stn_clip_sweep(const stn_anim_setup *setup, int clip, double from, double to,
+                          bool wraps);
+
+double stn_ground_distance(stn_travel travel);
+/* To within half a turn of zero. */
+double stn_wrap_yaw(double yaw);
+
 /* What a clip that has stopped at `end` would move in `beyond` more of its seconds, at its last
  * speed. It runs on only in those ways in which `next`, which takes over from it, is moving too:
  * along the ground, up or down, and turning. So it ends where it was made to before a standstill.

@@ -37,6 +37,8 @@ static stance_result set_up_gaits(stn_anim_setup *setup, const stance_animator_d
         flaw = "hysteresis and no_hysteresis contradict each other";
     else if (desc->no_gaits && names_any_gait(&desc->gaits))
         flaw = "gaits and no_gaits contradict each other";
+    else if (!(desc->marker_weight >= 0 && desc->marker_weight <= 1))
+        flaw = "marker_weight must be from 0 to 1";
     else if (run <= walk)
         flaw = "run_speed must be above its walk_speed";
     else if (hysteresis > walk)
@@ -44,6 +46,8 @@ static stance_result set_up_gaits(stn_anim_setup *setup, const stance_animator_d
     if (flaw)
         return stn_refuse(STANCE_BAD_ARGUMENT, "an animator's %s", flaw);
 
+    setup->inertial = desc->inertial;
+    setup->layers[0].marker_weight = (float)desc->marker_weight;
     /* Enough for a speed that has been through a float. */
     const double slack = 1e-6;
     setup->walk_start = (walk + hysteresis) * (1 - slack);
@@ -104,8 +108,16 @@ static stance_result set_up_layer(setup_builder *builder, const stance_layer_des
         if (strcmp(builder->setup->layers[other].name, name) == 0)
             return stn_refuse(STANCE_DUPLICATE_NAME, "layer %d is also named \"%s\"", other, name);
     float *mask = take_setup_room(builder, (size_t)stn_whole_vectors(rig->joint_count) * 4);
-    *layer = (stn_layer_setup){memcpy(take_setup_room(builder, size + 1), name, size + 1), mask,
-                               desc->additive, desc->reference_is_rest, 0};
+    *layer = (stn_layer_setup){memcpy(take_setup_room(builder, size + 1), name, size + 1),
+                               mask,
+                               desc->additive,
+                               desc->reference_is_rest,
+                               desc->keyed_only,
+                               0,
+                               desc->marker_weight != 0 ? (float)desc->marker_weight
+                                                        : builder->setup->layers[0].marker_weight};
+    if (!(desc->marker_weight >= 0 && desc->marker_weight <= 1))
+        return stn_refuse(STANCE_BAD_ARGUMENT, "its marker_weight must be from 0 to 1");
     if (desc->reference) {
         layer->reference = (uint16_t)stance_rig_find_clip(rig, desc->reference);
         if (!layer->reference)

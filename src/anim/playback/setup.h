@@ -9,8 +9,9 @@
 typedef struct {
     const char *name;
     const float *mask; /* by joint, padded to whole vectors; NULL for the base */
-    bool additive, reference_is_rest;
+    bool additive, reference_is_rest, keyed_only;
     uint16_t reference; /* 0 for the playing clip's own first frame */
+    float marker_weight;
 } stn_layer_setup;
 
 /* Where the root motion joint's parent is, in model space. */
@@ -38,6 +39,7 @@ typedef struct {
     float opening_time;
     double walk_start, walk_stop, run_start, run_stop;
     float fade;
+    bool inertial; /* between gaits */
     stn_root_setup root;
     stn_gait_set gaits; /* those that a state starts with */
     stn_faults faults;
@@ -50,7 +52,7 @@ stance_result stn_anim_setup_create(const stance_rig *rig, const stance_animator
                                     stn_anim_setup **setup);
 void stn_anim_setup_destroy(stn_anim_setup *setup);
 
-/* A multiple of 8, which is also the alignment that a state needs. 256 with one layer. */
+/* A multiple of 8, which is also the alignment that a state needs. 272 with one layer. */
 static inline size_t stn_anim_state_size(const stn_anim_setup *setup) {
     return sizeof(stn_anim_state) + (size_t)setup->layer_count * sizeof(stn_layer_state);
 }

@@ -1,4 +1,5 @@
 /* A lone animator's snapshot: a header, and a copy of its state and waiting events. */
+#include "anim/playback/extras_format.h"
 #include "anim/playback/state_check.h"
 #include "anim/rig/rig.h"
 
@@ -11,7 +12,8 @@ typedef struct {
     uint64_t checksum; /* of everything after it */
     uint64_t fit;      /* of the rig as it then was, the layers, and the events' marker names */
     uint64_t dropped;
-    uint32_t clip_count, layer_count, event_count, unused;
+    uint32_t clip_count, layer_count, event_count;
+    uint32_t extras_size; /* they come last, if they are in use */
 } anim_snapshot_header;
 
 static size_t anim_snapshot_size(uint32_t layer_count, uint32_t event_count) {
@@ -44,9 +46,14 @@ static uint64_t anim_snapshot_fit(const stn_anim_setup *setup, const anim_snapsh
     return writer.hash;
 }
 
+static uint32_t anim_snapshot_extras_size(const stance_animator *animator) {
+    return animator->state->has_extras ? sizeof(stn_anim_extras) : 0;
+}
+
 size_t stance_animator_snapshot_size(const stance_animator *animator) {
     return animator ? anim_snapshot_size((uint32_t)animator->setup->layer_count,
-                                         animator->events ? animator->events->count : 0)
+                                         animator->events ? animator->events->count : 0) +
+                          anim_snapshot_extras_size(animator)
                     : 0;
 }
 
@@ -60,8 +67,9 @@ stance_result stance_animator_snapshot(const stance_animator *animator, void *bu
                                    .dropped = queue ? queue->dropped : 0,
                                    .clip_count = (uint32_t)setup->rig->clip_count,
                                    .layer_count = (uint32_t)setup->layer_count,
-                                   .event_count = queue ? queue->count : 0};
-    size_t needed = anim_snapshot_size(header.layer_count, header.event_count);
+                                   .event_count = queue ? queue->count : 0,
+                                   .extras_size = anim_snapshot_extras_size(animator)};
+    size_t needed = stance_animator_snapshot_size(animator);
     if (!buffer || capacity < needed)
         return stn_refuse(STANCE_TOO_LARGE, "the snapshot needs %zu bytes, and has room for %zu",
                           needed, buffer ? capacity : 0);
@@ -71,6 +79,8 @@ stance_result stance_animator_snapshot(const stance_animator *animator, void *bu
     for (uint32_t i = 0; queue && i < queue->count; i++)
         memcpy(bytes + anim_snapshot_size(header.layer_count, i), stn_anim_queue_at(queue, i),
                sizeof(stn_anim_event));
+    if (header.extras_size)
+        memcpy(bytes + needed - header.extras_size, animator->extras, header.extras_size);
     header.fit = anim_snapshot_fit(setup, &header, bytes);
     memcpy(bytes, &header, sizeof header);
     header.checksum = anim_snapshot_checksum(bytes, needed);
@@ -92,9 +102,10 @@ stance_result stance_animator_restore(stance_animator *animator, const void *buf
         return refuse_anim_snapshot();
     memcpy(&header, bytes, sizeof header);
     if (header.tag != STN_ANIM_SNAPSHOT_TAG || header.layer_count > 1 + STANCE_MAX_LAYERS ||
-        header.event_count > size / sizeof(stn_anim_event))
+        header.event_count > size / sizeof(stn_anim_event) ||
+        (header.extras_size && header.extras_size != sizeof(stn_anim_extras)))
         return refuse_anim_snapshot();
-    size_t used = anim_snapshot_size(header.layer_count, header.event_count);
+    size_t used = anim_snapshot_size(header.layer_count, header.event_count) + header.extras_size;
     if (used > size || header.checksum != anim_snapshot_checksum(bytes, used))
         return refuse_anim_snapshot();
 
@@ -110,13 +121,19 @@ stance_result stance_animator_restore(stance_animator *animator, const void *buf
                           (unsigned)header.event_count, (unsigned)queue->capacity);
     stn_anim_state_room room;
     memcpy(&room, bytes + sizeof header, stn_anim_state_size(setup));
-    bool sound = stn_anim_state_is_sound(setup, &room.state);
+    stn_anim_extras extras = {0};
+    memcpy(&extras, bytes + used - header.extras_size, header.extras_size);
+    bool sound = stn_anim_state_is_sound(setup, &room.state) &&
+                 stn_extras_are_sound(setup, &extras) &&
+                 room.state.has_extras == stn_extras_are_in_use(&extras);
     for (uint32_t i = 0; sound && i < header.event_count; i++)
         sound = stn_anim_event_is_sound(setup, anim_snapshot_event(setup, bytes, i));
     if (!sound)
         return refuse_anim_snapshot();
 
     memcpy(animator->state, &room, stn_anim_state_size(setup));
+    if (animator->extras)
+        *animator->extras = extras;
     if (queue) {
         queue->first = queue->count = 0;
         queue->dropped = header.dropped;

@@ -13,8 +13,10 @@ enum {
     STN_PLAYBACK_FRESH = 4,  /* the markers at its starting time have yet to fire */
     STN_PLAYBACK_WALKS = 8,
     STN_PLAYBACK_RUNS = 16,
-    STN_PLAYBACK_GAIT = 32, /* a gait, or the rest pose in place of one */
-    STN_PLAYBACK_ALL = 63,
+    STN_PLAYBACK_GAIT = 32,  /* a gait, or the rest pose in place of one */
+    STN_PLAYBACK_EASED = 64, /* its fade starts and ends gently */
+    STN_PLAYBACK_ALL = 127,
+    STN_SAVED_CLOCK = 1 << 14,      /* only in a saved lead's flags: the layer's clock follows */
     STN_SAVED_MARKER_CLIP = 1 << 15 /* only in a saved lead's flags: that clip follows them */
 };
 
@@ -41,12 +43,25 @@ typedef enum {
     STN_ACTION_CANCELLED /* fades out from the next update */
 } stn_action_stage;
 
+enum {
+    STN_ACTION_INERTIAL_IN = 1,
+    STN_ACTION_INERTIAL_OUT = 2,
+    STN_ACTION_WHOLE_TRAVEL = 4,
+    STN_ACTION_YOYO = 8,
+    STN_ACTION_STEERED = 16, /* it is advanced by steer.c */
+    STN_ACTION_RANGED = 32,  /* `start` and `end` are now the low and high ends of its range */
+    STN_ACTION_FLIPPED = 64, /* it runs against the sign of its rate */
+    STN_ACTION_TURNS_AT_LOW = 128, /* the far end of its yoyo */
+    STN_ACTION_ALL_OPTIONS = 255,
+    STN_SAVED_ACTION_OPTIONS = 8 /* only in a saved stage: the options, end and fade out follow */
+};
+
 typedef struct {
     uint64_t generation;
     int32_t priority;
-    float fade, rate, start;
-    uint16_t clip;
-    uint8_t stage, mode, uninterruptible, unused[3];
+    float fade, fade_out, rate, start, end;
+    uint16_t clip, options;
+    uint8_t stage, mode, uninterruptible, unused;
 } stn_action_state;
 
 typedef struct {
@@ -62,6 +77,7 @@ typedef struct {
     stn_layer_controls wanted, now, before; /* for the next update, the last, and the one before */
     stn_action_state action;
     stn_fading_playback fading[STN_MOST_FADING];
+    double clock; /* seconds that the lead has played, if it has points at their own pace */
 } stn_layer_state;
 
 /* Gait clips by number. All zero is no gaits. */
@@ -78,7 +94,8 @@ typedef struct {
     float step;
     uint8_t gait; /* a stance_activity, kept up to date during an action too */
     uint8_t updated;
-    uint8_t unused[2];
+    uint8_t has_extras; /* its stn_anim_extras are in use */
+    uint8_t unused;
     stn_layer_state layers[];
 } stn_anim_state;
 

@@ -1,5 +1,6 @@
 #include "anim/playback/state_check.h"
 
+#include "anim/playback/steer.h"
 #include "anim/rig/rig.h"
 
 static bool is_state_amount(double value) {
@@ -11,38 +12,48 @@ static bool layer_controls_are_sound(stn_layer_controls controls) {
            controls.weight >= 0 && controls.weight <= 1;
 }
 
-static bool fading_playbacks_are_sound(const stance_rig *rig, const stn_layer_state *layer) {
-    if (layer->fading_count > STN_MOST_FADING || !is_state_amount(layer->fade_time) ||
-        !is_state_amount(layer->fade_length))
-        return false;
+bool stn_playbacks_are_sound(const stance_rig *rig, const stn_fading_playback *list, int count) {
     double shares = 0;
-    for (int i = 0; i < layer->fading_count; i++) {
-        const stn_fading_playback *fading = &layer->fading[i];
+    for (const stn_fading_playback *fading = list; fading < list + count; fading++) {
         if (fading->clip > rig->clip_count || rig->clips[fading->clip].space ||
-            fading->flags > STN_PLAYBACK_ALL || !is_state_amount(fading->time) ||
-            !is_state_amount(fading->rate) || !is_state_amount(fading->share))
+            fading->flags > STN_PLAYBACK_ALL || !is_state_amount(fabsf(fading->rate)) ||
+            !is_state_amount(fading->rate < 0 ? fabsf(fading->time) : fading->time) ||
+            !is_state_amount(fading->share))
             return false;
         shares += fading->share;
     }
-    return layer->fading_count == 0 || fabs(shares - 1) < 1e-4;
+    return count == 0 || fabs(shares - 1) < 1e-4;
+}
+
+static bool fading_playbacks_are_sound(const stance_rig *rig, const stn_layer_state *layer) {
+    return layer->fading_count <= STN_MOST_FADING && is_state_amount(layer->fade_time) &&
+           is_state_amount(layer->fade_length) &&
+           stn_playbacks_are_sound(rig, layer->fading, layer->fading_count);
 }
 
 static bool layer_action_is_sound(const stance_rig *rig, const stn_anim_state *state,
                                   const stn_layer_state *layer) {
     const stn_action_state *action = &layer->action;
     const stn_lead_playback *lead = &layer->lead;
-    if (action->stage > STN_ACTION_CANCELLED || !is_state_amount(action->fade))
+    if (action->stage > STN_ACTION_CANCELLED || !is_state_amount(action->fade) ||
+        !is_state_amount(action->fade_out) || action->options > STN_ACTION_ALL_OPTIONS)
         return false;
     if (action->stage == STN_ACTION_NONE || action->stage == STN_ACTION_CANCELLED)
-        return action->clip == 0 && action->generation == 0;
+        return action->clip == 0 && action->generation == 0 &&
+               action->options <= STN_ACTION_INERTIAL_OUT;
     if (action->clip == 0 || action->clip > rig->clip_count || action->generation == 0 ||
         action->generation > state->generations || action->mode > STANCE_PLAY_LOOP ||
         action->uninterruptible > 1 || !is_state_amount(action->start) ||
-        !(action->rate >= 0 && action->rate <= STN_FASTEST_RATE))
+        !is_state_amount(action->end) || !(fabsf(action->rate) <= STN_FASTEST_RATE))
         return false;
-    return action->stage == STN_ACTION_ASKED ||
-           (lead->clip == action->clip && !(lead->flags & STN_PLAYBACK_GAIT) &&
-            ((lead->flags & STN_PLAYBACK_LOOPS) != 0) == (action->mode == STANCE_PLAY_LOOP));
+    if (action->stage == STN_ACTION_ASKED)
+        return action->options < STN_ACTION_STEERED;
+    bool needs_steering = action->rate < 0 || action->options >= STN_ACTION_YOYO;
+    if (needs_steering != ((action->options & STN_ACTION_STEERED) != 0) ||
+        ((action->options & STN_ACTION_RANGED) && action->start > action->end))
+        return false;
+    return (lead->clip == action->clip && !(lead->flags & STN_PLAYBACK_GAIT) &&
+            ((lead->flags & STN_PLAYBACK_LOOPS) != 0) == stn_action_wraps(action));
 }
 
 static bool layer_state_is_sound(const stance_rig *rig, const stn_anim_state *state,
@@ -50,10 +61,10 @@ static bool layer_state_is_sound(const stance_rig *rig, const stn_anim_state *st
     const stn_lead_playback *lead = &layer->lead;
     return layer->marker_clip <= rig->clip_count && !rig->clips[layer->marker_clip].space &&
            lead->clip <= rig->clip_count && lead->flags <= STN_PLAYBACK_ALL &&
-           is_state_amount(lead->time) && is_state_amount(lead->rate) &&
-           fading_playbacks_are_sound(rig, layer) && layer_action_is_sound(rig, state, layer) &&
-           layer_controls_are_sound(layer->wanted) && layer_controls_are_sound(layer->now) &&
-           layer_controls_are_sound(layer->before);
+           is_state_amount(lead->time) && is_state_amount(fabsf(lead->rate)) &&
+           is_state_amount(layer->clock) && fading_playbacks_are_sound(rig, layer) &&
+           layer_action_is_sound(rig, state, layer) && layer_controls_are_sound(layer->wanted) &&
+           layer_controls_are_sound(layer->now) && layer_controls_are_sound(layer->before);
 }
 
 bool stn_anim_state_is_sound(const stn_anim_setup *setup, const stn_anim_state *state) {
@@ -65,7 +76,8 @@ bool stn_anim_state_is_sound(const stn_anim_setup *setup, const stn_anim_state *
     if (!stn_floats_finite((const float[]){moved.x, moved.y, moved.z, state->motion.yaw}, 4) ||
         !stn_is_amount(gaits->clip_speeds[0]) || !stn_is_amount(gaits->clip_speeds[1]) ||
         !is_state_amount(state->step) || state->gait > STANCE_ACTIVITY_RUN ||
-        gaits->share_phase > 1 || state->updated > 1 || state->generations > INT64_MAX)
+        gaits->share_phase > 1 || state->updated > 1 || state->has_extras > 1 ||
+        state->generations > INT64_MAX)
         return false;
     for (int number = 0; number < setup->layer_count; number++)
         if (!layer_state_is_sound(setup->rig, state, &state->layers[number]))

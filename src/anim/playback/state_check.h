@@ -12,6 +12,7 @@ typedef union {
 
 /* Whether updating and sampling can rely on it. */
 bool stn_anim_state_is_sound(const stn_anim_setup *setup, const stn_anim_state *state);
+bool stn_playbacks_are_sound(const stance_rig *rig, const stn_fading_playback *list, int count);
 bool stn_anim_event_is_sound(const stn_anim_setup *setup, stn_anim_event event);
 
 #endif

@@ -1,12 +1,12 @@
 /* Matching an animator's state to a rig and layers by their names. */
+#include "anim/playback/extras_format.h"
 #include "anim/playback/mix.h"
 #include "anim/playback/state_check.h"
 #include "anim/rig/rig_info.h"
 
 #include <string.h>
 
-/* A layer with no name is matched by its number. -1 when there is none. */
-static int match_layer_name(const stn_anim_setup *setup, const char *name, int number) {
+int stn_match_layer_name(const stn_anim_setup *setup, const char *name, int number) {
     if (!*name)
         return number < setup->layer_count && !*setup->layers[number].name ? number : -1;
     for (int layer = 1; layer < setup->layer_count; layer++)
@@ -54,7 +54,8 @@ static void read_layer_controls(stn_reader *in, stn_layer_controls *controls) {
 
 static void read_layer_action(animator_reader *reader, stn_action_state *action) {
     stn_reader *in = reader->in;
-    action->stage = (uint8_t)stn_read_up_to(in, STN_ACTION_CANCELLED);
+    uint32_t stage = stn_read_up_to(in, STN_ACTION_CANCELLED | STN_SAVED_ACTION_OPTIONS);
+    action->stage = (uint8_t)(stage & ~(uint32_t)STN_SAVED_ACTION_OPTIONS);
     if (action->stage == STN_ACTION_NONE)
         return;
     action->clip = read_saved_clip(reader);
@@ -62,11 +63,34 @@ static void read_layer_action(animator_reader *reader, stn_action_state *action)
     int64_t priority = stn_read_int(in);
     in->failed |= priority < INT32_MIN || priority > INT32_MAX;
     action->priority = in->failed ? 0 : (int32_t)priority;
-    action->fade = stn_read_float(in);
+    action->fade = action->fade_out = stn_read_float(in);
     action->rate = stn_read_float(in);
     action->start = stn_read_float(in);
     action->mode = (uint8_t)stn_read_up_to(in, STANCE_PLAY_LOOP);
     action->uninterruptible = (uint8_t)stn_read_up_to(in, 1);
+    if (!(stage & STN_SAVED_ACTION_OPTIONS))
+        return;
+    action->options = (uint16_t)stn_read_up_to(in, STN_ACTION_ALL_OPTIONS);
+    action->end = stn_read_float(in);
+    action->fade_out = stn_read_float(in);
+}
+
+static void read_saved_playbacks(animator_reader *reader, stn_fading_playback *list, int count) {
+    stn_reader *in = reader->in;
+    for (stn_fading_playback *fading = list; fading < list + count; fading++) {
+        fading->clip = read_saved_clip(reader);
+        fading->time = stn_read_float(in);
+        fading->rate = stn_read_float(in);
+        fading->share = stn_read_float(in);
+        fading->flags = (uint16_t)stn_read_up_to(in, STN_PLAYBACK_ALL);
+    }
+}
+
+bool stn_playbacks_read(stn_reader *in, const stn_anim_setup *setup, stn_fading_playback *list,
+                        int count) {
+    animator_reader reader = {.in = in, .setup = setup};
+    read_saved_playbacks(&reader, list, count);
+    return !reader.gone;
 }
 
 static void read_layer_state(animator_reader *reader, stn_layer_state *layer) {
@@ -75,7 +99,9 @@ static void read_layer_state(animator_reader *reader, stn_layer_state *layer) {
     layer->lead.time = stn_read_double(in);
     layer->lead.rate = stn_read_float(in);
     uint32_t flags = stn_read_up_to(in, UINT16_MAX);
-    layer->lead.flags = (uint16_t)(flags & ~(uint32_t)STN_SAVED_MARKER_CLIP);
+    layer->lead.flags = (uint16_t)(flags & ~(uint32_t)(STN_SAVED_MARKER_CLIP | STN_SAVED_CLOCK));
+    if (flags & STN_SAVED_CLOCK)
+        layer->clock = stn_read_double(in);
     if (flags & STN_SAVED_MARKER_CLIP)
         layer->marker_clip = read_saved_clip(reader);
     fit_lead_to_clip(reader->setup->rig, &layer->lead);
@@ -84,14 +110,7 @@ static void read_layer_state(animator_reader *reader, stn_layer_state *layer) {
         layer->fade_time = stn_read_float(in);
         layer->fade_length = stn_read_float(in);
     }
-    for (int i = 0; i < layer->fading_count; i++) {
-        stn_fading_playback *fading = &layer->fading[i];
-        fading->clip = read_saved_clip(reader);
-        fading->time = stn_read_float(in);
-        fading->rate = stn_read_float(in);
-        fading->share = stn_read_float(in);
-        fading->flags = (uint16_t)stn_read_up_to(in, STN_PLAYBACK_ALL);
-    }
+    read_saved_playbacks(reader, layer->fading, layer->fading_count);
     read_layer_controls(in, &layer->wanted);
     read_layer_controls(in, &layer->now);
     read_layer_controls(in, &layer->before);
@@ -118,7 +137,7 @@ static void read_animator_state(animator_reader *reader, stn_anim_state *state) 
         const char *name = number > 0 ? stn_read_text(in) : "";
         stn_layer_state layer = {0};
         read_layer_state(reader, &layer);
-        reader->layers[number] = match_layer_name(reader->setup, name, number);
+        reader->layers[number] = stn_match_layer_name(reader->setup, name, number);
         if (reader->layers[number] >= 0)
             state->layers[reader->layers[number]] = layer;
         else if (layer.action.clip)
@@ -212,13 +231,14 @@ void stn_animator_carry_over(const stance_animator *from, stance_animator *to) {
     stn_anim_state *state = &room.state;
     stn_anim_state_init(to->setup, state);
     memcpy(state, from->state, sizeof *state);
+    state->has_extras = false;
     for (int gait = 0; gait < 3; gait++)
         if (!carry_clip_over(old_rig, new_rig, &state->gaits.clips[gait])) {
             state->gaits = to->setup->gaits;
             break;
         }
     for (int number = 0; number < from->setup->layer_count; number++) {
-        int match = match_layer_name(to->setup, from->setup->layers[number].name, number);
+        int match = stn_match_layer_name(to->setup, from->setup->layers[number].name, number);
         if (match >= 0)
             carry_layer_over(old_rig, new_rig, from->state->layers[number], &state->layers[match]);
     }

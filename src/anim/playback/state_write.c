@@ -1,5 +1,5 @@
 /* An animator's persistent form, which also gives its hash. Only what is in use is written. */
-#include "anim/playback/animator.h"
+#include "anim/playback/extras_format.h"
 #include "anim/rig/rig.h"
 
 static void write_clip_name(stn_writer *writer, const stance_rig *rig, int clip) {
@@ -17,7 +17,8 @@ static void write_layer_controls(stn_writer *writer, stn_layer_controls controls
 
 static void write_layer_action(stn_writer *writer, const stance_rig *rig,
                                const stn_action_state *action) {
-    stn_write_uint(writer, action->stage);
+    bool has_options = action->options || action->end > 0 || action->fade_out != action->fade;
+    stn_write_uint(writer, action->stage | (has_options ? STN_SAVED_ACTION_OPTIONS : 0U));
     if (action->stage == STN_ACTION_NONE)
         return;
     write_clip_name(writer, rig, action->clip);
@@ -28,6 +29,22 @@ static void write_layer_action(stn_writer *writer, const stance_rig *rig,
     stn_write_float(writer, action->start);
     stn_write_uint(writer, action->mode);
     stn_write_uint(writer, action->uninterruptible);
+    if (!has_options)
+        return;
+    stn_write_uint(writer, action->options);
+    stn_write_float(writer, action->end);
+    stn_write_float(writer, action->fade_out);
+}
+
+void stn_playbacks_write(stn_writer *writer, const stance_rig *rig, const stn_fading_playback *list,
+                         int count) {
+    for (const stn_fading_playback *fading = list; fading < list + count; fading++) {
+        write_clip_name(writer, rig, fading->clip);
+        stn_write_float(writer, fading->time);
+        stn_write_float(writer, fading->rate);
+        stn_write_float(writer, fading->share);
+        stn_write_uint(writer, fading->flags);
+    }
 }
 
 static void write_layer_state(stn_writer *writer, const stance_rig *rig,
@@ -35,7 +52,10 @@ static void write_layer_state(stn_writer *writer, const stance_rig *rig,
     write_clip_name(writer, rig, layer->lead.clip);
     stn_write_double(writer, layer->lead.time);
     stn_write_float(writer, layer->lead.rate);
-    stn_write_uint(writer, layer->lead.flags | (layer->marker_clip ? STN_SAVED_MARKER_CLIP : 0U));
+    stn_write_uint(writer, layer->lead.flags | (layer->marker_clip ? STN_SAVED_MARKER_CLIP : 0U) |
+                               (layer->clock > 0 ? STN_SAVED_CLOCK : 0U));
+    if (layer->clock > 0)
+        stn_write_double(writer, layer->clock);
     if (layer->marker_clip)
         write_clip_name(writer, rig, layer->marker_clip);
     stn_write_uint(writer, layer->fading_count);
@@ -43,14 +63,7 @@ static void write_layer_state(stn_writer *writer, const stance_rig *rig,
         stn_write_float(writer, layer->fade_time);
         stn_write_float(writer, layer->fade_length);
     }
-    for (int i = 0; i < layer->fading_count; i++) {
-        const stn_fading_playback *fading = &layer->fading[i];
-        write_clip_name(writer, rig, fading->clip);
-        stn_write_float(writer, fading->time);
-        stn_write_float(writer, fading->rate);
-        stn_write_float(writer, fading->share);
-        stn_write_uint(writer, fading->flags);
-    }
+    stn_playbacks_write(writer, rig, layer->fading, layer->fading_count);
     write_layer_controls(writer, layer->wanted);
     write_layer_controls(writer, layer->now);
     write_layer_controls(writer, layer->before);

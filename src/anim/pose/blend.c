@@ -1,15 +1,14 @@
 #include "anim/pose/blend.h"
 
+#include "anim/playback/fade.h"
 #include "anim/playback/root_motion.h"
+#include "anim/pose/inertial.h"
+#include "anim/rig/clip_unpack.h"
 #include "base/assert.h"
 
-typedef struct {
-    stn_sampler sampler;
-    const stn_anim_setup *setup;
-    int root; /* the root motion joint, if it is in this part; otherwise -1 */
-} pose_mixer;
+#include <string.h>
 
-STN_INLINE void sample_mix_entry(const pose_mixer *mixer, const stn_mix_entry *entry,
+STN_INLINE void sample_mix_entry(const stn_mixer *mixer, const stn_mix_entry *entry,
                                  stn_part_pose *pose) {
     stn_clip_sample(&mixer->sampler, &mixer->sampler.rig->clips[entry->clip], entry->time,
                     entry->keys, pose);
@@ -20,7 +19,7 @@ STN_INLINE void sample_mix_entry(const pose_mixer *mixer, const stn_mix_entry *e
 }
 
 /* `pose` stands for `so_far` of the weight, and its rotations are still to be scaled by `owed`. */
-static STN_NOINLINE void mix_entry_into(const pose_mixer *mixer, const stn_mix_entry *entry,
+static STN_NOINLINE void mix_entry_into(const stn_mixer *mixer, const stn_mix_entry *entry,
                                         stn_part_pose *pose, float owed, float so_far) {
     const stn_pose_kernel *kernel = mixer->sampler.kernel;
     int count = mixer->sampler.joint_count;
@@ -40,7 +39,7 @@ static STN_NOINLINE void mix_entry_into(const pose_mixer *mixer, const stn_mix_e
                             amount, count);
 }
 
-static void mix_clips(const pose_mixer *mixer, const stn_mix *mix, stn_part_pose *pose) {
+void stn_mix_clips(const stn_mixer *mixer, const stn_mix *mix, stn_part_pose *pose) {
     STN_ASSERT(mix->count > 0);
     const stn_mix_entry *entry = mix->entries;
     const stn_mix_entry *end = entry + mix->count;
@@ -92,31 +91,33 @@ static float keep_layer_clips(stn_mix *mix) {
     return covered < 1 ? covered : 1;
 }
 
-static void mix_references(const pose_mixer *mixer, const stn_layer_setup *layer, stn_mix *mix,
+static void mix_references(const stn_mixer *mixer, const stn_layer_setup *layer, stn_mix *mix,
                            stn_part_pose *pose) {
     for (int i = 0; i < mix->count; i++) {
         mix->entries[i].clip = stn_layer_reference(layer, mix->entries[i].clip);
         mix->entries[i].time = 0;
     }
     stn_mix_find_keys(mixer->sampler.rig, mix);
-    mix_clips(mixer, mix, pose);
+    stn_mix_clips(mixer, mix, pose);
 }
 
-static STN_NOINLINE void lay_layer_over(const pose_mixer *mixer, const stn_layer_setup *layer,
-                                        stn_mix *mix, float weight, stn_part_pose *pose) {
+static STN_NOINLINE void lay_layer_over(const stn_mixer *mixer, const stn_recipe *recipe,
+                                        int number, stn_mix *mix, stn_overlay overlay,
+                                        stn_part_pose *pose) {
+    const stn_layer_setup *layer = &recipe->setup->layers[number];
     stn_part_pose over, reference;
     stn_mix_find_keys(mixer->sampler.rig, mix);
-    mix_clips(mixer, mix, &over);
+    stn_mix_clips(mixer, mix, &over);
+    if (recipe->extras)
+        stn_add_inertia(mixer, recipe, number, &over);
     bool adds = layer->additive;
     reference.scaled = false;
     if (adds)
         mix_references(mixer, layer, mix, &reference);
 
     int count = mixer->sampler.joint_count;
-    float listed_mask[STN_PART_JOINTS];
-    stn_overlay overlay = {over.channels[STANCE_TRACK_ROTATION],
-                           adds ? reference.channels[STANCE_TRACK_ROTATION] : NULL,
-                           stn_sampler_mask(&mixer->sampler, layer->mask, listed_mask), weight};
+    overlay.rotations = over.channels[STANCE_TRACK_ROTATION];
+    overlay.reference = adds ? reference.channels[STANCE_TRACK_ROTATION] : NULL;
     mixer->sampler.kernel->overlay_rotations(pose->channels[STANCE_TRACK_ROTATION], &overlay,
                                              count);
     overlay_vectors(
@@ -136,15 +137,69 @@ static STN_NOINLINE void lay_layer_over(const pose_mixer *mixer, const stn_layer
                         over.channels[STANCE_TRACK_SCALE], NULL, (stn_joint_range){0, count});
 }
 
-STN_INLINE void blend_layers(const stn_recipe *recipe, const pose_mixer *mixer,
+static void mark_sampled_keyed_joints(const stn_sampler *sampler, int clip, bool *keyed) {
+    memset(keyed, 0, STN_PART_JOINTS);
+    if (!sampler->joints) {
+        stn_clip_mark_keyed_part(sampler->rig, clip, sampler->part, keyed);
+        return;
+    }
+    bool in_part[STN_PART_JOINTS];
+    for (int i = 0, part = -1; i < sampler->joint_count; i++) {
+        if (part != sampler->joints[i] / STN_PART_JOINTS) {
+            part = sampler->joints[i] / STN_PART_JOINTS;
+            memset(in_part, 0, sizeof in_part);
+            stn_clip_mark_keyed_part(sampler->rig, clip, part, in_part);
+        }
+        keyed[i] = in_part[sampler->joints[i] % STN_PART_JOINTS];
+    }
+}
+
+/* Each clip goes on by itself, with its share of the weight that the later ones leave it. */
+static STN_NOINLINE void lay_keyed_clips_over(const stn_mixer *mixer, const stn_recipe *recipe,
+                                              int number, const stn_mix *mix, stn_overlay overlay,
+                                              stn_part_pose *pose) {
+    int count = mixer->sampler.joint_count;
+    bool keyed[STANCE_MAX_PLAYING_CLIPS][STN_PART_JOINTS];
+    for (int i = 0; i < mix->count; i++)
+        mark_sampled_keyed_joints(&mixer->sampler, mix->entries[i].clip, keyed[i]);
+    bool adds = recipe->setup->layers[number].additive;
+    for (int i = 0; i < mix->count; i++) {
+        if (mix->entries[i].weight == 0)
+            continue;
+        float mask[STN_PART_JOINTS] = {0};
+        for (int joint = 0; joint < count; joint++) {
+            float whole = overlay.mask[joint] * overlay.weight;
+            float left = 1;
+            for (int later = i + 1; !adds && later < mix->count; later++)
+                left -= keyed[later][joint] ? mix->entries[later].weight * whole : 0;
+            float own = keyed[i][joint] ? mix->entries[i].weight * whole : 0;
+            if (own > 0)
+                mask[joint] = own < left ? own / left : 1;
+        }
+        stn_mix one = {.count = 1, .entries = {mix->entries[i]}};
+        one.entries[0].weight = 1;
+        lay_layer_over(mixer, recipe, number, &one, (stn_overlay){.mask = mask, .weight = 1}, pose);
+    }
+}
+
+STN_INLINE void blend_layers(const stn_recipe *recipe, const stn_mixer *mixer,
                              stn_part_pose *pose) {
-    mix_clips(mixer, &recipe->base, pose);
+    stn_mix_clips(mixer, &recipe->base, pose);
+    if (recipe->extras)
+        stn_add_inertia(mixer, recipe, 0, pose);
     for (int number = 1; recipe->setup && number < recipe->layer_count; number++) {
+        const stn_layer_setup *layer = &recipe->setup->layers[number];
         stn_mix mix;
         stn_recipe_layer(recipe, number, &mix);
-        float weight = keep_layer_clips(&mix) * mix.weight;
-        if (weight > 0)
-            lay_layer_over(mixer, &recipe->setup->layers[number], &mix, weight, pose);
+        stn_overlay overlay = {.weight = keep_layer_clips(&mix) * mix.weight};
+        if (!(overlay.weight > 0))
+            continue;
+        float listed_mask[STN_PART_JOINTS];
+        overlay.mask = stn_sampler_mask(&mixer->sampler, layer->mask, listed_mask);
+        if (layer->keyed_only)
+            lay_keyed_clips_over(mixer, recipe, number, &mix, overlay, pose);
+        else
+            lay_layer_over(mixer, recipe, number, &mix, overlay, pose);
     }
 }
 
@@ -152,20 +207,51 @@ void stn_blend_part(const stn_recipe *recipe, int part, bool only_shifts, stn_pa
     STN_ASSERT(!only_shifts || stn_rig_part_count(recipe->rig) == 1);
     int count = stn_rig_part_size(recipe->rig, part);
     int root = recipe->setup ? recipe->setup->root.joint - part * STN_PART_JOINTS : -1;
-    pose_mixer mixer = {{recipe->kernel, recipe->rig, part, count,
-                         only_shifts ? recipe->rig->shifting : (stn_joint_range){0, count}, NULL},
-                        recipe->setup,
-                        root < count ? root : -1};
+    stn_mixer mixer = {{recipe->kernel, recipe->rig, part, count,
+                        only_shifts ? recipe->rig->shifting : (stn_joint_range){0, count}, NULL},
+                       recipe->setup,
+                       root < count ? root : -1};
     blend_layers(recipe, &mixer, pose);
 }
 
 void stn_blend_joints(const stn_recipe *recipe, const uint16_t *joints, int count,
                       stn_part_pose *pose) {
     STN_ASSERT(recipe->setup && count > 0 && count <= STN_PART_JOINTS);
-    pose_mixer mixer = {
+    stn_mixer mixer = {
         {recipe->kernel, recipe->rig, 0, count, {0, count}, joints}, recipe->setup, -1};
     for (int i = 0; i < count; i++)
         if (joints[i] == recipe->setup->root.joint)
             mixer.root = i;
     blend_layers(recipe, &mixer, pose);
+}
+
+/* Not a number gives 0. */
+static float outside_share(float value) {
+    return value > 0 ? (float)stn_at_most(value, 1) : 0;
+}
+
+void stn_blend_outside(const stn_recipe *recipe, const stance_outside_pose *outside, size_t index,
+                       int part, stn_part_pose *pose) {
+    float weight = outside->weights ? outside_share(outside->weights[index]) : 1;
+    if (outside->fades_out && recipe->state) {
+        const stn_layer_state *base = &recipe->state->layers[0];
+        weight *= 1 - stn_lead_weight(base, base->fade_time - recipe->back * recipe->state->step);
+    }
+    if (weight == 0)
+        return;
+    size_t first = (size_t)part * STN_PART_JOINTS;
+    stn_joint_range all = {0, stn_rig_part_size(recipe->rig, part)};
+    float mask[STN_PART_JOINTS] = {0};
+    for (int i = 0; i < all.count; i++)
+        mask[i] = outside->mask ? outside_share(outside->mask[first + (size_t)i]) : 1;
+    stn_part_pose over;
+    stn_part_pose_read(&over, outside->local + index * (size_t)recipe->rig->joint_count + first,
+                       all.count);
+    stn_overlay overlay = {over.channels[STANCE_TRACK_ROTATION], NULL, mask, weight};
+    recipe->kernel->overlay_rotations(pose->channels[STANCE_TRACK_ROTATION], &overlay, all.count);
+    stn_part_pose_fill_scales(pose, all.count);
+    overlay_vectors(pose->channels[STANCE_TRACK_TRANSLATION], &overlay,
+                    over.channels[STANCE_TRACK_TRANSLATION], NULL, all);
+    overlay_vectors(pose->channels[STANCE_TRACK_SCALE], &overlay, over.channels[STANCE_TRACK_SCALE],
+                    NULL, all);
 }

@@ -16,6 +16,20 @@ typedef struct {
     float weight;
 } stn_overlay;
 
+/* Joints that hang one from another, in a pose for each lane. */
+typedef struct {
+    stn_part_pose *poses;
+    size_t stride; /* floats from one lane's pose to the next; 0 when they share one */
+    const uint8_t *slots;
+    const float *const *still; /* a joint's translation if the poses leave it out, or NULL */
+    int count;
+} stn_ik_chain;
+
+typedef struct {
+    stn_quad point;   /* in model space, and then the weight */
+    stn_quad options; /* a look's limits, or a pole and then the softness */
+} stn_ik_goal;
+
 /* Counts are of joints. Arrays of quads, and masks, may be touched up to whole vectors. */
 typedef struct stn_pose_kernel {
     void (*copy)(stn_quad *to, const stn_quad *from, int count);
@@ -30,6 +44,14 @@ typedef struct stn_pose_kernel {
     /* Turns local matrices into model-space ones, in place. */
     void (*descend)(const stance_rig *rig, stance_matrix *matrices);
     void (*skin)(const stance_skin_desc *skin, const stance_matrix *model, stance_matrix *out);
+
+    /* These three take a matrix and a goal for each lane; the plain kernel has one lane. `rest` is
+     * a stn_goal's. `locate` gives the model matrix of the chain's end, and may work in place. */
+    void (*locate)(const stn_ik_chain *chain, const stance_matrix *above, stance_matrix *out);
+    void (*aim)(const stn_ik_chain *chain, const stance_matrix *above, const stn_quad *rest,
+                const stn_ik_goal *goals);
+    void (*bend)(const stn_ik_chain *chain, const stance_matrix *upper_frames, const stn_quad *rest,
+                 const stn_ik_goal *goals, bool is_foot);
 
     /* `local_matrices` and `descend` for `width` characters at once, one in each lane, on a rig of
      * one part. All the poses have scales or none has. `shifts` says which joints' translations may

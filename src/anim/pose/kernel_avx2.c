@@ -53,6 +53,10 @@ STN_INLINE STN_AVX2 pose_avx2_vector pose_avx2_equal(pose_avx2_vector a, pose_av
     return _mm256_cmp_ps(a, b, _CMP_EQ_OQ);
 }
 
+STN_INLINE STN_AVX2 pose_avx2_vector pose_avx2_less(pose_avx2_vector a, pose_avx2_vector b) {
+    return _mm256_cmp_ps(a, b, _CMP_LT_OQ);
+}
+
 STN_INLINE STN_AVX2 pose_avx2_vector pose_avx2_select(pose_avx2_vector mask, pose_avx2_vector yes,
                                                       pose_avx2_vector no) {
     return _mm256_blendv_ps(no, yes, mask);

@@ -52,6 +52,10 @@ STN_INLINE pose_neon_vector pose_neon_equal(pose_neon_vector a, pose_neon_vector
     return vreinterpretq_f32_u32(vceqq_f32(a, b));
 }
 
+STN_INLINE pose_neon_vector pose_neon_less(pose_neon_vector a, pose_neon_vector b) {
+    return vreinterpretq_f32_u32(vcltq_f32(a, b));
+}
+
 STN_INLINE pose_neon_vector pose_neon_select(pose_neon_vector mask, pose_neon_vector yes,
                                              pose_neon_vector no) {
     return vbslq_f32(vreinterpretq_u32_f32(mask), yes, no);

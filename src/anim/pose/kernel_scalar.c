@@ -61,6 +61,55 @@ static void scalar_skin(const stance_skin_desc *skin, const stance_matrix *model
         out[i] = stn_matrix_product(&model[skin->joints[i]], &skin->inverse_binds[i]);
 }
 
+/* ---- The solvers, as lanes of one ---- */
+
+typedef float pose_plain_vector;
+
+static inline float pose_plain_splat(float a) {
+    return a;
+}
+
+static inline float pose_plain_add(float a, float b) {
+    return a + b;
+}
+
+static inline float pose_plain_sub(float a, float b) {
+    return a - b;
+}
+
+static inline float pose_plain_mul(float a, float b) {
+    return a * b;
+}
+
+static inline float pose_plain_div(float a, float b) {
+    return a / b;
+}
+
+static inline float pose_plain_sqrt(float a) {
+    return sqrtf(a);
+}
+
+static inline float pose_plain_less(float a, float b) {
+    return a < b ? 1.0F : 0.0F;
+}
+
+static inline float pose_plain_select(float mask, float yes, float no) {
+    return mask != 0 ? yes : no;
+}
+
+static inline float pose_plain_sign_from(float positive, float sign) {
+    return copysignf(positive, sign);
+}
+
+#define LANES(name) pose_plain_##name
+#define LANES_TARGET
+#define LANES_WIDTH 1
+#include "anim/pose/kernel_maths.h"
+
+#include "anim/pose/kernel_ik.h"
+
+#include "anim/pose/kernel_end.h"
+
 const stn_pose_kernel *stn_pose_kernel_scalar(void) {
     static const stn_pose_kernel kernel = {.copy = scalar_copy,
                                            .sample_packed = scalar_sample_packed,
@@ -70,7 +119,10 @@ const stn_pose_kernel *stn_pose_kernel_scalar(void) {
                                            .overlay_rotations = scalar_overlay_rotations,
                                            .local_matrices = scalar_local_matrices,
                                            .descend = stn_rig_descend,
-                                           .skin = scalar_skin};
+                                           .skin = scalar_skin,
+                                           .locate = pose_plain_locate,
+                                           .aim = pose_plain_aim,
+                                           .bend = pose_plain_bend};
     return &kernel;
 }
 

@@ -52,6 +52,10 @@ STN_INLINE pose_sse2_vector pose_sse2_equal(pose_sse2_vector a, pose_sse2_vector
     return _mm_cmpeq_ps(a, b);
 }
 
+STN_INLINE pose_sse2_vector pose_sse2_less(pose_sse2_vector a, pose_sse2_vector b) {
+    return _mm_cmplt_ps(a, b);
+}
+
 STN_INLINE pose_sse2_vector pose_sse2_select(pose_sse2_vector mask, pose_sse2_vector yes,
                                              pose_sse2_vector no) {
     return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no));

@@ -12,6 +12,7 @@ typedef struct {
     const stance_rig *rig;
     const stn_anim_setup *setup; /* NULL for a clip alone */
     const stn_anim_state *state;
+    const stn_anim_extras *extras; /* NULL unless they are in use */
     double back;
     int layer_count;
     stn_mix base; /* with its keys found */
@@ -29,6 +30,7 @@ static inline void stn_recipe_of_animator(const stance_animator *animator,
     recipe->rig = animator->setup->rig;
     recipe->setup = animator->setup;
     recipe->state = animator->state;
+    recipe->extras = animator->state->has_extras ? animator->extras : NULL;
     recipe->back = 1 - fraction;
     recipe->layer_count = animator->setup->layer_count;
     if (STN_UNLIKELY(!animator->state->updated) && animator->setup->keeps_pose)

@@ -1,4 +1,5 @@
 /* The public calls that fill a pose's buffers. */
+#include "anim/playback/fade.h"
 #include "anim/pose/joints.h"
 #include "anim/pose/pipeline.h"
 #include "base/tasks.h"
@@ -9,6 +10,9 @@ static stance_result check_pose_buffers(const stance_rig *rig, const stn_faults 
                                         const stance_pose *pose, size_t characters) {
     if (!pose)
         return stn_fault(faults, STANCE_BAD_ARGUMENT, "sampling needs a pose to fill");
+    if ((pose->ground && !pose->ground->find) || (pose->outside && !pose->outside->local))
+        return stn_fault(faults, STANCE_BAD_ARGUMENT,
+                         "a pose's ground needs `find`, and its outside pose needs `local`");
     if (pose->skinning && (pose->skin < 0 || pose->skin >= rig->skin_count))
         return stn_fault(faults, STANCE_BAD_ARGUMENT, "there is no skin %d; the rig has %d",
                          pose->skin, rig->skin_count);
@@ -52,6 +56,8 @@ stance_result stance_rig_sample(const stance_rig *rig, int clip, double seconds,
         double length = rig->clips[blend.clips[i]].length;
         double whole = rig->clips[clip].length;
         double time = length < whole ? seconds * (length / whole) : seconds;
+        if (blend.phases[i] != 0)
+            time = stn_blend_clip_time(rig, &blend, i, whole > 0 ? seconds / whole : 0, seconds);
         mix->entries[i] = (stn_mix_entry){stn_clip_clamp_time(&rig->clips[blend.clips[i]], time),
                                           (float)blend.weights[i],
                                           blend.clips[i],

@@ -171,7 +171,29 @@ static stance_result find_blend_clips(const stance_rig *rig, const stance_blend_
     return stn_ok();
 }
 
+static stance_result set_blend_phases(const stance_rig *rig, const stance_blend_space_desc *desc,
+                                      const stance_blend_phase *phases, stn_blend_space *space) {
+    for (int i = 0; phases && i < desc->point_count; i++) {
+        stance_blend_phase point = phases[i];
+        if (!(point.phase >= 0 && point.phase <= 1) || (point.own_pace && point.phase > 0))
+            return stn_fault(&rig->faults, STANCE_BAD_ARGUMENT,
+                             "the phase of \"%s\" in blend space \"%s\" must be from 0 to 1, and "
+                             "cannot go with its own pace",
+                             desc->points[i].clip, desc->name);
+        space->phases[i] = point.own_pace ? STN_OWN_PACE : (float)fmod(point.phase, 1);
+        space->is_out_of_phase |= space->phases[i] != 0;
+        space->has_own_pace |= point.own_pace;
+    }
+    return stn_ok();
+}
+
 stance_result stance_rig_add_blend_space(stance_rig *rig, const stance_blend_space_desc *space) {
+    return stance_rig_add_phased_blend_space(rig, space, NULL);
+}
+
+stance_result stance_rig_add_phased_blend_space(stance_rig *rig,
+                                                const stance_blend_space_desc *space,
+                                                const stance_blend_phase *phases) {
     stn_clear_error();
     if (!rig || !space || space->point_count < 1 || !space->points)
         return stn_fault(rig ? &rig->faults : NULL, STANCE_BAD_ARGUMENT,
@@ -189,6 +211,8 @@ stance_result stance_rig_add_blend_space(stance_rig *rig, const stance_blend_spa
     blend_candidate *candidates =
         stn_allocate(&rig->allocator, count * count / 2, sizeof *candidates);
     result = made && candidates ? find_blend_clips(rig, space, made, &clip) : stn_out_of_memory();
+    if (result.ok)
+        result = set_blend_phases(rig, space, phases, made);
     if (result.ok) {
         made->point_count = space->point_count;
         place_blend_points(made, space->points);
@@ -206,7 +230,7 @@ stance_result stance_rig_add_blend_space(stance_rig *rig, const stance_blend_spa
 /* ---- Weights ---- */
 
 /* What matters to a clip's pace, from least to most. */
-typedef enum { PACE_INSTANT, PACE_STILL, PACE_MOVING } clip_pace;
+typedef enum { PACE_INSTANT, PACE_OWN, PACE_STILL, PACE_MOVING } clip_pace;
 
 static clip_pace pace_of_clip(const stance_rig *rig, const stn_clip *clip) {
     if (clip->length <= 2 * STN_TIME_SLACK)
@@ -226,6 +250,8 @@ static double blend_lap_length(const stance_rig *rig, const stn_blend *blend) {
     clip_pace most = PACE_INSTANT;
     for (int i = 0; i < blend->count; i++) {
         paces[i] = pace_of_clip(rig, &rig->clips[blend->clips[i]]);
+        if (blend->phases[i] == STN_OWN_PACE && paces[i] > PACE_OWN)
+            paces[i] = PACE_OWN;
         most = paces[i] > most ? paces[i] : most;
     }
     double length = 0, weight = 0;
@@ -249,10 +275,12 @@ static stn_blend gather_blend(const stance_rig *rig, const stn_blend_space *spac
             continue;
         /* One clip may stand at several points. */
         int at = 0;
-        while (at < blend.count && blend.clips[at] != space->clips[points[i]])
+        while (at < blend.count && (blend.clips[at] != space->clips[points[i]] ||
+                                    blend.phases[at] != space->phases[points[i]]))
             at++;
         blend.count += at == blend.count;
         blend.clips[at] = space->clips[points[i]];
+        blend.phases[at] = space->phases[points[i]];
         blend.weights[at] += weights[i];
         blend.length += weights[i] * rig->clips[blend.clips[at]].length;
         blend.heaviest = blend.weights[at] > blend.weights[blend.heaviest] ? at : blend.heaviest;
@@ -264,7 +292,7 @@ static stn_blend gather_blend(const stance_rig *rig, const stn_blend_space *spac
 stn_blend stn_blend_at(const stance_rig *rig, int clip, float x, float y) {
     const stn_blend_space *space = rig->clips[clip].space;
     if (!space)
-        return (stn_blend){1, 0, {(uint16_t)clip}, {1}, rig->clips[clip].length};
+        return (stn_blend){1, 0, {(uint16_t)clip}, {1}, rig->clips[clip].length, {0}};
     stn_blend_place at = {x * space->scale.x, y * space->scale.y};
     double weights[3];
     for (int i = 0; i < space->triangle_count; i++)

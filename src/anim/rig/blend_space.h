@@ -9,6 +9,9 @@ enum {
     STN_MOST_BLEND_TRIANGLES = 2 * STANCE_MAX_BLEND_POINTS
 };
 
+/* In place of a phase: the clip runs on the layer's clock. */
+#define STN_OWN_PACE (-1.0F)
+
 typedef struct {
     double x, y;
 } stn_blend_place;
@@ -18,6 +21,8 @@ struct stn_blend_space {
     stn_blend_place scale; /* fits the points in a unit square, whatever the two axes measure */
     stn_blend_place places[STANCE_MAX_BLEND_POINTS];
     uint16_t clips[STANCE_MAX_BLEND_POINTS];
+    float phases[STANCE_MAX_BLEND_POINTS]; /* in laps, or STN_OWN_PACE */
+    bool is_out_of_phase, has_own_pace;    /* at some point; the second implies the first */
     uint8_t edges[STN_MOST_BLEND_EDGES][2];
     uint8_t triangles[STN_MOST_BLEND_TRIANGLES][3];
 };
@@ -28,6 +33,7 @@ typedef struct {
     uint16_t clips[3];
     double weights[3];
     double length; /* of one lap of them together */
+    float phases[3];
 } stn_blend;
 
 /* A plain clip gives itself. */

@@ -155,13 +155,19 @@ static void mark_keyed_part(const stn_clip_part *part, bool *joints) {
         joints[part->loose[i].joint % STN_PART_JOINTS] = true;
 }
 
+void stn_clip_mark_keyed_part(const stance_rig *rig, int clip, int part, bool *joints) {
+    const stn_clip *held = &rig->clips[clip];
+    if (held->parts)
+        mark_keyed_part(&held->parts[part], joints);
+    for (int joint = 0; held->resting && joint < stn_rig_part_size(rig, part); joint++)
+        for (int kind = 0; kind < STN_CHANNELS; kind++)
+            joints[joint] |= channel_is_resting(held, part * STN_PART_JOINTS + joint, kind);
+}
+
 void stn_clip_mark_keyed(const stance_rig *rig, int clip, bool *joints) {
     const stn_clip *held = &rig->clips[clip];
     for (int i = 0; held->space && i < held->space->point_count; i++)
         stn_clip_mark_keyed(rig, held->space->clips[i], joints);
-    for (int part = 0; held->parts && part < stn_rig_part_count(rig); part++)
-        mark_keyed_part(&held->parts[part], joints + (size_t)part * STN_PART_JOINTS);
-    for (int joint = 0; held->resting && joint < rig->joint_count; joint++)
-        for (int kind = 0; kind < STN_CHANNELS; kind++)
-            joints[joint] |= channel_is_resting(held, joint, kind);
+    for (int part = 0; part < stn_rig_part_count(rig); part++)
+        stn_clip_mark_keyed_part(rig, clip, part, joints + (size_t)part * STN_PART_JOINTS);
 }

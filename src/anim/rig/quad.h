@@ -96,4 +96,26 @@ static inline stance_matrix stn_matrix_product(const stance_matrix *a, const sta
     return product;
 }
 
+static inline stn_quad stn_quad_cross(stn_quad a, stn_quad b) {
+    return (stn_quad){{a.v[1] * b.v[2] - a.v[2] * b.v[1], a.v[2] * b.v[0] - a.v[0] * b.v[2],
+                       a.v[0] * b.v[1] - a.v[1] * b.v[0], 0}};
+}
+
+static inline stn_quad stn_matrix_position(const stance_matrix *matrix) {
+    return (stn_quad){{matrix->m[0][3], matrix->m[1][3], matrix->m[2][3], 0}};
+}
+
+/* The direction that the matrix turns into `wanted`, or zero if it flattens everything. */
+static inline stn_quad stn_matrix_solve(const stance_matrix *matrix, stn_quad wanted) {
+    stn_quad rows[3];
+    for (int row = 0; row < 3; row++)
+        rows[row] = (stn_quad){{matrix->m[row][0], matrix->m[row][1], matrix->m[row][2], 0}};
+    stn_quad first = stn_quad_cross(rows[1], rows[2]);
+    float determinant = stn_quad_dot(rows[0], first);
+    stn_quad sum =
+        stn_quad_weigh(first, wanted.v[0], stn_quad_cross(rows[2], rows[0]), wanted.v[1]);
+    sum = stn_quad_weigh(sum, 1, stn_quad_cross(rows[0], rows[1]), wanted.v[2]);
+    return stn_quad_times(sum, fabsf(determinant) > 1e-30F ? 1 / determinant : 0);
+}
+
 #endif

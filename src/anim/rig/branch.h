@@ -1,6 +1,6 @@
 /* A branch: some joints of a rig with all their ancestors, each after its parent. */
-#ifndef STN_ANIM_POSE_BRANCH_H
-#define STN_ANIM_POSE_BRANCH_H
+#ifndef STN_ANIM_RIG_BRANCH_H
+#define STN_ANIM_RIG_BRANCH_H
 
 #include "anim/rig/rig.h"
 

@@ -1,4 +1,4 @@
-#include "anim/pose/branch.h"
+#include "anim/rig/branch.h"
 
 /* Appends `joint` and the `length - 1` ancestors above it, under the place `parent`. */
 static int append_branch_chain(const stance_rig *rig, stn_branch *branch, int parent, int joint,
