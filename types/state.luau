@@ -241,6 +241,8 @@ export type Definition = {
   shape: Shape?,
   position: Point?,
   yaw: number?,
+  count: number?,
+  extends: (Definition | Chart)?,
   payload_size: number?,
   event_capacity: number?,
   stack_depth: number?,

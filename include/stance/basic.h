@@ -10,11 +10,14 @@ extern "C" {
 #endif
 
 enum {
-    STANCE_MAX_SCRIPT_SIZE = 16 << 20,  /* bytes */
+    STANCE_MAX_SCRIPT_SIZE = 16 << 20,  /* bytes, with the files that it includes */
     STANCE_MAX_SCRIPT_WORDS = 2000000,  /* counting numbers, texts and signs, but not comments */
     STANCE_MAX_SCRIPT_LINE = 65536,     /* bytes of UTF-8 */
-    STANCE_MAX_SCRIPT_SHARED = 4 << 20, /* bytes, counted for each block or label sharing them */
-    STANCE_MAX_SCRIPT_ERRORS = 1000     /* a load stops at the next */
+    STANCE_MAX_SCRIPT_SHARED = 4 << 20, /* bytes, counted for each block, label or call */
+    STANCE_MAX_SCRIPT_INCLUDES = 256,   /* different files */
+    STANCE_MAX_SCRIPT_REUSE = 16,       /* the depth of INCLUDE, of EXTENDS and of calls of SUBs */
+    STANCE_MAX_SUB_VALUES = 8,
+    STANCE_MAX_SCRIPT_ERRORS = 1000 /* a load stops at the next */
 };
 
 typedef struct stance_script stance_script;
@@ -31,6 +34,10 @@ typedef struct {
  * path of a MODEL or CLIPS line comes joined to the script's folder, unless it has no dot or slash.
  */
 typedef stance_rig *stance_model_fn(const char *path, void *data);
+
+/* Writes the whole of a file to `sink`, or returns false with the cause in the last error. The path
+ * is that of an INCLUDE line, joined to the folder of the file that the line is in. */
+typedef bool stance_read_file_fn(const char *path, stance_sink sink, void *data);
 
 typedef struct {
     const char *file; /* names the text in messages, and gives the folder for MODEL lines */
@@ -52,6 +59,9 @@ typedef struct {
     stance_clip_sources clips;     /* added to every model, after the script's own */
     stance_warning_fn *on_warning; /* hears of clips that were renamed, or lost some joints */
     void *warning_data;
+    /* Without it, INCLUDE is an error, but for stance_script_load_file, which reads the disk. */
+    stance_read_file_fn *read_file;
+    void *read_data;
 } stance_script_desc;
 
 /* The text is UTF-8 or UTF-16, with any line ends. NULL when refused: the last error then holds as
@@ -64,8 +74,9 @@ STANCE_API stance_script *stance_script_load_file(const char *path, const stance
  * and the whole script lives on. Null is harmless. */
 STANCE_API void stance_script_destroy(stance_script *script);
 
-/* The charts belong to the script, and are named after their blocks. There is at least one. They
- * are indexed from 0 in the order written, and an index past the end gives NULL. */
+/* The charts belong to the script, and are named after their blocks. An ABSTRACT block has none,
+ * but there is at least one. They are indexed from 0 in the order written, and an index past the
+ * end gives NULL. */
 STANCE_API size_t stance_script_chart_count(const stance_script *script);
 STANCE_API stance_chart *stance_script_chart(const stance_script *script, size_t index);
 /* NULL, with the last error set, when there is no such block. */
@@ -76,6 +87,12 @@ STANCE_API stance_chart *stance_script_find_chart(const stance_script *script, c
  * the charts; 0 stands for none. A target of another chart is STANCE_MISMATCH. */
 STANCE_API stance_result stance_script_link(const stance_script *script, stance_stage *stage,
                                             const stance_target *targets);
+/* The same for all the stage's targets of these blocks. The first of one block gets the first of
+ * the other, the second the second, and so on, going round again where the other has fewer. */
+STANCE_API stance_result stance_script_link_all(const stance_script *script, stance_stage *stage);
+/* Starts a stage as `stance run` does: stance_stage_populate for each block, and then
+ * stance_script_link_all. A refusal leaves the targets that were spawned before it. */
+STANCE_API stance_result stance_script_spawn(const stance_script *script, stance_stage *stage);
 /* Moves the stage's targets from each block of `script` to the block of that name in `replacement`,
  * all or none, as stance_stage_reload_all does. `script` may then be destroyed. A block that the
  * stage has and `replacement` lacks is STANCE_MISMATCH. Links are kept, and a new one is made where

@@ -16,6 +16,7 @@ enum {
     STANCE_MAX_STATES = 1000000,
     STANCE_MAX_DEPTH = 32,   /* of states inside states; a flat chart has depth 1 */
     STANCE_MAX_ACTIVE = 256, /* states active at once, parents and regions included */
+    STANCE_MAX_BASES = 16,   /* that a chart extends, one after another */
     STANCE_MAX_VARIABLES = 4096,
     STANCE_MAX_NAME = 127, /* bytes in the name of a lock or an event */
     STANCE_MAX_PAYLOAD = 4096,
@@ -313,6 +314,17 @@ typedef struct {
 } stance_lock_desc;
 
 STANCE_API stance_result stance_chart_add_lock(stance_chart *chart, const stance_lock_desc *lock);
+
+/* ---- Extending ---- */
+
+typedef stance_result stance_build_fn(stance_chart *chart, void *data);
+
+/* Runs the function that builds a base, and gives its answer. Add the chart's own states, variables
+ * and functions first: each replaces the base's of that name, and a state does so with its
+ * children, rules, guards, statements and cues. Add the rest afterwards. The chart's own rules are
+ * tried before the base's. It starts in its own first state, or else where the base does. */
+STANCE_API stance_result stance_chart_extend(stance_chart *chart, stance_build_fn *build_base,
+                                             void *data);
 
 #ifdef __cplusplus
 }

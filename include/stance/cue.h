@@ -44,6 +44,8 @@ typedef struct {
     stance_vec3 position;
     float yaw;        /* radians about +Y; 0 faces +Z */
     size_t data_size; /* of the game's own bytes for each target, which snapshots and saves keep */
+    uint32_t count;   /* that stance_stage_populate spawns; 1 */
+    bool counted;     /* takes `count` even where it is zero */
 } stance_target_defaults;
 
 /* STANCE_IN_USE once a stage or a machine has the chart. */

@@ -61,6 +61,26 @@ STANCE_API uint32_t stance_chart_user_count(const stance_chart *chart);
 STANCE_API void stance_chart_visit_events(const stance_chart *chart,
                                           void (*visit)(const char *event, void *data), void *data);
 
+/* ---- Places ----
+ *
+ * A script may include other files. In a stance_place, their lines are numbered on from those of
+ * the files before them, so locate a place before you show it. */
+
+typedef struct {
+    const char *file, *source; /* its name and its whole text; "" where they are not known */
+    stance_place place;        /* in that file */
+} stance_location;
+
+STANCE_API stance_location stance_chart_locate(const stance_chart *chart, stance_place place);
+
+typedef struct {
+    const char *file, *source;
+    int lines_before; /* in a place, its first line has the next number */
+} stance_chart_file;
+
+/* The chart's own file is 0, and those that its script includes follow. */
+STANCE_API stance_chart_file stance_chart_file_at(const stance_chart *chart, size_t index);
+
 /* ---- Names in expressions ---- */
 
 typedef enum {

@@ -109,6 +109,10 @@ typedef struct {
  * target, which wait until then, but there is no machine yet and no answer to questions. */
 STANCE_API stance_target stance_stage_spawn(stance_stage *stage, stance_chart *chart,
                                             const stance_spawn *spawn);
+/* Makes the chart known, and spawns the `count` of its defaults, `times` over. One target is named
+ * after the chart, and several are NAME#1, NAME#2 and so on. From a callback it is a fault. */
+STANCE_API stance_result stance_stage_populate(stance_stage *stage, stance_chart *chart,
+                                               uint32_t times);
 /* Runs its exits and ends its contacts. */
 STANCE_API stance_result stance_stage_remove(stance_stage *stage, stance_target target);
 

@@ -23,6 +23,21 @@ stance_result stn_source_read(const stance_allocator *allocator, const char *pat
                               stn_source *source);
 void stn_source_release(stn_source *source, const stance_allocator *allocator);
 
+/* A file that a script includes. Its lines are numbered on from those of the files before it, so
+ * that one number names any line of the script. */
+typedef struct {
+    stn_source source;
+    int lines_before;
+} stn_include;
+
+/* NULL for a line of the script's own file. */
+static inline const stn_include *stn_include_at(const stn_include *includes, uint32_t count,
+                                                int line) {
+    while (count > 0 && includes[count - 1].lines_before >= line)
+        count--;
+    return count > 0 ? &includes[count - 1] : NULL;
+}
+
 typedef struct {
     const char *text; /* without its line end, and not terminated */
     size_t size;

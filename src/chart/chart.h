@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/mutex.h"
 #include "base/names.h"
+#include "base/source.h"
 #include "chart/expression/expression.h"
 
 #include <stance/machine.h>
@@ -56,6 +57,7 @@ typedef struct stn_rule {
     bool force, reenter, internal, late, immediate, push, pop, buffer, disabled;
     uint32_t target_count, source_count, event_count;
     stance_rule_id id; /* 0 for a default */
+    uint32_t base;     /* the depth of the base that added it, or 0 */
     const stn_expression *when;
     stance_condition_fn *condition;
     const stance_state_id *targets, *sources;
@@ -219,7 +221,10 @@ struct stance_chart {
     uint64_t fingerprint; /* of the states, variables and rules, for snapshots */
 
     const char *name, *file, *source;
-    uint32_t serial; /* among the charts of its name, or 0 */
+    const stn_include *includes; /* borrowed from its script */
+    uint32_t include_count;
+    const struct stn_extension *extension; /* while a base is being built */
+    uint32_t serial;                       /* among the charts of its name, or 0 */
     size_t payload_size;
     uint32_t event_capacity, stack_depth, recent_states;
     bool ignore_case;
@@ -245,6 +250,7 @@ enum {
     STN_SCOPE_BARE = STANCE_MAX_STATES + 1,
     STN_SCOPE_SYMBOLS,
     STN_SCOPE_KEYS,
+    STN_SCOPE_LEFT_OUT, /* the states of a base that were replaced */
     STN_SCOPE_RELEASES
 };
 

@@ -1,6 +1,7 @@
 #include "chart/chart.h"
 
 #include "base/text.h"
+#include "chart/extend.h"
 
 #include <string.h>
 
@@ -39,6 +40,8 @@ stance_result stn_chart_resolve_guard(const stance_chart *chart, const char *sta
 stance_result stance_chart_add_guard(stance_chart *chart, const stance_guard_desc *desc) {
     if (!chart || !desc)
         return stn_null_argument(chart, "the guard's description");
+    if (stn_chart_replaces_state(chart, desc->state))
+        return stn_ok();
     stn_state *state = NULL;
     STN_TRY(resolve_gate(chart, desc->state, desc->gate, &state));
     if (!desc->guard && !desc->when)

@@ -1,6 +1,7 @@
 #include "chart/events.h"
 
 #include "base/bytes.h"
+#include "chart/extend.h"
 #include "chart/rule_index.h"
 #include "chart/statements.h"
 
@@ -175,11 +176,16 @@ static uint32_t rule_key(const stance_chart *chart, const stn_rule *rule) {
     return (uint32_t)hash;
 }
 
+static bool rule_stays_ahead(const stn_rule *rule, const stn_rule *added) {
+    return rule->priority != added->priority ? rule->priority > added->priority
+                                             : rule->base <= added->base;
+}
+
 static void link_rule(stance_chart *chart, stn_rule_list *list, stn_link *link) {
-    int priority = link->rule->priority;
-    stn_link *before = list->last && list->last->rule->priority >= priority ? list->last : NULL;
+    stn_link *before =
+        list->last && rule_stays_ahead(list->last->rule, link->rule) ? list->last : NULL;
     stn_link **at = before ? &before->next : &list->first;
-    for (; *at && (*at)->rule->priority >= priority; at = &before->next)
+    for (; *at && rule_stays_ahead((*at)->rule, link->rule); at = &before->next)
         before = *at;
     /* A source that is named twice counts once. */
     if (before && before->rule == link->rule)
@@ -217,10 +223,17 @@ stance_result stance_chart_add_rule(stance_chart *chart, const stance_rule_desc 
     const char *problem = contradiction_in(desc);
     if (problem)
         return stn_fault(&chart->faults, STANCE_BAD_ARGUMENT, "cannot add the rule: %s", problem);
+    stance_rule_desc inherited = *desc;
+    bool is_left_out;
+    STN_TRY(stn_chart_inherit_rule(chart, &inherited, &is_left_out));
+    if (is_left_out)
+        return stn_ok();
+    desc = &inherited;
     stn_rule *rule = stn_chart_allocate(chart, 1, sizeof *rule);
     if (!rule)
         return stn_out_of_memory();
     *rule = (stn_rule){
+        .base = chart->extension ? chart->extension->depth : 0,
         .priority = desc->priority,
         .force = desc->force,
         .reenter = desc->reenter,
@@ -287,7 +300,14 @@ static stance_result check_default_targets(const stance_chart *chart, const stn_
 stance_result stance_chart_set_default(stance_chart *chart, const stance_rule_desc *desc) {
     if (!chart || !desc)
         return stn_null_argument(chart, "the rule's description");
+    if (stn_chart_replaces_state(chart, desc->from))
+        return stn_ok();
     stn_state *owner = stn_chart_root(chart);
+    stance_rule_desc inherited = {.statements = desc->statements, .place = desc->place};
+    if (!desc->from && stn_chart_keeps_its_start(chart)) {
+        inherited.to = stn_state_full_path(owner->initial);
+        desc = &inherited;
+    }
     if (desc->from)
         STN_TRY(stn_chart_resolve(chart, desc->from, &owner));
     stn_rule *rule = stn_chart_allocate(chart, 1, sizeof *rule);

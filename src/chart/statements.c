@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "chart/events.h"
+#include "chart/extend.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -176,6 +177,8 @@ stance_result stance_chart_add_statement(stance_chart *chart, const char *state,
                                          stance_moment moment, const stance_statement *statement) {
     stn_state *owner = NULL;
     stn_statement *compiled = NULL;
+    if (stn_chart_replaces_state(chart, state))
+        return stn_ok();
     STN_TRY(stn_chart_resolve(chart, state, &owner));
     if ((unsigned)moment > STANCE_ON_EXIT)
         return stn_fault(&chart->faults, STANCE_BAD_ARGUMENT, "%d is not a stance_moment",

@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
+#include "chart/extend.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -209,7 +210,7 @@ static stance_result insert_state(stance_chart *chart, const stance_state_desc *
         STN_TRY(stance_chart_add_cleanup(chart, desc->destroy, desc->data));
 
     index_state(chart, state);
-    join_parent(state, desc->initial);
+    join_parent(state, desc->initial && (parent->depth > 0 || !stn_chart_keeps_its_start(chart)));
     chart->features |=
         (parent->depth > 0 ? STN_HAS_NESTING : 0U) | (parent->parallel ? STN_HAS_REGIONS : 0U) |
         (desc->update ? STN_HAS_UPDATES : 0U) | (desc->event ? STN_HAS_EVENT_CALLBACKS : 0U) |
@@ -228,7 +229,9 @@ stance_result stance_chart_add_state(stance_chart *chart, const stance_state_des
     stn_clear_error();
     if (!chart || !state)
         return stn_null_argument(chart, "the state's description");
-    return insert_state(chart, state);
+    bool is_left_out;
+    STN_TRY(stn_chart_inherit_state(chart, state, &is_left_out));
+    return is_left_out ? stn_ok() : insert_state(chart, state);
 }
 
 static stance_state_id lookup_key(const stance_chart *chart, int key, char *text) {

@@ -4,6 +4,7 @@
 #include "base/bytes.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "chart/extend.h"
 
 #include <math.h>
 #include <string.h>
@@ -73,6 +74,8 @@ static stance_result add_variable_column(stance_chart *chart, const stn_variable
 stance_result stance_chart_add_variable(stance_chart *chart, const stance_variable_desc *variable) {
     if (!chart || !variable)
         return stn_null_argument(chart, "the variable's description");
+    if (stn_chart_replaces_symbol(chart, variable->name))
+        return stn_ok();
     stn_symbol symbol = {.name = variable->name, .op = STN_OP_NUMBER, .number = variable->value};
     STN_TRY(prepare_symbol(chart, &symbol));
     if (isnan(variable->value) && (variable->integer || variable->constant))
@@ -95,6 +98,8 @@ stance_result stance_chart_add_function(stance_chart *chart, const char *name,
                                         stance_function_fn *function, void *data) {
     if (!chart || !function)
         return stn_null_argument(chart, "the function");
+    if (stn_chart_replaces_symbol(chart, name))
+        return stn_ok();
     stn_symbol symbol = {.name = name, .op = STN_OP_CALL, .function = function, .data = data};
     STN_TRY(prepare_symbol(chart, &symbol));
     commit_symbol(chart, &symbol);

@@ -2,6 +2,7 @@
 
 #include "check/logic.h"
 
+#include <stance/inspect.h>
 #include <string.h>
 
 /* These keep the time linear: how many earlier rules are tried, and how much of each is read. */
@@ -208,8 +209,11 @@ static void report_hidden(stn_checker *checker, const stn_rule *rule, const stn_
     stn_check_name_rule(checker, rule);
     stn_append_error(" never fires: ");
     stn_check_append_rule(checker, rival);
-    if (rival->place.line > 0)
-        stn_append_error(" on line %d", rival->place.line);
+    stance_location at = stance_chart_locate(checker->chart, rival->place);
+    if (at.place.line > 0)
+        stn_append_error(" on line %d", at.place.line);
+    if (at.place.line > 0 && at.file != stance_chart_locate(checker->chart, rule->place).file)
+        stn_append_error(" of %s", at.file);
     stn_append_error(" always comes first");
     stn_check_report(checker, (stance_finding){STANCE_FINDING_HIDDEN_RULE, rule->place,
                                                rule->sources[0], rule->id,

@@ -5,6 +5,7 @@
 #include "machine/statements.h"
 
 #include <math.h>
+#include <stance/inspect.h>
 
 typedef struct {
     stn_frame *frame;
@@ -81,10 +82,10 @@ void stn_report_not_finite(stn_frame *frame, const stn_expression *expression) {
             return;
     stn_entry_add(frame->store, frame->row,
                   &(stn_entry){.kind = STN_ENTRY_REPORTED, .key = expression->key});
-    const char *file = frame->store->chart->file;
+    stance_location at = stance_chart_locate(frame->store->chart, expression->place);
     stn_clear_error();
     if (expression->place.line > 0)
-        stn_set_error("%s%s%d: ", *file ? file : "line", *file ? ":" : " ", expression->place.line);
+        stn_set_error("%s%s%d: ", *at.file ? at.file : "line", *at.file ? ":" : " ", at.place.line);
     stn_append_error("\"%s\" has no finite result, as from a division by zero; it counts as 0",
                      expression->text);
     stn_frame_report(frame, STANCE_NOT_FINITE);

@@ -29,7 +29,7 @@ static bool refuse_foreign_snapshot(stn_copier *copier) {
 static uint32_t columns_of_group(const stn_group *group) {
     uint32_t columns = 0;
     for (unsigned column = 0; column < STN_COLUMNS; column++)
-        if (group->parts.columns[column])
+        if (group->parts.columns[column] && (column != STN_COLUMN_BIRTH || group->parts.has_births))
             columns |= 1U << column;
     return columns;
 }
@@ -114,6 +114,7 @@ static void copy_group(stn_copier *copier, stn_group *group) {
     stn_group_copy_sections(copier, group);
     if (copier->pass == STN_COPY_IN) {
         group->membership = outline.membership;
+        group->parts.has_births = outline_has_column(&outline, STN_COLUMN_BIRTH);
         stn_group_point_animators(group);
     }
 }

@@ -48,7 +48,7 @@ static void read_options(const cli_call *call, run_job *run) {
          .whole = &run->ticks, .most = CLI_MOST_TICKS, .given = &run->ticks_given},
         {"rate", "HZ", "ticks a second (60)", .number = &player->rate, .positive = true,
          .most = MOST_RATE, .given = &run->rate_given},
-        {"count", "N", "targets for each block, named BLOCK#1 to BLOCK#N (1)",
+        {"count", "N", "targets for each block, or times its COUNT; named BLOCK#1 and on (1)",
          .whole = &run->copies, .positive = true, .most = STANCE_MAX_TARGETS,
          .given = &run->copies_given},
         CLI_SOURCE_OPTIONS(player->desc),
@@ -76,10 +76,7 @@ static bool load_stage(run_job *run) {
         cli_fail("%s", stance_last_error());
         return false;
     }
-    population->copies = population->block_count
-                             ? stance_stage_row_count(population->stage, population->blocks->chart)
-                             : 0;
-    population->copies += population->copies == 0;
+    population->copies = population_count_copies(population);
     double rate = stance_stage_rate(population->stage);
     if (run->rate_given && rate != run->player.rate)
         cli_fail("%s: warning: --rate is not used, since the save runs at %s", run->load_path,

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const char *const closable_words[] = {"IF", "UPDATE", "EXIT", "ENTER", "WHEN", NULL};
+static const char *const closable_words[] = {"IF", "UPDATE", "EXIT", "ENTER", "WHEN", "SUB", NULL};
 
 /* The keyword that the END at `token` names, "" for a bare END, or NULL. */
 static const char *closed_keyword(const stn_token *token, size_t *count) {
@@ -88,11 +88,15 @@ static bool read_block_lines(stn_loader *loader, stn_draft *draft, const char *k
         if (closed ? !*closed || strcmp(closed, keyword) == 0
                    : is_else_word(first) && strcmp(keyword, "IF") == 0)
             return true;
-        if (stn_starts_governing(first) || (closed && loader->open_blocks > 1)) {
+        bool governs = stn_starts_governing(first);
+        if ((governs && !loader->sub_call) || (closed && loader->open_blocks > 1)) {
             stn_load_open(loader, before);
             break;
         }
-        if (loader->clause->declaration)
+        if (governs)
+            stn_load_fail(loader, first, "%.*s cannot be inside a SUB", (int)first->size,
+                          first->text);
+        else if (loader->clause->declaration)
             stn_load_fail(loader, first, "%s always holds, so it cannot be inside %s",
                           loader->clause->declaration->keyword, keyword);
         else if (!stn_load_refuse_stray_end(loader))

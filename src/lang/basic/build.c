@@ -1,5 +1,6 @@
 /* Makes the chart of one top-level block. */
 #include "lang/basic/loader.h"
+#include "lang/basic/reuse.h"
 
 #include <string.h>
 
@@ -12,9 +13,9 @@ static const stn_state *add_section_state(stn_loader *loader, const stn_section 
     stance_state_id twin = stn_names_find(&chart->names, parent ? parent->id : 0, section->name,
                                           strlen(section->name));
     if (twin) {
-        stn_set_error("there is already a %s named \"%s\" here, on line %d",
+        stn_set_error("there is already a %s named \"%s\" here, on %s",
                       section->is_label ? "label" : "block", section->name,
-                      chart->states[twin]->place.line);
+                      stn_load_line_name(loader, chart->states[twin]->place.line));
         stn_load_report_at(loader, section->line, section->column);
         return section->is_label && section->first_child ? NULL : chart->states[twin];
     }
@@ -80,26 +81,46 @@ static void read_guard_line(stn_loader *loader, stance_gate gate, const stn_toke
                    stance_chart_add_guard(loader->chart, &guard));
 }
 
-static void add_drafted_statements(stn_loader *loader, const stn_clause *clause,
-                                   const stn_state *state, stn_draft draft) {
-    for (size_t i = 0; i < draft.count && loader->slips == loader->slips_before; i++)
+/* The statements of one clause, with those on the lines that it governs. */
+typedef struct {
+    const stn_clause *clause, *last;
+    stance_moment moment;
+    stn_draft draft;
+    size_t bytes_of_subs;
+} drafted_clause;
+
+/* What a top-level block does before its first label. */
+typedef struct {
+    stn_draft opening; /* once, as it starts */
+    drafted_clause *shared;
+    size_t shared_count;
+} block_doings;
+
+static void add_drafted_statements(stn_loader *loader, const drafted_clause *drafted,
+                                   const stn_state *state) {
+    const stn_clause *clause = drafted->clause;
+    for (size_t i = 0; i < drafted->draft.count && loader->slips == loader->slips_before; i++)
         stn_load_check(loader, clause->line, clause->column,
                        stance_chart_add_statement(loader->chart, stn_state_full_path(state),
-                                                  loader->moment, &draft.items[i]));
+                                                  drafted->moment, &drafted->draft.items[i]));
 }
 
 /* A top-level block is no state, so each of its labels does what it does all the time. */
-static void share_among_labels(stn_loader *loader, const stn_clause *clause, stn_draft draft) {
-    const stn_clause *last = loader->clause;
-    size_t bytes = (size_t)(last->line.text + last->end - (clause->line.text + clause->start));
+static void share_among_labels(stn_loader *loader, const drafted_clause *drafted) {
+    const stn_clause *first = drafted->clause;
+    size_t bytes = drafted->bytes_of_subs;
+    for (const stn_clause *clause = first; clause != drafted->last->next; clause = clause->next)
+        bytes += clause->end - clause->start;
+    loader->slips_before = loader->slips;
     for (const stn_section *label = loader->section->first_child;
-         label && stn_load_repeat(loader, clause->line, clause->column, bytes); label = label->next)
+         label && stn_load_repeat(loader, first->line, first->column, bytes); label = label->next)
         if (label->state && !label->final)
-            add_drafted_statements(loader, clause, label->state, draft);
+            add_drafted_statements(loader, drafted, label->state);
 }
 
-/* `opening` gathers what a top-level block does once, as it starts. */
-static void read_statement_clause(stn_loader *loader, const char *keyword, stn_draft *opening) {
+static void read_statement_clause(stn_loader *loader, const char *keyword, block_doings *doings) {
+    stn_draft *opening = &doings->opening;
+    size_t repeated = loader->repeated_bytes;
     const stn_clause *clause = loader->clause;
     const stn_state *state = loader->section->state;
     bool is_gait = stn_token_is(loader->token, "GAIT") && !stn_is_assignment(loader->token);
@@ -113,19 +134,25 @@ static void read_statement_clause(stn_loader *loader, const char *keyword, stn_d
     else
         stn_load_statement_row(loader, opens ? opening : &draft);
     stn_load_need_end(loader);
+    drafted_clause drafted = {clause, loader->clause, loader->moment, draft,
+                              loader->repeated_bytes - repeated};
     if (state)
-        add_drafted_statements(loader, clause, state, draft);
-    else if (!opens)
-        share_among_labels(loader, clause, draft);
+        add_drafted_statements(loader, &drafted, state);
+    if (state || opens || loader->slips != loader->slips_before)
+        return;
+    drafted_clause *kept =
+        stn_load_append(loader, &doings->shared, &doings->shared_count, sizeof *kept);
+    if (kept)
+        *kept = drafted;
 }
 
-static void read_behaviour_clause(stn_loader *loader, stn_draft *opening) {
+static void read_behaviour_clause(stn_loader *loader, block_doings *doings) {
     static const char *const moments[] = {"ENTER", "UPDATE", "EXIT", NULL};
     const stn_token *first = loader->token;
     uint32_t seen = 0;
     loader->moment = STANCE_ON_ENTER;
     if (stn_is_assignment(first)) {
-        read_statement_clause(loader, NULL, opening);
+        read_statement_clause(loader, NULL, doings);
         return;
     }
     if (stn_load_refuse_stray_end(loader))
@@ -145,8 +172,30 @@ static void read_behaviour_clause(stn_loader *loader, stn_draft *opening) {
                         first);
     } else {
         loader->moment = moment < 0 ? STANCE_ON_ENTER : (stance_moment)moment;
-        read_statement_clause(loader, moment < 0 ? NULL : moments[moment], opening);
+        read_statement_clause(loader, moment < 0 ? NULL : moments[moment], doings);
     }
+}
+
+/* A block's own rules come before those of its base, and its own statements after them. */
+static void read_section_clauses(stn_loader *loader, const stn_section *section,
+                                 stn_draft *opening) {
+    block_doings doings = {0};
+    for (const stn_clause *clause = section->clauses.first; clause && !loader->stopped;
+         clause = clause->next) {
+        stn_load_open(loader, clause);
+        loader->slips_before = loader->slips;
+        if (!clause->declaration)
+            read_behaviour_clause(loader, &doings);
+        else if (!section->is_label && stn_token_is(loader->token, "FINAL"))
+            stn_load_error(loader, loader->token, "FINAL marks a state, so put it under a label");
+        clause = loader->clause;
+    }
+    if (section->base)
+        read_section_clauses(loader, section->base, opening);
+    for (size_t i = 0; i < doings.shared_count; i++)
+        share_among_labels(loader, &doings.shared[i]);
+    for (size_t i = 0; i < doings.opening.count; i++)
+        stn_load_add(loader, opening, NULL, doings.opening.items[i]);
 }
 
 static void add_section_behaviour(stn_loader *loader, const stn_section *section) {
@@ -155,16 +204,7 @@ static void add_section_behaviour(stn_loader *loader, const stn_section *section
     if (!section->state && section->parent)
         return;
     loader->section = section;
-    for (const stn_clause *clause = section->clauses.first; clause && !loader->stopped;
-         clause = clause->next) {
-        stn_load_open(loader, clause);
-        loader->slips_before = loader->slips;
-        if (!clause->declaration)
-            read_behaviour_clause(loader, &opening);
-        else if (!section->is_label && stn_token_is(loader->token, "FINAL"))
-            stn_load_error(loader, loader->token, "FINAL marks a state, so put it under a label");
-        clause = loader->clause;
-    }
+    read_section_clauses(loader, section, &opening);
     const stn_section *first = section->first_child;
     if (opening.count > 0 && loader->slips == slips && first && first->state)
         stn_load_check(loader, section->line, section->column,
@@ -201,7 +241,9 @@ void stn_load_block(stn_loader *loader, size_t index, stn_script_block *built) {
     loader->chart = built->chart;
     loader->block = built;
     loader->block_index = index;
-    loader->section = block;
+    built->chart->includes = loader->script->includes;
+    built->chart->include_count = loader->script->include_count;
+    loader->section = block = stn_load_inherit(loader, block);
     loader->body = (stn_block_body){0};
     add_block_states(loader, block);
     stn_load_declarations(loader, block);

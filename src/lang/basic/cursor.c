@@ -1,5 +1,6 @@
 /* Steps through the tokens of a clause. */
 #include "lang/basic/loader.h"
+#include "lang/basic/reuse.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -127,6 +128,9 @@ const char *stn_load_spell(stn_loader *loader, const stn_token *token, size_t *c
 
 const char *stn_load_name(stn_loader *loader, const char *wanted) {
     const stn_token *token = loader->token;
+    const stn_token *argument = stn_load_argument(loader, token);
+    if (argument && argument->is_name && stn_token_name_span(token) == 1)
+        stn_load_fill_in(loader);
     /* In `WHEN PRESSED GOTO Jump` the name is missing; in `WHEN PRESSED do GOTO Jump` it is not. */
     bool missing =
         STN_TOKEN_IN(token, "GOTO", "GOSUB", "DO") && token[1].kind == STN_TOKEN_WORD &&

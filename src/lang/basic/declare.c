@@ -54,7 +54,7 @@ static void declare_one_variable(stn_loader *loader, bool constant) {
 
 static void declare_variables(stn_loader *loader) {
     static const char *const comma[] = {",", NULL};
-    bool constant = stn_token_is(loader->token - 1, "CONST");
+    bool constant = strcmp(loader->clause->declaration->keyword, "CONST") == 0;
     do {
         declare_one_variable(loader, constant);
         if (!stn_token_is(loader->token, ","))
@@ -99,6 +99,17 @@ static void declare_position(stn_loader *loader) {
         loader->body.defaults.yaw = (float)stn_load_constant(loader, "the angle", STN_ANY_SIGN);
 }
 
+static void declare_count(stn_loader *loader) {
+    const stn_token *token = loader->token;
+    double count = stn_load_constant(loader, "the count", STN_NOT_NEGATIVE);
+    if (count != floor(count) || count > STANCE_MAX_TARGETS)
+        stn_load_error(loader, token, "the count must be a whole number from 0 to %d",
+                       STANCE_MAX_TARGETS);
+    else
+        loader->body.defaults.count = (uint32_t)count;
+    loader->body.defaults.counted = true;
+}
+
 /* The outline has already marked the label. */
 static void declare_final(stn_loader *loader) {
     (void)loader;
@@ -120,6 +131,7 @@ const stn_declaration *stn_script_declarations(void) {
         {"TAG", PASS_REST, true, declare_tag},
         {"SHAPE", PASS_REST, true, declare_shape},
         {"POSITION", PASS_REST, true, declare_position},
+        {"COUNT", PASS_REST, true, declare_count},
         {"FINAL", PASS_REST, false, declare_final},
         {NULL, 0, false, NULL},
     };
@@ -144,7 +156,7 @@ static void read_declaration(stn_loader *loader, const stn_clause *clause) {
         return;
     }
     loader->body.declared |= bit;
-    stn_load_advance(loader, 1);
+    stn_load_advance(loader, !clause->lacks_keyword);
     declaration->read(loader);
     stn_load_need_end(loader);
 }

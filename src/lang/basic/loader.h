@@ -21,6 +21,8 @@ typedef struct stn_clause {
     int column;
     const struct stn_declaration *declaration; /* NULL if it is none */
     struct stn_clause *next_declaration;
+    bool is_under_label;
+    bool lacks_keyword; /* it is one name of a VAR or CONST line */
 } stn_clause;
 
 typedef struct {
@@ -38,6 +40,12 @@ typedef struct stn_section {
     stn_clauses clauses;      /* for a block, those before its first label */
     stn_clauses declarations; /* for a top-level block, all that are in it */
     const stn_state *state;   /* for a block, the one that its labels are in */
+    /* The rest are for a top-level block. */
+    bool abstract;
+    const char *base_name; /* after EXTENDS */
+    int base_column;
+    const struct stn_section *base;
+    uint32_t number; /* among all the blocks, from 1 */
 } stn_section;
 
 typedef struct {
@@ -81,6 +89,7 @@ enum { STN_MOST_EXPECTED = 64 };
 typedef struct {
     const stance_script_desc *desc;
     const stance_allocator *allocator;
+    stance_script *script;
     stn_source source;
     stn_arena arena;   /* for the whole load */
     stn_arena scratch; /* for one top-level block */
@@ -92,12 +101,23 @@ typedef struct {
     bool stopped, out_of_memory;
 
     stn_clauses shared;   /* the declarations outside any block */
-    stn_section **blocks; /* the top-level ones */
+    stn_section **blocks; /* the top-level ones that become charts */
     uint32_t block_count, block_capacity;
     stn_names names;
     const char **spellings; /* by a name's value - 1 */
     uint32_t spelling_count, spelling_capacity;
     size_t repeated_bytes;
+
+    /* See reuse.h. */
+    const stn_include *open_includes[STANCE_MAX_SCRIPT_REUSE];
+    uint32_t include_depth;
+    size_t included_bytes;
+    stn_section **all_blocks; /* abstract ones too */
+    uint32_t all_block_count, all_block_capacity;
+    struct stn_sub **subs;
+    uint32_t sub_count, sub_capacity;
+    stn_names reused;              /* of those blocks and SUBs; a value is an index + 1 */
+    struct stn_sub_call *sub_call; /* the innermost that is being read */
 
     stance_chart *chart;
     stn_script_block *block;

@@ -1,5 +1,6 @@
 /* What the names in a script stand for. */
 #include "lang/basic/loader.h"
+#include "lang/basic/reuse.h"
 
 #include "base/text.h"
 #include "chart/expression/words.h"
@@ -86,6 +87,10 @@ const char *stn_load_variable(stn_loader *loader, bool coordinates) {
         return "";
     }
     stn_load_advance(loader, 1);
+    if (stn_load_argument(loader, token)) {
+        stn_load_error(loader, token, "a SUB cannot change a value that it was given; use a VAR");
+        return "";
+    }
     const stn_word *word =
         stn_load_symbol(loader, token) ? NULL : stn_find_word(token->text, token->size);
     bool is_coordinate = word && names_a_coordinate(stn_word_op(word));

@@ -30,6 +30,38 @@ stance_result stance_script_link(const stance_script *script, stance_stage *stag
     return stn_ok();
 }
 
+static stance_result link_block(const stance_script *script, const stn_script_block *block,
+                                const stn_block_link *link, stance_stage *stage) {
+    const stance_chart *other = script->blocks[link->block].chart;
+    const char *variable = stance_chart_variable_name(block->chart, link->variable);
+    uint32_t rows = stance_stage_row_count(stage, block->chart);
+    uint32_t other_rows = stance_stage_row_count(stage, other);
+    for (uint32_t row = 0; row < rows; row++) {
+        stance_target target = stance_stage_target_at(stage, block->chart, row);
+        stance_target meant =
+            other_rows ? stance_stage_target_at(stage, other, row % other_rows) : 0;
+        if (target)
+            STN_TRY(stance_target_set(stage, target, variable, meant));
+    }
+    return stn_ok();
+}
+
+stance_result stance_script_link_all(const stance_script *script, stance_stage *stage) {
+    if (!script || !stage)
+        return stn_fault(script ? &script->faults : NULL, STANCE_BAD_ARGUMENT,
+                         "the script or the stage is null");
+    for (size_t i = 0; i < script->block_count; i++)
+        for (const stn_block_link *link = script->blocks[i].links; link; link = link->next)
+            STN_TRY(link_block(script, &script->blocks[i], link, stage));
+    return stn_ok();
+}
+
+stance_result stance_script_spawn(const stance_script *script, stance_stage *stage) {
+    for (size_t i = 0; script && stage && i < script->block_count; i++)
+        STN_TRY(stance_stage_populate(stage, script->blocks[i].chart, 1));
+    return stance_script_link_all(script, stage);
+}
+
 /* A mention that is new in this edit is linked, where only one target can be meant. */
 static void link_new_mentions(const stance_script *script, const stn_script_block *block,
                               const stance_chart *old, stance_stage *stage) {

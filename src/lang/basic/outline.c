@@ -1,5 +1,6 @@
 /* Cuts the text into blocks, labels and clauses. */
 #include "lang/basic/loader.h"
+#include "lang/basic/reuse.h"
 
 #include "base/text.h"
 
@@ -10,6 +11,8 @@ typedef struct {
     stn_section *open; /* the innermost block, or its latest label */
     stn_section *top;
     int depth;
+    stn_clauses *sub; /* the one that is open */
+    size_t tokens;
     bool strayed; /* of many lines outside a block, the first says it all */
 } outline_reader;
 
@@ -34,23 +37,49 @@ static stn_section *add_section(outline_reader *reader, stn_section *parent, con
     return section;
 }
 
+static void read_block_options(stn_loader *loader, stn_section *block) {
+    enum { BLOCK_REMEMBER, BLOCK_ABSTRACT, BLOCK_EXTENDS };
+    static const char *const options[] = {"REMEMBER", "ABSTRACT", "EXTENDS", NULL};
+    uint32_t seen = 0;
+    for (int option; (option = stn_load_option(loader, options, &seen)) >= 0;) {
+        const stn_token *word = loader->token - 1, *next = loader->token;
+        if (option == BLOCK_REMEMBER && !block->parent)
+            stn_load_error(loader, word, "only a block under a label can REMEMBER");
+        else if (option != BLOCK_REMEMBER && block->parent)
+            stn_load_fail(loader, word, "%s is only for a top-level block", options[option]);
+        if (option == BLOCK_REMEMBER) {
+            block->remember =
+                stn_load_take(loader, "DEEP") ? STANCE_HISTORY_DEEP : STANCE_HISTORY_SHALLOW;
+        } else if (option == BLOCK_ABSTRACT) {
+            block->abstract = true;
+        } else if (next->kind != STN_TOKEN_WORD || loader->lost) {
+            stn_load_expected(loader, "the block that it extends");
+        } else {
+            block->base_name =
+                stn_arena_copy(&loader->arena, loader->allocator, next->text, next->size);
+            block->base_column = next->column;
+            stn_load_advance(loader, 1);
+            if (!block->base_name)
+                stn_load_run_out(loader);
+        }
+    }
+}
+
 static void note_top_block(outline_reader *reader, stn_section *block, const stn_token *name) {
     stn_loader *loader = reader->loader;
-    uint32_t twin =
-        stn_names_find(&loader->names, STN_SPELLING_BLOCKS, block->name, strlen(block->name));
-    if (twin && *block->name)
-        stn_load_error(loader, name, "there is already a block named \"%s\", on line %d",
-                       block->name, loader->blocks[twin - 1]->line.number);
+    bool is_new = stn_load_note_block(loader, block, name);
+    reader->top = block;
+    if (block->abstract)
+        return;
     uint32_t number = loader->block_count + 1;
     if (!stn_reserve(loader->allocator, (void *)&loader->blocks, &loader->block_capacity, number,
                      sizeof(stn_section *)) ||
-        (!twin && !stn_names_add(&loader->names, loader->allocator, STN_SPELLING_BLOCKS,
-                                 block->name, number))) {
+        (is_new && !stn_names_add(&loader->names, loader->allocator, STN_SPELLING_BLOCKS,
+                                  block->name, number))) {
         stn_load_run_out(loader);
         return;
     }
     loader->blocks[loader->block_count++] = block;
-    reader->top = block;
     stn_load_add_spelling(loader, STN_SPELLING_TAGS, block->name);
 }
 
@@ -99,15 +128,9 @@ static void outline_block_start(outline_reader *reader) {
     stn_section *block = add_section(reader, parent, name, keyword);
     if (!block)
         return;
+    read_block_options(loader, block);
     if (!parent)
         note_top_block(reader, block, name ? name : keyword);
-    const stn_token *option = loader->token;
-    if (stn_load_take(loader, "REMEMBER")) {
-        block->remember =
-            stn_load_take(loader, "DEEP") ? STANCE_HISTORY_DEEP : STANCE_HISTORY_SHALLOW;
-        if (!parent)
-            stn_load_error(loader, option, "only a block under a label can REMEMBER");
-    }
 }
 
 static void outline_block_end(outline_reader *reader) {
@@ -132,7 +155,8 @@ static void report_stray_line(outline_reader *reader) {
     stn_loader *loader = reader->loader;
     if (!reader->strayed) {
         stn_load_take(loader, "STATE");
-        stn_load_expected(loader, "STATE and a name, since only CONST can be outside a block");
+        stn_load_expected(
+            loader, "STATE and a name, since only CONST, SUB and INCLUDE can be outside a block");
     }
     reader->strayed = loader->lost = true;
 }
@@ -188,7 +212,7 @@ static void outline_clause(outline_reader *reader) {
     stn_loader *loader = reader->loader;
     stn_token *first = loader->token;
     const stn_declaration *declaration = stn_find_declaration(first);
-    if (!reader->open && !(declaration && stn_token_is(first, "CONST"))) {
+    if (!reader->open && !reader->sub && !(declaration && stn_token_is(first, "CONST"))) {
         report_stray_line(reader);
         return;
     }
@@ -204,8 +228,14 @@ static void outline_clause(outline_reader *reader) {
         .end = (uint32_t)(end->kind == STN_TOKEN_END ? loader->line.size : end->offset),
         .column = first->column,
         .declaration = declaration,
+        .is_under_label = reader->open != reader->top,
     };
     note_free_names(loader, first, end);
+    if (reader->sub) {
+        *(reader->sub->last ? &reader->sub->last->next : &reader->sub->first) = clause;
+        reader->sub->last = clause;
+        return;
+    }
     if (declaration) {
         stn_clauses *list = reader->open ? &reader->top->declarations : &loader->shared;
         *(list->last ? &list->last->next_declaration : &list->first) = clause;
@@ -219,22 +249,82 @@ static void outline_clause(outline_reader *reader) {
     }
 }
 
+static bool is_keyword_at(const stn_token *token, const char *keyword) {
+    return stn_token_is(token, keyword) && !stn_is_assignment(token);
+}
+
+/* Such as ENDSUB or END SUB. */
+static bool is_end_at(const stn_token *token, const char *joined) {
+    return is_keyword_at(token, joined) ||
+           (stn_token_is(token, "END") && stn_token_is(token + 1, joined + strlen("END")));
+}
+
+static void abandon_open_sub(outline_reader *reader) {
+    const stn_clause *first = reader->sub ? reader->sub->first : NULL;
+    reader->sub = NULL;
+    if (!first)
+        return;
+    stn_set_error("this SUB has no END SUB");
+    stn_load_report_at(reader->loader, first->line, first->column);
+    /* It has taken lines that were meant for the block, so more errors would only mislead. */
+    reader->loader->stopped = reader->loader->lost = true;
+}
+
+static void outline_sub_start(outline_reader *reader) {
+    stn_loader *loader = reader->loader;
+    const stn_token *name = loader->token + 1;
+    abandon_open_sub(reader);
+    if (name->kind != STN_TOKEN_WORD) {
+        stn_load_advance(loader, 1);
+        stn_load_expected(loader, "a name for the SUB");
+        return;
+    }
+    reader->sub = stn_load_note_sub(loader, reader->open ? reader->top : NULL, name);
+    if (reader->sub)
+        outline_clause(reader);
+}
+
+static void outline_part(outline_reader *reader) {
+    const stn_token *first = reader->loader->token;
+    if (is_keyword_at(first, "STATE")) {
+        abandon_open_sub(reader);
+        outline_block_start(reader);
+    } else if (is_end_at(first, "ENDSTATE")) {
+        abandon_open_sub(reader);
+        outline_block_end(reader);
+    } else if (is_keyword_at(first, "SUB")) {
+        outline_sub_start(reader);
+    } else {
+        outline_clause(reader);
+        if (is_end_at(first, "ENDSUB"))
+            reader->sub = NULL;
+    }
+}
+
+static void outline_source(outline_reader *reader, const stn_source *source, int lines_before);
+
+static void outline_include(outline_reader *reader) {
+    const stn_include *include =
+        stn_load_enter_include(reader->loader, reader->open || reader->sub);
+    if (!include)
+        return;
+    outline_source(reader, &include->source, include->lines_before);
+    stn_load_leave_include(reader->loader);
+}
+
 static void outline_line(outline_reader *reader) {
     stn_loader *loader = reader->loader;
-    if (loader->token->kind == STN_TOKEN_WORD && stn_token_is(loader->token + 1, ":"))
+    bool has_label = loader->token->kind == STN_TOKEN_WORD && stn_token_is(loader->token + 1, ":");
+    if (has_label && !reader->sub) {
         outline_label(reader);
+    } else if (is_keyword_at(loader->token, "INCLUDE")) {
+        outline_include(reader);
+        return;
+    }
     while (!loader->lost && loader->token->kind != STN_TOKEN_END) {
-        const stn_token *first = loader->token;
         if (stn_load_take(loader, ":"))
             continue;
-        bool is_keyword = !stn_is_assignment(first);
-        if (is_keyword && stn_token_is(first, "STATE"))
-            outline_block_start(reader);
-        else if ((is_keyword && stn_token_is(first, "ENDSTATE")) ||
-                 (stn_token_is(first, "END") && stn_token_is(first + 1, "STATE")))
-            outline_block_end(reader);
-        else
-            outline_clause(reader);
+        outline_part(reader);
         if (!stn_token_is(loader->token, ":"))
             stn_load_need_end(loader);
     }
@@ -265,17 +355,29 @@ static bool scan_outline_line(stn_loader *loader, size_t *tokens_so_far) {
     return true;
 }
 
+static void outline_source(outline_reader *reader, const stn_source *source, int lines_before) {
+    stn_loader *loader = reader->loader;
+    for (stn_line line = {.number = lines_before};
+         !loader->stopped && stn_source_next_line(source, &line);) {
+        loader->line = line;
+        if (scan_outline_line(loader, &reader->tokens))
+            outline_line(reader);
+    }
+}
+
 void stn_load_outline(stn_loader *loader) {
     outline_reader reader = {.loader = loader};
-    size_t tokens = 0;
-    while (!loader->stopped && stn_source_next_line(&loader->source, &loader->line))
-        if (scan_outline_line(loader, &tokens))
-            outline_line(&reader);
+    outline_source(&reader, &loader->source, 0);
+    abandon_open_sub(&reader);
     for (; reader.open && !loader->stopped; leave_block(&reader))
         report_open_block(loader, reader.open->is_label ? reader.open->parent : reader.open);
+    stn_load_find_bases(loader);
     if (loader->block_count == 0 && loader->slips == 0) {
         stn_line first = {"", 0, 1};
-        stn_set_error("the script has no STATE block");
+        stn_set_error("the script has no STATE block%s",
+                      loader->all_block_count
+                          ? " that is not ABSTRACT; check or run a script that extends it"
+                          : "");
         stn_load_report_at(loader, first, 1);
     }
     stn_arena_release(&loader->scratch, loader->allocator);

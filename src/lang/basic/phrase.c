@@ -2,6 +2,7 @@
  * turns, so a word that comes where an operator should is the next part of the statement, whatever
  * it is called. */
 #include "lang/basic/loader.h"
+#include "lang/basic/reuse.h"
 
 #include <string.h>
 
@@ -57,7 +58,7 @@ static bool is_operator_word(const stn_token *token) {
 static bool is_connecting_word(const stn_loader *loader, const stn_token *token) {
     return STN_TOKEN_IN(token, "GOTO", "GOSUB", "RETURN", "DO", "THEN", "ELSE", "FORCE", "REENTER",
                         "PRIORITY", "LATE", "IMMEDIATE", "BUFFER", "UNTIL") &&
-           !stn_load_symbol(loader, token);
+           !stn_load_symbol(loader, token) && !stn_load_argument(loader, token);
 }
 
 bool stn_load_at_value(const stn_loader *loader) {
@@ -128,6 +129,8 @@ static bool read_phrase_operand(phrase_reader *reader) {
     stn_loader *loader = reader->loader;
     const stn_token *token = loader->token;
     bool called = stn_token_is(token + 1, "(");
+    if (!called)
+        stn_load_fill_in(loader);
     if (STN_TOKEN_IN(token, "-", "+", "!", "NOT", "(")) {
         reader->depth += stn_token_is(token, "(");
         copy_phrase_token(loader);

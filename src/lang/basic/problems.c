@@ -25,6 +25,8 @@ void stn_load_report_at(stn_loader *loader, stn_line line, int column) {
         stn_set_error("stopping here, after %d errors", STANCE_MAX_SCRIPT_ERRORS);
         loader->stopped = loader->lost = true;
     }
+    if (loader->chart && loader->blocks[loader->block_index]->base && !loader->stopped)
+        stn_append_error(" (in %s)", loader->blocks[loader->block_index]->name);
     const char *message =
         stn_arena_copy(&loader->arena, loader->allocator, stn_error_text, strlen(stn_error_text));
     if (!message || !stn_reserve(loader->allocator, &loader->problems, &loader->problem_capacity,
@@ -70,9 +72,11 @@ bool stn_load_check(stn_loader *loader, stn_line line, int column, stance_result
 bool stn_load_repeat(stn_loader *loader, stn_line line, int column, size_t bytes) {
     loader->repeated_bytes += bytes;
     if (loader->repeated_bytes > STANCE_MAX_SCRIPT_SHARED) {
-        stn_set_error("with this line counted for each block or label that shares it, shared "
-                      "lines are past the limit of %d bytes",
-                      STANCE_MAX_SCRIPT_SHARED);
+        stn_set_error(
+            "with this line counted for each block or label that shares it, shared "
+            "lines are past the limit of %d bytes; those of a SUB count for each call, and "
+            "those of a base for each block that extends it",
+            STANCE_MAX_SCRIPT_SHARED);
         stn_load_report_at(loader, line, column);
         loader->stopped = loader->lost = true;
     }
@@ -153,6 +157,15 @@ static int compare_script_problems(const void *left, const void *right) {
                                             : a->column - b->column;
 }
 
+static void point_at_problem(const stn_loader *loader, const stn_script_problem *problem) {
+    stn_line line = problem->line;
+    const stn_include *include =
+        stn_include_at(loader->script->includes, loader->script->include_count, line.number);
+    line.number -= include ? include->lines_before : 0;
+    stn_point_at_line(include ? include->source.file : loader->source.file, line, problem->column,
+                      problem->message);
+}
+
 void stn_load_publish(stn_loader *loader) {
     char kept[STN_ERROR_SIZE] = "";
     size_t kept_size = 0;
@@ -162,7 +175,7 @@ void stn_load_publish(stn_loader *loader) {
           compare_script_problems);
     for (uint32_t i = 0; i < loader->problem_count; i++) {
         const stn_script_problem *problem = &loader->problems[i];
-        stn_point_at_line(loader->source.file, problem->line, problem->column, problem->message);
+        point_at_problem(loader, problem);
         char text[STN_ERROR_SIZE + 1];
         size_t size = stn_text_copy(text, STN_ERROR_SIZE, stn_error_text);
         if (i == 0 || (!left_out && kept_size + size + ROOM_FOR_ERROR_COUNT < sizeof kept)) {

@@ -3,25 +3,13 @@
 #include "lang/basic/rig_files.h"
 
 #include "lang/basic/loader.h"
+#include "lang/basic/reuse.h"
 
 #include <string.h>
 
+/* A name with no dot or slash is one that the game knows, and no file. */
 static const char *path_beside_script(stn_loader *loader, const char *path) {
-    const char *file = loader->source.file;
-    bool absolute = path[0] == '/' || path[0] == '\\' || (path[0] != '\0' && path[1] == ':');
-    bool is_file = strpbrk(path, "./\\") != NULL;
-    size_t folder = absolute || !is_file ? 0 : strlen(file);
-    while (folder > 0 && file[folder - 1] != '/' && file[folder - 1] != '\\')
-        folder--;
-    char *joined = stn_load_allocate(loader, folder + strlen(path) + 1, 1);
-    if (!joined)
-        return "";
-    for (size_t i = 0; i < folder; i++)
-        joined[i] = file[i];
-    /* Windows takes either slash, and other systems only this one. */
-    for (size_t i = 0; path[i]; i++)
-        joined[folder + i] = (char)(path[i] == '\\' ? '/' : path[i]);
-    return joined;
+    return strpbrk(path, "./\\") ? stn_load_path(loader, path) : path;
 }
 
 static stn_rig_line rig_line_here(const stn_loader *loader) {

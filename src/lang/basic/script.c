@@ -10,6 +10,10 @@ static void free_script(stance_script *script) {
     for (size_t i = 0; i < script->block_count; i++)
         stance_chart_destroy(script->blocks[i].chart);
     stn_source_release(&script->source, &allocator);
+    for (uint32_t i = 0; i < script->include_count; i++)
+        stn_source_release(&script->includes[i].source, &allocator);
+    stn_release(&allocator, script->includes);
+    stn_arena_release(&script->arena, &allocator);
     stn_release(&allocator, script->blocks);
     stn_release(&allocator, script);
 }
@@ -61,6 +65,9 @@ static void release_loader(stn_loader *loader) {
     const stance_allocator *allocator = loader->allocator;
     stn_arena_release(&loader->arena, allocator);
     stn_names_release(&loader->names, allocator);
+    stn_names_release(&loader->reused, allocator);
+    stn_release(allocator, (void *)loader->all_blocks);
+    stn_release(allocator, (void *)loader->subs);
     stn_writer_release(&loader->phrase);
     stance_rig_cache_destroy(loader->rigs);
     stn_release(allocator, loader->problems);
@@ -88,6 +95,7 @@ stance_script *stance_script_load(const void *text, size_t size, const stance_sc
     script->faults = (stn_faults){given.on_fault, given.fault_data};
     stn_loader loader = {.desc = &given,
                          .allocator = &given.allocator,
+                         .script = script,
                          .source = script->source,
                          .phrase = {.allocator = &given.allocator}};
     build_script(&loader, script);
@@ -106,6 +114,15 @@ stance_script *stance_script_load(const void *text, size_t size, const stance_sc
     return NULL;
 }
 
+static bool read_script_from_disk(const char *path, stance_sink sink, void *allocator) {
+    char *bytes = NULL;
+    size_t size = 0;
+    bool read = stn_file_read(allocator, path, STANCE_MAX_SCRIPT_SIZE, &bytes, &size).ok &&
+                sink.write(bytes, size, sink.data);
+    stn_release(allocator, bytes);
+    return read;
+}
+
 stance_script *stance_script_load_file(const char *path, const stance_script_desc *desc) {
     stance_script_desc given = desc ? *desc : (stance_script_desc){0};
     char *bytes = NULL;
@@ -116,6 +133,10 @@ stance_script *stance_script_load_file(const char *path, const stance_script_des
         return refuse_whole_script(&given);
     if (!given.file)
         given.file = path;
+    if (!given.read_file) {
+        given.read_file = read_script_from_disk;
+        given.read_data = &given.allocator;
+    }
     stance_script *script = stance_script_load(bytes, size, &given);
     stn_release(&given.allocator, bytes);
     return script;

@@ -3,6 +3,7 @@
 #define STN_LANG_BASIC_SCRIPT_H
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/source.h"
 
 #include <stance/basic.h>
@@ -23,6 +24,9 @@ struct stance_script {
     stn_script_block *blocks;
     size_t block_count;
     stn_source source; /* the charts borrow its text */
+    stn_include *includes;
+    uint32_t include_count;
+    stn_arena arena; /* for their paths */
     stance_allocator allocator;
     stn_faults faults;
 };

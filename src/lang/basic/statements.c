@@ -1,5 +1,6 @@
 /* The statements that a lone machine can run, and the choice among all of them. */
 #include "lang/basic/loader.h"
+#include "lang/basic/reuse.h"
 
 #include "base/text.h"
 
@@ -52,6 +53,7 @@ static void write_printed_text(stn_writer *writer, const stn_token *token) {
 }
 
 static void write_printed_item(stn_loader *loader, stn_writer *writer) {
+    stn_load_fill_in(loader);
     if (loader->token->kind == STN_TOKEN_TEXT) {
         write_printed_text(writer, loader->token);
         stn_load_advance(loader, 1);
@@ -232,6 +234,8 @@ void stn_load_statement(stn_loader *loader, stn_draft *draft) {
     if (loader->chained && !STN_TOKEN_IN(keyword, "PLAY", "TWEEN", "MOVE", "TURN", "KNOCKBACK"))
         stn_load_expected(loader,
                           "PLAY, TWEEN, MOVE, TURN or KNOCKBACK, to follow the one before it");
+    if (stn_load_call_sub(loader, draft))
+        return;
     for (size_t i = 0; i < STN_COUNT(statements); i++) {
         if (stn_load_take(loader, statements[i].keyword)) {
             statements[i].read(loader, draft, keyword);

@@ -18,8 +18,10 @@ typedef struct {
     stn_token_kind kind;
     const char *text; /* for the end, the comment if there is one */
     size_t size;
-    bool joined;   /* no blank comes before it */
-    size_t offset; /* in the line */
+    bool is_filled_in; /* it was a value of a SUB, and is now what the call gave */
+    bool is_name;      /* a call of a SUB gave it as a name, and not as a number */
+    bool joined;       /* no blank comes before it */
+    size_t offset;     /* in the line */
     int column;
     size_t copied_to; /* its offset in the expression that it was last copied to */
 } stn_token;

@@ -55,6 +55,7 @@ stance_result stance_stage_reserve(stance_stage *stage, stance_chart *chart, uin
     STN_TRY(stn_stage_open_group(stage, chart, &group));
     const stance_allocator *allocator = stn_stage_allocator(stage);
     if (!stn_store_reserve(group->store, targets) || !stn_group_reserve(group, targets) ||
+        (targets > 0 && !stn_group_add_column(group, STN_COLUMN_BIRTH)) ||
         !stn_store_reserve_parts(group->store, parts) || !stn_crowd_prepare(group->store))
         return stn_out_of_memory();
     if (!stn_group_reserve_instances(group, parts))

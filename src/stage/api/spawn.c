@@ -6,6 +6,8 @@
 #include "stage/tick/groups.h"
 #include "stage/tick/rigs.h"
 
+#include <stdio.h>
+
 static stance_result check_spawn(const stance_stage *stage, const stance_spawn *spawn) {
     if (spawn->name && (strlen(spawn->name) > STANCE_MAX_NAME ||
                         !stn_utf8_valid(spawn->name, strlen(spawn->name))))
@@ -44,6 +46,25 @@ stance_target stance_stage_spawn(stance_stage *stage, stance_chart *chart,
     static const stance_spawn usual;
     stn_command command = {.kind = STN_COMMAND_SPAWN, .spawn = spawn ? spawn : &usual};
     return stn_stage_given(stage) && spawn_target(stage, chart, &command).ok ? command.target : 0;
+}
+
+stance_result stance_stage_populate(stance_stage *stage, stance_chart *chart, uint32_t times) {
+    STN_TRY(stn_stage_check_idle(stage, "populate"));
+    STN_TRY(stance_stage_add_chart(stage, chart));
+    const stance_target_defaults *defaults = stn_chart_defaults(chart);
+    uint64_t count = (uint64_t)(defaults->count || defaults->counted ? defaults->count : 1) * times;
+    if (count > STANCE_MAX_TARGETS - stage->world.handles.count)
+        return stn_refuse(STANCE_TOO_LARGE, "a stage has at most %d targets", STANCE_MAX_TARGETS);
+    STN_TRY(stance_stage_reserve(stage, chart, (uint32_t)count, 0));
+    /* A name that is cut here is still too long, so the spawn is refused. */
+    char name[2 * STANCE_MAX_NAME];
+    for (uint32_t i = 0; i < count; i++) {
+        (void)snprintf(name, sizeof name, "%s#%lu", stance_chart_name(chart), i + 1UL);
+        stance_spawn spawn = {.name = count > 1 ? name : stance_chart_name(chart)};
+        STN_TRY(
+            spawn_target(stage, chart, &(stn_command){.kind = STN_COMMAND_SPAWN, .spawn = &spawn}));
+    }
+    return stn_ok();
 }
 
 stance_result stance_stage_remove(stance_stage *stage, stance_target target) {

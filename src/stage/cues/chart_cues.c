@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "chart/expression/words.h"
+#include "chart/extend.h"
 #include "stage/cues/instance_format.h"
 #include "stage/cues/kinds.h"
 
@@ -170,6 +171,8 @@ stance_result stance_chart_make_cue(stance_chart *chart, const stance_cue_desc *
 stance_result stn_chart_add_cue(stance_chart *chart, const char *state, stance_cue_desc desc) {
     stn_state *owner;
     stn_cue *cue;
+    if (stn_chart_replaces_state(chart, state))
+        return stn_ok();
     STN_TRY(stn_chart_resolve(chart, state, &owner));
     desc.scope = owner->id;
     STN_TRY(compile_cue(chart, &desc, &cue));

@@ -5,6 +5,8 @@
 #include "stage/cues/kinds.h"
 #include "stage/cues/opening.h"
 
+#include <stance/inspect.h>
+
 const stance_rig *stn_group_rig(const stn_group *group, uint32_t rig_binding) {
     if (rig_binding == 1)
         return stn_group_defaults(group)->rig;
@@ -15,8 +17,9 @@ const stance_rig *stn_group_rig(const stn_group *group, uint32_t rig_binding) {
 /* Puts the cue's place, or else its label, before the last error. */
 static stance_result blame_cue(const stance_chart *chart, const stn_cue *cue,
                                stance_status status) {
-    if (cue->place.line > 0 && chart->file && *chart->file)
-        return stn_refuse(status, "%s:%d:%d: %s", chart->file, cue->place.line, cue->place.column,
+    stance_location at = stance_chart_locate(chart, cue->place);
+    if (at.place.line > 0 && *at.file)
+        return stn_refuse(status, "%s:%d:%d: %s", at.file, at.place.line, at.place.column,
                           stance_last_error());
     const char *name = stance_chart_name(chart);
     return stn_refuse(status, "%s%s%s: %s", name, *name ? ", " : "", cue->base.label,

@@ -57,6 +57,7 @@ typedef struct {
     /* These two are not simulation. They come with the player and the instances columns. */
     stance_animator *animators;
     stn_turns *turns; /* one for every STN_TURN_ROWS rows */
+    bool has_births;  /* any but plain ones; until then snapshots leave that column out */
 } stn_columns;
 
 /* The sizes of the columns that cues use are left to fill in. */

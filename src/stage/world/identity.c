@@ -40,6 +40,7 @@ bool stn_identities_match(stn_identity a, stn_identity b, stn_identity_match mat
 void stn_group_note_member(stn_target_ref ref) {
     stn_identity identity = stn_identity_of(ref);
     uint64_t hash = ref.group->membership;
+    ref.group->parts.has_births |= identity.birth != STN_BIRTH_PLAIN;
     hash = stn_hash_mix(hash, (uint64_t)ref.row << 32 | (uint32_t)identity.target);
     ref.group->membership = stn_hash_mix(hash, identity.name ^ identity.birth);
 }

@@ -152,33 +152,24 @@ bool population_expect_load(const cli_population *population) {
 }
 
 static bool spawn_copies(cli_population *population, stance_chart *chart) {
-    const char *block = stance_chart_name(chart);
-    /* A name that is cut here is still too long, so the stage refuses it. */
-    char name[2 * STANCE_MAX_NAME];
-    if (!stance_stage_reserve(population->stage, chart, population->copies, 0).ok)
-        return false;
-    for (uint32_t i = 0; i < population->copies; i++) {
-        (void)snprintf(name, sizeof name, "%s#%" PRIu32, block, i + 1);
-        stance_spawn spawn = {.name = population->copies > 1 ? name : block};
-        if (!stance_stage_spawn(population->stage, chart, &spawn))
-            return false;
-    }
-    return true;
+    return stance_stage_populate(population->stage, chart, population->copies).ok;
 }
 
 static bool link_copies(const cli_population *population) {
     const cli_source *source = population->source;
-    if (!source->language->link)
-        return true;
-    stance_target *targets = stn_allocate(&cli_heap, source->chart_count, sizeof *targets);
-    bool ok = targets != NULL;
-    for (uint32_t copy = 0; ok && copy < population->copies; copy++) {
-        for (uint32_t i = 0; i < source->chart_count; i++)
-            targets[i] = stance_stage_target_at(population->stage, source->charts[i], copy);
-        ok = source->language->link(source, population->stage, targets);
+    return !source->language->link || source->language->link(source, population->stage);
+}
+
+uint32_t population_count_copies(const cli_population *population) {
+    for (uint32_t i = 0; i < population->block_count; i++) {
+        const stance_chart *chart = population->blocks[i].chart;
+        stance_target_defaults defaults = stance_chart_target_defaults(chart);
+        uint32_t count = defaults.count || defaults.counted ? defaults.count : 1;
+        uint32_t rows = stance_stage_row_count(population->stage, chart);
+        if (count > 0 && rows >= count)
+            return rows / count;
     }
-    stn_release(&cli_heap, targets);
-    return ok;
+    return 1;
 }
 
 bool population_spawn(cli_population *population, uint32_t copies) {

@@ -32,6 +32,8 @@ bool population_take(cli_population *population, cli_source *source);
 bool population_spawn(cli_population *population, uint32_t copies);
 /* Before a save or a recording is loaded, which may have targets of any of the script's charts. */
 bool population_expect_load(const cli_population *population);
+/* How many times over the stage has its blocks' counts. */
+uint32_t population_count_copies(const cli_population *population);
 /* Learns the names again, after a save has been loaded. */
 bool population_roll_call(cli_population *population);
 /* Moves the targets to the charts of the same names in `source`, which it owns from now on.

@@ -7,6 +7,7 @@
 #include "cli.h"
 
 #include <math.h>
+#include <stance/inspect.h>
 #include <stance/scxml.h>
 #include <string.h>
 
@@ -174,7 +175,12 @@ bool cli_source_add_chart(cli_source *source, stance_chart *chart) {
 void cli_source_complain(const cli_source *source, stance_place place, const char *message) {
     char kept[STN_ERROR_SIZE];
     stn_text_copy(kept, sizeof kept, message);
-    const cli_file *file = &source->file;
+    cli_file shown = source->file, *file = &shown;
+    stance_location at = source->chart_count ? stance_chart_locate(source->charts[0], place)
+                                             : (stance_location){.place = place};
+    if (at.place.line != place.line)
+        shown = (cli_file){.path = at.file, .bytes = at.source, .size = strlen(at.source)};
+    place = at.place;
     stn_source text;
     /* XML may be in encodings that the decoder refuses; the place is then given without a line. */
     if (stn_source_decode(&cli_heap, file->path, file->bytes, file->size, &text).ok) {

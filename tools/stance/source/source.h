@@ -44,8 +44,8 @@ typedef struct {
     /* Sets `script` and adds the charts. Otherwise prints why to stderr, and returns false. */
     bool (*load)(cli_source *source);
     void (*destroy)(void *script);
-    /* Optional: tells one target of each chart, in the charts' order, about the others. */
-    bool (*link)(const cli_source *source, stance_stage *stage, const stance_target *targets);
+    /* Optional: tells the targets of each chart about those of the others. */
+    bool (*link)(const cli_source *source, stance_stage *stage);
     /* Optional: gives the stage the charts that the script keeps to itself, before a load. */
     bool (*add_own_charts)(const cli_source *source, stance_stage *stage);
 } cli_language;

@@ -22,6 +22,12 @@ static bool write_error(const void *bytes, size_t size, void *data) {
     return fwrite(bytes, 1, size, stderr) == size;
 }
 
+static bool read_included_file(const char *path, stance_sink sink, void *files) {
+    cli_file file;
+    return cli_files_read(files, path, STANCE_MAX_SCRIPT_SIZE, &file) &&
+           sink.write(file.bytes, file.size, sink.data);
+}
+
 static bool load_basic(cli_source *source) {
     function_search search = {source, false};
     stance_script_desc desc = {
@@ -35,6 +41,8 @@ static bool load_basic(cli_source *source) {
         .model = source->desc.model,
         .clips = source->clips,
         .on_warning = cli_print_warning,
+        .read_file = read_included_file,
+        .read_data = source->desc.files,
         .errors = {write_error, NULL},
         .on_fault = source->desc.on_fault,
         .fault_data = source->desc.data,
@@ -55,9 +63,8 @@ static void destroy_basic(void *script) {
     stance_script_destroy(script);
 }
 
-static bool link_basic(const cli_source *source, stance_stage *stage,
-                       const stance_target *targets) {
-    return stance_script_link(source->script, stage, targets).ok;
+static bool link_basic(const cli_source *source, stance_stage *stage) {
+    return stance_script_link_all(source->script, stage).ok;
 }
 
 const cli_language cli_basic_language = {

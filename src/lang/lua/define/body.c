@@ -152,6 +152,10 @@ void stn_lua_read_target_defaults(stn_lua_author *author, int table) {
     int yaw = stn_push_field(reading, table, "yaw");
     if (yaw)
         defaults.yaw = (float)stn_lua_number(lua, yaw, "\"yaw\"");
+    int count = stn_push_field(reading, table, "count");
+    defaults.counted = count != 0;
+    if (count)
+        defaults.count = (uint32_t)stn_lua_whole(lua, count, "\"count\"", 0, STANCE_MAX_TARGETS);
     if (defaults.rig || lua_gettop(lua) > top)
         STN_LUA_AUTHOR(author, table, NULL,
                        stance_chart_set_target_defaults(author->chart, &defaults));

@@ -1,4 +1,5 @@
 /* state.define, and the methods of a chart. */
+#include "lang/lua/define/extend.h"
 #include "lang/lua/methods.h"
 
 #include <stdlib.h>
@@ -171,6 +172,8 @@ static const stn_field chart_fields[] = {
     {.name = "shape"},
     {.name = "position"},
     {.name = "yaw"},
+    {.name = "count"},
+    {.name = "extends"},
     {STN_FIELD(chart_options, payload_size, STN_FIELD_COUNT)},
     {STN_FIELD(chart_options, event_capacity, STN_FIELD_COUNT)},
     {STN_FIELD(chart_options, stack_depth, STN_FIELD_COUNT)},
@@ -261,7 +264,10 @@ stn_lua_chart *stn_lua_define(lua_State *lua, const char *function, int table) {
     stn_lua_author author;
     int top = lua_gettop(lua);
     stn_reading_start(&author.reading, lua, binding, function, table);
+    table = stn_lua_push_extended(&author.reading, table);
     create_chart(&author, binding, table);
+    if (table)
+        stn_lua_keep_definition(&author, table);
     read_map(&author, table, "constants", add_constant);
     read_map(&author, table, "vars", add_variable);
     read_map(&author, table, "functions", add_function);

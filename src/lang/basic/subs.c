@@ -1,0 +1,311 @@
+/* A SUB is read again at each call, as if its statements stood there. So it can do whatever they
+ * could, and the checker and the diagrams see through it. */
+#include "lang/basic/reuse.h"
+
+#include "base/number.h"
+#include "base/text.h"
+#include "chart/expression/words.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct stn_sub {
+    const char *name;
+    stn_clauses clauses; /* from its SUB line to its END SUB */
+    /* The variables that hold its values in the chart being built, which all its calls share unless
+     * it starts cues, since those go on reading them. */
+    const stance_chart *chart;
+    const char *variables[STANCE_MAX_SUB_VALUES][2]; /* a float and an integer for each */
+} stn_sub;
+
+typedef struct stn_sub_call {
+    struct stn_sub_call *outer;
+    stn_sub *sub;
+    stn_token names[STANCE_MAX_SUB_VALUES], arguments[STANCE_MAX_SUB_VALUES];
+    bool is_integer[STANCE_MAX_SUB_VALUES];
+    size_t count;
+    int depth;
+} stn_sub_call;
+
+/* Where the loader is, while it reads a SUB's lines. */
+typedef struct {
+    const stn_clause *clause;
+    stn_line line;
+    stn_tokens tokens;
+    stn_token *token;
+    int open_blocks;
+} sub_bookmark;
+
+/* Scope 0 of `reused` is that of the blocks. */
+static uint32_t scope_of_subs(const stn_section *block) {
+    return block ? block->number + 1 : 1;
+}
+
+static stn_sub *find_sub_in(const stn_loader *loader, const stn_section *block,
+                            const stn_token *name) {
+    uint32_t number =
+        stn_names_find_folded(&loader->reused, scope_of_subs(block), name->text, name->size);
+    return number ? loader->subs[number - 1] : NULL;
+}
+
+stn_clauses *stn_load_note_sub(stn_loader *loader, const stn_section *block,
+                               const stn_token *name) {
+    const stn_sub *twin = find_sub_in(loader, block, name);
+    if (twin)
+        stn_load_error(loader, name, "there is already a SUB named \"%s\", on %s", twin->name,
+                       stn_load_line_name(loader, twin->clauses.first->line.number));
+    stn_sub *sub = stn_arena_allocate(&loader->arena, loader->allocator, 1, sizeof *sub);
+    const char *copy = stn_arena_copy(&loader->arena, loader->allocator, name->text, name->size);
+    uint32_t number = loader->sub_count + 1;
+    if (!sub || !copy ||
+        !stn_reserve(loader->allocator, (void *)&loader->subs, &loader->sub_capacity, number,
+                     sizeof(stn_sub *)) ||
+        (!twin &&
+         !stn_names_add(&loader->reused, loader->allocator, scope_of_subs(block), copy, number))) {
+        stn_load_run_out(loader);
+        return NULL;
+    }
+    *sub = (stn_sub){.name = copy};
+    loader->subs[loader->sub_count++] = sub;
+    return &sub->clauses;
+}
+
+static stn_sub *find_sub(const stn_loader *loader, const stn_token *name) {
+    if (name->kind != STN_TOKEN_WORD || loader->sub_count == 0)
+        return NULL;
+    for (const stn_section *block = loader->blocks[loader->block_index]; block; block = block->base)
+        if (find_sub_in(loader, block, name))
+            return find_sub_in(loader, block, name);
+    return find_sub_in(loader, NULL, name);
+}
+
+const stn_token *stn_load_argument(const stn_loader *loader, const stn_token *word) {
+    const stn_sub_call *call = loader->sub_call;
+    for (size_t i = 0; call && word->kind == STN_TOKEN_WORD && i < call->count; i++)
+        if (stn_text_equal_folded(word->text, word->size, call->names[i].text, call->names[i].size))
+            return word->is_filled_in ? NULL : &call->arguments[i];
+    return NULL;
+}
+
+void stn_load_fill_in(stn_loader *loader) {
+    stn_token *token = loader->token;
+    const stn_token *argument = stn_load_argument(loader, token);
+    if (!argument)
+        return;
+    token->kind = argument->kind;
+    token->text = argument->text;
+    token->size = argument->size;
+    token->is_filled_in = true;
+}
+
+static sub_bookmark open_sub(stn_loader *loader, const stn_sub *sub) {
+    sub_bookmark mark = {loader->clause, loader->line, loader->tokens, loader->token,
+                         loader->open_blocks};
+    loader->tokens = (stn_tokens){0};
+    loader->open_blocks = 0;
+    if (stn_reserve(loader->allocator, &loader->tokens.items, &loader->tokens.capacity,
+                    mark.tokens.capacity, sizeof *loader->tokens.items))
+        stn_load_open(loader, sub->clauses.first);
+    else
+        stn_load_run_out(loader);
+    return mark;
+}
+
+static void close_sub(stn_loader *loader, sub_bookmark mark) {
+    stn_release(loader->allocator, loader->tokens.items);
+    loader->clause = mark.clause;
+    loader->line = mark.line;
+    loader->tokens = mark.tokens;
+    loader->token = mark.token;
+    loader->open_blocks = mark.open_blocks;
+    loader->expected_count = 0;
+    loader->lost |= loader->stopped;
+}
+
+static void read_value_name(stn_loader *loader, stn_sub_call *call) {
+    const stn_token *name = loader->token;
+    if (name->kind != STN_TOKEN_WORD)
+        stn_load_expected(loader, "a name for the value");
+    else if (call->count == STANCE_MAX_SUB_VALUES)
+        stn_load_fail(loader, name, "a SUB takes at most %d values", STANCE_MAX_SUB_VALUES);
+    for (size_t i = 0; i < call->count; i++)
+        if (stn_text_equal_folded(name->text, name->size, call->names[i].text, call->names[i].size))
+            stn_load_fail(loader, name, "this SUB already has a value of that name");
+    if (loader->lost)
+        return;
+    stn_load_advance(loader, 1);
+    if (stn_load_take(loader, "AS")) {
+        call->is_integer[call->count] = !stn_load_take(loader, "FLOAT");
+        if (call->is_integer[call->count] && !stn_load_take(loader, "INTEGER") &&
+            !stn_load_take(loader, "TARGET"))
+            stn_load_expected(loader, "INTEGER, FLOAT or TARGET");
+    }
+    call->names[call->count++] = *name;
+}
+
+static void read_sub_line(stn_loader *loader, stn_sub_call *call) {
+    sub_bookmark mark = open_sub(loader, call->sub);
+    if (!loader->stopped)
+        stn_load_advance(loader, 2);
+    if (stn_load_take(loader, "(") && !stn_load_take(loader, ")")) {
+        do
+            read_value_name(loader, call);
+        while (stn_load_take(loader, ","));
+        stn_load_need(loader, ")");
+    }
+    stn_load_need_end(loader);
+    close_sub(loader, mark);
+}
+
+/* Text in quotes, or a label or an event that is not also a value. */
+static bool is_name_argument(const stn_loader *loader, const stn_token *token) {
+    if (!stn_token_is_name(token) || !STN_TOKEN_IN(token + 1, ",", ")"))
+        return false;
+    if (token->kind == STN_TOKEN_TEXT)
+        return true;
+    const char *name = token->text;
+    return !stn_load_symbol(loader, token) && !stn_find_word(name, token->size) &&
+           (stn_names_find_folded(&loader->chart->names, STN_SCOPE_BARE, name, token->size) ||
+            stn_names_find_folded(&loader->names, STN_SPELLING_EVENTS, name, token->size));
+}
+
+static const char *variable_for_value(stn_loader *loader, stn_sub_call *call, size_t index,
+                                      bool is_integer) {
+    const char **kept = &call->sub->variables[index][is_integer];
+    if (*kept)
+        return *kept;
+    const stn_token *name = &call->names[index];
+    const char *stem =
+        stn_load_format(loader, "%s_%.*s", call->sub->name, (int)name->size, name->text);
+    *kept = stem;
+    for (int twin = 2;
+         !loader->stopped && stn_chart_find_symbol(loader->chart, *kept, strlen(*kept)); twin *= 2)
+        *kept =
+            stn_load_format(loader, "%s_%u", stem, loader->chart->variable_count + (unsigned)twin);
+    stance_variable_desc variable = {
+        .name = *kept, .integer = is_integer, .place = stn_load_place(loader, loader->token)};
+    stance_result result = stance_chart_add_variable(loader->chart, &variable);
+    loader->stopped |= !stn_load_check(loader, loader->line, loader->token->column, result);
+    return *kept;
+}
+
+static bool phrase_is_integer(const stn_loader *loader, const stn_node *root) {
+    if (root->op == STN_OP_VARIABLE)
+        return loader->chart->variables[root->id - 1].integer;
+    return root->op == STN_OP_SELF || root->op == STN_OP_OTHER;
+}
+
+/* A number that is known at load stays one. Any other is worked out once, into a variable. */
+static stn_token read_argument(stn_loader *loader, stn_draft *draft, stn_sub_call *call,
+                               size_t index) {
+    stn_load_fill_in(loader);
+    const stn_token *start = loader->token;
+    if (is_name_argument(loader, start)) {
+        stn_load_advance(loader, 1);
+        stn_token name = *start;
+        name.is_name = true;
+        return name;
+    }
+    stn_phrase phrase = stn_load_phrase(loader, STN_PHRASE_WHOLE);
+    stn_token token = {.kind = STN_TOKEN_NUMBER, .text = "1"};
+    if (phrase.root && phrase.root->op == STN_OP_NUMBER) {
+        double number = call->is_integer[index] ? trunc(phrase.root->number) : phrase.root->number;
+        token.text =
+            stn_load_format(loader, number < 0 ? "(%s)" : "%s", stn_number_text(number).text);
+    } else if (phrase.root) {
+        bool is_integer = call->is_integer[index] || phrase_is_integer(loader, phrase.root);
+        token.kind = STN_TOKEN_WORD;
+        token.text = variable_for_value(loader, call, index, is_integer);
+        stn_load_add(
+            loader, draft, start,
+            (stance_statement){.kind = STANCE_DO_SET, .name = token.text, .value = phrase.text});
+    }
+    token.size = strlen(token.text);
+    return token;
+}
+
+static void read_arguments(stn_loader *loader, stn_draft *draft, stn_sub_call *call,
+                           const stn_token *name) {
+    size_t given = 0;
+    bool has_more = stn_load_take(loader, "(") && !stn_load_take(loader, ")");
+    for (; has_more && given < call->count; given++) {
+        call->arguments[given] = read_argument(loader, draft, call, given);
+        has_more = stn_load_take(loader, ",");
+        if (!has_more)
+            stn_load_need(loader, ")");
+    }
+    if (has_more || given < call->count)
+        stn_load_fail(loader, name, "the SUB %s takes %zu value%s%s", call->sub->name, call->count,
+                      call->count == 1 ? "" : "s", given == 0 && !has_more ? ", in brackets" : "");
+}
+
+static void append_sub_chain(const stn_sub_call *call, const stn_sub *first) {
+    if (call->sub != first)
+        append_sub_chain(call->outer, first);
+    stn_append_error("%s calls ", call->sub->name);
+}
+
+/* False after an error. Each call also counts towards the limit of shared text. */
+static bool check_sub_call(stn_loader *loader, const stn_sub_call *call, const stn_token *name) {
+    const stn_sub_call *same = call->outer;
+    while (same && same->sub != call->sub)
+        same = same->outer;
+    if (same) {
+        stn_set_error("a SUB cannot call itself: ");
+        append_sub_chain(call->outer, call->sub);
+        stn_load_fail(loader, name, "%s%s", stn_error_text, call->sub->name);
+    } else if (call->depth > STANCE_MAX_SCRIPT_REUSE) {
+        stn_load_fail(loader, name, "calls of SUBs are nested past the limit of %d",
+                      STANCE_MAX_SCRIPT_REUSE);
+    }
+    size_t bytes = 0;
+    for (const stn_clause *clause = call->sub->clauses.first; clause; clause = clause->next)
+        bytes += clause->end - clause->start;
+    return stn_load_repeat(loader, loader->line, name->column, bytes) && !loader->lost;
+}
+
+static bool statements_start_cues(const stance_statement *statements, size_t count) {
+    for (const stance_statement *each = statements; count-- > 0; each++)
+        if (each->kind == STANCE_DO_CUE ||
+            statements_start_cues(each->then.items, each->then.count) ||
+            statements_start_cues(each->otherwise.items, each->otherwise.count))
+            return true;
+    return false;
+}
+
+static void read_sub_body(stn_loader *loader, stn_draft *draft, stn_sub_call *call) {
+    size_t first = draft->count;
+    sub_bookmark mark = open_sub(loader, call->sub);
+    if (!loader->stopped) {
+        loader->sub_call = call;
+        stn_load_advance(loader, loader->tokens.count);
+        stn_load_statement_body(loader, draft, "SUB");
+        loader->sub_call = call->outer;
+    }
+    loader->lost = false;
+    close_sub(loader, mark);
+    if (draft->count > first && statements_start_cues(draft->items + first, draft->count - first))
+        call->sub->chart = NULL;
+}
+
+bool stn_load_call_sub(stn_loader *loader, stn_draft *draft) {
+    const stn_token *name = loader->token;
+    if (stn_token_is(name, "CALL") && find_sub(loader, name + 1))
+        name++;
+    stn_sub_call call = {.outer = loader->sub_call, .sub = find_sub(loader, name)};
+    if (!call.sub || loader->lost)
+        return false;
+    call.depth = call.outer ? call.outer->depth + 1 : 1;
+    stn_load_advance(loader, (size_t)(name - loader->token) + 1);
+    if (!check_sub_call(loader, &call, name))
+        return true;
+    if (call.sub->chart != loader->chart)
+        memset((void *)call.sub->variables, 0, sizeof call.sub->variables);
+    call.sub->chart = loader->chart;
+    read_sub_line(loader, &call);
+    if (!loader->lost)
+        read_arguments(loader, draft, &call, name);
+    if (!loader->lost)
+        read_sub_body(loader, draft, &call);
+    return true;
+}
