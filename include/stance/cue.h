@@ -32,6 +32,7 @@ typedef struct {
     stance_vec3 size;   /* a box's whole width, height and depth */
     stance_vec3 offset; /* of its centre, which turns with the target */
     bool passive;       /* two passive shapes never touch each other */
+    bool swept;         /* it also touches what it passed through since the last tick */
 } stance_shape;
 
 typedef struct {
@@ -182,6 +183,7 @@ typedef struct {
     stance_place place;
     const stance_turn *turn;
     const stance_knockback *knockback;
+    const struct stance_box *box; /* see <stance/strike.h> */
 } stance_cue_desc;
 
 /* Makes a cue for a STANCE_DO_CUE statement, to start it from a rule or under a condition. The

@@ -2,8 +2,9 @@
  * animator, a position, a shape, a name and some bytes of the game's own.
  *
  * One tick: input and the events raised since the last tick are posted; each machine updates;
- * motions, tweens and animators advance; overlaps are found. The events that rules can hear are
- * `pressed.ACTION`, `released.ACTION`, `marker.NAME`, `collide.TAG`, `separate.TAG` and `done`.
+ * motions, tweens and animators advance; strikes and overlaps are found. The events that rules can
+ * hear are `pressed.ACTION`, `released.ACTION`, `marker.NAME`, `collide.TAG`, `separate.TAG`,
+ * `strike.HITBOX` and `done`.
  *
  * During a tick, an event, request or cue for any target but the one whose callback is running
  * answers STANCE_DEFERRED, and takes effect on the next tick. Variables and positions are written
@@ -264,7 +265,9 @@ typedef enum {
     STANCE_REPORT_RESTORED, /* by a restore or a load; comes after the targets' own reports */
     STANCE_REPORT_RELOADED, /* `text` is the chart's name; comes before any restart */
     STANCE_REPORT_TICK_BEGINS,
-    STANCE_REPORT_TICK_ENDS
+    STANCE_REPORT_TICK_ENDS,
+    /* `target` has struck `other`. `text` is "HITBOX.HURTBOX"; `strike` is in <stance/strike.h>. */
+    STANCE_REPORT_STRIKE
 } stance_report_kind;
 
 /* Its pointers are good during the call. */
@@ -279,6 +282,7 @@ typedef struct {
     const stance_anim_event *animation;
     stance_target other;
     stance_state_id state;
+    const struct stance_strike *strike;
 } stance_report;
 
 /* It may spawn, remove, set user pointers and change other targets, as a callback may. While the

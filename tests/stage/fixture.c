@@ -124,17 +124,18 @@ static void log_report(stance_stage *from, const stance_report *report, void *da
     static const struct {
         unsigned kind;
         const char *verb;
-    } plain[STANCE_REPORT_TICK_ENDS + 1] = {[STANCE_REPORT_GAIT] = {GAITS, ""},
-                                            [STANCE_REPORT_DONE] = {DONE, "done"},
-                                            [STANCE_REPORT_PRESSED] = {INPUT, "pressed."},
-                                            [STANCE_REPORT_RELEASED] = {INPUT, "released."},
-                                            [STANCE_REPORT_COLLIDE] = {CONTACTS, "collide."},
-                                            [STANCE_REPORT_SEPARATE] = {CONTACTS, "separate."},
-                                            [STANCE_REPORT_SPAWNED] = {COMINGS, "spawned"},
-                                            [STANCE_REPORT_REMOVED] = {COMINGS, "removed"},
-                                            [STANCE_REPORT_VANISHED] = {COMINGS, "vanished"},
-                                            [STANCE_REPORT_RETURNED] = {COMINGS, "returned"},
-                                            [STANCE_REPORT_RESTARTED] = {COMINGS, "restarted."}};
+    } plain[STANCE_REPORT_STRIKE + 1] = {[STANCE_REPORT_STRIKE] = {STRIKES, "strike."},
+                                         [STANCE_REPORT_GAIT] = {GAITS, ""},
+                                         [STANCE_REPORT_DONE] = {DONE, "done"},
+                                         [STANCE_REPORT_PRESSED] = {INPUT, "pressed."},
+                                         [STANCE_REPORT_RELEASED] = {INPUT, "released."},
+                                         [STANCE_REPORT_COLLIDE] = {CONTACTS, "collide."},
+                                         [STANCE_REPORT_SEPARATE] = {CONTACTS, "separate."},
+                                         [STANCE_REPORT_SPAWNED] = {COMINGS, "spawned"},
+                                         [STANCE_REPORT_REMOVED] = {COMINGS, "removed"},
+                                         [STANCE_REPORT_VANISHED] = {COMINGS, "vanished"},
+                                         [STANCE_REPORT_RETURNED] = {COMINGS, "returned"},
+                                         [STANCE_REPORT_RESTARTED] = {COMINGS, "restarted."}};
     static const char *const endings[] = {"marker.", "finished.", "interrupted.", "cancelled."};
     (void)data;
     const char *verb = plain[report->kind].verb, *text = report->text;

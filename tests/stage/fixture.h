@@ -54,7 +54,8 @@ enum {
     DONE = 32,
     INPUT = 64,
     CONTACTS = 128,
-    COMINGS = 256
+    COMINGS = 256,
+    STRIKES = 512
 };
 void watch(unsigned kinds);
 void note(const char *text);

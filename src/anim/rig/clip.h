@@ -74,6 +74,7 @@ typedef struct {
     uint64_t fingerprint; /* of the joints and the clips up to this one */
     void *block;          /* holds the keys or the blend space */
     size_t block_size;
+    const struct stn_window *windows; /* see windows.h */
 } stn_clip;
 
 static inline double stn_clip_clamp_time(const stn_clip *clip, double time) {

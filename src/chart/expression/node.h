@@ -36,6 +36,7 @@ typedef enum {
     STN_OP_HELD, /* action `text` */
     STN_OP_AFTER,
     STN_OP_DISTANCE,
+    STN_OP_DURING, /* window `text` */
 
     STN_OP_NEGATE,
     STN_OP_ADD,
@@ -79,7 +80,7 @@ typedef struct stn_node {
     uint32_t id;
     double number;
     const char *text;
-    const char *name;              /* of the variable, function or state; for a word, a name that hides it */
+    const char *name; /* of the variable, function or state; for a word, a name that hides it */
     struct stn_node *first, *next; /* its operands, and its next sibling */
 } stn_node;
 

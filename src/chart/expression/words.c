@@ -103,6 +103,8 @@ const stn_word stn_words[STN_OPS] = {
     [STN_OP_DISTANCE] = {"distance", NULL, 1, 3, .reads = STN_READS_WORLD, NOT_NEGATIVE,
                          .refused_counts = 1 << 2, .takes = "a target, or x, y and z",
                          .column = STN_FORM_HOST},
+    [STN_OP_DURING] = {"during", NULL, 1, 1, .reads = STN_READS_WORLD, .takes_name = true,
+                       .column = STN_FORM_HOST},
     [STN_OP_HELD] = {"held", NULL, 1, 1, .reads = STN_READS_INPUT, .takes_name = true,
                      .column = STN_FORM_HOST},
 

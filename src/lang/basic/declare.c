@@ -1,4 +1,5 @@
 /* The lines that say what a block has, rather than what it does. */
+#include "lang/basic/boxes.h"
 #include "lang/basic/loader.h"
 
 #include <math.h>
@@ -73,7 +74,7 @@ static void declare_tag(stn_loader *loader) {
 }
 
 static void declare_shape(stn_loader *loader) {
-    static const char *const options[] = {"AT", "PASSIVE", NULL};
+    static const char *const options[] = {"AT", "PASSIVE", "SWEPT", NULL};
     stance_shape *shape = &loader->body.defaults.shape;
     if (stn_load_take(loader, "SPHERE")) {
         if (!stn_load_symbol(loader, loader->token))
@@ -89,7 +90,7 @@ static void declare_shape(stn_loader *loader) {
         if (option == 0)
             shape->offset = stn_load_fixed_point(loader, STN_ANY_SIGN);
         else
-            shape->passive = true;
+            *(option == 1 ? &shape->passive : &shape->swept) = true;
     }
 }
 
@@ -125,6 +126,7 @@ const stn_declaration *stn_script_declarations(void) {
         {"CLIP", PASS_CLIPS, false, stn_load_clip_line},
         {"BLEND", PASS_BLENDS, false, stn_load_blend_line},
         {"MARKER", PASS_REST, false, stn_load_marker_line},
+        {"WINDOW", PASS_REST, false, stn_load_window_line},
         {"LAYER", PASS_REST, false, stn_load_layer_line},
         {"ROOT", PASS_REST, true, stn_load_root_line},
         {"GAITS", PASS_REST, true, stn_load_gaits_line},

@@ -63,7 +63,7 @@ enum { STN_BODY_STAND_INS, STN_BODY_BLENDS, STN_BODY_MARKERS, STN_BODY_OWN_MARKE
 typedef struct {
     stance_rig *rig;
     stn_rig_files files;
-    bool has_model, has_root;
+    bool has_model, has_root, has_flawed_window;
     bool model_failed; /* so no clip, marker or joint can be checked */
     stance_target_defaults defaults;
     stance_layer_desc layers[STANCE_MAX_LAYERS];
@@ -81,6 +81,8 @@ typedef enum {
     STN_SPELLING_EVENTS,
     STN_SPELLING_ACTIONS,
     STN_SPELLING_TAGS,
+    STN_SPELLING_HITBOXES,
+    STN_SPELLING_HURTBOXES,
     STN_SPELLING_LOCKS
 } stn_spelling_scope;
 
@@ -285,6 +287,10 @@ const char *stn_load_clip(stn_loader *loader);
 /* The same, in exporters' spellings too. */
 const char *stn_load_gait_clip(stn_loader *loader);
 const char *stn_load_marker(stn_loader *loader);
+/* Seconds, or FRAME and FPS. */
+void stn_load_marker_time(stn_loader *loader, stance_marker_desc *marker);
+/* NULL when there is none, or no model to look in. */
+const char *stn_load_joint(stn_loader *loader);
 const char *stn_load_layer(stn_loader *loader);
 
 /* ---- Statements (statements.c, branches.c, playing.c, moving.c, commands.c) ---- */

@@ -88,8 +88,7 @@ void stn_load_finish_blends(stn_loader *loader) {
     }
 }
 
-/* NULL when there is none, or no model to look in. */
-static const char *read_joint_name(stn_loader *loader) {
+const char *stn_load_joint(stn_loader *loader) {
     const stn_block_body *body = &loader->body;
     const stn_token *token = loader->token;
     const char *name = stn_load_name(loader, "a joint");
@@ -106,7 +105,7 @@ static const char *const *read_joint_list(stn_loader *loader, int *count) {
     const char **joints = NULL;
     size_t size = 0;
     do {
-        const char *name = read_joint_name(loader);
+        const char *name = stn_load_joint(loader);
         const char **added =
             name ? stn_load_append(loader, (void *)&joints, &size, sizeof name) : NULL;
         if (added)
@@ -173,7 +172,7 @@ void stn_load_root_line(stn_loader *loader) {
     if (!loader->body.has_model)
         stn_load_error(loader, loader->token,
                        "root motion comes from a joint, so it needs a MODEL");
-    const char *joint = read_joint_name(loader);
+    const char *joint = stn_load_joint(loader);
     uint32_t seen = 0;
     if (stn_load_take(loader, "ON")) {
         do {

@@ -128,7 +128,7 @@ const char *stn_load_gait_clip(stn_loader *loader) {
     return read_clip_name(loader, true);
 }
 
-static void read_marker_time(stn_loader *loader, stance_marker_desc *marker) {
+void stn_load_marker_time(stn_loader *loader, stance_marker_desc *marker) {
     bool is_value =
         stn_load_symbol(loader, loader->token) && loader->token[1].kind != STN_TOKEN_NUMBER;
     if (is_value || !stn_load_take(loader, "FRAME")) {
@@ -154,7 +154,7 @@ void stn_load_marker_line(stn_loader *loader) {
         }
         if (strlen(marker.name) <= STANCE_MAX_MARKER_NAME)
             place = loader->token;
-        read_marker_time(loader, &marker);
+        stn_load_marker_time(loader, &marker);
     }
     if (seen != 3)
         stn_load_expected(loader, seen & 1 ? "AT and a time" : "IN and a clip");

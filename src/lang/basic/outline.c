@@ -3,6 +3,7 @@
 #include "lang/basic/reuse.h"
 
 #include "base/text.h"
+#include "lang/basic/boxes.h"
 
 #include <string.h>
 
@@ -177,6 +178,7 @@ static void outline_label(outline_reader *reader) {
 /* Gathers the spellings of the names that need no declaration. */
 static void note_free_names(stn_loader *loader, const stn_token *token, const stn_token *end) {
     for (; token + 1 < end; token++) {
+        stn_load_note_box_name(loader, token);
         bool is_action = STN_TOKEN_IN(token, "PRESSED", "RELEASED", "HELD");
         if (!stn_token_is_name(token + 1) ||
             !(is_action || STN_TOKEN_IN(token, "EVENT", "TAG", "LOCK")))

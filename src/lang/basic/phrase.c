@@ -1,6 +1,7 @@
 /* Finds where an expression ends, and hands it to the machine's parser. Values and operators take
  * turns, so a word that comes where an operator should is the next part of the statement, whatever
  * it is called. */
+#include "lang/basic/boxes.h"
 #include "lang/basic/loader.h"
 #include "lang/basic/reuse.h"
 
@@ -69,6 +70,10 @@ bool stn_load_at_value(const stn_loader *loader) {
 }
 
 static bool is_named_question(const stn_loader *loader, const stn_token *token) {
+    if (stn_token_is(token, "DURING"))
+        return stn_token_is(token + 1, "(") &&
+               !stn_names_find_folded(&loader->names, STN_SPELLING_FUNCTIONS, token->text,
+                                      token->size);
     if (!STN_TOKEN_IN(token, "IN", "HELD"))
         return false;
     return stn_token_is(token + 1, "(") || !stn_load_symbol(loader, token) ||
@@ -87,6 +92,14 @@ static const char *read_asked_label(phrase_reader *reader) {
                : stn_state_full_path(state);
 }
 
+static const char *read_asked_name(phrase_reader *reader, const stn_token *keyword) {
+    if (stn_token_is(keyword, "IN"))
+        return read_asked_label(reader);
+    if (stn_token_is(keyword, "DURING"))
+        return stn_load_window(reader->loader);
+    return stn_load_spelled_name(reader->loader, STN_SPELLING_ACTIONS, "an action");
+}
+
 /* IN label and HELD action, with or without brackets. */
 static void read_named_question(phrase_reader *reader) {
     stn_loader *loader = reader->loader;
@@ -100,9 +113,7 @@ static void read_named_question(phrase_reader *reader) {
         if (!token[1].joined)
             break;
     }
-    const char *name = stn_token_is(keyword, "IN")
-                           ? read_asked_label(reader)
-                           : stn_load_spelled_name(loader, STN_SPELLING_ACTIONS, "an action");
+    const char *name = read_asked_name(reader, keyword);
     if (bracket)
         stn_load_need(loader, ")");
     for (stn_token *token = keyword; token < loader->token; token++)

@@ -3,6 +3,7 @@
 #include "lang/basic/reuse.h"
 
 #include "base/text.h"
+#include "lang/basic/boxes.h"
 
 #include <string.h>
 
@@ -220,6 +221,7 @@ void stn_load_statement(stn_loader *loader, stn_draft *draft) {
         {"PLAY", stn_load_play},          {"GAIT", stn_load_gait},
         {"TWEEN", stn_load_tween},        {"MOVE", stn_load_move},
         {"PLACE", stn_load_place_line},   {"FACE", stn_load_face},
+        {"HITBOX", stn_load_box},         {"HURTBOX", stn_load_box},
         {"CANCEL", stn_load_cancel},      {"REMOVE", stn_load_remove},
         {"TURN", stn_load_turn},          {"KNOCKBACK", stn_load_knockback},
         {"SLIDE", stn_load_slide},

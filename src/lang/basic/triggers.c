@@ -1,10 +1,12 @@
 /* What follows WHEN and UNTIL. */
+#include "lang/basic/boxes.h"
 #include "lang/basic/loader.h"
 
 #include <string.h>
 
-static const char *const event_trigger_words[] = {
-    "EVENT", "PRESSED", "RELEASED", "COLLIDE", "SEPARATE", "MARKER", "DONE", "LOST", NULL};
+static const char *const event_trigger_words[] = {"EVENT",    "PRESSED", "RELEASED", "COLLIDE",
+                                                  "SEPARATE", "MARKER",  "DONE",     "LOST",
+                                                  "STRIKE",   NULL};
 
 typedef enum {
     TRIGGER_WORD_EVENT,
@@ -14,7 +16,8 @@ typedef enum {
     TRIGGER_WORD_SEPARATE,
     TRIGGER_WORD_MARKER,
     TRIGGER_WORD_DONE,
-    TRIGGER_WORD_LOST
+    TRIGGER_WORD_LOST,
+    TRIGGER_WORD_STRIKE
 } trigger_word;
 
 static bool ends_trigger(const stn_token *token) {
@@ -26,6 +29,8 @@ static bool ends_trigger(const stn_token *token) {
 
 bool stn_load_is_trigger(const stn_loader *loader, const stn_token *token) {
     if (!stn_token_is_any(token, event_trigger_words) && !STN_TOKEN_IN(token, "AFTER", "EVERY"))
+        return false;
+    if (stn_token_is(token, "STRIKE") && stn_load_strike_is_value(loader, token))
         return false;
     const stn_symbol *symbol = stn_load_symbol(loader, token);
     if (stn_token_is(token, "LOST"))
@@ -68,6 +73,8 @@ static const char *read_event_of(stn_loader *loader, trigger_word word) {
         return stn_load_format(loader, "marker.%s", stn_load_marker(loader));
     case TRIGGER_WORD_LOST:
         return "cue.lost";
+    case TRIGGER_WORD_STRIKE:
+        return stn_load_strike_event(loader, !ends_trigger(loader->token));
     case TRIGGER_WORD_DONE:
         break;
     }

@@ -1,6 +1,7 @@
 /* A stage's own life, and its clock. */
 #include "base/simd.h"
 #include "stage/sections/stage_sections.h"
+#include "stage/strikes/strikes.h"
 #include "stage/tick/groups.h"
 #include "stage/tick/rigs.h"
 #include "stage/tick/spawn.h"
@@ -37,6 +38,7 @@ static void free_stage(stance_stage *stage) {
         cleanup.destroy(cleanup.data);
     }
     stn_world_release(&stage->world, &allocator);
+    stn_stage_release_strikes(stage);
     stn_overlaps_release(&stage->overlap_search);
     stn_map *maps[] = {&stage->group_numbers, &stage->names, &stage->waiting_input};
     for (size_t i = 0; i < STN_COUNT(maps); i++)

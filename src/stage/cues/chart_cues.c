@@ -137,7 +137,7 @@ static stance_result compile_cue(stance_chart *chart, const stance_cue_desc *des
     stn_chart_cues *cues = stn_cues_open(chart);
     *made = stn_chart_allocate(chart, 1, sizeof cue);
     if (!cues || !*made || !cue.base.label || !make_room_for_cue(chart, cues) ||
-        !keep_cue_names(chart, &cue))
+        !keep_cue_names(chart, &cue) || (type->reserve_in_chart && !type->reserve_in_chart(chart)))
         return stn_out_of_memory();
     cue.key = cue_key(&cue, chart->states[desc->scope]);
     **made = cue;
@@ -154,6 +154,8 @@ static void enrol_cue(stance_chart *chart, stn_cue *cue) {
     cues->has_paths |= cue->path_count > 0;
     if (!cues->first_clip && stn_plan_needs_rig(plan))
         cues->first_clip = cue;
+    if (stn_cue_types[plan->kind]->enrol)
+        stn_cue_types[plan->kind]->enrol(cues, cue);
     stn_chart_revise(chart, cue->key);
 }
 

@@ -18,6 +18,7 @@ typedef enum {
     STN_CUE_MOTION,
     STN_CUE_TURN,
     STN_CUE_KNOCKBACK,
+    STN_CUE_BOX,
     STN_CUE_KINDS
 } stn_cue_kind;
 
@@ -66,6 +67,17 @@ typedef struct stn_cue {
     stance_place place;
 } stn_cue;
 
+/* A chart's hitboxes and hurtboxes. See box.h. */
+typedef struct {
+    uint32_t count, hurtbox_count, lifelong_count, slot_count;
+    const stn_cue **first_in_slot;
+    bool hits_in_windows, hits_without_windows;
+    /* Those that a target has for its whole life, as in stn_box_set. */
+    const stn_cue **lifelong;
+    uint64_t hitboxes, hurtboxes;
+    bool hides_shape;
+} stn_chart_boxes;
+
 /* What `chart->stage_data` points to. */
 typedef struct {
     stance_target_defaults defaults; /* first, for stn_chart_defaults */
@@ -77,6 +89,7 @@ typedef struct {
     bool has_paths;
     bool moves;     /* some cue changes a position */
     bool drops_rig; /* the chart has the cleanup that lets go of its rig */
+    stn_chart_boxes boxes;
 } stn_chart_cues;
 
 /* Never NULL: all zero for a chart that has told the stage nothing. */

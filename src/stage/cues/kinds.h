@@ -51,6 +51,9 @@ typedef struct {
 
     /* Binding. Looks a name up in the chart, for an instance's `what`. */
     stance_result (*resolve)(const stance_chart *chart, const stn_cue *cue, uint32_t *what);
+    /* For a kind that keeps lists of its own in the chart: makes room, and then adds a new cue. */
+    bool (*reserve_in_chart)(stance_chart *chart);
+    void (*enrol)(stn_chart_cues *cues, const stn_cue *cue);
     /* Looks names up in a rig, for the modes that need one. An instance starts with the binding's
      * `what` and `layer`, and stn_instance_binding gives the rest. */
     stance_result (*bind)(const stn_anim_setup *setup, const stn_cue *cue,

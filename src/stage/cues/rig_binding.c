@@ -116,6 +116,7 @@ void stn_group_drop_rig_binding(stn_group *group, uint32_t rig_binding) {
     if (dropped->setup)
         stn_anim_setup_destroy(dropped->setup);
     stn_release(stn_stage_allocator(group->stage), dropped->bindings);
+    stn_release(stn_stage_allocator(group->stage), dropped->hurt_bounds);
     *dropped = (stn_rig_binding){0};
 }
 

@@ -211,6 +211,25 @@ static stance_result read_waiting_section(stn_world *world, stn_reader *reader,
     return read_command_list(&world->signals, reader, stage);
 }
 
+/* ---- Who has been struck ---- */
+
+static bool struck_is_default(const stn_world *world) {
+    return world->struck.count == 0;
+}
+
+static void copy_struck_section(stn_copier *copier, stn_world *world) {
+    COPY_ITEMS(copier, world->struck);
+}
+
+static void write_struck_section(const stn_world *world, stn_writer *writer) {
+    stn_struck_list_write(&world->struck, writer);
+}
+
+static stance_result read_struck_section(stn_world *world, stn_reader *reader,
+                                         stance_stage *stage) {
+    return stn_struck_list_read(&world->struck, reader, stn_stage_allocator(stage));
+}
+
 /* ---- The table ---- */
 
 static const stn_stage_section stage_section_rows[] = {
@@ -221,6 +240,11 @@ static const stn_stage_section stage_section_rows[] = {
     {.copy = copy_held_section, .write = write_held_section, .read = read_held_section},
     {.copy = copy_contact_section, .write = write_contact_section, .read = read_contact_section},
     {.copy = copy_waiting_section, .write = write_waiting_section, .read = read_waiting_section},
+    {.tag = 30,
+     .is_default = struck_is_default,
+     .copy = copy_struck_section,
+     .write = write_struck_section,
+     .read = read_struck_section},
 };
 
 stn_stage_section_table stn_stage_sections(void) {

@@ -209,9 +209,10 @@ static void search_share(size_t task, void *context) {
         const stn_size_class *sizes = &grid->classes[i];
         if (sizes->passive)
             continue;
-        search_within_class(&search, sizes);
+        if (!overlaps->skips_active_pairs)
+            search_within_class(&search, sizes);
         for (uint32_t k = 0; k < grid->class_count; k++)
-            if (k > i || grid->classes[k].passive)
+            if ((k > i && !overlaps->skips_active_pairs) || grid->classes[k].passive)
                 search_between_classes(&search, sizes, &grid->classes[k]);
     }
     overlaps->shares[task].count = search.found.count;

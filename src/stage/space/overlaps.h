@@ -19,6 +19,7 @@ typedef struct {
     stn_pairs spare;
     stn_pairs shares[STN_OVERLAP_MOST_TASKS]; /* their counts go on past what is kept */
     uint32_t task_count, most;
+    bool skips_active_pairs; /* the owner's to set: a pair has to have one passive volume */
 } stn_overlaps;
 
 /* Closes the grid and fills `pairs`. More than `most` are refused as STANCE_TOO_LARGE. */

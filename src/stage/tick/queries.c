@@ -3,6 +3,9 @@
 #include "base/compiler.h"
 #include "stage/world/input.h"
 #include "stage/world/place.h"
+#include "stage/world/player.h"
+
+#include <stance/strike.h>
 
 STN_INLINE double distance_to_point(stn_target_ref ref, double x, double y, double z) {
     x -= stn_target_axis(ref, STN_AXIS_X);
@@ -30,6 +33,9 @@ static double answer_query(stn_target_ref ref, const stn_node *node, const doubl
     switch (node->op) {
     case STN_OP_HELD:
         return stn_target_holds(ref, node->text);
+    case STN_OP_DURING:
+        return stn_target_player(ref) &&
+               stance_animator_during(stn_target_animator(ref), node->text);
     case STN_OP_DISTANCE:
         return count == 1 ? distance_to_target(ref, operands[0])
                           : distance_to_point(ref, operands[0], operands[1], operands[2]);

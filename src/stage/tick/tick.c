@@ -4,6 +4,7 @@
 #include "machine/crowd/crowd.h"
 #include "stage/cues/advance.h"
 #include "stage/cues/instance.h"
+#include "stage/strikes/strikes.h"
 #include "stage/tick/host.h"
 #include "stage/tick/input_queue.h"
 #include "stage/tick/rigs.h"
@@ -59,6 +60,29 @@ static void settle_and_prune(stance_stage *stage) {
     } while (stage->later.size > 0);
 }
 
+static void reverse_bytes(uint8_t *first, uint8_t *end) {
+    while (end - first > 1) {
+        uint8_t kept = *first;
+        *first++ = *--end;
+        *end = kept;
+    }
+}
+
+/* A blow can land on the tick that its clip ends. Its event is put ahead of that `done`, so that
+ * the state is still there to hear it. */
+static void advance_and_strike(stance_stage *stage) {
+    stn_writer *signals = &stage->world.signals;
+    size_t before = signals->size;
+    stn_stage_advance(stage);
+    size_t between = signals->size;
+    stn_stage_find_strikes(stage);
+    if (between == before || between == signals->size)
+        return;
+    reverse_bytes(signals->bytes + before, signals->bytes + between);
+    reverse_bytes(signals->bytes + between, signals->bytes + signals->size);
+    reverse_bytes(signals->bytes + before, signals->bytes + signals->size);
+}
+
 stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
     STN_TRY(stn_stage_check_idle(stage, "tick"));
     stn_stage_sweep_rigs(stage);
@@ -74,7 +98,7 @@ stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
                                  &stage->changes};
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++)
         stn_crowd_tick(stn_stage_group_at(stage, rank)->store, &options);
-    stn_stage_advance(stage);
+    advance_and_strike(stage);
     stn_stage_find_overlaps(stage);
     settle_and_prune(stage);
     report_tick(stage, STANCE_REPORT_TICK_ENDS);

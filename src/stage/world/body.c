@@ -21,14 +21,16 @@ stance_shape stn_target_shape(stn_target_ref ref) {
     const stn_body *body = stn_target_column(ref, STN_COLUMN_BODY);
     if (!body || !body->own_shape)
         return stn_group_defaults(ref.group)->shape;
-    return (stance_shape){body->radius, body->size, body->offset, body->passive};
+    return (stance_shape){body->radius, body->size, body->offset, body->options & STN_SHAPE_PASSIVE,
+                          body->options & STN_SHAPE_SWEPT};
 }
 
 stance_result stn_target_set_shape(stn_target_ref ref, const stance_shape *shape) {
     stn_body *body = stn_target_need_column(ref, STN_COLUMN_BODY);
     if (!body)
         return stn_out_of_memory();
-    *body = (stn_body){shape->radius, shape->size, shape->offset, body->tag, true, shape->passive};
+    *body = (stn_body){shape->radius, shape->size, shape->offset,
+                       body->tag,     true,        stn_shape_options(shape)};
     return stn_ok();
 }
 

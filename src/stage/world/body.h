@@ -11,6 +11,16 @@ static inline bool stn_shape_is_set(const stance_shape *shape) {
     return shape->radius > 0 || shape->size.x > 0 || shape->size.y > 0 || shape->size.z > 0;
 }
 
+static inline uint8_t stn_shape_options(const stance_shape *shape) {
+    return (uint8_t)((shape->passive ? STN_SHAPE_PASSIVE : 0) |
+                     (shape->swept ? STN_SHAPE_SWEPT : 0));
+}
+
+static inline bool stn_group_may_have_shapes(const stn_group *group) {
+    return group->parts.columns[STN_COLUMN_BODY] ||
+           stn_shape_is_set(&stn_group_defaults(group)->shape);
+}
+
 stance_shape stn_target_shape(stn_target_ref ref);
 /* That of its targets which have none of their own. */
 const char *stn_group_tag(const stn_group *group);

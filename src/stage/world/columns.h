@@ -36,11 +36,15 @@ typedef struct {
     uint64_t moved;  /* the stage's `ticks` after the tick for which `before` holds */
 } stn_transform;
 
+/* Saves store these. */
+enum { STN_SHAPE_PASSIVE = 1, STN_SHAPE_SWEPT = 2 };
+
 typedef struct {
     float radius;
     stance_vec3 size, offset;
     uint16_t tag; /* in the stage's `tags`; 0 for the chart's */
-    uint8_t own_shape, passive;
+    uint8_t own_shape;
+    uint8_t options; /* STN_SHAPE_... */
 } stn_body;
 
 typedef struct {

@@ -2,11 +2,10 @@
  * either. */
 #include "stage/world/contact.h"
 
-#include "base/maths.h"
 #include "stage/world/body.h"
 #include "stage/world/handle_table.h"
-#include "stage/world/place.h"
 #include "stage/world/reports.h"
+#include "stage/world/shapes.h"
 #include "stage/world/signals.h"
 
 static void tell_one_of_contact(stance_stage *stage, stance_target target, stance_target other,
@@ -109,79 +108,11 @@ void stn_stage_prune_contacts(stance_stage *stage) {
     prune_contact_list(stage, touches, &stage->world.overlaps);
 }
 
-static bool group_may_have_shapes(const stn_group *group) {
-    return group->parts.columns[STN_COLUMN_BODY] ||
-           stn_shape_is_set(&stn_group_defaults(group)->shape);
-}
-
-static stn_grid_shape grid_shape_of(const stance_shape *shape) {
-    float radius = shape->radius;
-    return (stn_grid_shape){.half = {radius + shape->size.x / 2, radius + shape->size.y / 2,
-                                     radius + shape->size.z / 2},
-                            .is_sphere = radius > 0,
-                            .passive = shape->passive};
-}
-
-static void add_offset_volume(stn_grid *grid, stn_target_ref ref, stance_vec3 offset) {
-    double at[3] = {stn_target_axis(ref, STN_AXIS_X), stn_target_axis(ref, STN_AXIS_Y) + offset.y,
-                    stn_target_axis(ref, STN_AXIS_Z)};
-    if (offset.x != 0 || offset.z != 0) {
-        double yaw = stn_target_axis(ref, STN_AXIS_YAW), sine = stn_sin(yaw), cosine = stn_cos(yaw);
-        at[0] += offset.x * cosine + offset.z * sine;
-        at[2] += offset.z * cosine - offset.x * sine;
-    }
-    stn_grid_add(grid, stn_target_handle(ref), (float)stn_clamp_to_float(at[0]),
-                 (float)stn_clamp_to_float(at[1]), (float)stn_clamp_to_float(at[2]));
-}
-
-/* The usual crowd: every target has the chart's shape, and turning does not move it. */
-static void add_plain_volumes(stn_grid *grid, const stn_group *group, float lift) {
-    const stn_transform *places = (const void *)group->parts.columns[STN_COLUMN_PLACE];
-    for (uint32_t row = 0, end = group->store->count; row < end; row++) {
-        stance_target target = stn_group_target(group, row);
-        const double *at = places[row].at;
-        if (target)
-            stn_grid_add(grid, target, (float)at[0], (float)(at[1] + lift), (float)at[2]);
-    }
-}
-
-static bool add_group_volumes(stn_grid *grid, stn_group *group) {
-    /* So little cannot take a position out of a float's range. */
-    const float most_plain_lift = 1e30F;
-    const stance_shape *usual = &stn_group_defaults(group)->shape;
-    if (!group->parts.columns[STN_COLUMN_BODY] && group->parts.columns[STN_COLUMN_PLACE] &&
-        usual->offset.x == 0 && usual->offset.z == 0 && fabsf(usual->offset.y) < most_plain_lift) {
-        if (!stn_grid_use_shape(grid, grid_shape_of(usual)))
-            return false;
-        add_plain_volumes(grid, group, usual->offset.y);
-        return true;
-    }
-    for (stn_target_ref ref = {group, 0}; ref.row < group->store->count; ref.row++) {
-        stance_shape shape = stn_target_shape(ref);
-        if (!stn_group_target(group, ref.row) || !stn_shape_is_set(&shape))
-            continue;
-        if (!stn_grid_use_shape(grid, grid_shape_of(&shape)))
-            return false;
-        add_offset_volume(grid, ref, shape.offset);
-    }
-    return true;
-}
-
 static stance_result search_for_overlaps(stance_stage *stage, uint32_t shapes) {
-    stn_overlaps *search = &stage->overlap_search;
-    bool made = stn_grid_open(&search->grid, stn_stage_allocator(stage), shapes);
-    for (uint32_t rank = 0; made && rank < stage->world.order_count; rank++)
-        if (group_may_have_shapes(stn_stage_group_at(stage, rank)))
-            made = add_group_volumes(&search->grid, stn_stage_group_at(stage, rank));
-    if (!made)
-        return stn_out_of_memory();
-    stance_result result = stn_overlaps_find(search, STANCE_MAX_CONTACTS, &stage->desc.tasks);
-    if (result.status == STANCE_TOO_LARGE)
-        stn_set_error("%s, so the contacts stay as they were", stance_last_error());
-    STN_TRY(result);
+    STN_TRY(stn_stage_search_shapes(stage, shapes));
     stn_contacts *next = &stage->spare_overlaps;
     return stn_reserve(stn_stage_allocator(stage), &next->items, &next->capacity,
-                       search->pairs.capacity, sizeof *next->items)
+                       stage->overlap_search.pairs.capacity, sizeof *next->items)
                ? stn_ok()
                : stn_out_of_memory();
 }
@@ -201,8 +132,7 @@ static stance_result list_overlaps(stance_stage *stage, const stn_pairs *pairs,
             next->items[next->count++] = old->items[at];
             continue;
         }
-        stn_contact pair = {.low = (stance_target)(key >> 32),
-                            .high = (stance_target)(key & INT32_MAX)};
+        stn_contact pair = stn_contact_of_key(key);
         stance_result result = stn_touches_find(&stage->world.touches, &pair)
                                    ? stn_ok()
                                    : tag_new_contact(stage, &pair);
@@ -230,7 +160,7 @@ static void tell_of_difference(stance_stage *stage, const stn_contacts *these,
 void stn_stage_find_overlaps(stance_stage *stage) {
     uint32_t shapes = 0;
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++)
-        if (group_may_have_shapes(stn_stage_group_at(stage, rank)))
+        if (stn_group_may_have_shapes(stn_stage_group_at(stage, rank)))
             shapes += stn_stage_group_at(stage, rank)->store->live;
     if (shapes < 2 && stage->world.overlaps.count == 0)
         return;

@@ -16,6 +16,11 @@ static inline uint64_t stn_contact_key(stn_contact pair) {
     return (uint64_t)(uint32_t)pair.low << 32 | (uint32_t)pair.high;
 }
 
+static inline stn_contact stn_contact_of_key(uint64_t key) {
+    return (stn_contact){.low = (stance_target)(key >> 32),
+                         .high = (stance_target)(key & INT32_MAX)};
+}
+
 /* In rising order of `low` and then `high`. */
 typedef struct {
     stn_contact *items;

@@ -35,6 +35,7 @@ typedef struct {
     stn_anim_setup *setup;
     stn_cue_binding *bindings; /* by cue id - 1 */
     uint32_t binding_count, binding_capacity;
+    struct stn_hurt_bounds *hurt_bounds; /* one block, made by strikes/reach.c */
 } stn_rig_binding;
 
 enum { STN_MOST_ANIM_EVENTS = 4096 }; /* of one animator in one tick */

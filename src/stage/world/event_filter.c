@@ -5,8 +5,8 @@
 #include "stage/world/stage.h"
 
 static bool could_be_stage_event(const char *pattern) {
-    static const char *const families[] = {"*",       "pressed",  "released", "marker",
-                                           "collide", "separate", "done",     "cue.lost"};
+    static const char *const families[] = {"*",        "pressed", "released", "marker", "collide",
+                                           "separate", "done",    "cue.lost", "strike"};
     for (size_t i = 0; i < STN_COUNT(families); i++)
         if (strncmp(pattern, families[i], strlen(families[i])) == 0)
             return true;

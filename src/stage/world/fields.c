@@ -22,7 +22,7 @@ void stn_write_shape(stn_writer *writer, const stance_shape *shape) {
     stn_write_float(writer, shape->radius);
     stn_write_vec3(writer, shape->size);
     stn_write_vec3(writer, shape->offset);
-    stn_write_uint(writer, shape->passive);
+    stn_write_uint(writer, stn_shape_options(shape));
 }
 
 stance_shape stn_read_shape(stn_reader *reader) {
@@ -30,7 +30,9 @@ stance_shape stn_read_shape(stn_reader *reader) {
     shape.radius = stn_read_float(reader);
     shape.size = stn_read_vec3(reader);
     shape.offset = stn_read_vec3(reader);
-    shape.passive = stn_read_up_to(reader, 1);
+    uint32_t options = stn_read_up_to(reader, STN_SHAPE_PASSIVE | STN_SHAPE_SWEPT);
+    shape.passive = options & STN_SHAPE_PASSIVE;
+    shape.swept = options & STN_SHAPE_SWEPT;
     reader->failed |= !stn_shape_is_valid(&shape);
     return shape;
 }

@@ -10,6 +10,7 @@
 #include "stage/world/hooks.h"
 #include "stage/world/identity.h"
 #include "stage/world/labels.h"
+#include "stage/world/struck_list.h"
 
 #include <string.h>
 
@@ -25,6 +26,7 @@ typedef struct {
     stn_contacts overlaps;      /* of shapes */
     stn_touches touches;        /* the contacts that the game tells of */
     stn_writer inputs, signals; /* commands for the next tick */
+    stn_struck_list struck;
 } stn_world;
 
 typedef struct {
@@ -75,6 +77,7 @@ struct stance_stage {
 
     stn_hooks hooks;
     stn_overlaps overlap_search;
+    struct stn_strike_work *strike_work;
     stn_contacts spare_overlaps; /* empty, but for the last tick's while their ends are told */
     stn_map group_numbers;       /* see tick/groups.c */
     stn_map names;               /* see names.h */

@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stance/inspect.h>
+#include <stance/strike.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -212,6 +213,17 @@ static void write_contact(cli_log *log, const char *target, const stance_report 
                                     {TEXT("other", other.text), TEXT("tag", report->text)}});
 }
 
+static void write_strike(cli_log *log, const char *target, const stance_report *report) {
+    const stance_strike *strike = report->strike;
+    target_label other = log_label(log, report->other);
+    record_write(log, &(log_record){target,
+                                    "strike",
+                                    *strike->hurtbox ? "strikes {other} with {hitbox}, on {hurtbox}"
+                                                     : "strikes {other} with {hitbox}",
+                                    {TEXT("other", other.text), TEXT("hitbox", strike->hitbox),
+                                     TEXT("hurtbox", strike->hurtbox)}});
+}
+
 static void write_report(cli_log *log, const char *target, const stance_report *report) {
     const char *text = report->text;
     switch (report->kind) {
@@ -233,6 +245,9 @@ static void write_report(cli_log *log, const char *target, const stance_report *
     case STANCE_REPORT_COLLIDE:
     case STANCE_REPORT_SEPARATE:
         write_contact(log, target, report);
+        break;
+    case STANCE_REPORT_STRIKE:
+        write_strike(log, target, report);
         break;
     case STANCE_REPORT_RESTARTED:
         write_plain(log, target, "restarted", "restarts, since {path} is gone", "path", text);

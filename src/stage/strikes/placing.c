@@ -1,0 +1,76 @@
+#include "stage/strikes/placing.h"
+
+#include "anim/pose/joints.h"
+
+stn_rig_binding *stn_target_rig_binding(stn_target_ref ref) {
+    const stn_player *player = stn_target_player(ref);
+    return player ? &ref.group->rig_bindings[player->rig_binding - 1] : NULL;
+}
+
+void stn_box_joints(const stn_rig_binding *binding, const stn_cue *box, int joints[2]) {
+    bool is_bound = binding && box->id <= binding->binding_count;
+    for (size_t end = 0; end < 2; end++)
+        joints[end] = is_bound ? binding->bindings[box->id - 1].ids[end] - 1 : -1;
+}
+
+/* The joint's scale is left out, so that an offset is in metres. */
+static stn_vector point_on_joint(const stance_matrix *joint, const double *offset) {
+    stn_vector point = {joint->m[0][3], joint->m[1][3], joint->m[2][3]};
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (offset[axis] == 0)
+            continue;
+        stn_vector way = {joint->m[0][axis], joint->m[1][axis], joint->m[2][axis]};
+        double length = stn_vector_length(way);
+        point = stn_vector_plus(point, way, length > 0 ? offset[axis] / length : 0);
+    }
+    return point;
+}
+
+/* Gives its place in the list, or -1 for no joint. */
+static int list_joint_once(int *joints, int *count, int joint) {
+    int at = 0;
+    while (at < *count && joints[at] != joint)
+        at++;
+    if (at == *count && joint >= 0)
+        joints[(*count)++] = joint;
+    return joint >= 0 ? at : -1;
+}
+
+void stn_place_boxes(stn_target_ref ref, const stn_stride *stride, double fraction,
+                     const stn_cue *const *boxes, uint32_t count, stn_segment *placed) {
+    STN_ASSERT(count <= STANCE_MAX_BOXES);
+    const stn_rig_binding *binding = stn_target_rig_binding(ref);
+    int joints[2 * STANCE_MAX_BOXES], ends[STANCE_MAX_BOXES][2], joint_count = 0;
+    stance_matrix matrices[2 * STANCE_MAX_BOXES];
+    for (uint32_t i = 0; i < count; i++) {
+        stn_box_joints(binding, boxes[i], ends[i]);
+        for (size_t end = 0; end < 2; end++)
+            ends[i][end] = list_joint_once(joints, &joint_count, ends[i][end]);
+    }
+    if (joint_count > 0)
+        stn_animator_joints(stn_target_animator(ref), fraction, joints, (size_t)joint_count,
+                            matrices);
+    stn_footing footing = stn_stride_at(stride, fraction);
+    for (uint32_t i = 0; i < count; i++) {
+        for (size_t end = 0; end < 2; end++) {
+            const double *offset =
+                &boxes[i]->plan.numbers[end ? STN_BOX_END_OFFSET : STN_BOX_OFFSET];
+            stn_vector local = ends[i][end] < 0 ? (stn_vector){offset[0], offset[1], offset[2]}
+                                                : point_on_joint(&matrices[ends[i][end]], offset);
+            *(end ? &placed[i].to : &placed[i].from) = stn_footing_place(&footing, local);
+        }
+    }
+}
+
+uint32_t stn_pieces_of_tick(stn_target_ref ref, const stn_stride *stride, double share,
+                            double seconds, uint32_t most) {
+    /* A point that turns this far strays from a straight line by 1/200 of its arm. */
+    const double most_turn = 0.2;
+    double pieces = fabs(stride->turn) / most_turn;
+    const stance_animator *animator = stn_target_player(ref) ? stn_target_animator(ref) : NULL;
+    for (int layer = 0; animator && layer < animator->setup->layer_count; layer++) {
+        double rate = fmax(fabs((double)animator->state->layers[layer].lead.rate), 1);
+        pieces = fmax(pieces, animator->state->step * rate / seconds);
+    }
+    return (uint32_t)fmin(fmax(ceil(pieces * share), 1), most);
+}

@@ -1,0 +1,231 @@
+#include "stage/strikes/reach.h"
+
+#include "anim/rig/blend_space.h"
+#include "anim/rig/clip_sample.h"
+#include "stage/cues/rig_binding.h"
+
+typedef struct stn_hurt_bounds {
+    uint32_t hurtbox_count; /* of the chart, like the rig's clips, when it was made */
+    int clip_count;
+    stn_reach from_anchor;
+    float strays[]; /* by clip: how far the anchor gets from that height above the origin */
+} hurt_bounds;
+
+/* The slack is for keys that fall between the samples, and for blends that overshoot. */
+#define REACH_SLACK 1.04
+enum { REACH_SAMPLES_A_SECOND = 30, REACH_MOST_SAMPLES = 300, REACH_DEEPEST_ANCHOR = 8 };
+
+static int samples_of_clip(const stn_clip *clip) {
+    double wanted = fmax(clip->length * REACH_SAMPLES_A_SECOND, clip->key_count);
+    return clip->parts ? (int)fmin(wanted + 2, REACH_MOST_SAMPLES) : 1;
+}
+
+static stn_quad reach_sample(const stance_rig *rig, int clip, int sample, int joint,
+                             stance_track_kind kind) {
+    int last = samples_of_clip(&rig->clips[clip]) - 1;
+    double time = last > 0 ? rig->clips[clip].length * sample / last : 0;
+    return stn_clip_sample_joint(rig, &rig->clips[clip], time, joint, kind);
+}
+
+static stn_vector quad_as_vector(stn_quad quad) {
+    return (stn_vector){quad.v[0], quad.v[1], quad.v[2]};
+}
+
+/* What all of a rig's clips do to a joint. */
+typedef struct {
+    double length, scale; /* the largest */
+    bool is_steady;       /* it neither turns nor changes its scale */
+} joint_habits;
+
+static joint_habits habits_of_joint(const stance_rig *rig, int joint) {
+    const double noise = 1e-4;
+    joint_habits habits = {.is_steady = true};
+    for (int clip = 0; clip <= (rig->moves[joint] ? rig->clip_count : 0); clip++) {
+        for (int i = 0, count = samples_of_clip(&rig->clips[clip]); i < count; i++) {
+            stn_quad scale = reach_sample(rig, clip, i, joint, STANCE_TRACK_SCALE), turn = {0};
+            if (clip == 0 || rig->shifts[joint])
+                habits.length =
+                    fmax(habits.length, stn_vector_length(quad_as_vector(reach_sample(
+                                            rig, clip, i, joint, STANCE_TRACK_TRANSLATION))));
+            if (habits.is_steady)
+                turn = reach_sample(rig, clip, i, joint, STANCE_TRACK_ROTATION);
+            for (size_t axis = 0; axis < 3; axis++) {
+                double rest_scale = rig->rest[STANCE_TRACK_SCALE][joint].v[axis];
+                habits.scale = fmax(habits.scale, fabs((double)scale.v[axis]));
+                habits.is_steady &= fabs(scale.v[axis] - rest_scale) <= noise * fabs(rest_scale) &&
+                                    fabs((double)turn.v[axis] -
+                                         rig->rest[STANCE_TRACK_ROTATION][joint].v[axis]) <= noise;
+            }
+        }
+    }
+    return habits;
+}
+
+static bool joint_is_under(const stance_rig *rig, int joint, int ancestor) {
+    while (joint >= 0 && joint != ancestor)
+        joint = rig->joints[joint].parent;
+    return joint == ancestor;
+}
+
+/* The ends of a chart's hurtboxes, one at a time. Starts as all zero but for the first two. */
+typedef struct {
+    const stn_chart_cues *cues;
+    const stn_rig_binding *binding;
+    uint32_t next;
+    int joint;
+    stn_vector offset;
+    double radius;
+} hurtbox_ends;
+
+static bool next_hurtbox_end(hurtbox_ends *ends) {
+    while (ends->next < 2 * ends->cues->cue_count) {
+        const stn_cue *cue = ends->cues->cues[ends->next / 2];
+        uint32_t end = ends->next++ % 2;
+        if (!stn_cue_is_box(cue, STANCE_HURTBOX))
+            continue;
+        int joints[2];
+        stn_box_joints(ends->binding, cue, joints);
+        const double *offset = &cue->plan.numbers[end ? STN_BOX_END_OFFSET : STN_BOX_OFFSET];
+        ends->joint = joints[end];
+        ends->offset = (stn_vector){offset[0], offset[1], offset[2]};
+        ends->radius = cue->plan.numbers[STN_BOX_RADIUS];
+        return true;
+    }
+    return false;
+}
+
+/* The child of `parent` that every jointed end is under, or -1. */
+static int common_child(hurtbox_ends ends, int parent) {
+    const stance_rig *rig = ends.binding->setup->rig;
+    int child = -1;
+    while (next_hurtbox_end(&ends)) {
+        if (ends.joint < 0)
+            continue;
+        if (ends.joint == parent || (child >= 0 && !joint_is_under(rig, ends.joint, child)))
+            return -1;
+        for (int joint = ends.joint; joint != parent; joint = rig->joints[joint].parent)
+            child = joint;
+    }
+    return child;
+}
+
+/* -1 for the model's origin. */
+static int find_anchor(hurtbox_ends ends) {
+    int anchor = -1;
+    for (int depth = 0; depth < REACH_DEEPEST_ANCHOR; depth++) {
+        int child = common_child(ends, anchor);
+        if (child < 0 ||
+            (anchor >= 0 && !habits_of_joint(ends.binding->setup->rig, anchor).is_steady))
+            break;
+        anchor = child;
+    }
+    return anchor;
+}
+
+static stn_vector anchor_position(const stance_rig *rig, int anchor, int clip, int sample) {
+    stance_matrix at = {0};
+    for (int joint = anchor; joint >= 0; joint = rig->joints[joint].parent) {
+        stn_quad shift = reach_sample(rig, clip, sample, joint, STANCE_TRACK_TRANSLATION);
+        stance_matrix local = stn_matrix_compose(shift, rig->rest[STANCE_TRACK_ROTATION][joint],
+                                                 &rig->rest[STANCE_TRACK_SCALE][joint]);
+        at = stn_matrix_product(&local, &at);
+    }
+    return (stn_vector){at.m[0][3], at.m[1][3], at.m[2][3]};
+}
+
+/* `habits` has room for each joint, and is filled in as they are needed. */
+static double length_below_anchor(const stance_rig *rig, int anchor, int joint,
+                                  joint_habits *habits) {
+    double length = 0;
+    for (bool is_below = true; joint >= 0; joint = rig->joints[joint].parent) {
+        if (habits[joint].scale == 0)
+            habits[joint] = habits_of_joint(rig, joint);
+        is_below &= joint != anchor;
+        length = length * habits[joint].scale + (is_below ? habits[joint].length : 0);
+    }
+    return length;
+}
+
+static void measure_strays(const stance_rig *rig, int anchor, hurt_bounds *bounds) {
+    stn_vector centre = {.y = bounds->from_anchor.height};
+    for (int clip = 0; clip <= rig->clip_count; clip++) {
+        double stray = 0;
+        for (int i = 0, count = samples_of_clip(&rig->clips[clip]); i < count; i++)
+            stray = fmax(stray, stn_vector_length(stn_vector_minus(
+                                    anchor_position(rig, anchor, clip, i), centre)));
+        bounds->strays[clip] = (float)stn_clamp_to_float(stray * REACH_SLACK);
+    }
+}
+
+static bool measure_hurt_bounds(stn_group *group, stn_rig_binding *binding) {
+    const stance_allocator *allocator = stn_stage_allocator(group->stage);
+    const stance_rig *rig = binding->setup->rig;
+    hurtbox_ends ends = {.cues = stn_cues_of(group->chart), .binding = binding};
+    joint_habits *habits = stn_allocate(allocator, (size_t)rig->joint_count, sizeof *habits);
+    bool made =
+        habits && stn_resize(allocator, &binding->hurt_bounds, 0, 1,
+                             sizeof(hurt_bounds) + ((size_t)rig->clip_count + 1) * sizeof(float));
+    if (made) {
+        int anchor = find_anchor(ends);
+        double height = anchor_position(rig, anchor, 0, 0).y, radius = 0;
+        while (next_hurtbox_end(&ends)) {
+            ends.offset.y -= ends.joint < 0 ? height : 0;
+            radius = fmax(radius, length_below_anchor(rig, anchor, ends.joint, habits) +
+                                      stn_vector_length(ends.offset) + ends.radius);
+        }
+        *binding->hurt_bounds =
+            (hurt_bounds){ends.cues->boxes.hurtbox_count,
+                          rig->clip_count,
+                          {(float)height, (float)stn_clamp_to_float(radius * REACH_SLACK)}};
+        measure_strays(rig, anchor, binding->hurt_bounds);
+    }
+    stn_release(allocator, habits);
+    return made;
+}
+
+bool stn_group_measure_reach(stn_group *group) {
+    uint32_t hurtbox_count = stn_cues_of(group->chart)->boxes.hurtbox_count;
+    for (uint32_t i = 0; i < group->rig_binding_capacity; i++) {
+        stn_rig_binding *binding = &group->rig_bindings[i];
+        const hurt_bounds *bounds = binding->hurt_bounds;
+        bool is_fresh = bounds && bounds->hurtbox_count == hurtbox_count &&
+                        bounds->clip_count == binding->setup->rig->clip_count;
+        if (binding->setup && !is_fresh && !measure_hurt_bounds(group, binding))
+            return false;
+    }
+    return true;
+}
+
+stn_reach stn_chart_plain_reach(const stance_chart *chart) {
+    double radius = 0;
+    for (hurtbox_ends ends = {.cues = stn_cues_of(chart)}; next_hurtbox_end(&ends);)
+        radius = fmax(radius, stn_vector_length(ends.offset) + ends.radius);
+    return (stn_reach){0, (float)stn_clamp_to_float(radius * REACH_SLACK)};
+}
+
+static float stray_of_layer(const stance_rig *rig, const hurt_bounds *bounds,
+                            const stn_layer_state *layer) {
+    float stray = bounds->strays[layer->lead.clip];
+    for (int i = 0; i < layer->fading_count; i++) {
+        float other = bounds->strays[layer->fading[i].clip];
+        stray = other > stray ? other : stray;
+    }
+    const stn_blend_space *space = rig->clips[layer->lead.clip].space;
+    for (int i = 0; space && i < space->point_count; i++)
+        stray = fmaxf(stray, bounds->strays[space->clips[i]]);
+    return stray;
+}
+
+/* An additive layer moves the anchor by the difference of two poses. */
+stn_reach stn_target_reach(stn_target_ref ref) {
+    const stance_animator *animator = stn_target_animator(ref);
+    const stn_anim_setup *setup = animator->setup;
+    const hurt_bounds *bounds = stn_target_rig_binding(ref)->hurt_bounds;
+    stn_reach reach = bounds->from_anchor;
+    for (int number = 0; number < setup->layer_count; number++) {
+        const stn_layer_setup *layer = &setup->layers[number];
+        float stray = stray_of_layer(setup->rig, bounds, &animator->state->layers[number]);
+        reach.radius += layer->additive ? 2 * stray + bounds->strays[layer->reference] : stray;
+    }
+    return reach;
+}

@@ -1,0 +1,116 @@
+#include "stage/strikes/sweeps.h"
+
+#include "base/tasks.h"
+#include "base/text.h"
+
+/* A sword's tip strays a few millimetres from a straight line in this long. */
+#define SWEEP_PIECE_SECONDS 0.01
+enum { SWEEP_MOST_PIECES = 64, SWEEPS_PER_TASK = 64 };
+
+static stn_struck blow_of_hitbox(stn_target_ref ref, const stn_cue *box, uint32_t serial,
+                                 const stn_window *window) {
+    stance_target attacker = stn_target_handle(ref);
+    if (window)
+        return (stn_struck){attacker, STN_ONCE_A_WINDOW, window->key, 0};
+    if (serial)
+        return (stn_struck){attacker, STN_ONCE_A_VISIT, serial, 0};
+    return (stn_struck){attacker, STN_ONCE_A_MEETING,
+                        stn_text_hash_folded(box->name, strlen(box->name)), 0};
+}
+
+static bool add_sweep(stn_strike_work *work, stn_target_ref ref, const stn_cue *box,
+                      uint32_t serial, stn_window_span span) {
+    stn_stride stride = stn_target_stride(ref, stn_running_tick(work->stage));
+    uint32_t pieces = stn_pieces_of_tick(ref, &stride, span.to - span.from, SWEEP_PIECE_SECONDS,
+                                         SWEEP_MOST_PIECES);
+    const stance_allocator *allocator = stn_stage_allocator(work->stage);
+    if (!stn_reserve(allocator, &work->sweeps, &work->sweep_capacity, (size_t)work->sweep_count + 1,
+                     sizeof *work->sweeps) ||
+        !stn_reserve(allocator, &work->path, &work->path_capacity,
+                     (size_t)work->path_count + pieces + 1, sizeof *work->path))
+        return false;
+    work->sweeps[work->sweep_count++] =
+        (stn_sweep){.attacker = ref,
+                    .box = box,
+                    .blow = blow_of_hitbox(ref, box, serial, span.window),
+                    .span = span,
+                    .first = work->path_count,
+                    .pieces = pieces};
+    work->path_count += pieces + 1;
+    return true;
+}
+
+static bool add_sweeps_of_target(stn_strike_work *work, stn_target_ref ref,
+                                 const stn_window_span *spans, uint32_t span_count) {
+    const stn_window_span whole_tick = {NULL, 0, 1, .was_open = true, .is_open = true};
+    stn_box_set set;
+    stn_target_box_set(ref, &set);
+    bool made = true;
+    for (uint64_t slots = set.hitboxes; made && slots; slots &= slots - 1) {
+        unsigned slot = stn_lowest_bit(slots);
+        const char *window = set.cues[slot]->more_names[STN_BOX_WINDOW];
+        if (!window)
+            made = add_sweep(work, ref, set.cues[slot], set.serials[slot], whole_tick);
+        for (uint32_t i = 0; made && window && i < span_count; i++)
+            if (stn_window_is_named(spans[i].window, window))
+                made = add_sweep(work, ref, set.cues[slot], 0, spans[i]);
+    }
+    return made;
+}
+
+static bool add_sweeps_of_group(stn_strike_work *work, stn_group *group) {
+    const stn_chart_boxes *boxes = &stn_cues_of(group->chart)->boxes;
+    if (!boxes->hits_in_windows && !boxes->hits_without_windows)
+        return true;
+    stn_window_span spans[STN_MOST_WINDOW_SPANS];
+    for (stn_target_ref ref = {group, 0}; ref.row < group->store->count; ref.row++) {
+        uint32_t span_count = boxes->hits_in_windows && stn_target_player(ref)
+                                  ? stn_animator_window_spans(stn_target_animator(ref), spans)
+                                  : 0;
+        if ((span_count > 0 || boxes->hits_without_windows) && stn_group_target(group, ref.row) &&
+            !stn_attacker_waits(ref) && !add_sweeps_of_target(work, ref, spans, span_count))
+            return false;
+    }
+    return true;
+}
+
+static void widen_sweep(stn_sweep *sweep, stn_vector point, double radius) {
+    stn_vector *least = &sweep->least, *most = &sweep->most;
+    *least = (stn_vector){fmin(least->x, point.x - radius), fmin(least->y, point.y - radius),
+                          fmin(least->z, point.z - radius)};
+    *most = (stn_vector){fmax(most->x, point.x + radius), fmax(most->y, point.y + radius),
+                         fmax(most->z, point.z + radius)};
+}
+
+static void trace_sweep(const stn_strike_work *work, stn_sweep *sweep) {
+    stn_stride stride = stn_target_stride(sweep->attacker, stn_running_tick(work->stage));
+    double radius = sweep->box->plan.numbers[STN_BOX_RADIUS],
+           width = sweep->span.to - sweep->span.from;
+    sweep->least = (stn_vector){FLT_MAX, FLT_MAX, FLT_MAX};
+    sweep->most = (stn_vector){-FLT_MAX, -FLT_MAX, -FLT_MAX};
+    for (uint32_t i = 0; i <= sweep->pieces; i++) {
+        stn_segment *placed = &work->path[sweep->first + i];
+        double fraction = fmin(sweep->span.from + width * i / sweep->pieces, 1);
+        stn_place_boxes(sweep->attacker, &stride, fraction, &sweep->box, 1, placed);
+        widen_sweep(sweep, placed->from, radius);
+        widen_sweep(sweep, placed->to, radius);
+    }
+}
+
+static void trace_sweeps(size_t task, void *context) {
+    stn_strike_work *work = context;
+    size_t first = task * SWEEPS_PER_TASK;
+    for (size_t i = first; i < first + SWEEPS_PER_TASK && i < work->sweep_count; i++)
+        trace_sweep(work, &work->sweeps[i]);
+}
+
+bool stn_find_sweeps(stn_strike_work *work) {
+    stance_stage *stage = work->stage;
+    work->sweep_count = work->path_count = 0;
+    for (uint32_t rank = 0; rank < stage->world.order_count; rank++)
+        if (!add_sweeps_of_group(work, stn_stage_group_at(stage, rank)))
+            return false;
+    stn_run_tasks(&stage->desc.tasks, trace_sweeps,
+                  (work->sweep_count + SWEEPS_PER_TASK - 1) / SWEEPS_PER_TASK, work);
+    return true;
+}

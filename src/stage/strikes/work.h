@@ -1,0 +1,46 @@
+/* What the steps of a tick's search for strikes hand each other. None of it is simulation. */
+#ifndef STN_STAGE_STRIKES_WORK_H
+#define STN_STAGE_STRIKES_WORK_H
+
+#include "anim/playback/open_windows.h"
+#include "stage/strikes/placing.h"
+
+/* One hitbox, for a stretch of the tick in which it was live. */
+typedef struct {
+    stn_target_ref attacker;
+    const stn_cue *box;
+    stn_struck blow; /* with no victim */
+    stn_window_span span;
+    uint32_t first, pieces; /* it is at `pieces` + 1 places of the `path` */
+    stn_vector least, most; /* of all that it passes through */
+} stn_sweep;
+
+/* Where a sweep first met a victim. */
+typedef struct {
+    stn_struck struck;
+    const stn_sweep *sweep; /* NULL for a miss */
+    const stn_cue *hurtbox; /* NULL for the victim's shape */
+    double fraction;
+    stn_vector point;
+} stn_meeting;
+
+typedef struct stn_strike_work {
+    stance_stage *stage;
+    stn_sweep *sweeps;
+    stn_segment *path;
+    stn_target_ref *victims;
+    stn_meeting *meetings;
+    uint32_t sweep_count, sweep_capacity, path_count, path_capacity;
+    uint32_t victim_count, victim_capacity, meeting_count, meeting_capacity;
+    stn_overlaps search;
+    stn_struck_list struck; /* the next of the stage's */
+    uint8_t *renewed;       /* for each of the stage's: what struck it is still live */
+    uint32_t renewed_capacity;
+} stn_strike_work;
+
+/* A paused or frozen target strikes nobody, and forgets nobody that it has struck. */
+static inline bool stn_attacker_waits(stn_target_ref ref) {
+    return stn_store_row(ref.group->store, ref.row)->flags & STN_ROW_PAUSED;
+}
+
+#endif
