@@ -70,30 +70,6 @@ void stn_update_early(stn_frame *frame) {
         age_parts(frame);
 }
 
-/* A state entered since the time rose has had no update yet, and waits for the next. */
-static const stn_state *state_due_an_update(const stn_frame *frame, uint32_t slot) {
-    stance_state_id state = stn_frame_row(frame)->slots[slot].state;
-    bool due = state && stn_store_updates(frame->store, frame->row, slot) > 0 &&
-               !stn_frame_is_paused(frame);
-    return due ? frame->store->chart->states[state] : NULL;
-}
-
-static void run_update_callbacks(stn_frame *frame) {
-    double seconds = scaled_step(frame);
-    for (uint32_t slot = 0; slot < frame->store->width; slot++) {
-        const stn_state *state = state_due_an_update(frame, slot);
-        if (!state)
-            continue;
-        frame->running = state;
-        if (state->statements[STANCE_ON_UPDATE])
-            stn_run_statements(frame, state, state->statements[STANCE_ON_UPDATE]);
-        if (state->update)
-            state->update(frame->machine, seconds, state->data);
-        frame->running = NULL;
-        stn_settle(frame);
-    }
-}
-
 static void age_queue(stn_frame *frame) {
     stn_entry *queued = stn_entry_first(frame->store, frame->row, STN_ENTRY_QUEUE);
     if (!queued || !(queued->flags & STN_ENTRY_CURRENT))
@@ -104,13 +80,8 @@ static void age_queue(stn_frame *frame) {
         stn_dequeue(frame, "expired");
 }
 
-void stn_update_late(stn_frame *frame) {
+void stn_update_finish(stn_frame *frame, uint8_t moves) {
     const stance_chart *chart = frame->store->chart;
-    if (stn_frame_is_paused(frame))
-        return;
-    uint8_t moves = frame->is.moves;
-    if (chart->features & STN_HAS_UPDATES)
-        run_update_callbacks(frame);
     try_queue_in(frame, STANCE_QUEUE_AFTER_UPDATE);
     if ((chart->features & STN_HAS_LATE_RULES) && frame->is.moves == moves) {
         stn_deliver_posted(frame, STN_ENTRY_LATE, NULL);
@@ -120,12 +91,21 @@ void stn_update_late(stn_frame *frame) {
     age_queue(frame);
 }
 
+void stn_update_late(stn_frame *frame) {
+    if (stn_frame_is_paused(frame))
+        return;
+    uint8_t moves = frame->is.moves;
+    if (frame->store->chart->features & STN_HAS_UPDATES)
+        stn_update_states(frame, scaled_step(frame));
+    stn_update_finish(frame, moves);
+}
+
 static void run_batches_of_one(stn_frame *frame) {
     /* On a stage the two halves of this update are separate calls, each with its own budget. */
     frame->is = (struct stn_frame_counts){.failure = frame->is.failure};
     stance_batch batch = {&frame->row, 1, scaled_step(frame), frame->store};
     for (uint32_t slot = 0; slot < frame->store->width; slot++) {
-        const stn_state *state = state_due_an_update(frame, slot);
+        const stn_state *state = stn_state_due_an_update(frame, slot);
         if (state && state->batch_update) {
             state->batch_update(&batch, state->data);
             stn_settle(frame);

@@ -2,10 +2,37 @@
 #ifndef STN_MACHINE_UPDATE_H
 #define STN_MACHINE_UPDATE_H
 
-#include "machine/frame.h"
+#include "machine/change.h"
+#include "machine/statements.h"
 
 /* An update is cut in two where batch callbacks run. The first half ends as the time rises. */
 void stn_update_early(stn_frame *frame);
 void stn_update_late(stn_frame *frame);
+
+/* The second half is stn_update_states and then this. `moves` is the frame's from before it. */
+void stn_update_finish(stn_frame *frame, uint8_t moves);
+
+/* A state entered since the time rose has had no update yet, and waits for the next. */
+STN_INLINE const stn_state *stn_state_due_an_update(const stn_frame *frame, uint32_t slot) {
+    stance_state_id state = stn_frame_row(frame)->slots[slot].state;
+    bool due = state && stn_store_updates(frame->store, frame->row, slot) > 0 &&
+               !stn_frame_is_paused(frame);
+    return due ? frame->store->chart->states[state] : NULL;
+}
+
+STN_INLINE void stn_update_states(stn_frame *frame, double seconds) {
+    for (uint32_t slot = 0; slot < frame->store->width; slot++) {
+        const stn_state *state = stn_state_due_an_update(frame, slot);
+        if (!state)
+            continue;
+        frame->running = state;
+        if (state->statements[STANCE_ON_UPDATE])
+            stn_run_statements(frame, state, state->statements[STANCE_ON_UPDATE]);
+        if (state->update)
+            state->update(frame->machine, seconds, state->data);
+        frame->running = NULL;
+        stn_settle(frame);
+    }
+}
 
 #endif

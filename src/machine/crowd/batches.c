@@ -1,7 +1,7 @@
 #include "machine/crowd/batches.h"
 
 #include "base/tasks.h"
-#include "machine/crowd/workspace.h"
+#include "machine/crowd/scan.h"
 
 enum { ROWS_IN_A_BATCH_TASK = 8192 };
 
@@ -39,13 +39,11 @@ static void run_batches_of_row(stn_store *store, uint32_t row) {
 }
 
 /* A row that was woken after its turn has not been listed since. */
-static void relist_woken_rows(const stn_store *store) {
+static void relist_due_rows(const stn_store *store, const stn_column_kernels *kernels) {
     for (size_t block = 0; block < stn_block_count(store); block++) {
-        stn_mask woken = stn_block_rows(store, block);
-        for (size_t word = 0; word < STN_BLOCK_WORDS && woken.words[word]; word++)
-            woken.words[word] &= store->wake.awake[block * STN_BLOCK_WORDS + word];
-        if (!stn_mask_is_empty(&woken))
-            stn_members_relist(store, block, &woken);
+        stn_mask due = stn_due_rows(store, kernels, block, 0, stn_block_size(store, block));
+        uint16_t lanes[STN_LANE_LIST_ROOM];
+        stn_members_relist(store, block, lanes, stn_mask_list_few(&due, lanes));
     }
 }
 
@@ -72,7 +70,7 @@ void stn_crowd_run_batches(stn_store *store, const stn_crowd_options *options) {
         return;
     }
     const stn_workspace *space = store->wake.workspace;
-    relist_woken_rows(store);
+    relist_due_rows(store, stn_column_kernels_for(options->simd));
     for (uint32_t slot = 0; slot < store->width; slot++) {
         for (uint32_t id = 1; id <= space->state_count; id++) {
             const stn_state *state = store->chart->states[id];

@@ -1,8 +1,8 @@
 /* One pass over one block of a crowd, with the same results as an update of each row in turn.
  *
- * The block is scanned before any of it runs. The game's code may then write to a later row, even
- * through an array, or move a target. So after each row that runs, what the scan relied on is
- * checked before the next sleeping row is passed. */
+ * A stretch of the block is scanned before any of it runs. The game's code may then write to a
+ * later row, even through an array, or move a target. So after each row that runs, what the scan
+ * relied on is checked as far as the next. If it has changed, a new stretch begins. */
 #ifndef STN_MACHINE_CROWD_BLOCK_H
 #define STN_MACHINE_CROWD_BLOCK_H
 

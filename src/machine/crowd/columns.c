@@ -231,58 +231,88 @@ static stn_mask column_truth(stn_column_run *run, uint32_t index, const stn_mask
     }
 }
 
-stn_mask stn_column_truth(stn_column_run *run, uint32_t term, const stn_mask *asked) {
-    return column_truth(run, term, asked, 0);
+STN_INLINE bool is_test_term(const stn_term *term) {
+    return term->kind >= STN_TERM_TEST && term->kind <= STN_TERM_TEST_SPAN;
 }
 
-static void narrow_lanes(stn_column_run *run, stn_operand numbers, bool integer,
-                         const stn_mask *lanes, stn_value *out) {
-    if (!integer && run->kernels->narrow(out, numbers, run->words))
-        return;
+/* Nearly every check is one test or two, and those need no recursion. */
+void stn_column_check(stn_column_run *run, stn_step_run checks, const stn_mask *rows) {
+    stn_term *terms = run->program->terms;
+    const stn_step *check = run->program->steps + checks.first;
+    stn_mask any = {{0}};
+    for (const stn_step *end = check + checks.count; check < end; check++) {
+        stn_term *term = &terms[check->term];
+        stn_term *first = &terms[term->operands[0]], *second = &terms[term->operands[1]];
+        if (is_test_term(term)) {
+            any = stn_mask_or(&any, test_answers(run, term));
+        } else if (term->kind == STN_TERM_AND && is_test_term(first) && is_test_term(second)) {
+            const stn_mask *holds = test_answers(run, first);
+            stn_mask both = stn_mask_and(holds, test_answers(run, second));
+            any = stn_mask_or(&any, &both);
+        } else {
+            stn_mask holds = column_truth(run, check->term, rows, 0);
+            any = stn_mask_or(&any, &holds);
+        }
+    }
+    any = stn_mask_and(&any, rows);
+    run->unsure = stn_mask_or(&run->unsure, &any);
+}
+
+/* One lane at a time, for integers, for packed lanes, and for a few. */
+static void store_each_lane(stn_column_run *run, const stn_step *step, stn_operand numbers,
+                            const stn_mask *lanes) {
+    stn_value *staged = staged_column(run, step->variable);
+    const uint16_t *offsets = run->offsets;
+    bool integer = is_integer_variable(run, step->variable);
+    double sign = step->sign;
     EACH_LANE(lane, run, lanes) {
+        stn_value *value = &staged[offsets[lane]];
         double number = stn_operand_at(numbers, (size_t)lane);
+        number = step->sign ? value->real + number * sign : number;
         if (!isfinite(integer ? number : (float)number))
             stn_mask_set(&run->unsure, (size_t)lane);
+        else if (integer)
+            *value = stn_value_from_number(true, number);
         else
-            out[lane] = stn_value_from_number(integer, number);
+            value->real = (float)number;
     }
 }
 
-/* `whole` says that these are all of the packed lanes. */
-static void run_set_step(stn_column_run *run, const stn_step *step, const stn_mask *lanes,
-                         bool whole) {
+static void run_set_step(stn_column_run *run, const stn_step *step, const stn_mask *lanes) {
     stn_operand numbers = column_number(run, step->term, lanes, 0);
-    stn_value *values = run->work->spare, *staged = staged_column(run, step->variable);
-    const uint16_t *offsets = run->offsets;
-    narrow_lanes(run, numbers, is_integer_variable(run, step->variable), lanes, values);
-    if (!run->packed) {
-        STN_EACH_WORD(word, run->words)
-            run->kernels->merge(staged + word * 64, values + word * 64, lanes->words[word]);
-    } else if (whole) {
-        STN_UNROLL
-        for (size_t lane = 0, count = run->packed; lane < count; lane++)
-            staged[offsets[lane]] = values[lane];
-    } else {
+    stn_value *staged = staged_column(run, step->variable);
+    if (run->packed || run->sparse || is_integer_variable(run, step->variable)) {
+        store_each_lane(run, step, numbers, lanes);
+    } else if (!run->kernels->store(staged, numbers, step->sign, lanes, run->words)) {
         EACH_LANE(lane, run, lanes)
-            staged[offsets[lane]] = values[lane];
+            if (!isfinite(staged[lane].real))
+                stn_mask_set(&run->unsure, (size_t)lane);
     }
 }
 
 static void run_steps(stn_column_run *run, const stn_step *step, uint32_t count,
-                      const stn_mask *lanes, bool whole) {
+                      const stn_mask *lanes) {
     if (stn_mask_is_empty(lanes))
         return;
     for (const stn_step *end = step + count; step < end;
          step += 1 + step->then_count + step->otherwise_count) {
         if (step->variable) {
-            run_set_step(run, step, lanes, whole);
+            run_set_step(run, step, lanes);
             continue;
         }
         stn_mask holds = column_truth(run, step->term, lanes, 0);
         stn_mask fails = stn_mask_without(lanes, &holds);
-        run_steps(run, step + 1, step->then_count, &holds, false);
-        run_steps(run, step + 1 + step->then_count, step->otherwise_count, &fails, false);
+        run_steps(run, step + 1, step->then_count, &holds);
+        run_steps(run, step + 1 + step->then_count, step->otherwise_count, &fails);
     }
+}
+
+static bool only_sets_constants(const stn_column_run *run, stn_step_run steps) {
+    const stn_step *step = run->program->steps + steps.first;
+    for (const stn_step *end = step + steps.count; step < end; step++)
+        if (run->program->terms[step->term].kind != STN_TERM_CONSTANT)
+            return false;
+    return true;
 }
 
 void stn_column_update(stn_column_run *run, stn_step_run steps, const stn_mask *rows) {
@@ -291,19 +321,21 @@ void stn_column_update(stn_column_run *run, stn_step_run steps, const stn_mask *
     uint32_t count = 0;
     for (size_t word = 0; word < STN_BLOCK_WORDS; word++)
         count += stn_bit_count(rows->words[word]);
-    /* Packing a row costs about as much as three idle lanes. */
-    if (count == 0 || count * 3 >= 64 * stn_bit_count(run->words)) {
-        run_steps(run, first, steps.count, rows, false);
+    /* A row costs about as much as eight idle lanes to store, and five to pack. */
+    uint32_t lane_count = 64 * stn_bit_count(run->words);
+    run->sparse = count * 8 < lane_count;
+    if (count == 0 || count * 5 >= lane_count || only_sets_constants(run, steps)) {
+        run_steps(run, first, steps.count, rows);
         return;
     }
     uint16_t offsets[STN_LANE_LIST_ROOM];
     stn_column_run packed = *run;
-    packed.packed = stn_mask_list(rows, offsets);
+    packed.packed = stn_mask_list_few(rows, offsets);
     packed.offsets = offsets;
     packed.words = (1U << (count + 63) / 64) - 1;
     packed.unsure = (stn_mask){{0}};
-    stn_mask lanes = stn_mask_first(count);
-    run_steps(&packed, first, steps.count, &lanes, true);
+    stn_mask lanes = stn_mask_between(0, count);
+    run_steps(&packed, first, steps.count, &lanes);
     EACH_LANE(lane, &packed, &packed.unsure)
         stn_mask_set(&run->unsure, offsets[lane]);
 }

@@ -18,13 +18,14 @@ typedef struct {
     bool staged;    /* written variables are read as the update leaves them */
     /* A state that has few of the block's rows has them packed into the first lanes. */
     uint32_t packed; /* how many, or 0 */
+    bool sparse;
     const uint16_t *offsets;
     unsigned words;  /* those with the state's lanes */
     stn_mask unsure; /* lanes that met a fault or an unknown term, whose answers mean nothing */
 } stn_column_run;
 
-/* Those of the `asked` lanes for which a term is true. */
-stn_mask stn_column_truth(stn_column_run *run, uint32_t term, const stn_mask *asked);
+/* Adds to `unsure` those of the rows for which any of the checks is true. */
+void stn_column_check(stn_column_run *run, stn_step_run checks, const stn_mask *rows);
 
 /* Runs a state's update for these rows of the block. */
 void stn_column_update(stn_column_run *run, stn_step_run steps, const stn_mask *rows);

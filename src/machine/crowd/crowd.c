@@ -6,8 +6,8 @@
 static void list_all_members(stn_store *store) {
     for (size_t block = 0; block < stn_block_count(store); block++) {
         stn_members_clear(store->wake.workspace, block);
-        stn_mask rows = stn_block_rows(store, block);
-        stn_members_relist(store, block, &rows);
+        stn_members_relist(store, block, store->wake.workspace->in_order,
+                           stn_block_size(store, block));
     }
     store->wake.listed = true;
 }

@@ -22,6 +22,8 @@ STN_AVX2 STN_INLINE uint32_t lane_bits_avx2(__m256i a, __m256i b, __m256i c, __m
 #define W_LOAD(from) _mm256_loadu_si256((const __m256i *)(from))
 #define W_STORE(to, a) _mm256_storeu_si256((__m256i *)(to), a)
 #define W_SPLAT _mm256_set1_epi32
+#define W_FROM_DOUBLES(low, high)                                                                  \
+    _mm256_castps_si256(_mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low)))
 #define W_AND _mm256_and_si256
 #define W_SUBTRACT _mm256_sub_epi32
 #define W_LESS(a, b) _mm256_cmpgt_epi32(b, a)
@@ -29,6 +31,8 @@ STN_AVX2 STN_INLINE uint32_t lane_bits_avx2(__m256i a, __m256i b, __m256i c, __m
 #define W_SELECT(mask, yes, no) _mm256_blendv_epi8(no, yes, mask)
 #define W_FLOAT_LESS(a, b) FLOATS_AVX2(a, b, _CMP_LT_OQ)
 #define W_FLOAT_AT_MOST(a, b) FLOATS_AVX2(a, b, _CMP_LE_OQ)
+#define W_FLOAT_GREATER(a, b) FLOATS_AVX2(a, b, _CMP_GT_OQ)
+#define W_FLOAT_AT_LEAST(a, b) FLOATS_AVX2(a, b, _CMP_GE_OQ)
 #define W_FLOAT_EQUAL(a, b) FLOATS_AVX2(a, b, _CMP_EQ_OQ)
 #define W_BITS lane_bits_avx2
 
@@ -39,7 +43,6 @@ STN_AVX2 STN_INLINE uint32_t lane_bits_avx2(__m256i a, __m256i b, __m256i c, __m
 #define D_SPLAT _mm256_set1_pd
 #define D_FROM_FLOATS(from) _mm256_cvtps_pd(_mm_loadu_ps(&(from)->real))
 #define D_FROM_INTEGERS(from) _mm256_cvtepi32_pd(_mm_loadu_si128((const __m128i *)(from)))
-#define D_TO_FLOATS(to, a) _mm_storeu_ps(&(to)->real, _mm256_cvtpd_ps(a))
 #define D_AS_FLOAT(a) _mm256_cvtps_pd(_mm256_cvtpd_ps(a))
 #define D_ADD _mm256_add_pd
 #define D_SUBTRACT _mm256_sub_pd

@@ -18,12 +18,13 @@
         (bits) |= (uint64_t)W_BITS(four[0], four[1], four[2], four[3]) << group;                   \
     }
 
+/* `a` goes second, where an instruction can take it straight from memory. */
 FORM_INLINE W_TYPE FORM(floats_relate)(W_TYPE a, W_TYPE b, unsigned relation) {
     if (relation == STN_EQUAL)
-        return W_FLOAT_EQUAL(a, b);
+        return W_FLOAT_EQUAL(b, a);
     if (relation & STN_GREATER)
         return relation & STN_EQUAL ? W_FLOAT_AT_MOST(b, a) : W_FLOAT_LESS(b, a);
-    return relation & STN_EQUAL ? W_FLOAT_AT_MOST(a, b) : W_FLOAT_LESS(a, b);
+    return relation & STN_EQUAL ? W_FLOAT_AT_LEAST(b, a) : W_FLOAT_GREATER(b, a);
 }
 
 /* Against `number` when there is no `right`. */
@@ -73,24 +74,6 @@ FORM_TARGET static void FORM(test_span)(stn_mask *holds, const stn_value *values
         uint64_t outside = 0;
         W_GATHER(outside, W_LESS(limit, W_SUBTRACT(W_LOAD(values + word * 64 + i), shift)))
         holds->words[word] = ~outside;
-    }
-}
-
-FORM_TARGET static uint64_t FORM(differences)(const stn_value *a, const stn_value *b) {
-    uint64_t same = 0;
-    W_GATHER(same, W_EQUAL(W_LOAD(a + i), W_LOAD(b + i)))
-    return ~same;
-}
-
-FORM_TARGET static void FORM(merge)(stn_value *out, const stn_value *values, uint64_t lanes) {
-    static const stn_value lane_bits[8] = {{.integer = 1},  {.integer = 2},  {.integer = 4},
-                                           {.integer = 8},  {.integer = 16}, {.integer = 32},
-                                           {.integer = 64}, {.integer = 128}};
-    W_TYPE own = W_LOAD(lane_bits);
-    STN_UNROLL
-    for (size_t i = 0; i < 64; i += W_LANES) {
-        W_TYPE chosen = W_EQUAL(W_AND(W_SPLAT((int32_t)(lanes >> i & 0xff)), own), own);
-        W_STORE(out + i, W_SELECT(chosen, W_LOAD(values + i), W_LOAD(out + i)));
     }
 }
 
@@ -214,22 +197,49 @@ FORM_TARGET static bool FORM(calculate)(double *out, stn_word_kernel kernel,
     }
 }
 
-FORM_TARGET static bool FORM(narrow)(stn_value *out, stn_operand values, unsigned words) {
-    D_TYPE flaws = D_SPLAT(0);
+FORM_INLINE D_TYPE FORM(stored)(const stn_value *out, stn_operand numbers, size_t lane, bool adds,
+                                D_TYPE sign) {
+    D_TYPE number = FORM(operand)(numbers, lane);
+    return adds ? D_ADD(D_FROM_FLOATS(out + lane), D_MULTIPLY(number, sign)) : number;
+}
+
+FORM_INLINE bool FORM(store_as)(stn_value *out, stn_operand numbers, bool adds, double factor,
+                                const stn_mask *lanes, unsigned words) {
+    static const stn_value lane_bits[8] = {{.integer = 1},  {.integer = 2},  {.integer = 4},
+                                           {.integer = 8},  {.integer = 16}, {.integer = 32},
+                                           {.integer = 64}, {.integer = 128}};
+    D_TYPE sign = D_SPLAT(factor);
+    W_TYPE own = W_LOAD(lane_bits), exponent = W_SPLAT(0x7f800000), finite = W_EQUAL(own, own);
     STN_EACH_WORD(word, words) {
+        uint64_t bits = lanes->words[word];
         STN_UNROLL
-        for (size_t i = 0; i < 64; i += D_LANES) {
-            D_TYPE value = FORM(operand)(values, word * 64 + i);
-            D_TO_FLOATS(out + word * 64 + i, value);
-            flaws = FORM(note_flaws)(flaws, D_AS_FLOAT(value));
+        for (size_t i = 0, lane = word * 64; i < 64; i += W_LANES, lane += W_LANES) {
+            W_TYPE value = W_FROM_DOUBLES(FORM(stored)(out, numbers, lane, adds, sign),
+                                          FORM(stored)(out, numbers, lane + D_LANES, adds, sign));
+            W_TYPE chosen = W_EQUAL(W_AND(W_SPLAT((int32_t)(bits >> i & 0xff)), own), own);
+            value = W_SELECT(chosen, value, W_LOAD(out + lane));
+            W_STORE(out + lane, value);
+            finite = W_AND(finite, W_LESS(W_AND(value, exponent), exponent));
         }
     }
-    return FORM(is_flawless)(flaws);
+    return W_BITS(finite, finite, finite, finite) == (uint32_t)(((uint64_t)1 << 4 * W_LANES) - 1);
+}
+
+FORM_TARGET static bool FORM(store)(stn_value *out, stn_operand numbers, double sign,
+                                    const stn_mask *lanes, unsigned words) {
+    if (sign == 0)
+        return FORM(store_as)(out, numbers, false, 0, lanes, words);
+    if (numbers.varies)
+        return FORM(store_as)(out, numbers, true, sign, lanes, words);
+    double change[4];
+    for (size_t i = 0; i < 4; i++)
+        change[i] = numbers.at[0] * sign;
+    return FORM(store_as)(out, (stn_operand){change, 0}, true, 1, lanes, words);
 }
 
 const stn_column_kernels FORM(stn_columns) = {
-    FORM(test),      FORM(test_pairs), FORM(compare),     FORM(test_span), FORM(widen),
-    FORM(calculate), FORM(narrow),     FORM(differences), FORM(merge),
+    FORM(test),  FORM(test_pairs), FORM(compare), FORM(test_span),
+    FORM(widen), FORM(calculate),  FORM(store),
 };
 
 #undef FORM
@@ -258,7 +268,9 @@ const stn_column_kernels FORM(stn_columns) = {
 #undef D_SPLAT
 #undef D_FROM_FLOATS
 #undef D_FROM_INTEGERS
-#undef D_TO_FLOATS
+#undef W_FROM_DOUBLES
+#undef W_FLOAT_GREATER
+#undef W_FLOAT_AT_LEAST
 #undef D_AS_FLOAT
 #undef D_ADD
 #undef D_SUBTRACT

@@ -26,6 +26,8 @@ STN_INLINE uint32_t double_bits_neon(float64x2_t mask) {
 #define W_LOAD(from) vreinterpretq_u32_s32(vld1q_s32(&(from)->integer))
 #define W_STORE(to, a) vst1q_s32(&(to)->integer, vreinterpretq_s32_u32(a))
 #define W_SPLAT(value) vdupq_n_u32((uint32_t)(value))
+#define W_FROM_DOUBLES(low, high)                                                                  \
+    vreinterpretq_u32_f32(vcombine_f32(vcvt_f32_f64(low), vcvt_f32_f64(high)))
 #define W_AND vandq_u32
 #define W_SUBTRACT vsubq_u32
 #define W_LESS(a, b) vcltq_s32(vreinterpretq_s32_u32(a), vreinterpretq_s32_u32(b))
@@ -33,6 +35,8 @@ STN_INLINE uint32_t double_bits_neon(float64x2_t mask) {
 #define W_SELECT vbslq_u32
 #define W_FLOAT_LESS(a, b) FLOATS_NEON(vcltq_f32, a, b)
 #define W_FLOAT_AT_MOST(a, b) FLOATS_NEON(vcleq_f32, a, b)
+#define W_FLOAT_GREATER(a, b) FLOATS_NEON(vcgtq_f32, a, b)
+#define W_FLOAT_AT_LEAST(a, b) FLOATS_NEON(vcgeq_f32, a, b)
 #define W_FLOAT_EQUAL(a, b) FLOATS_NEON(vceqq_f32, a, b)
 #define W_BITS lane_bits_neon
 
@@ -43,7 +47,6 @@ STN_INLINE uint32_t double_bits_neon(float64x2_t mask) {
 #define D_SPLAT vdupq_n_f64
 #define D_FROM_FLOATS(from) vcvt_f64_f32(vld1_f32(&(from)->real))
 #define D_FROM_INTEGERS(from) vcvtq_f64_s64(vmovl_s32(vld1_s32(&(from)->integer)))
-#define D_TO_FLOATS(to, a) vst1_f32(&(to)->real, vcvt_f32_f64(a))
 #define D_AS_FLOAT(a) vcvt_f64_f32(vcvt_f32_f64(a))
 #define D_ADD vaddq_f64
 #define D_SUBTRACT vsubq_f64

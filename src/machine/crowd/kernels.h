@@ -26,14 +26,13 @@ typedef struct {
                       unsigned words);
 
     void (*widen)(double *out, const stn_value *values, bool integer, unsigned words);
-    /* These two give false if a result may not be finite. STN_KERNEL_NONE copies. */
+    /* False if a result may not be finite. STN_KERNEL_NONE copies. */
     bool (*calculate)(double *out, stn_word_kernel kernel, const stn_operand *operands,
                       unsigned words);
-    bool (*narrow)(stn_value *out, stn_operand values, unsigned words);
-
-    /* These two work on one word. */
-    uint64_t (*differences)(const stn_value *a, const stn_value *b);
-    void (*merge)(stn_value *out, const stn_value *values, uint64_t lanes);
+    /* Sets these lanes of floats to the numbers, or with a `sign` of 1 or -1 adds or subtracts
+     * them. False if a lane of those words may not be finite. */
+    bool (*store)(stn_value *out, stn_operand numbers, double sign, const stn_mask *lanes,
+                  unsigned words);
 } stn_column_kernels;
 
 const stn_column_kernels *stn_column_kernels_for(stance_simd simd);

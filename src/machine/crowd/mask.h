@@ -67,11 +67,18 @@ STN_INLINE unsigned stn_mask_words(const stn_mask *mask) {
     return words;
 }
 
-/* The first `count` lanes, or all of them. */
-static inline stn_mask stn_mask_first(size_t count) {
-    stn_mask mask = {{0}};
-    for (size_t i = 0; i < STN_BLOCK_WORDS && i * 64 < count; i++)
-        mask.words[i] = count - i * 64 < 64 ? ((uint64_t)1 << count % 64) - 1 : UINT64_MAX;
+/* Those of a word's lanes that come before `end`. */
+STN_INLINE uint64_t stn_word_before(size_t word, size_t end) {
+    if (end >= word * 64 + 64)
+        return UINT64_MAX;
+    return end > word * 64 ? ((uint64_t)1 << end % 64) - 1 : 0;
+}
+
+STN_INLINE stn_mask stn_mask_between(size_t from, size_t end) {
+    stn_mask mask;
+    bool whole = from == 0 && end >= STN_BLOCK_ROWS;
+    for (size_t i = 0; i < STN_BLOCK_WORDS; i++)
+        mask.words[i] = whole ? UINT64_MAX : stn_word_before(i, end) & ~stn_word_before(i, from);
     return mask;
 }
 
@@ -81,7 +88,8 @@ STN_INLINE uint32_t stn_bit_count(uint64_t bits) {
     return (uint32_t)(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0fU) * 0x0101010101010101U >> 56);
 }
 
-/* Writes the lanes in rising order, and gives their count. */
+/* Each writes the lanes in rising order, and gives their count. The first is quicker for a few. */
+uint32_t stn_mask_list_few(const stn_mask *mask, uint16_t lanes[STN_LANE_LIST_ROOM]);
 uint32_t stn_mask_list(const stn_mask *mask, uint16_t lanes[STN_LANE_LIST_ROOM]);
 
 #endif

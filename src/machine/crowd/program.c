@@ -34,6 +34,20 @@ static void add_program_step(program_builder *builder, stn_step step) {
         builder->terms.failed = true;
 }
 
+static stn_step set_step(stn_term_builder *terms, const stn_state *state,
+                         const stn_statement *statement) {
+    const stn_node *value = statement->value->root;
+    stn_step step = {.variable = statement->id};
+    if ((value->op == STN_OP_ADD || value->op == STN_OP_SUBTRACT) &&
+        value->first->op == STN_OP_VARIABLE && value->first->id == statement->id &&
+        value->first->single) {
+        step.sign = value->op == STN_OP_ADD ? 1 : -1;
+        value = value->first->next;
+    }
+    step.term = stn_compile_number(terms, state, value);
+    return step;
+}
+
 /* Gives the number of steps. */
 static uint32_t compile_update(program_builder *builder, const stn_state *state,
                                const stn_statement *statement) {
@@ -41,8 +55,7 @@ static uint32_t compile_update(program_builder *builder, const stn_state *state,
     for (; statement; statement = statement->next) {
         const stn_node *value = statement->value->root;
         if (statement->kind == STANCE_DO_SET) {
-            add_program_step(builder, (stn_step){stn_compile_number(&builder->terms, state, value),
-                                                 .variable = statement->id});
+            add_program_step(builder, set_step(&builder->terms, state, statement));
             continue;
         }
         uint32_t at = builder->step_count;

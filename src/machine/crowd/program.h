@@ -14,6 +14,7 @@ typedef struct {
     uint32_t term;
     stance_variable_id variable;
     uint32_t then_count, otherwise_count;
+    int32_t sign; /* 1 or -1 if `term` is added to a float variable or taken from it; else 0 */
 } stn_step;
 
 typedef struct {

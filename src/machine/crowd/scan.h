@@ -9,13 +9,17 @@
 typedef enum { STN_PASS_EARLY = 1, STN_PASS_LATE = 2, STN_PASS_WHOLE = 3 } stn_pass;
 
 typedef struct {
-    stn_mask awake;   /* they need an ordinary update, whatever the other masks say */
+    stn_mask awake;   /* they need an ordinary update, even if they are visited too */
     stn_mask visited; /* no early rule fires, but the second half of the update is theirs to run */
-    stn_mask updated; /* their whole update is in the staged columns */
 } stn_findings;
 
-/* Looks at these rows of a block. The staged columns change in the words that they are in. */
+/* Looks at a block's lanes from `from` up to `end`. In the late pass, the staged columns then hold
+ * the written variables as the update leaves them, for each row that is in neither mask. */
 stn_findings stn_scan(const stn_store *store, const stn_column_kernels *kernels, size_t block,
-                      const stn_mask *rows, stn_pass pass);
+                      size_t from, size_t end, stn_pass pass);
+
+/* Those whose tick to wake has come. */
+stn_mask stn_due_rows(const stn_store *store, const stn_column_kernels *kernels, size_t block,
+                      size_t from, size_t end);
 
 #endif

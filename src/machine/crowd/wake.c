@@ -113,13 +113,30 @@ void stn_wake_schedule(stn_store *store, uint32_t row) {
     store->wake.wake[row] = (uint32_t)store->ticks + 1 + updates_to_sleep(store, row);
 }
 
+static STN_NOINLINE bool count_down_events(const stn_store *store, uint32_t row) {
+    bool due = false;
+    STN_EACH_ENTRY(event, store, row, STN_ENTRY_EVENT) {
+        stn_entry_count_down(event, store->step);
+        due |= stn_entry_has_run_out(event);
+    }
+    return due;
+}
+
 void stn_wake_count_down(stn_store *store, size_t first_row, uint64_t rows) {
+    const stn_pool entries = store->entries;
+    const uint8_t *records = (const uint8_t *)stn_store_row(store, (uint32_t)first_row);
+    const size_t row_size = store->row_size;
+    const double step = store->step;
     STN_EACH_BIT(bit, rows) {
-        uint32_t row = (uint32_t)(first_row + bit);
-        STN_EACH_ENTRY(event, store, row, STN_ENTRY_EVENT) {
-            stn_entry_count_down(event, store->step);
-            if (stn_entry_has_run_out(event) && store->wake.wake[row] != (uint32_t)store->ticks)
-                store->wake.wake[row] = (uint32_t)store->ticks + 1;
-        }
+        stn_entry *first = stn_pool_at(
+            &entries, ((const stn_row *)(const void *)(records + bit * row_size))->entries);
+        STN_ASSERT(first->next || first->kind == STN_ENTRY_EVENT);
+        /* Most have just one event, which waits for seconds and is not about to be due. */
+        double left = first->time - step;
+        if (!first->next && left > STN_TIME_SLACK &&
+            (first->flags & (STN_ENTRY_TIMED | STN_ENTRY_COUNTED)) == STN_ENTRY_TIMED)
+            first->time = left;
+        else if (count_down_events(store, (uint32_t)(first_row + bit)))
+            store->wake.wake[first_row + bit] = (uint32_t)store->ticks + 1;
     }
 }

@@ -22,7 +22,7 @@ static stn_workspace *make_workspace(const stn_store *store) {
     size_t batch = store->chart->features & STN_HAS_BATCHES ? store->capacity : 0;
     uint64_t size = sizeof plan + CACHE_LINE + (uint64_t)blocks * plan.members_size +
                     doubles * sizeof(double) + (values + batch) * sizeof(stn_value) +
-                    plan.lanes * sizeof(uint16_t);
+                    plan.lanes * sizeof(uint16_t) + program->variable_count * sizeof *plan.guarded;
     stn_workspace *work =
         stn_allocate(&store->allocator, (size_t)(size / CACHE_LINE + 1), CACHE_LINE);
     if (!work)
@@ -35,6 +35,7 @@ static stn_workspace *make_workspace(const stn_store *store) {
     plan.spare = plan.seen + (size_t)plan.lanes * program->variable_count;
     plan.batch = (uint32_t *)(void *)(plan.staged + values);
     plan.in_order = (uint16_t *)(void *)(plan.batch + batch);
+    plan.guarded = (const stn_value **)(void *)(plan.in_order + plan.lanes);
     for (uint16_t lane = 0; lane < plan.lanes; lane++)
         plan.in_order[lane] = lane;
     *work = plan;
@@ -94,15 +95,16 @@ STN_INLINE void list_member(const stn_store *store, stn_members *members, size_t
     }
 }
 
-void stn_members_relist(const stn_store *store, size_t block, const stn_mask *rows) {
+void stn_members_relist(const stn_store *store, size_t block, const uint16_t *lanes, size_t count) {
     const stn_workspace *work = store->wake.workspace;
     stn_members *members = stn_block_members(work, block);
-    stn_mask leaving = *rows;
+    stn_mask leaving = {{0}};
+    for (size_t i = 0; i < count; i++)
+        stn_mask_set(&leaving, lanes[i]);
     members->own_clock = stn_mask_without(&members->own_clock, &leaving);
     members->counting = stn_mask_without(&members->counting, &leaving);
     STN_EACH_PRESENT_STATE(index, work, members)
         members->states[index] = stn_mask_without(&members->states[index], &leaving);
-    uint16_t lanes[STN_LANE_LIST_ROOM];
-    for (uint32_t i = 0, count = stn_mask_list(rows, lanes); i < count; i++)
+    for (size_t i = 0; i < count; i++)
         list_member(store, members, block * STN_BLOCK_ROWS, lanes[i]);
 }

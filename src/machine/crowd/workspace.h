@@ -17,13 +17,14 @@ typedef struct stn_workspace {
     uint32_t lanes;    /* in each of the columns below */
     uint32_t state_count;
     size_t members_size;
-    char *members;      /* a stn_members for each block */
-    double *registers;  /* the program's caches, and then its registers */
-    stn_value *staged;  /* for each written variable, its values after the update */
-    stn_value *seen;    /* for each variable in use, its values when they were scanned */
-    stn_value *spare;   /* two columns */
-    uint16_t *in_order; /* 0, 1, 2... */
-    uint32_t *batch;    /* room for every row, in a chart with batch updates */
+    char *members;             /* a stn_members for each block */
+    double *registers;         /* the program's caches, and then its registers */
+    stn_value *staged;         /* for each written variable, its values after the update */
+    stn_value *seen;           /* for each variable in use, its values when they were scanned */
+    const stn_value **guarded; /* the columns that those are copies of */
+    stn_value *spare;          /* two columns */
+    uint16_t *in_order;        /* 0, 1, 2... */
+    uint32_t *batch;           /* room for every row, in a chart with batch updates */
 } stn_workspace;
 
 /* Brings the program and the workspace up to date with the chart and the capacity. Every row wakes
@@ -51,15 +52,16 @@ static inline uint64_t *stn_present_states(const stn_workspace *work, stn_member
 
 void stn_members_clear(const stn_workspace *work, size_t block);
 /* Has the members follow what these rows of a block have done. */
-void stn_members_relist(const stn_store *store, size_t block, const stn_mask *rows);
+void stn_members_relist(const stn_store *store, size_t block, const uint16_t *lanes, size_t count);
 
 static inline size_t stn_block_count(const stn_store *store) {
     return ((size_t)store->count + STN_BLOCK_ROWS - 1) / STN_BLOCK_ROWS;
 }
 
-/* The rows that a block has so far. */
-static inline stn_mask stn_block_rows(const stn_store *store, size_t block) {
-    return stn_mask_first(store->count - block * STN_BLOCK_ROWS);
+/* How many rows a block has so far. */
+static inline size_t stn_block_size(const stn_store *store, size_t block) {
+    size_t left = store->count - block * STN_BLOCK_ROWS;
+    return left < STN_BLOCK_ROWS ? left : STN_BLOCK_ROWS;
 }
 
 #endif

@@ -49,7 +49,6 @@ static void release_columns(stn_store *store) {
     stn_release(&store->allocator, store->clocks);
     stn_release(&store->allocator, store->values);
     stn_release(&store->allocator, store->wake.wake);
-    stn_release(&store->allocator, store->wake.awake);
 }
 
 void stn_store_destroy(stn_store *store) {
@@ -121,10 +120,9 @@ bool stn_store_reserve(stn_store *store, uint32_t rows) {
             longer_columns(store, store->clocks, 1, store->width * sizeof(stn_clock), capacity);
     if (store->host) {
         wake->wake = longer_columns(store, wake->wake, 1, sizeof(uint32_t), capacity);
-        wake->awake = stn_allocate(&store->allocator, capacity / 64, sizeof(uint64_t));
     }
     if (!grown.rows || !grown.values || (clocked && !grown.clocks) ||
-        (store->host && (!wake->wake || !wake->awake)) || !make_handles(store, capacity)) {
+        (store->host && !wake->wake) || !make_handles(store, capacity)) {
         release_columns(&grown);
         return false;
     }

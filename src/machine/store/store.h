@@ -162,11 +162,12 @@ typedef struct {
  * finds that one of its rules may fire. See machine/crowd. */
 typedef struct {
     uint32_t *wake;
-    uint64_t *awake; /* a bit for each row, during a tick */
     struct stn_program *program;
     struct stn_workspace *workspace;
     uint32_t revision; /* the chart's, when the program was made */
     bool listed;       /* the workspace knows the states of the rows that are not due */
+    bool disturbed;    /* since the latest scan, a row ahead of `turn` has been woken or lent */
+    uint32_t turn;     /* during a tick, the row that is running */
 } stn_wake_conditions;
 
 typedef struct stn_store {
@@ -279,8 +280,8 @@ static inline void stn_store_wake(stn_store *store, uint32_t row) {
     if (!store->wake.wake)
         return;
     store->wake.wake[row] = (uint32_t)store->ticks;
-    if (store->ticking)
-        store->wake.awake[row / 64] |= (uint64_t)1 << (row % 64);
+    if (store->ticking && row > store->wake.turn)
+        store->wake.disturbed = true;
 }
 
 static inline void stn_store_wake_all(stn_store *store) {
@@ -291,6 +292,13 @@ static inline void stn_store_wake_all(stn_store *store) {
 /* Variables may share a bit. */
 static inline uint64_t stn_variable_bit(stance_variable_id variable) {
     return (uint64_t)1 << variable % 64;
+}
+
+static inline void stn_store_lend(stn_store *store, stance_variable_id variable) {
+    if (store->lent & stn_variable_bit(variable))
+        return;
+    store->lent |= stn_variable_bit(variable);
+    store->wake.disturbed = true;
 }
 
 /* The count of ticks whose time has risen for this row. */

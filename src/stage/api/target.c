@@ -180,7 +180,7 @@ static void *lend_column(stance_stage *stage, const stance_chart *chart, const c
         return NULL;
     }
     lend_group(group, STANCE_EVERY_TARGET);
-    group->store->lent |= stn_variable_bit(variable);
+    stn_store_lend(group->store, variable);
     return stn_store_column(group->store, variable);
 }
 

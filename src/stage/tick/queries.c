@@ -7,15 +7,17 @@
 
 #include <stance/strike.h>
 
-STN_INLINE double distance_to_point(stn_target_ref ref, double x, double y, double z) {
-    x -= stn_target_axis(ref, STN_AXIS_X);
-    y -= stn_target_axis(ref, STN_AXIS_Y);
-    z -= stn_target_axis(ref, STN_AXIS_Z);
+STN_INLINE double length_of(double x, double y, double z) {
     return sqrt(x * x + y * y + z * z);
 }
 
+static double distance_to_point(stn_target_ref ref, double x, double y, double z) {
+    return length_of(x - stn_target_axis(ref, STN_AXIS_X), y - stn_target_axis(ref, STN_AXIS_Y),
+                     z - stn_target_axis(ref, STN_AXIS_Z));
+}
+
 /* A target that has gone is as far away as a float can say. */
-STN_INLINE double distance_to_target(stn_target_ref ref, double number) {
+static double distance_to_target(stn_target_ref ref, double number) {
     stn_target_ref other = stn_stage_lookup(ref.group->stage, stn_target_from_number(number));
     if (!other.group)
         return FLT_MAX;
@@ -58,6 +60,38 @@ double stn_stage_query(void *data, stance_machine *machine, const stn_node *node
         query.answers[lane] = (answer);                                                            \
     }
 
+/* A crowd's foes are mostly of one chart, so what depends on their group is kept at hand. */
+static void measure_to_targets(stn_group *group, const stn_lane_query query) {
+    static const stn_transform nowhere;
+    const stn_handle_table handles = group->stage->world.handles;
+    const stn_transform *own =
+        stn_target_column((stn_target_ref){group, query.first_row}, STN_COLUMN_PLACE);
+    const stn_transform *theirs = NULL;
+    const uint8_t *rows = NULL;
+    size_t row_size = 0;
+    uint32_t known = 0;
+    for (const uint16_t *next = query.lanes, *end = next + query.count; next < end; next++) {
+        size_t lane = *next;
+        stance_target foe = stn_target_from_number(stn_operand_at(query.operands[0], lane));
+        uint32_t entry = handles.entries[(uint32_t)foe & handles.mask];
+        size_t row = entry & STN_ROW_AWAITED;
+        query.answers[lane] = FLT_MAX;
+        if (entry == 0 || row == STN_ROW_AWAITED)
+            continue;
+        if (STN_UNLIKELY(entry >> STN_ROW_BITS != known)) {
+            known = entry >> STN_ROW_BITS;
+            stn_group *other = group->stage->groups[known - 1];
+            theirs = stn_target_column((stn_target_ref){other, 0}, STN_COLUMN_PLACE);
+            rows = other->store->rows;
+            row_size = other->store->row_size;
+        }
+        const double *from = own ? own[query.offsets[lane]].at : nowhere.at;
+        const double *to = theirs ? theirs[row].at : nowhere.at;
+        if (((const stn_row *)(const void *)(rows + row * row_size))->id == foe)
+            query.answers[lane] = length_of(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
+    }
+}
+
 static double answer_lane(stn_target_ref ref, const stn_node *node, const stn_lane_query *query,
                           size_t lane) {
     double operands[STN_MOST_LANE_OPERANDS] = {0};
@@ -72,7 +106,7 @@ bool stn_stage_query_lanes(void *data, const stn_node *node, const stn_lane_quer
         uint32_t axis = (uint32_t)(node->op - STN_OP_X);
         ANSWER_LANES(stn_target_axis(ref, axis))
     } else if (node->op == STN_OP_DISTANCE && query.operand_count == 1) {
-        ANSWER_LANES(distance_to_target(ref, stn_operand_at(query.operands[0], lane)))
+        measure_to_targets(group, query);
     } else if (node->op == STN_OP_HELD && !group->parts.columns[STN_COLUMN_INPUT]) {
         double held = stn_target_holds((stn_target_ref){group, query.first_row}, node->text);
         for (uint32_t i = 0; i < query.count; i++)
