@@ -147,6 +147,20 @@ TEST(a_slide_is_drawn_as_a_move_and_then_stays) {
     assert_point(stance_target_placement(stage, target, 0.5).position, 3, 4, 0);
 }
 
+TEST(a_slide_from_outside_is_swept_even_after_a_save) {
+    stance_target arrow =
+        spawn_checked(NULL, &(stance_spawn){.shape = {.radius = 0.1F, .swept = true}});
+    stance_target wall =
+        spawn_checked(NULL, &(stance_spawn){.shape.size = {0.1F, 2, 2}, .position.x = 5});
+    run_to(2);
+    assert_ok(stance_target_slide(stage, arrow, (stance_vec3){10, 0, 0}));
+    blob save = save_of(stage);
+    assert_ok(stance_stage_load(stage, save.bytes, save.size));
+    free(save.bytes);
+    run_to(3);
+    assert_true(stance_stage_touching(stage, arrow, wall));
+}
+
 static bool note_event(stance_machine *machine, const stance_event *event, void *data) {
     (void)machine, (void)data;
     note(event->name);
@@ -255,6 +269,7 @@ int main(void) {
         STAGE_TEST(a_knockback_from_nobody_goes_backwards_and_can_be_cancelled),
         STAGE_TEST(a_tween_that_accumulates_adds_up_at_any_length_of_play),
         STAGE_TEST(a_slide_is_drawn_as_a_move_and_then_stays),
+        STAGE_TEST(a_slide_from_outside_is_swept_even_after_a_save),
         STAGE_TEST(a_target_that_has_gone_is_told_from_one_that_was_reached),
         STAGE_TEST(a_chart_that_does_not_name_the_loss_hears_only_done),
         STAGE_TEST(the_goal_is_where_the_running_motion_is_going),

@@ -15,6 +15,9 @@
 
 enum { ADVANCE_BLOCKS_PER_TASK = 4, MOST_EVENTS_IN_SECOND_PASS = 3 };
 
+/* Without one of these flags, a row is neither paused nor scaled. */
+enum { ROW_HAS_OWN_TIME = STN_ROW_PAUSED | 1 << STN_ENTRY_SCALE };
+
 static bool is_target_paused(stn_target_ref ref) {
     return stn_store_row(ref.group->store, ref.row)->flags & STN_ROW_PAUSED;
 }
@@ -73,6 +76,8 @@ static void steer_every_instance(stn_target_ref ref) {
     turns->steered[ref.row % STN_TURN_ROWS] = steered;
     turns->advanced[ref.row % STN_TURN_ROWS] = advanced;
     turns->advancing = advanced ? turns->advancing | bit : turns->advancing & ~bit;
+    bool only_moves = advanced >> STN_LINK_BITS == STN_CUE_MOTION;
+    turns->moving = only_moves ? turns->moving | bit : turns->moving & ~bit;
     turns->steering |= steered ? bit & turns->surveyed : 0;
     if (!is_settled || steered == STN_SEVERAL_INSTANCES)
         stn_target_stir(ref);
@@ -207,14 +212,19 @@ static STN_NOINLINE void take_full_turn(stn_target_ref ref, double speed, bool h
 static uint64_t measure_steps(stn_group *group, uint32_t block, uint64_t rows,
                               stn_cue_step *steps) {
     const stn_turns *turns = &group->parts.turns[block];
+    const stn_store *store = group->store;
     uint64_t paused = 0;
-    for (; rows; rows &= rows - 1) {
-        unsigned index = stn_lowest_bit(rows);
+    for (uint64_t left = rows; left; left &= left - 1) {
+        unsigned index = stn_lowest_bit(left);
         stn_target_ref ref = {group, block * STN_TURN_ROWS + index};
-        bool is_paced = turns->paced >> index & 1;
+        steps[index] = (stn_cue_step){store->step, -1};
+        if (STN_LIKELY(!(stn_store_row(store, ref.row)->flags & ROW_HAS_OWN_TIME)))
+            continue;
         paused |= (uint64_t)is_target_paused(ref) << index;
-        steps[index] = (stn_cue_step){turn_seconds(ref), is_paced ? turns->speeds[index] : -1};
+        steps[index].seconds = turn_seconds(ref);
     }
+    for (uint64_t left = rows & turns->paced; left; left &= left - 1)
+        steps[stn_lowest_bit(left)].speed = turns->speeds[stn_lowest_bit(left)];
     return paused;
 }
 
@@ -222,22 +232,40 @@ static uint64_t measure_steps(stn_group *group, uint32_t block, uint64_t rows,
 static uint64_t advance_block(stn_group *group, uint32_t block, uint64_t rows,
                               stn_cue_step *steps) {
     const stn_turns *turns = &group->parts.turns[block];
-    uint64_t calm = turns->calm, moving = 0;
-    uint64_t busy = rows & (turns->advancing | ~turns->surveyed);
+    uint64_t calm = turns->calm, moving = rows & turns->surveyed & turns->moving;
+    uint64_t busy = rows & (turns->advancing | ~turns->surveyed) & ~moving;
     for (; busy; busy &= busy - 1) {
         unsigned index = stn_lowest_bit(busy);
         stn_target_ref ref = {group, block * STN_TURN_ROWS + index};
         uint32_t link =
             turns->surveyed >> index & 1 ? turns->advanced[index] : STN_SEVERAL_INSTANCES;
-        if (link >> STN_LINK_BITS == STN_CUE_MOTION) {
-            moving |= stn_turn_bit(index);
-            STN_PREFETCH(stn_instance_at(ref, link));
-            STN_PREFETCH(&stn_instance_at(ref, link)->numbers[STN_MOTION_SPEED]);
-        } else if (!advance_instances(ref, link, &steps[index])) {
+        if (!advance_instances(ref, link, &steps[index]))
             calm &= ~stn_turn_bit(index);
-        }
     }
     return moving ? calm & ~stn_advance_motions(group, block, moving, steps) : calm;
+}
+
+/* Gives the rows whose animator could not coast, and leaves the gait's speed in `steps`. */
+static uint64_t coast_block(stn_group *group, uint32_t block, uint64_t rows, stn_cue_step *steps) {
+    const stn_columns *parts = &group->parts;
+    if (!parts->columns[STN_COLUMN_PLAYER])
+        return 0;
+    size_t size = parts->sizes[STN_COLUMN_PLAYER];
+    uint8_t *players = parts->columns[STN_COLUMN_PLAYER] + (size_t)block * STN_TURN_ROWS * size;
+    const stn_rig_binding *rig_bindings = group->rig_bindings;
+    uint64_t stuck = 0;
+    for (; rows; rows &= rows - 1) {
+        unsigned index = stn_lowest_bit(rows);
+        stn_player *player = (void *)(players + index * size);
+        if (!player->rig_binding)
+            continue;
+        double speed = steps[index].speed < 0 ? player->speed : steps[index].speed;
+        steps[index].speed = speed;
+        if (!stn_animator_coast(rig_bindings[player->rig_binding - 1].setup,
+                                (stn_anim_state *)(player + 1), speed, steps[index].seconds))
+            stuck |= stn_turn_bit(index);
+    }
+    return stuck;
 }
 
 static void take_turns_in_block(stn_group *group, uint32_t block) {
@@ -245,26 +273,22 @@ static void take_turns_in_block(stn_group *group, uint32_t block) {
     stn_cue_step steps[STN_TURN_ROWS];
     uint64_t rows = group->parts.marks[STN_MARK_PLAYING][block];
     uint64_t paused = measure_steps(group, block, rows, steps);
-    uint64_t calm = advance_block(group, block, rows & ~paused, steps);
+    rows &= ~paused;
+    uint64_t calm = advance_block(group, block, rows, steps);
+    uint64_t stuck = coast_block(group, block, rows, steps);
+    for (; paused; paused &= paused - 1) {
+        stn_target_ref ref = {group, block * STN_TURN_ROWS + stn_lowest_bit(paused)};
+        if (stn_target_player(ref))
+            stn_animator_hold_still(stn_target_animator(ref));
+    }
     uint32_t events = 0;
     turns->news = turns->overflowed = turns->unfinished = 0;
+    rows = (rows & ~calm) | stuck;
+    stn_fetch_instances(group, block, rows);
     for (; rows; rows &= rows - 1) {
         unsigned index = stn_lowest_bit(rows);
-        stn_target_ref ref = {group, block * STN_TURN_ROWS + index};
-        const stn_player *player = stn_target_player(ref);
-        const stance_animator *animator = player ? stn_target_animator(ref) : NULL;
-        stn_cue_step step = steps[index];
-        if (paused >> index & 1) {
-            if (player)
-                stn_animator_hold_still(animator);
-            continue;
-        }
-        if (player && step.speed < 0)
-            step.speed = player->speed;
-        bool has_coasted = !player || stn_animator_coast(animator->setup, animator->state,
-                                                         step.speed, step.seconds);
-        if (!(calm >> index & 1) || !has_coasted)
-            take_full_turn(ref, step.speed, has_coasted, &events);
+        take_full_turn((stn_target_ref){group, block * STN_TURN_ROWS + index}, steps[index].speed,
+                       !(stuck >> index & 1), &events);
     }
 }
 
@@ -317,6 +341,8 @@ static void tell_of_turn(stn_target_ref ref, stn_anim_queue queue) {
 static void tell_of_block(stn_group *group, uint32_t block) {
     stn_turns *turns = &group->parts.turns[block];
     stn_anim_event *events = turns->events;
+    if (block + 1 < playing_blocks(group))
+        stn_fetch_instances(group, block + 1, turns[1].news);
     for (uint64_t rows = turns->news; rows; rows &= rows - 1) {
         unsigned index = stn_lowest_bit(rows);
         uint32_t count = turns->event_counts[index];

@@ -22,8 +22,8 @@ typedef enum {
 
 enum { STN_INSTANCE_VISIT = STN_CUE_KINDS };
 
-/* In its pool it is cut short: a visit before `what`, and a cue after its kind's last number. So it
- * is never copied whole. */
+/* Where it is stored it is cut short: a visit before `what`, and a cue after its kind's last
+ * number. So it is never copied whole. */
 typedef struct {
     uint32_t next, serial;
     uint32_t visit; /* its serial; 0 when detached */
@@ -45,10 +45,11 @@ typedef struct {
 } stn_cue_instance;
 
 static inline stn_cue_instance *stn_instance_at(stn_target_ref ref, uint32_t link) {
-    if (!link)
-        return NULL;
-    return stn_pool_at(&ref.group->parts.instances[link >> STN_LINK_BITS],
-                       link & ((1U << STN_LINK_BITS) - 1));
+    const stn_columns *parts = &ref.group->parts;
+    uint32_t index = link & (STN_LINK_IN_COLUMN - 1);
+    if (link & STN_LINK_IN_COLUMN)
+        return (void *)(parts->columns[index] + (size_t)ref.row * parts->sizes[index]);
+    return link ? stn_pool_at(&parts->instances[link >> STN_LINK_BITS], index) : NULL;
 }
 
 static inline uint32_t stn_first_link(stn_target_ref ref) {

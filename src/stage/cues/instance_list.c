@@ -20,11 +20,35 @@ static size_t pool_item_size(unsigned pool) {
     return offsetof(stn_cue_instance, numbers) + stn_cue_types[pool]->number_count * sizeof(double);
 }
 
+/* STN_COLUMNS for a kind that has none. */
+static stn_column column_of_kind(unsigned kind) {
+    switch (kind) {
+    case STN_INSTANCE_VISIT:
+        return STN_COLUMN_VISIT;
+    case STN_CUE_GAIT:
+        return STN_COLUMN_GAIT;
+    case STN_CUE_MOTION:
+        return STN_COLUMN_MOTION;
+    default:
+        return STN_COLUMNS;
+    }
+}
+
+/* The row's place in the kind's column, if there is one and it is free. A free one has kind 0. */
+static stn_cue_instance *free_place_in_column(stn_target_ref ref, unsigned kind) {
+    stn_column column = column_of_kind(kind);
+    stn_cue_instance *place = column < STN_COLUMNS ? stn_target_column(ref, column) : NULL;
+    return place && place->kind != kind ? place : NULL;
+}
+
 void stn_group_size_cue_storage(stn_group *group) {
     stn_columns *parts = &group->parts;
     size_t layers = (size_t)stn_group_defaults(group)->animator.layer_count + 1;
-    for (unsigned pool = 0; pool <= PATH_POOL; pool++)
+    for (unsigned pool = 0; pool <= PATH_POOL; pool++) {
         parts->instances[pool] = stn_pool_make(pool_item_size(pool), INSTANCES_PAGE_SHIFT);
+        if (column_of_kind(pool) < STN_COLUMNS)
+            parts->sizes[column_of_kind(pool)] = parts->instances[pool].item_size;
+    }
     parts->sizes[STN_COLUMN_INSTANCES] = sizeof(stn_instance_list);
     parts->sizes[STN_COLUMN_PLAYER] =
         (uint32_t)(sizeof(stn_player) + sizeof(stn_anim_state) + layers * sizeof(stn_layer_state));
@@ -33,8 +57,21 @@ void stn_group_size_cue_storage(stn_group *group) {
 static bool reserve_in_pool(stn_group *group, unsigned pool, uint32_t count) {
     stn_pool *items = &group->parts.instances[pool];
     return items->free_count >= count ||
-           ((uint64_t)items->used + count < 1U << STN_LINK_BITS &&
+           ((uint64_t)items->used + count < STN_LINK_IN_COLUMN &&
             stn_pool_reserve(items, stn_stage_allocator(group->stage), count));
+}
+
+/* A kind that is only ever started by hand gets no column, since few rows may have one. */
+static bool add_column_of_kind(stn_group *group, unsigned kind) {
+    uint32_t kinds = stn_cues_of(group->chart)->kinds;
+    bool is_usual = kind == STN_INSTANCE_VISIT ? kinds != 0 : kinds >> kind & 1;
+    return !is_usual || column_of_kind(kind) == STN_COLUMNS || group->parts.capacity == 0 ||
+           stn_group_add_column(group, column_of_kind(kind));
+}
+
+static bool reserve_one(stn_target_ref ref, unsigned kind) {
+    return free_place_in_column(ref, kind) ||
+           (add_column_of_kind(ref.group, kind) && reserve_in_pool(ref.group, kind, 1));
 }
 
 bool stn_group_reserve_instances(stn_group *group, uint32_t count) {
@@ -42,7 +79,8 @@ bool stn_group_reserve_instances(stn_group *group, uint32_t count) {
     uint32_t pools = cues->kinds | (cues->defaults.rig ? 1U << STN_CUE_PLAY : 0);
     pools |= (pools ? 1U << STN_INSTANCE_VISIT : 0) | (cues->has_paths ? 1U << PATH_POOL : 0);
     for (unsigned pool = 0; pools >> pool; pool++)
-        if ((pools >> pool & 1) && !reserve_in_pool(group, pool, count))
+        if ((pools >> pool & 1) &&
+            !(add_column_of_kind(group, pool) && reserve_in_pool(group, pool, count)))
             return false;
     return true;
 }
@@ -71,8 +109,8 @@ bool stn_target_reserve_instance(stn_target_ref ref, const stn_cue_instance *ins
     return stn_group_add_column(ref.group, STN_COLUMN_INSTANCES) &&
            (!stn_kind_moves(instance->kind, instance->what) ||
             stn_group_add_column(ref.group, STN_COLUMN_PLACE)) &&
-           reserve_in_pool(ref.group, instance->kind, 1) &&
-           (!instance->state || reserve_in_pool(ref.group, STN_INSTANCE_VISIT, 1)) &&
+           reserve_one(ref, instance->kind) &&
+           (!instance->state || reserve_one(ref, STN_INSTANCE_VISIT)) &&
            reserve_in_pool(ref.group, PATH_POOL, pages_for_path(instance)) &&
            (!type->reserve || type->reserve(ref, instance));
 }
@@ -82,11 +120,14 @@ stn_cue_instance *stn_target_append_instance(stn_target_ref ref, stn_cue_instanc
     const stance_allocator *allocator = stn_stage_allocator(ref.group->stage);
     stn_pool *pool = &ref.group->parts.instances[instance->kind];
     stn_instance_list *list = stn_target_column(ref, STN_COLUMN_INSTANCES);
-    uint32_t index = stn_pool_take(pool, allocator);
+    uint32_t index = free_place_in_column(ref, instance->kind)
+                         ? STN_LINK_IN_COLUMN | (uint32_t)column_of_kind(instance->kind)
+                         : stn_pool_take(pool, allocator);
+    uint32_t link = (uint32_t)instance->kind << STN_LINK_BITS | index;
     STN_ASSERT(index && (last ? !last->next : !list->first));
-    stn_cue_instance *added = memcpy(stn_pool_at(pool, index), instance, pool->item_size);
+    stn_cue_instance *added = memcpy(stn_instance_at(ref, link), instance, pool->item_size);
     added->next = 0;
-    *(last ? &last->next : &list->first) = (uint32_t)instance->kind << STN_LINK_BITS | index;
+    *(last ? &last->next : &list->first) = link;
     stn_pool *paths = &ref.group->parts.instances[PATH_POOL];
     for (uint32_t pages = pages_for_path(instance); pages > 0; pages--) {
         uint32_t page = stn_pool_take(paths, allocator);
@@ -117,8 +158,7 @@ stn_cue_instance *stn_target_find_instance(stn_target_ref ref, uint32_t serial) 
     return NULL;
 }
 
-static void give_instance_back(stn_target_ref ref, const stn_cue_instance *instance,
-                               uint32_t link) {
+static void give_instance_back(stn_target_ref ref, stn_cue_instance *instance, uint32_t link) {
     stn_pool *pools = ref.group->parts.instances;
     for (uint32_t page = stn_instance_point_count(instance) > 0 ? instance->what : 0; page;) {
         uint32_t next = ((const path_page *)stn_pool_at(&pools[PATH_POOL], page))->next;
@@ -126,7 +166,10 @@ static void give_instance_back(stn_target_ref ref, const stn_cue_instance *insta
         page = next;
     }
     STN_ASSERT(link >> STN_LINK_BITS == instance->kind);
-    stn_pool_give(&pools[instance->kind], link & ((1U << STN_LINK_BITS) - 1));
+    if (link & STN_LINK_IN_COLUMN)
+        instance->kind = 0;
+    else
+        stn_pool_give(&pools[instance->kind], link & (STN_LINK_IN_COLUMN - 1));
 }
 
 void stn_target_drop_ended_instances(stn_target_ref ref) {
@@ -148,4 +191,17 @@ void stn_target_drop_ended_instances(stn_target_ref ref) {
         return;
     stn_store_row(ref.group->store, ref.row)->flags &= ~(uint32_t)STN_ROW_CUED;
     stn_target_mark(ref, STN_MARK_PLAYING, stn_target_player(ref) != NULL);
+}
+
+void stn_fetch_instances(stn_group *group, uint32_t block, uint64_t rows) {
+    static const stn_column columns[] = {STN_COLUMN_INSTANCES, STN_COLUMN_VISIT, STN_COLUMN_GAIT,
+                                         STN_COLUMN_MOTION, STN_COLUMN_PLAYER};
+    for (; rows; rows &= rows - 1) {
+        stn_target_ref ref = {group, block * STN_TURN_ROWS + stn_lowest_bit(rows)};
+        STN_UNROLL
+        for (size_t i = 0; i < STN_COUNT(columns); i++)
+            STN_PREFETCH(stn_target_column(ref, columns[i]));
+        if (group->parts.animators)
+            STN_PREFETCH(stn_target_animator(ref));
+    }
 }

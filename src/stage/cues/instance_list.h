@@ -25,4 +25,8 @@ stance_vec3 *stn_instance_point(stn_target_ref ref, const stn_cue_instance *inst
 stn_cue_instance *stn_target_find_instance(stn_target_ref ref, uint32_t serial);
 void stn_target_drop_ended_instances(stn_target_ref ref);
 
+/* Has the processor fetch the instances and animators of some rows of a block, ahead of their use.
+ */
+void stn_fetch_instances(stn_group *group, uint32_t block, uint64_t rows);
+
 #endif

@@ -57,6 +57,33 @@ static stance_result read_place_section(stn_target_ref ref, stn_reader *reader,
     return stn_ok();
 }
 
+/* ---- Where a slide from outside began, which the next tick's sweeps read ---- */
+
+static bool slide_is_default(stn_target_ref ref) {
+    const stn_transform *transform = stn_target_column(ref, STN_COLUMN_PLACE);
+    const stance_stage *stage = ref.group->stage;
+    return !transform || transform->moved != stage->world.ticks + 1 || stage->ticking;
+}
+
+static void write_slide_section(stn_target_ref ref, stn_writer *writer) {
+    const stn_transform *transform = stn_target_column(ref, STN_COLUMN_PLACE);
+    for (uint32_t axis = 0; axis < STN_AXES; axis++)
+        stn_write_float(writer, transform->before[axis]);
+}
+
+static stance_result read_slide_section(stn_target_ref ref, stn_reader *reader,
+                                        const stn_row_source *source) {
+    stn_transform *transform = stn_target_need_column(ref, STN_COLUMN_PLACE);
+    if (!transform)
+        return stn_out_of_memory();
+    transform->moved = source->world->ticks + 1;
+    for (uint32_t axis = 0; axis < STN_AXES; axis++) {
+        transform->before[axis] = stn_read_float(reader);
+        reader->failed |= !isfinite(transform->before[axis]);
+    }
+    return stn_ok();
+}
+
 /* ---- Its own tag and shape ---- */
 
 static bool body_is_default(stn_target_ref ref) {
@@ -348,6 +375,10 @@ static const target_section target_section_rows[] = {
      .is_default = missed_is_default,
      .write = write_missed_section,
      .read = read_missed_section},
+    {.tag = 12,
+     .is_default = slide_is_default,
+     .write = write_slide_section,
+     .read = read_slide_section},
 };
 
 enum { TARGET_SECTIONS = STN_COUNT(target_section_rows) };

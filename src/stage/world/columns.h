@@ -18,6 +18,9 @@ typedef enum {
     STN_COLUMN_DATA,
     STN_COLUMN_BIRTH,  /* uint32_t; see identity.h */
     STN_COLUMN_MISSED, /* stn_actions: those held by a press that came during a pause */
+    STN_COLUMN_VISIT,  /* these three hold one stn_cue_instance of that kind */
+    STN_COLUMN_GAIT,
+    STN_COLUMN_MOTION,
     STN_COLUMNS
 } stn_column;
 
@@ -32,7 +35,7 @@ enum { STN_AXIS_X, STN_AXIS_Y, STN_AXIS_Z, STN_AXIS_YAW, STN_AXES };
 
 typedef struct {
     double at[4];    /* by STN_AXIS_... */
-    float before[4]; /* only drawing reads these two */
+    float before[4]; /* for drawing and for sweeps */
     uint64_t moved;  /* the stage's `ticks` after the tick for which `before` holds */
 } stn_transform;
 

@@ -4,9 +4,12 @@
 
 #include "anim/playback/animator.h"
 
-/* A group has a pool for each kind of cue, one for visits and one for paths. A link to an instance
- * is its pool above STN_LINK_BITS of index, and 0 is none. */
-enum { STN_CUE_POOLS = 16, STN_LINK_BITS = 28 };
+/* A group has a pool for each kind of cue, one for visits and one for paths. The kinds that nearly
+ * every target has one of also have a column, so that those lie in the order of the rows.
+ *
+ * A link to an instance is its kind above STN_LINK_BITS of either its index in the pool, or
+ * STN_LINK_IN_COLUMN and that column. 0 is none. */
+enum { STN_CUE_POOLS = 16, STN_LINK_BITS = 28, STN_LINK_IN_COLUMN = 1 << (STN_LINK_BITS - 1) };
 
 typedef struct {
     uint32_t first;  /* a link */
@@ -48,6 +51,7 @@ typedef struct {
     uint64_t surveyed;   /* its links below are up to date */
     uint64_t steering;   /* it is surveyed, and has a `steered` */
     uint64_t advancing;  /* if it is surveyed, it has an `advanced` */
+    uint64_t moving;     /* and that is a motion */
     uint64_t calm;       /* while its animator coasts, nothing but `advanced` has anything to do */
     uint64_t paced;      /* an expression has given its `speeds` */
     uint64_t news;       /* the third pass has to see it */
