@@ -24,7 +24,24 @@ export type Curve =
   | "bounce"
 
 export type Request = { force: boolean?, reenter: boolean?, payload: any, lifetime: Time? }
-export type Shape = { radius: number?, size: Point?, offset: Point?, passive: boolean? }
+export type Shape = { radius: number?, size: Point?, offset: Point?, passive: boolean?, swept: boolean? }
+export type Window = { name: string, clip: string, from: number?, to: number? }
+
+export type Box = {
+  name: string?,
+  radius: number?,
+  joint: string?,
+  offset: Point?,
+  end_joint: string?,
+  end_offset: Point?,
+  during: string?,
+  against: (string | { string })?,
+  off: boolean?,
+}
+
+export type Boxes = "off" | Box | { Box }
+export type Spot = { x: number, y: number, z: number }
+export type LiveBox = { kind: "hitbox" | "hurtbox", name: string, radius: number, from: Spot, to: Spot }
 
 export type Play = {
   clip: string,
@@ -131,6 +148,9 @@ export type Notice = {
   other: Machine?,
   clip: string?,
   generation: number?,
+  hitbox: string?,
+  hurtbox: string?,
+  point: Spot?,
 }
 
 export type Condition = string | (m: Machine, payload: any) -> boolean
@@ -161,6 +181,8 @@ export type Transition = {
   tween: (Tween | { Tween })?,
   turn: (Turn | { Turn })?,
   knockback: (Knockback | { Knockback })?,
+  hitbox: Boxes?,
+  hurtbox: Boxes?,
   sequence: { Step }?,
 }
 
@@ -187,6 +209,8 @@ export type State = {
   tween: (Tween | { Tween })?,
   turn: (Turn | { Turn })?,
   knockback: (Knockback | { Knockback })?,
+  hitbox: Boxes?,
+  hurtbox: Boxes?,
   sequence: { Step }?,
 }
 
@@ -235,6 +259,9 @@ export type Definition = {
   clips: { Clip }?,
   bones: { { bone: string, joint: string, file: string? } }?,
   markers: { Marker }?,
+  windows: { Window }?,
+  hitbox: Boxes?,
+  hurtbox: Boxes?,
   blend_spaces: { BlendSpace }?,
   animator: Animator?,
   tag: string?,
@@ -343,6 +370,8 @@ export type Machine = {
 
   tag: (self: Machine) -> string,
   set_tag: (self: Machine, tag: string?) -> (boolean, Status, string?),
+  during: (self: Machine, window: string) -> boolean,
+  boxes: (self: Machine, fraction: number?) -> { LiveBox },
   set_shape: (self: Machine, shape: Shape?) -> (boolean, Status, string?),
   touching: (self: Machine, other: Machine) -> boolean,
   set_contact: (self: Machine, other: Machine, touching: boolean) -> (boolean, Status, string?),
@@ -418,6 +447,7 @@ export type Module = {
   collide: (...string) -> Trigger,
   separate: (...string) -> Trigger,
   marker: (...string) -> Trigger,
+  strike: (...string) -> Trigger,
   done: () -> Trigger,
   lost: () -> Trigger,
 

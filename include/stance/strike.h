@@ -33,6 +33,8 @@ typedef struct {
  * (STANCE_UNSUPPORTED), which has the windows of its heaviest clip. */
 STANCE_API stance_result stance_rig_add_window(stance_rig *rig, const char *clip,
                                                const stance_window *window);
+/* The number of the first clip that has a window of that name, or 0 with the last error set. */
+STANCE_API int stance_rig_find_window(const stance_rig *rig, const char *name);
 /* These two write up to `capacity` windows, and return how many there are. The names last as long
  * as the rig. */
 STANCE_API size_t stance_rig_windows(const stance_rig *rig, int clip, stance_window *windows,
@@ -74,6 +76,11 @@ typedef struct stance_box {
  * looked up when a target is spawned. A box is a cue, so stance_chart_make_cue takes one too. */
 STANCE_API stance_result stance_chart_add_box(stance_chart *chart, const char *state,
                                               const stance_box *box);
+
+/* Writes up to `capacity` of the boxes that last a target's whole life, and returns how many there
+ * are. A sphere is given as a capsule whose ends are the same. Their names last as long as the
+ * chart. <stance/inspect.h> has the states' among their cues. */
+STANCE_API size_t stance_chart_boxes(const stance_chart *chart, stance_box *boxes, size_t capacity);
 
 typedef struct {
     stance_box_kind kind;

@@ -1,4 +1,5 @@
 /* The checker's entry, which runs its passes in order. */
+#include "check/boxes.h"
 #include "check/conditions.h"
 #include "check/cues.h"
 #include "check/exits.h"
@@ -29,6 +30,7 @@ static stance_result run_check_passes(stn_checker *checker) {
     stn_check_locks(checker);
     stn_check_loops(checker);
     stn_check_cues(checker);
+    stn_check_boxes(checker);
     return result;
 }
 

@@ -1,5 +1,7 @@
 #include "gltf/sample.h"
 
+#include <stance/strike.h>
+
 static stance_rig *load_changed(const char *path, const char *json) {
     sample model = sample_leg();
     sample_set(&model, path, json);
@@ -67,6 +69,25 @@ TEST(markers_are_read_from_extras_in_each_form) {
             assert_string_equal(stance_rig_marker(rig, 1, marker).name,
                                 marker == 1 ? "hit" : "step");
             assert_near(stance_rig_marker(rig, 1, marker).time, 0.25 * (1 << marker), 0);
+        }
+        stance_rig_destroy(rig);
+    }
+}
+
+TEST(windows_are_read_from_extras_in_each_form_and_a_flawed_one_is_left_out) {
+    static const char *const forms[] = {
+        "[{'name': 'cut', 'from': 0.25, 'to': 0.5}, 7, {'name': 'cut', 'from': 0.75, 'to': 1.004}]",
+        "[{'name': 'cut', 'from_frame': 15, 'to_frame': 30}, {'name': 'late', 'from': 0, 'to': 9}, "
+        "{'name': 'cut', 'from_frame': 18, 'to_frame': 24, 'fps': 24}]",
+        "{'cut': [[0.25, 0.5], [0.75, 1]], 'backwards': [0.5, 0.25], 'half': [0.5], 'odd': 'x'}"};
+    for (size_t i = 0; i < STN_COUNT(forms); i++) {
+        stance_rig *rig = load_changed("animations/0/extras/windows", forms[i]);
+        stance_window windows[2];
+        assert_int_equal(stance_rig_windows(rig, 1, windows, 2), 2);
+        for (int k = 0; k < 2; k++) {
+            assert_string_equal(windows[k].name, "cut");
+            assert_near(windows[k].from, 0.25 + 0.5 * k, 0);
+            assert_near(windows[k].to, 0.5 + 0.5 * k, 0);
         }
         stance_rig_destroy(rig);
     }
@@ -193,6 +214,7 @@ int main(void) {
         cmocka_unit_test(a_clip_ends_on_the_frame_of_its_last_key),
         cmocka_unit_test(missing_and_repeated_clip_names_are_made_unique),
         cmocka_unit_test(markers_are_read_from_extras_in_each_form),
+        cmocka_unit_test(windows_are_read_from_extras_in_each_form_and_a_flawed_one_is_left_out),
         cmocka_unit_test(what_does_not_touch_the_rig_is_passed_over),
         cmocka_unit_test(matrices_may_mirror_flatten_or_turn_half_way_round),
         cmocka_unit_test(the_lowest_signed_integer_means_minus_one),

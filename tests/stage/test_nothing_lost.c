@@ -1,7 +1,7 @@
 /* Contacts and input edges reach the rules, whatever else is going on. */
 #include "fixture.h"
 
-enum { CROWD = 90, TICKS = 150 };
+enum { CROWD = 90, TICKS = 150, MOST_HANDLES = 1024 };
 
 static bool note_event(stance_machine *machine, const stance_event *event, void *data) {
     (void)machine, (void)data;
@@ -35,7 +35,7 @@ TEST(a_release_during_a_pause_is_owed_only_for_a_press_that_was_heard) {
 
 /* What one target's rules have heard. */
 typedef struct {
-    bool touching[2 * CROWD + TICKS];
+    bool touching[MOST_HANDLES];
     bool holding;
     int contacts, presses;
 } hearing;
@@ -86,7 +86,7 @@ static void disturb(stance_target target, stance_target other, uint64_t *seed) {
 }
 
 TEST(every_collide_meets_one_separate_and_every_press_its_release) {
-    static hearing heard[2 * CROWD + TICKS];
+    static hearing heard[MOST_HANDLES];
     stance_target crowd[CROWD];
     uint64_t seed = 5;
     add_state(.name = "Listen", .event = tally_event, .data = heard);

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "source/model.h"
 
+#include <stance/strike.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +45,13 @@ static void print_clip(const stance_rig *rig, int clip) {
         printf("%s", i ? ", " : "; markers: ");
         cli_print_name(marker.name);
         printf(" at %.4g s", marker.time);
+    }
+    stance_window windows[STANCE_MAX_WINDOWS];
+    for (size_t i = 0, count = stance_rig_windows(rig, clip, windows, STANCE_MAX_WINDOWS);
+         i < count; i++) {
+        printf("%s", i ? ", " : "; windows: ");
+        cli_print_name(windows[i].name);
+        printf(" from %.4g to %.4g s", windows[i].from, windows[i].to);
     }
     putchar('\n');
 }

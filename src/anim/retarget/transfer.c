@@ -5,6 +5,7 @@
 #include "anim/rig/clip_add.h"
 #include "anim/rig/markers.h"
 #include "anim/rig/rig_info.h"
+#include "anim/rig/windows.h"
 #include "base/warning.h"
 
 #include <stdio.h>
@@ -211,7 +212,7 @@ static stance_result transfer_one_clip(const clip_transfer *transfer, int index)
                                      .time = clip->markers[i].time};
         result = stn_clip_add_markers(transfer->rig, made, &marker, 1);
     }
-    return result;
+    return result.ok ? stn_clip_inherit_windows(transfer->rig, made, clip->windows, 0) : result;
 }
 
 static stance_result make_transferred_clips(clip_transfer *transfer) {

@@ -40,28 +40,28 @@ stance_result stn_clip_add_window(stance_rig *rig, stn_clip *clip, stance_window
 }
 
 stance_result stn_clip_inherit_windows(stance_rig *rig, stn_clip *clip, const stn_window *source,
-                                       double shift, double scale) {
+                                       double start) {
     if (!source)
         return stn_ok();
-    STN_TRY(stn_clip_inherit_windows(rig, clip, source->older, shift, scale));
-    double one = (source->is.from + shift) * scale, other = (source->is.to + shift) * scale;
-    stance_window moved = {source->is.name, fmax(fmin(one, other), 0),
-                           fmin(fmax(one, other), clip->length)};
+    STN_TRY(stn_clip_inherit_windows(rig, clip, source->older, start));
+    stance_window moved = {source->is.name, fmax(source->is.from - start, 0),
+                           fmin(source->is.to - start, clip->length)};
     return moved.from < moved.to ? stn_clip_add_window(rig, clip, moved) : stn_ok();
 }
 
-const stn_window *stn_rig_find_window(const stance_rig *rig, const char *name) {
+int stance_rig_find_window(const stance_rig *rig, const char *name) {
+    name = name ? name : "";
     stn_speller speller = stn_speller_start(name, strlen(name));
     for (int clip = 1; rig && clip <= rig->clip_count; clip++) {
         for (const stn_window *window = rig->clips[clip].windows; window; window = window->older) {
             if (stn_window_is_named(window, name))
-                return window;
+                return clip;
             stn_speller_offer(&speller, window->is.name);
         }
     }
     stn_set_error("no clip has a window named \"%s\"", name);
     stn_speller_suggest(&speller);
-    return NULL;
+    return 0;
 }
 
 static stance_result check_window(const stance_rig *rig, const stn_clip *clip,

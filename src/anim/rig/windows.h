@@ -15,13 +15,10 @@ typedef struct stn_window {
 
 /* For a name that is good, and times within the clip. */
 stance_result stn_clip_add_window(stance_rig *rig, stn_clip *clip, stance_window window);
-/* Gives `clip` the windows of `source`, with each time moved by `shift` and then multiplied by
- * `scale`, which may be negative. What falls outside the clip is cut off. */
+/* Gives `clip`, which begins at `start` in another clip, what it covers of that one's windows. */
 stance_result stn_clip_inherit_windows(stance_rig *rig, stn_clip *clip, const stn_window *source,
-                                       double shift, double scale);
+                                       double start);
 bool stn_windows_agree(const stn_window *a, const stn_window *b);
 bool stn_window_is_named(const stn_window *window, const char *name);
-/* Some window of that name, or NULL with the last error set. */
-const stn_window *stn_rig_find_window(const stance_rig *rig, const char *name);
 
 #endif

@@ -6,6 +6,7 @@
 #include "import/gltf/extensions.h"
 #include "import/gltf/markers.h"
 #include "import/gltf/nodes.h"
+#include "import/gltf/windows.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -174,6 +175,8 @@ static void read_clip(gltf_model *model, gltf_value animation, const stn_names *
         stn_gltf_read_markers(model, animation, rig);
     else
         stn_gltf_refuse(model, result.status, &animation, "%s", stance_last_error());
+    if (gltf_ok(model))
+        stn_gltf_read_windows(model, animation, rig);
 }
 
 bool stn_gltf_read_clips(gltf_model *model, stance_rig *rig) {

@@ -1,7 +1,6 @@
 /* WINDOW, HITBOX, HURTBOX, and the trigger STRIKE. */
 #include "lang/basic/boxes.h"
 
-#include "anim/rig/windows.h"
 #include "base/text.h"
 #include "stage/cues/box.h"
 
@@ -43,10 +42,8 @@ void stn_load_window_line(stn_loader *loader) {
 const char *stn_load_window(stn_loader *loader) {
     const stn_token *token = loader->token;
     const char *name = stn_load_name(loader, "a window");
-    const stn_window *window = stn_rig_find_window(loader->body.rig, name);
-    if (window)
-        return window->is.name;
-    if (loader->lost || loader->body.model_failed || loader->body.has_flawed_window)
+    if (stance_rig_find_window(loader->body.rig, name) || loader->lost ||
+        loader->body.model_failed || loader->body.has_flawed_window)
         return name;
     if (!strchr(stance_last_error(), '?'))
         stn_append_error("; add it with a line such as WINDOW %s IN \"clip\" FROM 0.1 TO 0.3",

@@ -5,7 +5,7 @@
 #include "lang/basic/loader.h"
 
 void stn_load_window_line(stn_loader *loader);
-/* Takes the name of a window, and gives it as the rig spells it. */
+/* Takes the name of a window. */
 const char *stn_load_window(stn_loader *loader);
 stn_statement_reader stn_load_box;
 /* For the outline, so that a rule may name a box from above its line. Any token will do. */

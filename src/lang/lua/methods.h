@@ -7,6 +7,7 @@
 
 extern const stn_lua_function stn_lua_change_methods[], stn_lua_query_methods[];
 extern const stn_lua_function stn_lua_target_methods[], stn_lua_stage_methods[];
+extern const stn_lua_function stn_lua_strike_methods[];
 extern const stn_lua_function stn_lua_vars_metamethods[];
 
 int stn_lua_make_machine(lua_State *lua);
@@ -16,6 +17,9 @@ int stn_lua_make_stage(lua_State *lua);
 int stn_lua_observe(lua_State *lua);
 int stn_lua_snapshot(lua_State *lua);
 int stn_lua_restore(lua_State *lua);
+
+/* Adds what a strike's report says to the table on top of the stack. */
+void stn_lua_put_strike(lua_State *lua, const stance_report *report);
 
 /* Pushes `m.vars` for the machine at index 1. */
 void stn_lua_push_vars(lua_State *lua, const stn_lua *binding);

@@ -54,7 +54,7 @@ static const char *const report_kinds[] = {
     [STANCE_REPORT_SPAWNED] = "spawned",     [STANCE_REPORT_REMOVED] = "removed",
     [STANCE_REPORT_VANISHED] = "vanished",   [STANCE_REPORT_RETURNED] = "returned",
     [STANCE_REPORT_RESTARTED] = "restarted", [STANCE_REPORT_RESTORED] = "restored",
-    [STANCE_REPORT_RELOADED] = "reloaded"};
+    [STANCE_REPORT_RELOADED] = "reloaded",   [STANCE_REPORT_STRIKE] = "strike"};
 
 static int push_report(lua_State *lua, const stn_lua_job *job) {
     const stance_report *report = job->argument;
@@ -69,6 +69,8 @@ static int push_report(lua_State *lua, const stn_lua_job *job) {
         put_notice(lua, report->machine, report->notice);
     else if (report->kind == STANCE_REPORT_ANIMATION)
         put_animation(lua, report);
+    else if (report->strike)
+        stn_lua_put_strike(lua, report);
     else if (report->kind == STANCE_REPORT_DONE && report->machine)
         stn_lua_put_text(
             lua, "state",
@@ -81,7 +83,7 @@ static int push_report(lua_State *lua, const stn_lua_job *job) {
 }
 
 static void hear_stage(stance_stage *stage, const stance_report *report, void *data) {
-    if ((size_t)report->kind < STN_COUNT(report_kinds))
+    if ((size_t)report->kind < STN_COUNT(report_kinds) && report_kinds[report->kind])
         stn_lua_run(&(stn_lua_job){
             .binding = data, .push = push_report, .subject = stage, .argument = report});
 }

@@ -1,5 +1,6 @@
 /* What a definition gives its targets: a rig with clips and markers, an animator, a tag, a shape
  * and a place. */
+#include "lang/lua/define/boxes.h"
 #include "lang/lua/define/chart.h"
 #include "lang/lua/define/rig_files.h"
 
@@ -8,6 +9,7 @@ void stn_lua_read_shape(const stn_reading *reading, int table, stance_shape *sha
                                        {STN_FIELD(stance_shape, size, STN_FIELD_VECTOR)},
                                        {STN_FIELD(stance_shape, offset, STN_FIELD_VECTOR)},
                                        {STN_FIELD(stance_shape, passive, STN_FIELD_FLAG)},
+                                       {STN_FIELD(stance_shape, swept, STN_FIELD_FLAG)},
                                        {0}};
     stn_read_fields(reading, table, "a shape", fields, shape);
 }
@@ -136,6 +138,7 @@ void stn_lua_read_target_defaults(stn_lua_author *author, int table) {
     int top = lua_gettop(lua);
     stn_lua_read_rig(author, table);
     read_markers(author, table);
+    stn_lua_read_windows(author, table);
     read_blend_spaces(author, table);
     stn_lua_settle_rig(author->record);
     lua_settop(lua, top);
@@ -159,5 +162,6 @@ void stn_lua_read_target_defaults(stn_lua_author *author, int table) {
     if (defaults.rig || lua_gettop(lua) > top)
         STN_LUA_AUTHOR(author, table, NULL,
                        stance_chart_set_target_defaults(author->chart, &defaults));
+    stn_lua_read_lifelong_boxes(author, table);
     lua_settop(lua, top);
 }

@@ -90,7 +90,7 @@ stance_statements stn_lua_read_statements(const stn_reading *reading, int table,
     "a lone machine cannot play cues; spawn this chart on a stage, from state.stage()"
 #define STN_LUA_CUE_FIELDS                                                                         \
     {.name = "play"}, {.name = "gait"}, {.name = "move"}, {.name = "tween"}, {.name = "turn"},     \
-        {.name = "knockback"}, {                                                                   \
+        {.name = "knockback"}, {.name = "hitbox"}, {.name = "hurtbox"}, {                          \
         .name = "sequence"                                                                         \
     }
 

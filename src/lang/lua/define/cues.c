@@ -1,4 +1,5 @@
 /* Cues, as a definition or a method describes them. */
+#include "lang/lua/define/boxes.h"
 #include "lang/lua/define/chart.h"
 
 #include <stance/moving.h>
@@ -179,15 +180,22 @@ void stn_lua_read_knockback(const stn_reading *reading, int table, stance_knockb
     shove->expressions.z = texts[2];
 }
 
-static const stn_field cue_kinds[] = {{.name = "gait"},
-                                      {.name = "play"},
-                                      {.name = "move"},
-                                      {.name = "tween"},
-                                      {.name = "turn"},
-                                      {.name = "knockback"},
-                                      {0}};
+static const stn_field cue_kinds[] = {
+    {.name = "gait"},    {.name = "play"},   {.name = "move"},
+    {.name = "tween"},   {.name = "turn"},   {.name = "knockback"},
+    {.name = "hurtbox"}, {.name = "hitbox"}, {0}};
 
-enum { CUE_GAIT, CUE_PLAY, CUE_MOVE, CUE_TWEEN, CUE_TURN, CUE_KNOCKBACK, CUE_KINDS };
+enum {
+    CUE_GAIT,
+    CUE_PLAY,
+    CUE_MOVE,
+    CUE_TWEEN,
+    CUE_TURN,
+    CUE_KNOCKBACK,
+    CUE_HURTBOX,
+    CUE_HITBOX,
+    CUE_KINDS
+};
 
 /* A chart with no rig of its own may get one with each spawn, which then looks its clips up. */
 static void check_clip(const stn_lua_author *author, int table, const char *key, const char *clip) {
@@ -206,6 +214,7 @@ static stance_statement make_cue(stn_lua_author *author, int owner, int kind, in
     stance_tween tween = {.chained = chained};
     stance_turn turn = {.chained = chained};
     stance_knockback knockback = {.chained = chained};
+    stance_box box = {.kind = kind == CUE_HURTBOX ? STANCE_HURTBOX : STANCE_HITBOX};
     stance_cue_desc desc = {.scope = scope, .place = stn_reading_place(reading, owner, key)};
     if (kind == CUE_GAIT) {
         stn_lua_read_gait(reading, table, &gait);
@@ -223,6 +232,9 @@ static stance_statement make_cue(stn_lua_author *author, int owner, int kind, in
     } else if (kind == CUE_TURN) {
         stn_lua_read_turn(reading, table, &turn);
         desc.turn = &turn;
+    } else if (kind == CUE_HURTBOX || kind == CUE_HITBOX) {
+        stn_lua_read_box(author, table, &box);
+        desc.box = &box;
     } else if (kind == CUE_KNOCKBACK) {
         stn_lua_read_knockback(reading, table, &knockback);
         desc.knockback = &knockback;

@@ -219,6 +219,10 @@ static int trigger_separate(lua_State *lua) {
     return make_event_trigger(lua, "separate");
 }
 
+static int trigger_strike(lua_State *lua) {
+    return make_event_trigger(lua, "strike");
+}
+
 static int trigger_marker(lua_State *lua) {
     return make_event_trigger(lua, "marker");
 }
@@ -262,16 +266,11 @@ static int make_ticks(lua_State *lua) {
     return wrap_argument(lua, "ticks");
 }
 
-const stn_lua_function stn_lua_trigger_functions[] = {{"event", trigger_event},
-                                                      {"pressed", trigger_pressed},
-                                                      {"released", trigger_released},
-                                                      {"held", trigger_held},
-                                                      {"collide", trigger_collide},
-                                                      {"separate", trigger_separate},
-                                                      {"marker", trigger_marker},
-                                                      {"done", trigger_done},
-                                                      {"lost", trigger_lost},
-                                                      {"after", trigger_after},
-                                                      {"every", trigger_every},
-                                                      {"ticks", make_ticks},
-                                                      {0}};
+const stn_lua_function stn_lua_trigger_functions[] = {
+    {"event", trigger_event},       {"pressed", trigger_pressed},
+    {"released", trigger_released}, {"held", trigger_held},
+    {"collide", trigger_collide},   {"separate", trigger_separate},
+    {"strike", trigger_strike},     {"marker", trigger_marker},
+    {"done", trigger_done},         {"lost", trigger_lost},
+    {"after", trigger_after},       {"every", trigger_every},
+    {"ticks", make_ticks},          {0}};

@@ -1,0 +1,185 @@
+/* Random brawls, against a plain model that samples whole poses in small steps. */
+#include "fixture.h"
+
+#include <math.h>
+#include <stance/figure.h>
+#include <stance/strike.h>
+
+enum { FIGHTERS = 60, JOINTS = 32, MODEL_STEPS = 12, MODEL_POINTS = 24 };
+
+static const double blade_radius = 0.05, blade_length = 0.7, body_radius = 0.2, margin = 0.02;
+static const stance_window swing = {"swing", 0.11, 0.37};
+
+typedef struct {
+    int strikes[FIGHTERS][FIGHTERS];
+    double nearest[FIGHTERS][FIGHTERS]; /* the model's least gap, in the window */
+} brawl;
+
+typedef struct {
+    double at[3];
+} point;
+
+static stance_rig *figure;
+
+static void make_fighters(void) {
+    static const char *const victims[] = {"Walk", "Hit", "Death", "Jump"};
+    figure = stance_figure_create(NULL);
+    assert_ok(stance_rig_add_window(figure, "Punch", &swing));
+    set_defaults(.rig = figure);
+    add_states(chart, "Punch", "Walk", "Hit", "Death", "Jump");
+    add_play("Punch", .clip = "Punch");
+    add_tween("Punch", .value = "yaw", .relative = true, .seconds = 1,
+              .expressions.to = "self % 7 - 3");
+    add_tween("Punch", .value = "z", .relative = true, .seconds = 1, .to = 2);
+    for (int i = 0; i < 4; i++) {
+        add_play(victims[i], .clip = victims[i], .start = i == 2 ? 0.5 : 0);
+        add_tween(victims[i], .value = "x", .relative = true, .seconds = 1,
+                  .expressions.to = "self % 5 - 2");
+    }
+    assert_ok(stance_chart_add_box(chart, NULL,
+                                   &(stance_box){.name = "blade",
+                                                 .radius = (float)blade_radius,
+                                                 .joint = "RightHand",
+                                                 .end_offset.z = (float)blade_length,
+                                                 .during = "swing"}));
+    assert_ok(stance_chart_add_box(chart, NULL,
+                                   &(stance_box){.kind = STANCE_HURTBOX,
+                                                 .name = "body",
+                                                 .radius = (float)body_radius,
+                                                 .joint = "LeftShin",
+                                                 .end_joint = "Head"}));
+}
+
+static point joint_in_world(const stance_matrix *pose, stance_placement place, const char *joint,
+                            double along_z) {
+    const stance_matrix *matrix = &pose[stance_rig_find_joint(figure, joint)];
+    double own[3], sine = sin((double)place.yaw), cosine = cos((double)place.yaw);
+    for (int axis = 0; axis < 3; axis++)
+        own[axis] = matrix->m[axis][3] + along_z * matrix->m[axis][2];
+    return (point){{place.position.x + own[0] * cosine + own[2] * sine, place.position.y + own[1],
+                    place.position.z + own[2] * cosine - own[0] * sine}};
+}
+
+/* Of points all along the blade, each to its foot on the body. */
+static double plain_gap(const point *blade, const point *body) {
+    double least = INFINITY;
+    for (int i = 0; i <= MODEL_POINTS; i++) {
+        double from[3], along[3], dot = 0, length = 0, squares = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            from[axis] = blade[0].at[axis] +
+                         (blade[1].at[axis] - blade[0].at[axis]) * i / MODEL_POINTS -
+                         body[0].at[axis];
+            along[axis] = body[1].at[axis] - body[0].at[axis];
+            dot += from[axis] * along[axis];
+            length += along[axis] * along[axis];
+        }
+        for (int axis = 0; axis < 3; axis++) {
+            double gap = from[axis] - along[axis] * fmin(fmax(dot / length, 0), 1);
+            squares += gap * gap;
+        }
+        least = fmin(least, squares);
+        if (squares > 4)
+            break;
+    }
+    return sqrt(least) - blade_radius - body_radius;
+}
+
+static void model_instant(const stance_stage *of, double fraction, brawl *result) {
+    point blades[FIGHTERS][2], bodies[FIGHTERS][2];
+    for (int i = 0; i < FIGHTERS; i++) {
+        stance_matrix pose[JOINTS];
+        assert_ok(stance_animator_sample(stance_target_animator(of, i + 1), fraction,
+                                         &(stance_pose){.model = pose}));
+        stance_placement place = stance_target_placement(of, i + 1, fraction);
+        for (int end = 0; end < 2; end++) {
+            blades[i][end] = joint_in_world(pose, place, "RightHand", end * blade_length);
+            bodies[i][end] = joint_in_world(pose, place, end ? "Head" : "LeftShin", 0);
+        }
+    }
+    for (int i = 0; i < FIGHTERS; i += 2)
+        for (int k = 0; k < FIGHTERS; k++)
+            if (i != k)
+                result->nearest[i][k] =
+                    fmin(result->nearest[i][k], plain_gap(blades[i], bodies[k]));
+}
+
+static void count_strike(stance_stage *from, const stance_report *report, void *data) {
+    (void)from;
+    if (report->kind == STANCE_REPORT_STRIKE)
+        ((brawl *)data)->strikes[report->target - 1][report->other - 1]++;
+}
+
+/* Every other fighter punches. Gives the hash. */
+static uint64_t play_brawl(stance_stage_desc desc, uint64_t seed, bool with_model, brawl *result) {
+    static const char *const states[] = {"Walk", "Hit", "Death", "Jump"};
+    stance_stage *brawlers = make_stage(desc);
+    assert_ok(stance_stage_add_observer(brawlers, count_strike, result));
+    for (int i = 0; i < FIGHTERS; i++) {
+        stance_spawn at = {.position.x = (float)test_random_between(&seed, 0, 5)};
+        at.position.z = (float)test_random_between(&seed, 0, 5);
+        at.position.y = (float)test_random_between(&seed, 0, 1.2);
+        at.yaw = (float)test_random_between(&seed, -3, 3);
+        assert_ok(stance_target_change(brawlers, stance_stage_spawn(brawlers, chart, &at),
+                                       i % 2 ? states[i / 2 % 4] : "Punch", NULL));
+        for (int k = 0; k < FIGHTERS; k++) {
+            result->strikes[i][k] = 0;
+            result->nearest[i][k] = INFINITY;
+        }
+    }
+    for (int tick = 0; tick < desc.rate / 2; tick++) {
+        assert_ok(stance_stage_tick(brawlers));
+        for (int step = 0; with_model && step < MODEL_STEPS; step++) {
+            double fraction = (double)step / MODEL_STEPS, time = (tick + fraction) / desc.rate;
+            if (time >= swing.from && time <= swing.to)
+                model_instant(brawlers, fraction, result);
+        }
+    }
+    uint64_t hash = stance_stage_hash(brawlers);
+    assert_ok(stance_stage_destroy(brawlers));
+    return hash;
+}
+
+/* Only a blow that comes within the margin of landing or missing may go either way. */
+TEST(the_blows_of_a_plain_model_land_at_every_tick_rate) {
+    static brawl model, played;
+    static const double rates[] = {30, 60, 144};
+    int hits = 0, grazes = 0;
+    make_fighters();
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        play_brawl((stance_stage_desc){.rate = 100}, seed, true, &model);
+        for (int r = 0; r < 3; r++) {
+            play_brawl((stance_stage_desc){.rate = rates[r]}, seed, false, &played);
+            for (int pair = 0; pair < FIGHTERS * FIGHTERS; pair++) {
+                double gap = model.nearest[pair / FIGHTERS][pair % FIGHTERS];
+                if (fabs(gap) > margin)
+                    assert_int_equal(played.strikes[pair / FIGHTERS][pair % FIGHTERS], gap < 0);
+                hits += gap < -margin;
+                grazes += fabs(gap) <= margin;
+            }
+        }
+    }
+    assert_in_range(hits, 500, INT32_MAX);
+    assert_in_range(grazes, 0, hits / 5);
+    stance_rig_destroy(figure);
+}
+
+TEST(threads_change_no_blow) {
+    static brawl alone, shared;
+    stance_thread_pool *pool = stance_thread_pool_create(&(stance_thread_pool_desc){.threads = 3});
+    make_fighters();
+    assert_int_equal(
+        play_brawl((stance_stage_desc){.rate = 60}, 9, false, &alone),
+        play_brawl((stance_stage_desc){.rate = 60, .tasks = stance_thread_pool_hook(pool)}, 9,
+                   false, &shared));
+    assert_memory_equal(alone.strikes, shared.strikes, sizeof alone.strikes);
+    stance_thread_pool_destroy(pool);
+    stance_rig_destroy(figure);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        STAGE_TEST(the_blows_of_a_plain_model_land_at_every_tick_rate),
+        STAGE_TEST(threads_change_no_blow),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
