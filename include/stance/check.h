@@ -19,8 +19,8 @@ typedef enum {
     STANCE_FINDING_NEVER_HOLDS,   /* a condition or trigger that cannot come true */
     STANCE_FINDING_STUCK_LOCK,    /* nothing releases it */
     STANCE_FINDING_ENDLESS_LOOP,  /* changes that go round with no time passing */
-    STANCE_FINDING_MISSING_CLIP,  /* the rig lacks it */
-    STANCE_FINDING_MISSING_MARKER /* the rig lacks it, or the state's own clips do */
+    STANCE_FINDING_MISSING_CLIP,  /* the rig lacks it, or a box's joint */
+    STANCE_FINDING_MISSING_MARKER /* or window: the rig lacks it, or the state's own clips do */
 } stance_finding_kind;
 
 /* Its texts are good during the callback. */
