@@ -167,6 +167,9 @@ TEST(waiting_for_what_the_state_never_plays_is_reported) {
     assert_finds(IN_A("PLAY \"Kick\" LOOP|WHEN DONE GOTO B") CLIPS, "never_holds:3");
     assert_finds(IN_A("PLAY \"Kick\" LOOP|LOCK l UNTIL DONE") CLIPS, "stuck_lock:3");
     assert_clean(IN_A("PLAY \"Punch\"|WHEN EVENT marker.hit GOTO B|WHEN DONE GOTO C") CLIPS);
+    assert_finds(IN_A("MOVE TO 1, 0, 0 SPEED 1|WHEN LOST GOTO B"), "never_holds:3");
+    assert_clean(IN_A("TURN TOWARD a|WHEN LOST GOTO B|WHEN DONE GOTO C"));
+    assert_finds(IN_A("MOVE AWAY FROM a SPEED 1|WHEN DONE GOTO B"), "never_holds:3");
     assert_clean(IN_A("PLAY \"Kick\" LOOP|TWEEN a TO 1 OVER 1|WHEN DONE GOTO B") CLIPS);
     const char *nested = "P: WHEN DONE GOTO Q|STATE|A: PLAY \"Kick\"|%s|ENDSTATE|Q: FINAL" CLIPS;
     assert_finds(test_format(nested, ""), "never_holds:1");

@@ -125,6 +125,7 @@ stance_tween draw_tween(fuzz_dice *dice) {
     tween.repeat = draw_flag(dice) ? 2 : 0;
     tween.chained = draw_flag(dice);
     tween.detached = draw_flag(dice);
+    tween.accumulate = tween.relative && !tween.yoyo && draw_flag(dice);
     return tween;
 }
 
@@ -145,5 +146,6 @@ stance_motion draw_motion(fuzz_dice *dice) {
     motion.forever = draw_flag(dice);
     motion.chained = draw_flag(dice);
     motion.detached = draw_flag(dice);
+    motion.away = kind < 2 && draw_flag(dice);
     return motion;
 }

@@ -1,5 +1,7 @@
 #include "draw.h"
 
+#include <stance/moving.h>
+
 static void ask_machine(const stance_machine *machine, const char *state) {
     stance_state_id active[STANCE_MAX_ACTIVE];
     size_t count = stance_machine_active_states(machine, active, STANCE_MAX_ACTIVE);
@@ -116,9 +118,37 @@ void call_machine(fuzz_dice *dice, stance_machine *machine) {
     }
 }
 
+static void call_to_move(fuzz_dice *dice, stance_stage *stage, stance_target target) {
+    uint32_t kind = draw_below(dice, 8);
+    stance_target other = (stance_target)draw_below(dice, 6);
+    stance_vec3 point = draw_point(dice);
+    double amount = draw_option(dice);
+    bool flag = draw_flag(dice);
+    if (kind < 2)
+        stance_target_turn(
+            stage, target,
+            &(stance_turn){
+                .to = other ? 0 : point.x, .toward = other, .speed = amount, .forever = flag});
+    else if (kind == 2)
+        stance_target_knockback(
+            stage, target, &(stance_knockback){.by = point, .seconds = amount, .chained = flag});
+    else if (kind == 3)
+        stance_target_knockback(
+            stage, target,
+            &(stance_knockback){.from = other, .distance = point.x, .detached = flag});
+    else if (kind == 4)
+        (flag ? stance_target_cancel_turn : stance_target_cancel_knockback)(stage, target);
+    else if (kind == 5)
+        stance_target_goal(stage, target, &point);
+    else
+        stance_target_slide(stage, target, point);
+}
+
 static void call_with_cue(fuzz_dice *dice, stance_stage *stage, stance_target target) {
-    uint32_t kind = draw_below(dice, 3);
-    if (kind == 0) {
+    uint32_t kind = draw_below(dice, 4);
+    if (kind == 3) {
+        call_to_move(dice, stage, target);
+    } else if (kind == 0) {
         stance_play play = draw_play(dice);
         stance_target_play(stage, target, &play);
     } else if (kind == 1) {
