@@ -30,6 +30,11 @@ STANCE_API stance_result stance_chart_evaluate_constant(stance_chart *chart, con
 STANCE_API stance_result stance_chart_set_next_stream(stance_chart *chart, stance_state_id state,
                                                       uint32_t stream);
 
+/* Lets expressions read the values of an event by these names, as the cues of a rule must before
+ * that rule is added. The list ends with NULL. It holds until the next rule or the next such call.
+ */
+STANCE_API stance_result stance_chart_name_values(stance_chart *chart, const char *const *names);
+
 /* Replaces the description's handler, as for a loader that takes the faults of building for errors
  * in its file. STANCE_IN_USE once a machine or a stage has the chart. */
 STANCE_API stance_result stance_chart_set_fault_handler(stance_chart *chart,

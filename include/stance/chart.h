@@ -21,6 +21,7 @@ enum {
     STANCE_MAX_NAME = 127, /* bytes in the name of a lock or an event */
     STANCE_MAX_PAYLOAD = 4096,
     STANCE_MAX_NESTING = 200, /* of operators in an expression, or of IF statements */
+    STANCE_MAX_CHOICES = 32,  /* of one choose statement */
     STANCE_MAX_VALUES = 4     /* numbers that an event or a change carries */
 };
 
@@ -89,6 +90,9 @@ typedef struct {
     /* Makes this no state but a way in: going to it restores its parent, as SCXML's <history>. */
     stance_history history;
     stance_place place;
+    /* Names for the values that a change to it carries, ended by NULL. Its expressions read them,
+     * and so do those of the states inside it. They stay until another change names the state. */
+    const char *const *values;
 } stance_state_desc;
 
 /* States can be added at any time. But once a machine shares the chart, a state cannot get its
@@ -184,7 +188,19 @@ typedef enum {
     STANCE_DO_CANCEL_MOTION,
     STANCE_DO_SLIDE, /* STANCE_DO_PLACE, but drawn as a move */
     STANCE_DO_CANCEL_TURN,
-    STANCE_DO_CANCEL_KNOCKBACK
+    STANCE_DO_CANCEL_KNOCKBACK,
+    /* Draws one of the changes in `then` whose gates are open, each with its `value` as its weight,
+     * or 1. An active state is entered again. With none open, the list goes on. */
+    STANCE_DO_CHOOSE,
+    STANCE_DO_COOLDOWN,    /* its state cannot be entered for `seconds` or `updates` from now */
+    STANCE_DO_FREEZE,      /* as stance_machine_freeze, for `seconds` or `updates` */
+    STANCE_DO_QUEUE_PHASE, /* `name` is "before", "after" or "manual" */
+    /* Event `name`, on the next tick, to each other target that has the `tag` and is within the
+     * distance `value`. Either may be NULL. */
+    STANCE_DO_BROADCAST,
+    /* A target of the stage's chart `name`, at the place `value`: "x, y, z", with a heading or not,
+     * or NULL. Its `variables` start as `arguments`. */
+    STANCE_DO_SPAWN
 } stance_statement_kind;
 
 typedef struct stance_cue stance_cue;
@@ -206,6 +222,11 @@ struct stance_statement {
     const char *until;
     const stance_cue *cue;
     stance_place place;
+    const char *arguments; /* such as "power * 2, 1": the values that its event or change carries */
+    const char *time;      /* an expression in place of `seconds`, or with the next of `updates` */
+    bool time_in_updates;
+    const char *tag;
+    const char *const *variables; /* ends with NULL */
 };
 
 typedef enum { STANCE_ON_ENTER, STANCE_ON_UPDATE, STANCE_ON_EXIT } stance_moment;
@@ -250,6 +271,15 @@ typedef struct {
     const char *const *events;  /* any of these, in place of `event` */
     stance_statements statements;
     stance_place place;
+    const char *const *values; /* names for its event's values, which its expressions then read */
+    /* Such as "amount * 2": the values for `to`. They are worked out after the statements and the
+     * action, or with neither before the exits. */
+    const char *arguments;
+    /* Expressions in place of `after` and `every`, which are read as each wait begins. */
+    const char *after_time, *every_time;
+    bool time_in_updates; /* those two count updates */
+    bool overall;         /* the timer counts the time of the state's parent, or of the machine */
+    const char *buffer_while; /* a buffered request is dropped once this fails; implies `buffer` */
 } stance_rule_desc;
 
 /* A list for `sources`, `targets` or `events`. C only. */

@@ -140,7 +140,9 @@ typedef enum {
     /* The built-in word `name`, in one spelling whichever was written. One that takes a name has it
      * in `text`, as held(jump) does, and in `state` too if it is a state's. */
     STANCE_TERM_WORD,
-    STANCE_TERM_FUNCTION /* the chart's function `name` */
+    STANCE_TERM_FUNCTION, /* the chart's function `name` */
+    STANCE_TERM_VALUE /* value `number`, from 0, of `state` or with none of the event; by its `name`
+                       */
 } stance_term_kind;
 
 typedef struct {
@@ -186,6 +188,10 @@ typedef struct {
     stance_place place;
     stance_origin origin;
     const char *verb; /* its kind for people, such as "place"; "" for a set, a call and a cue */
+    stance_expression_info arguments, time; /* the first has a term for each */
+    bool time_in_updates;
+    const char *tag;
+    const char *const *variables; /* ends with NULL, or is NULL */
 } stance_statement_info;
 
 STANCE_API bool stance_statement_list_next(stance_statement_list *list,
@@ -222,6 +228,10 @@ typedef struct {
     size_t payload_size;
     stance_place place;
     stance_origin origin;
+    const char *values[STANCE_MAX_VALUES]; /* the names, and then NULL */
+    stance_expression_info arguments, buffer_while;
+    stance_expression_info time; /* a timer's, in place of `seconds` or `updates` */
+    bool time_in_updates, overall;
 } stance_rule_info;
 
 STANCE_API stance_rule_info stance_chart_rule(const stance_chart *chart, stance_rule_id rule);
@@ -259,6 +269,7 @@ typedef struct {
     stance_guard_list guards[2];         /* by stance_gate */
     stance_statement_list statements[3]; /* by stance_moment; scoped locks and cues are here too */
     stance_place place;
+    const char *values[STANCE_MAX_VALUES]; /* the names, and then NULL */
 } stance_state_info;
 
 /* State 0 stands for the chart itself: it has the top level as children, and their any-state rules.

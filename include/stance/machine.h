@@ -123,6 +123,11 @@ STANCE_API double stance_machine_time_scale(const stance_machine *machine);
 /* A pause skips updates, rules and the queue, and holds sent events. Direct changes still work. */
 STANCE_API stance_result stance_machine_set_paused(stance_machine *machine, bool paused);
 STANCE_API bool stance_machine_is_paused(const stance_machine *machine);
+/* Hit-stop: a pause that starts with the next update, ends by itself and loses no input. It counts
+ * unscaled time, and waits during a real pause. Of two, the one that ends later stands. */
+STANCE_API stance_result stance_machine_freeze(stance_machine *machine, double seconds,
+                                               uint32_t updates);
+STANCE_API bool stance_machine_is_frozen(const stance_machine *machine);
 
 /* ---- Variables ---- */
 
@@ -134,6 +139,10 @@ STANCE_API stance_result stance_machine_set_id(stance_machine *machine, stance_v
                                                double value);
 STANCE_API double stance_machine_get(const stance_machine *machine, const char *variable);
 STANCE_API double stance_machine_get_id(const stance_machine *machine, stance_variable_id variable);
+/* The value of that name that the state was last given. Any other gives 0, and sets the last error.
+ */
+STANCE_API double stance_machine_state_value(const stance_machine *machine, const char *state,
+                                             const char *name);
 
 /* The next number in [0, 1) from the machine's own stream, which snapshots cover. */
 STANCE_API double stance_machine_random(stance_machine *machine);
@@ -157,6 +166,9 @@ STANCE_API stance_result stance_machine_clear_locks(stance_machine *machine, con
 STANCE_API uint32_t stance_machine_lock_count(const stance_machine *machine, const char *state);
 STANCE_API const char *stance_machine_lock_name(const stance_machine *machine, const char *state,
                                                 uint32_t index);
+/* The seconds until a cooldown lets the state be entered again, or 0. Until then a change is
+ * refused as by an enter guard named "cooldown". */
+STANCE_API double stance_machine_cooldown(const stance_machine *machine, const char *state);
 /* Switches one of the chart's guards off, or on again, for this machine alone. */
 STANCE_API stance_result stance_machine_enable_guard(stance_machine *machine, const char *state,
                                                      stance_gate gate, const char *name,
@@ -261,7 +273,7 @@ typedef enum {
     STANCE_NOTICE_REFUSED,  /* `state` wanted, `status`, `text` as the detail, `transition` */
     STANCE_NOTICE_QUEUED,   /* `state`, `rule` */
     STANCE_NOTICE_DEQUEUED, /* `state`; `text` is "taken", "replaced", "expired", "overtaken",
-                               "needless" or "cleared" */
+                               "needless", "cleared" or "dropped" */
     STANCE_NOTICE_LOCKED,   /* `state`, `text` */
     STANCE_NOTICE_UNLOCKED, /* `state`, `text` */
     STANCE_NOTICE_EVENT,    /* `text`, as it is first offered to the rules */

@@ -25,7 +25,9 @@ enum {
     STANCE_MAX_INPUT_ACTIONS = 128, /* different names that are held or waiting */
     STANCE_MAX_TAGS = 4096,
     STANCE_MAX_CONTACTS = 2000000,
-    STANCE_MAX_SAVE = 1 << 30 /* bytes */
+    STANCE_MAX_BROADCAST = 1000000, /* events that the broadcasts of one tick deliver */
+    STANCE_MAX_SPAWNED = 100000, /* targets of a chart, beyond which a statement spawns no more */
+    STANCE_MAX_SAVE = 1 << 30    /* bytes */
 };
 
 typedef struct stance_stage stance_stage;
@@ -138,6 +140,18 @@ STANCE_API stance_result stance_target_send(stance_stage *stage, stance_target t
                                             const char *event, const stance_message *message);
 STANCE_API stance_result stance_target_change(stance_stage *stage, stance_target target,
                                               const char *state, const stance_request *request);
+
+typedef struct {
+    const char *tag; /* NULL for any */
+    stance_vec3 centre;
+    double radius; /* 0 for any distance */
+} stance_audience;
+
+/* Posts the event to every target in the audience but the message's `other`, for the next tick. A
+ * null audience is all of them. The message has no delay. What finds no room is one fault. */
+STANCE_API stance_result stance_stage_broadcast(stance_stage *stage, const char *event,
+                                                const stance_message *message,
+                                                const stance_audience *audience);
 
 STANCE_API stance_result stance_target_set_user(stance_stage *stage, stance_target target,
                                                 void *user);

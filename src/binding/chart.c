@@ -1,6 +1,8 @@
 /* The calls of <stance/binding.h> that build a chart. */
 #include "chart/chart.h"
 
+#include "chart/values.h"
+
 #include <stance/binding.h>
 #include <stance/inspect.h>
 #include <string.h>
@@ -76,4 +78,10 @@ stance_result stance_chart_set_local_payloads(stance_chart *chart,
     if (chart->payload_is_local != is_local)
         chart->payload_is_local = is_local;
     return stn_ok();
+}
+
+stance_result stance_chart_name_values(stance_chart *chart, const char *const *names) {
+    if (!chart)
+        return stn_null_argument(chart, "");
+    return stn_chart_name_values(chart, names, 0, &chart->open_values);
 }

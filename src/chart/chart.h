@@ -29,6 +29,12 @@ struct stance_cue {
     const char *label;
 };
 
+/* The names that a rule gives to its event's values, or a state to its own. */
+typedef struct {
+    const struct stn_symbol *names;
+    uint32_t count;
+} stn_value_names;
+
 typedef struct stn_statement {
     struct stn_statement *next;
     stance_statement_kind kind;
@@ -41,6 +47,12 @@ typedef struct stn_statement {
     stn_duration duration;
     const stance_cue *cue;
     stance_place place;
+    const stn_expression *arguments; /* a list */
+    const stn_expression *time;      /* in place of `duration` */
+    bool time_in_updates;
+    const char *tag;
+    const char *const *variables;
+    stance_chart *chart; /* that a spawn names, where a script has found it */
 } stn_statement;
 
 typedef enum {
@@ -71,6 +83,10 @@ typedef struct stn_rule {
     size_t payload_size;
     uint32_t key; /* a hash of what it says, by which saves find it again */
     stance_place place;
+    stn_value_names values;
+    const stn_expression *arguments, *buffer_while;
+    const stn_expression *timer; /* in place of `time` */
+    bool timer_in_updates, overall;
 } stn_rule;
 
 /* A list of rules, by falling priority and then in the order added. */
@@ -126,8 +142,7 @@ typedef struct stn_state {
     uint64_t path_hash;
     uint32_t random_serial;   /* counts `rnd` in its conditions, so that each gets its own number */
     stance_state_id namesake; /* the next state with the same bare name */
-    const struct stn_symbol *values; /* the names of those that it takes */
-    uint32_t value_count;
+    stn_value_names values;
     bool has_key;
     int key;
     stance_place place;
@@ -143,6 +158,7 @@ typedef struct {
     bool integer;
     stn_value initial;
     stance_place place;
+    const stance_chart *link; /* whose target it stands for, in a script that names that block */
 } stn_variable;
 
 /* What a name in an expression stands for. */
@@ -188,7 +204,11 @@ enum {
     STN_HAS_INTERVALS = 1 << 9,
     STN_HAS_STATEMENTS = 1 << 10, /* in states */
     STN_HAS_RECENTS = 1 << 11,
-    STN_HAS_EVENT_CALLBACKS = 1 << 12
+    STN_HAS_EVENT_CALLBACKS = 1 << 12,
+    STN_HAS_WILDCARDS = 1 << 15, /* a rule or a lock that hears every event */
+    STN_HAS_SPAWNS = 1 << 16,    /* of a chart that a script has found */
+    STN_HAS_VALUES = 1 << 13,    /* in states */
+    STN_HAS_AGE = 1 << 14        /* a timer that counts the whole machine's time */
 };
 
 /* A private chart may grow under its one machine, which these tell. `owner` is the chart's. */
@@ -216,6 +236,9 @@ struct stance_chart {
     stn_event_table events;
     stn_event_table locks; /* the names that statements lock, numbered in the same way */
     stn_rule_index rule_index;
+    stn_value_names open_values; /* of the rule that is being put together */
+    stance_state_id
+        open_state; /* whose values a script's line reads, whatever the scope of its parts */
     uint32_t guard_serial;
     stn_guard *spare_guards;
     uint64_t fingerprint; /* of the states, variables and rules, for snapshots */
@@ -300,6 +323,15 @@ static inline bool stn_time_reached(double seconds, double limit) {
 
 static inline bool stn_rule_changes_state(const stn_rule *rule) {
     return rule->target_count > 0 || rule->pop;
+}
+
+/* Such a timer keeps a deadline in the machine. Any other is read off its state's clock. */
+static inline bool stn_rule_keeps_deadline(const stn_rule *rule) {
+    return rule->timer || rule->overall;
+}
+
+static inline bool stn_timer_counts_updates(const stn_rule *rule) {
+    return rule->timer ? rule->timer_in_updates : rule->time.updates > 0;
 }
 
 static inline bool stn_state_has_update(const stn_state *state) {

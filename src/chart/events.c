@@ -118,6 +118,7 @@ stance_result stn_chart_number_pattern(stance_chart *chart, const char *pattern,
     const char *last_part = pattern + family;
     bool is_wildcard =
         strcmp(last_part, "*") == 0 || strcmp(last_part, ".") == 0 || strcmp(last_part, ".*") == 0;
+    chart->features |= is_wildcard && family == 0 ? STN_HAS_WILDCARDS : 0U;
     return stn_chart_number_event(chart, pattern, is_wildcard ? family : size, event);
 }
 

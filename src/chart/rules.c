@@ -4,6 +4,7 @@
 #include "chart/extend.h"
 #include "chart/rule_index.h"
 #include "chart/statements.h"
+#include "chart/values.h"
 
 #include <string.h>
 
@@ -25,8 +26,8 @@ static rule_names names_from(const char *const *one, const char *const *list) {
 static const char *contradiction_in(const stance_rule_desc *desc) {
     bool has_target = desc->to || (desc->targets && desc->targets[0]);
     bool has_event = desc->event || desc->events;
-    bool has_after = desc->after != 0 || desc->after_updates;
-    bool has_every = desc->every != 0 || desc->every_updates;
+    bool has_after = desc->after != 0 || desc->after_updates || desc->after_time;
+    bool has_every = desc->every != 0 || desc->every_updates || desc->every_time;
     if ((desc->from && desc->sources) || (desc->to && desc->targets) ||
         (desc->event && desc->events))
         return "it has both one name and a list of them";
@@ -36,6 +37,14 @@ static const char *contradiction_in(const stance_rule_desc *desc) {
         return "it has more than one trigger; put the rest in `when`, as in \"after(2)\"";
     if (desc->every != 0 && desc->every_updates)
         return "its interval is given both in seconds and in updates";
+    if (desc->overall && !has_after && !has_every)
+        return "it is `overall`, but has no time or interval";
+    if (desc->overall && desc->after != 0 && desc->after_updates)
+        return "its overall time is given both in seconds and in updates";
+    if (desc->values && desc->values[0] && !has_event)
+        return "it names values, but has no event to bring them";
+    if (desc->arguments && !has_target)
+        return "it has values to give, but no target";
     if (desc->pop && (has_target || desc->push))
         return "it pops, so it cannot also have a target";
     if (desc->push && !has_target)
@@ -132,10 +141,10 @@ static stance_result compile_trigger(stance_chart *chart, const stance_rule_desc
     rule->event_count = names.count;
     if (names.count > 0) {
         rule->trigger = STN_TRIGGER_EVENT;
-    } else if (desc->every > 0 || desc->every_updates) {
+    } else if (desc->every > 0 || desc->every_updates || desc->every_time) {
         rule->trigger = STN_TRIGGER_EVERY;
         rule->time = (stn_duration){desc->every, desc->every_updates};
-    } else if (desc->after > 0 || desc->after_updates) {
+    } else if (desc->after > 0 || desc->after_updates || desc->after_time) {
         rule->trigger = STN_TRIGGER_AFTER;
         rule->time = (stn_duration){desc->after, desc->after_updates};
     }
@@ -156,7 +165,26 @@ static stance_result compile_effects(stance_chart *chart, const stance_rule_desc
     stn_parse_options options = {.scope = rule->sources[0], .place = desc->place};
     if (desc->when)
         STN_TRY(stn_expression_parse(chart, desc->when, &options, &rule->when));
-    return stn_statements_compile(chart, options.scope, desc->statements, &rule->statements);
+    STN_TRY(stn_statements_compile(chart, options.scope, desc->statements, &rule->statements));
+    if (desc->buffer_while)
+        STN_TRY(stn_expression_parse(chart, desc->buffer_while, &options, &rule->buffer_while));
+    if (desc->arguments) {
+        stn_parse_options list = {.scope = options.scope, .list = true, .place = desc->place};
+        STN_TRY(stn_expression_parse(chart, desc->arguments, &list, &rule->arguments));
+        STN_TRY(stn_check_state_arguments(chart->states[rule->targets[0]], rule->arguments));
+    }
+    const char *timer = desc->every_time ? desc->every_time : desc->after_time;
+    options.draws = true;
+    return timer ? stn_expression_parse(chart, timer, &options, &rule->timer) : stn_ok();
+}
+
+static stance_result compile_with_values(stance_chart *chart, const stance_rule_desc *desc,
+                                         stn_rule *rule) {
+    STN_TRY(stn_chart_name_values(chart, desc->values, 0, &rule->values));
+    chart->open_values = rule->values;
+    stance_result result = compile_effects(chart, desc, rule);
+    chart->open_values = (stn_value_names){0};
+    return result;
 }
 
 /* Leaves out the condition and the times, so that tuning them keeps a reloaded rule's progress. */
@@ -167,6 +195,8 @@ static uint32_t rule_key(const stance_chart *chart, const stn_rule *rule) {
         hash = stn_hash_mix(hash, chart->states[rule->targets[i]]->path_hash);
     for (uint32_t i = 0; i < rule->event_count; i++)
         hash = stn_hash_bytes(hash, rule->events[i], strlen(rule->events[i]));
+    if (stn_rule_keeps_deadline(rule))
+        hash = stn_hash_mix(hash, 1U + rule->overall + 2U * stn_timer_counts_updates(rule));
     if (rule->trigger == STN_TRIGGER_EVERY) {
         /* A count of beats means nothing at another interval. */
         stn_writer writer = {.hash_only = true, .hash = hash};
@@ -201,13 +231,15 @@ static void commit_rule(stance_chart *chart, stn_rule *rule, stn_link *links) {
     chart->rules[chart->rule_count++] = rule;
     rule->id = chart->rule_count;
     rule->key = rule_key(chart, rule);
-    bool intervals = rule->trigger == STN_TRIGGER_EVERY;
+    bool intervals = rule->trigger == STN_TRIGGER_EVERY || stn_rule_keeps_deadline(rule);
     for (uint32_t i = 0; i < rule->source_count; i++) {
         stn_state *source = chart->states[rule->sources[i]];
         links[i].rule = rule;
         link_rule(chart, rule->any ? &source->any_rules : &source->rules, &links[i]);
         source->has_intervals |= intervals && !rule->any;
         source->children_have_intervals |= intervals && rule->any;
+        const stn_state *block = rule->any ? source : source->parent;
+        chart->features |= rule->overall && block->depth == 0 ? STN_HAS_AGE : 0U;
     }
     bool early = !rule->late && rule->trigger != STN_TRIGGER_EVENT;
     chart->features |= (rule->priority != 0 ? STN_HAS_PRIORITIES : 0U) |
@@ -220,6 +252,7 @@ static void commit_rule(stance_chart *chart, stn_rule *rule, stn_link *links) {
 stance_result stance_chart_add_rule(stance_chart *chart, const stance_rule_desc *desc) {
     if (!chart || !desc)
         return stn_null_argument(chart, "the rule's description");
+    chart->open_values = (stn_value_names){0};
     const char *problem = contradiction_in(desc);
     if (problem)
         return stn_fault(&chart->faults, STANCE_BAD_ARGUMENT, "cannot add the rule: %s", problem);
@@ -242,7 +275,10 @@ stance_result stance_chart_add_rule(stance_chart *chart, const stance_rule_desc 
         .immediate = desc->immediate,
         .push = desc->push,
         .pop = desc->pop,
-        .buffer = desc->buffer || desc->buffer_seconds > 0 || desc->buffer_updates,
+        .buffer =
+            desc->buffer || desc->buffer_seconds > 0 || desc->buffer_updates || desc->buffer_while,
+        .overall = desc->overall,
+        .timer_in_updates = desc->time_in_updates,
         .disabled = desc->disabled,
         .condition = desc->condition,
         .lifetime = {desc->buffer_seconds, desc->buffer_updates},
@@ -254,7 +290,7 @@ stance_result stance_chart_add_rule(stance_chart *chart, const stance_rule_desc 
     STN_TRY(compile_sources(chart, desc, rule));
     STN_TRY(compile_targets(chart, desc, rule));
     STN_TRY(compile_trigger(chart, desc, rule));
-    STN_TRY(compile_effects(chart, desc, rule));
+    STN_TRY(compile_with_values(chart, desc, rule));
     stn_link *links = stn_chart_allocate(chart, rule->source_count, sizeof *links);
     if (!links || !stn_reserve(&chart->allocator, &chart->rules, &chart->rule_capacity,
                                (size_t)chart->rule_count + 1, sizeof(stn_rule *)))

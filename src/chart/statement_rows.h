@@ -15,22 +15,30 @@ STN_STATEMENT(STANCE_DO_IF, stn_do_if, .verb = "if", .fewest = 1, .most = 1,
 STN_STATEMENT(STANCE_DO_PRINT, stn_do_print, .verb = "print", .fewest = 1, .most = 1,
               .traits = STN_STATEMENT_PRINTS | STN_STATEMENT_IS_INERT)
 
-STN_STATEMENT(STANCE_DO_CHANGE, stn_do_change, .verb = "goto", .subject = STN_NAMES_STATE,
-              .traits = STN_STATEMENT_REQUESTS)
-STN_STATEMENT(STANCE_DO_PUSH, stn_do_push, .verb = "push", .subject = STN_NAMES_STATE,
-              .traits = STN_STATEMENT_REQUESTS)
+STN_STATEMENT(STANCE_DO_CHANGE, stn_do_change, .most_arguments = STANCE_MAX_VALUES, .verb = "goto",
+              .subject = STN_NAMES_STATE, .traits = STN_STATEMENT_REQUESTS)
+STN_STATEMENT(STANCE_DO_PUSH, stn_do_push, .most_arguments = STANCE_MAX_VALUES, .verb = "push",
+              .subject = STN_NAMES_STATE, .traits = STN_STATEMENT_REQUESTS)
 STN_STATEMENT(STANCE_DO_POP, stn_do_pop, .verb = "pop", .traits = STN_STATEMENT_REQUESTS)
 STN_STATEMENT(STANCE_DO_STOP, stn_do_stop, .verb = "stop",
               .traits = STN_STATEMENT_REQUESTS | STN_STATEMENT_ENDS_MACHINE)
-STN_STATEMENT(STANCE_DO_QUEUE, stn_do_queue, .verb = "queue", .subject = STN_NAMES_STATE,
-              .traits = STN_STATEMENT_REQUESTS)
+STN_STATEMENT(STANCE_DO_QUEUE, stn_do_queue, .most_arguments = STANCE_MAX_VALUES, .verb = "queue",
+              .subject = STN_NAMES_STATE, .traits = STN_STATEMENT_REQUESTS)
 
-STN_STATEMENT(STANCE_DO_SEND, stn_do_send, .verb = "send", .subject = STN_NAMES_EVENT, .most = 1,
-              .value_word = " to ", .time_word = " after ")
-STN_STATEMENT(STANCE_DO_POST, stn_do_post, .verb = "post", .subject = STN_NAMES_EVENT,
-              .time_word = " after ")
+STN_STATEMENT(STANCE_DO_SEND, stn_do_send, .most_arguments = STANCE_MAX_VALUES, .verb = "send",
+              .subject = STN_NAMES_EVENT, .most = 1, .value_word = " to ", .time_word = " after ")
+STN_STATEMENT(STANCE_DO_POST, stn_do_post, .most_arguments = STANCE_MAX_VALUES, .verb = "post",
+              .subject = STN_NAMES_EVENT, .time_word = " after ")
 STN_STATEMENT(STANCE_DO_LOCK, stn_do_lock, .verb = "lock", .subject = STN_NAMES_LOCK)
 STN_STATEMENT(STANCE_DO_UNLOCK, stn_do_unlock, .verb = "unlock", .subject = STN_NAMES_LOCK)
+
+STN_STATEMENT(STANCE_DO_CHOOSE, stn_do_choose, .verb = "choose", .traits = STN_STATEMENT_CHOOSES)
+STN_STATEMENT(STANCE_DO_COOLDOWN, stn_do_cooldown, .verb = "cooldown", .time_word = " ")
+STN_STATEMENT(STANCE_DO_FREEZE, stn_do_freeze, .verb = "freeze", .time_word = " ",
+              .traits = STN_STATEMENT_IS_INERT)
+STN_STATEMENT(STANCE_DO_QUEUE_PHASE, stn_do_queue_phase, .verb = "queue phase",
+              .subject = STN_NAMES_CHOICE, .choices = queue_phase_names,
+              .traits = STN_STATEMENT_IS_INERT)
 
 STN_STAGE_STATEMENT(STANCE_DO_CUE, stn_do_cue, .verb = "", .subject = STN_NAMES_CUE,
                     .traits = STN_STATEMENT_IS_INERT)
@@ -50,6 +58,12 @@ STN_STAGE_STATEMENT(STANCE_DO_CANCEL_MOTION, stn_do_cancel_motion, .verb = "canc
 STN_STAGE_STATEMENT(STANCE_DO_SLIDE, stn_do_slide, .verb = "slide", .fewest = 3, .most = 3)
 STN_STAGE_STATEMENT(STANCE_DO_CANCEL_TURN, stn_do_cancel_turn, .verb = "cancel turn")
 STN_STAGE_STATEMENT(STANCE_DO_CANCEL_KNOCKBACK, stn_do_cancel_knockback, .verb = "cancel knockback")
+STN_STAGE_STATEMENT(STANCE_DO_BROADCAST, stn_do_broadcast, .verb = "broadcast",
+                    .subject = STN_NAMES_EVENT, .most = 1, .most_arguments = STANCE_MAX_VALUES,
+                    .value_word = " within ", .traits = STN_STATEMENT_IS_INERT)
+STN_STAGE_STATEMENT(STANCE_DO_SPAWN, stn_do_spawn, .verb = "spawn", .subject = STN_NAMES_CHART,
+                    .most = 4, .most_arguments = STN_MAX_ARGUMENTS, .value_word = " at ",
+                    .traits = STN_STATEMENT_IS_INERT)
 
 #undef STN_STATEMENT
 #undef STN_STAGE_STATEMENT

@@ -3,9 +3,13 @@
 #include "base/bytes.h"
 #include "chart/events.h"
 #include "chart/extend.h"
+#include "chart/values.h"
 
 #include <stdio.h>
 #include <string.h>
+
+/* In the order of stance_queue_phase. */
+static const char *const queue_phase_names[] = {"before", "after", "manual", NULL};
 
 static const stn_statement_form statement_forms[] = {
 #define STN_STATEMENT(kind, runner, ...) [kind] = {__VA_ARGS__},
@@ -101,6 +105,81 @@ static stance_result compile_branches(statement_compiler *compiler, const stance
     return stn_ok();
 }
 
+static stance_result compile_expression(const statement_compiler *compiler, const char *text,
+                                        bool list, stance_place place,
+                                        const stn_expression **expression) {
+    stn_parse_options options = {
+        .scope = compiler->scope, .draws = true, .list = list, .place = place};
+    return text ? stn_expression_parse(compiler->chart, text, &options, expression) : stn_ok();
+}
+
+static stance_result compile_choices(statement_compiler *compiler, const stance_statement *given,
+                                     stn_statement *statement) {
+    stance_statements choices = given->then;
+    if (choices.count == 0 || choices.count > STANCE_MAX_CHOICES)
+        return stn_refuse(choices.count ? STANCE_TOO_LARGE : STANCE_EMPTY,
+                          "CHOOSE takes from 1 to %d states", STANCE_MAX_CHOICES);
+    for (size_t i = 0; choices.items && i < choices.count; i++)
+        if (choices.items[i].kind != STANCE_DO_CHANGE)
+            return stn_fault(&compiler->chart->faults, STANCE_BAD_ARGUMENT,
+                             "each choice must be a STANCE_DO_CHANGE");
+    STN_TRY(compile_statement_list(compiler, choices, &statement->then));
+    const stance_statement *written = choices.items;
+    for (stn_statement *choice = statement->then; choice; choice = choice->next, written++) {
+        choice->reenter = true;
+        STN_TRY(
+            compile_expression(compiler, written->value, false, written->place, &choice->value));
+    }
+    return stn_ok();
+}
+
+static stance_result compile_arguments(const statement_compiler *compiler,
+                                       const stance_statement *given, stn_statement *statement) {
+    const stn_statement_form *form = stn_statement_form_of(given->kind);
+    STN_TRY(
+        compile_expression(compiler, given->arguments, true, given->place, &statement->arguments));
+    uint32_t count = stn_list_length(statement->arguments);
+    if (count > form->most_arguments)
+        return stn_refuse(STANCE_TOO_LARGE, "%s carries at most %u values, and \"%s\" has %u",
+                          form->verb, form->most_arguments, given->arguments, (unsigned)count);
+    if (form->subject == STN_NAMES_STATE)
+        return stn_check_state_arguments(compiler->chart->states[statement->id],
+                                         statement->arguments);
+    return stn_ok();
+}
+
+static stance_result compile_spawn(stance_chart *chart, const stance_statement *given,
+                                   stn_statement *statement) {
+    uint32_t count = 0, values = stn_list_length(statement->value);
+    while (given->variables && given->variables[count])
+        count++;
+    if (count != stn_list_length(statement->arguments) || (values > 0 && values < 3))
+        return stn_refuse(STANCE_BAD_EXPRESSION,
+                          "a spawn needs a value for each of its variables, and "
+                          "x, y and z for its place if it has one");
+    const char **names = stn_chart_allocate(chart, (size_t)count + 1, sizeof *names);
+    statement->variables = names;
+    for (uint32_t i = 0; names && i < count; i++)
+        if ((names[i] = stn_chart_copy_text(chart, given->variables[i])) == NULL)
+            return stn_out_of_memory();
+    return names ? stn_ok() : stn_out_of_memory();
+}
+
+static stance_result compile_choice(const stance_statement *given, stn_statement *statement) {
+    const stn_statement_form *form = stn_statement_form_of(given->kind);
+    for (uint32_t i = 0; given->name && form->choices[i]; i++) {
+        if (strcmp(form->choices[i], given->name) == 0) {
+            statement->name = form->choices[i];
+            statement->id = i;
+            return stn_ok();
+        }
+    }
+    stn_set_error("%s takes one of", form->verb);
+    for (uint32_t i = 0; form->choices[i]; i++)
+        stn_append_error("%s \"%s\"", i > 0 ? "," : "", form->choices[i]);
+    return stn_failure(STANCE_UNKNOWN_NAME);
+}
+
 static stance_result compile_subject(stance_chart *chart, const stance_statement *given,
                                      stn_statement *statement) {
     stn_state *state = NULL;
@@ -124,6 +203,13 @@ static stance_result compile_subject(stance_chart *chart, const stance_statement
     case STN_NAMES_TEXT:
         statement->name = given->name ? stn_chart_copy_text(chart, given->name) : NULL;
         return given->name && !statement->name ? stn_out_of_memory() : stn_ok();
+    case STN_NAMES_CHOICE:
+        return compile_choice(given, statement);
+    case STN_NAMES_CHART:
+        if (!given->name)
+            return stn_null_argument(chart, "the name of the chart to spawn");
+        statement->name = stn_chart_copy_text(chart, given->name);
+        return statement->name ? stn_ok() : stn_out_of_memory();
     case STN_NAMES_CUE:
         return given->cue ? stn_ok() : stn_null_argument(chart, "the statement's cue");
     }
@@ -137,6 +223,15 @@ static stance_result compile_by_form(statement_compiler *compiler, const stance_
                          "%d is not a stance_statement_kind", (int)given->kind);
     STN_TRY(compile_subject(compiler->chart, given, statement));
     STN_TRY(compile_value(compiler, given, statement));
+    STN_TRY(compile_arguments(compiler, given, statement));
+    STN_TRY(compile_expression(compiler, given->time, false, given->place, &statement->time));
+    statement->time_in_updates = given->time_in_updates;
+    if (given->tag)
+        STN_TRY(compile_short_name(compiler->chart, "tag", given->tag, &statement->tag));
+    if (stn_statement_form_of(given->kind)->subject == STN_NAMES_CHART)
+        return compile_spawn(compiler->chart, given, statement);
+    if (stn_statement_has(statement, STN_STATEMENT_CHOOSES))
+        return compile_choices(compiler, given, statement);
     if (stn_statement_has(statement, STN_STATEMENT_BRANCHES))
         return compile_branches(compiler, given, statement);
     return stn_ok();

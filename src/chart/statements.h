@@ -13,6 +13,8 @@ typedef enum {
     STN_NAMES_EVENT,    /* `name`, and `id` */
     STN_NAMES_LOCK,     /* `name`, with `id` for the event that releases it */
     STN_NAMES_TEXT,     /* `name`, which may be NULL */
+    STN_NAMES_CHOICE,   /* `name`, and `id` for its place among the row's `choices` */
+    STN_NAMES_CHART,    /* `name` */
     STN_NAMES_CUE       /* no name, but `cue` */
 } stn_statement_subject;
 
@@ -21,6 +23,7 @@ enum {
     STN_STATEMENT_ENDS_MACHINE = 1 << 1, /* it may stop or remove its own machine */
     STN_STATEMENT_IS_INERT = 1 << 2,     /* it cannot alter what the rules do in the same call */
     STN_STATEMENT_BRANCHES = 1 << 3,     /* it has `then` and `otherwise` */
+    STN_STATEMENT_CHOOSES = 1 << 8,      /* `then` has changes, each with a weight */
     STN_STATEMENT_PRINTS = 1 << 4        /* its value is text with expressions in braces */
 };
 
@@ -28,6 +31,8 @@ typedef struct {
     const char *verb; /* for people */
     stn_statement_subject subject;
     uint8_t fewest, most; /* expressions in `value`, which have commas between them */
+    uint8_t most_arguments;
+    const char *const *choices; /* ends with NULL */
     unsigned traits;
     /* What comes before the value and the time in its description: " " and " for " by default. */
     const char *value_word, *time_word;

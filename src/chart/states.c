@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "chart/extend.h"
+#include "chart/values.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -88,8 +89,9 @@ static stance_result check_state_kind(const stance_chart *chart, const stn_state
         problem = "its parent is a history, which has no children";
     else if (desc->history && parent->depth == 0)
         problem = "a history needs a parent";
-    else if (desc->history && (desc->initial || desc->parallel || desc->final || desc->remember))
-        problem = "a history cannot be initial, parallel or final, or remember";
+    else if (desc->history &&
+             (desc->initial || desc->parallel || desc->final || desc->remember || desc->values))
+        problem = "a history cannot be initial, parallel or final, or remember or take values";
     if (problem)
         return stn_fault(&chart->faults, STANCE_BAD_ARGUMENT, "cannot add \"%s\": %s", desc->name,
                          problem);
@@ -196,6 +198,8 @@ static stance_result insert_state(stance_chart *chart, const stance_state_desc *
         STN_TRY(stn_chart_resolve(chart, desc->parent, &parent));
     STN_TRY(check_state_name(chart, parent, desc->name));
     STN_TRY(check_state_kind(chart, parent, desc));
+    stn_value_names values;
+    STN_TRY(stn_chart_name_values(chart, desc->values, chart->state_count + 1, &values));
     bool new_region =
         !desc->history && parent->depth > 0 && (parent->parallel || !parent->first_child);
     if (new_region)
@@ -209,6 +213,8 @@ static stance_result insert_state(stance_chart *chart, const stance_state_desc *
     if (desc->destroy)
         STN_TRY(stance_chart_add_cleanup(chart, desc->destroy, desc->data));
 
+    state->values = values;
+    chart->features |= values.count > 0 ? STN_HAS_VALUES : 0U;
     index_state(chart, state);
     join_parent(state, desc->initial && (parent->depth > 0 || !stn_chart_keeps_its_start(chart)));
     chart->features |=

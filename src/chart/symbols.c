@@ -83,8 +83,10 @@ stance_result stance_chart_add_variable(stance_chart *chart, const stance_variab
                          symbol.name);
     stn_value initial = stn_value_from_number(variable->integer, variable->value);
     if (!variable->constant) {
-        STN_TRY(add_variable_column(
-            chart, &(stn_variable){symbol.name, variable->integer, initial, variable->place}));
+        STN_TRY(add_variable_column(chart, &(stn_variable){.name = symbol.name,
+                                                           .integer = variable->integer,
+                                                           .initial = initial,
+                                                           .place = variable->place}));
         symbol.op = STN_OP_VARIABLE;
         symbol.id = chart->variable_count;
     } else if (variable->integer) {

@@ -1,6 +1,8 @@
 /* Gives the parser of expressions a chart's names. */
 #include "chart/chart.h"
 
+#include "chart/values.h"
+
 #include <string.h>
 
 typedef struct {
@@ -20,6 +22,13 @@ static void *vocabulary_allocate(const stn_vocabulary *names, size_t size) {
 static bool vocabulary_find(const stn_vocabulary *names, const char *name, size_t size,
                             stn_node *meaning) {
     const stance_chart *chart = vocabulary_of(names)->chart;
+    const stn_symbol *value =
+        stn_chart_find_value(chart, vocabulary_of(names)->options->scope, name, size);
+    if (value) {
+        *meaning =
+            (stn_node){.op = STN_OP_VALUE, .single = true, .id = value->id, .name = value->name};
+        return true;
+    }
     const stn_symbol *symbol = stn_chart_find_symbol(chart, name, size);
     if (!symbol)
         return false;

@@ -3,6 +3,7 @@
 #include "chart/chart.h"
 #include "chart/expression/print.h"
 #include "chart/expression/words.h"
+#include "chart/values.h"
 #include "inspect/list.h"
 
 _Static_assert((int)STANCE_MAX_ARGUMENTS == (int)STN_MAX_ARGUMENTS, "the header states the limit");
@@ -30,6 +31,10 @@ static stance_term_info identify_term(const stance_chart *chart, const stn_node 
     case STN_OP_VARIABLE:
         return (stance_term_info){STANCE_TERM_VARIABLE, chart->variables[node->id - 1].name,
                                   .variable = node->id};
+    case STN_OP_VALUE:
+        return (stance_term_info){STANCE_TERM_VALUE, node->name,
+                                  .number = stn_value_index(node->id),
+                                  .state = stn_value_state(node->id)};
     case STN_OP_CALL:
         return (stance_term_info){STANCE_TERM_FUNCTION, .name = chart->symbols[node->id].name};
     default:
@@ -38,9 +43,10 @@ static stance_term_info identify_term(const stance_chart *chart, const stn_node 
     const char *sign = stn_operator_sign(node);
     if (sign)
         return (stance_term_info){STANCE_TERM_OPERATOR, .name = sign};
-    return (stance_term_info){STANCE_TERM_WORD, stn_word_of(node)->name, .text = node->text,
-                              .state = node->op == STN_OP_IN ? node->id : 0,
-                              .stream = node->op == STN_OP_RANDOM ? node->id : 0};
+    return (stance_term_info){
+        STANCE_TERM_WORD, stn_word_of(node)->name, .text = node->text,
+        .state = node->op == STN_OP_IN || stn_word_of(node)->names_state ? node->id : 0,
+        .stream = node->op == STN_OP_RANDOM ? node->id : 0};
 }
 
 bool stance_term_list_next(stance_term_list *list, stance_term_info *term) {

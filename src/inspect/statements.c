@@ -35,6 +35,11 @@ bool stance_statement_list_next(stance_statement_list *list, stance_statement_in
                                          .place = found->place,
                                          .origin = {found, chart},
                                          .verb = stn_statement_form_of(found->kind)->verb};
+    statement->arguments = stn_inspect_expression(chart, found->arguments);
+    statement->time = stn_inspect_expression(chart, found->time);
+    statement->time_in_updates = found->time_in_updates;
+    statement->tag = found->tag;
+    statement->variables = found->variables;
     identify_subject(chart, found, statement);
     return true;
 }

@@ -171,6 +171,10 @@ static stance_result perform_set_paused(stn_frame *frame, const stn_call *call) 
     return stn_set_paused(frame, call->flag);
 }
 
+static stance_result perform_freeze(stn_frame *frame, const stn_call *call) {
+    return stn_freeze(frame, call->duration);
+}
+
 static stance_result perform_random(stn_frame *frame, const stn_call *call) {
     double drawn = stn_draw_random(frame);
     if (call->drawn)
@@ -231,6 +235,7 @@ static const call_form call_forms[STN_CALL_KINDS] = {
     [STN_CALL_SET_PHASE] = {perform_set_phase, .is_valid = names_a_queue_phase},
     [STN_CALL_SET_SCALE] = {perform_set_scale, .is_valid = gives_a_time_scale},
     [STN_CALL_SET_PAUSED] = {.perform = perform_set_paused},
+    [STN_CALL_FREEZE] = {.perform = perform_freeze},
     [STN_CALL_RANDOM] = {perform_random, .traits = STN_CALL_IS_IMMEDIATE},
 };
 

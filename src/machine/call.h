@@ -27,6 +27,7 @@ typedef enum {
     STN_CALL_SET_SCALE,    /* `number` */
     STN_CALL_SET_PAUSED,   /* `flag` */
     STN_CALL_RANDOM,       /* writes `*drawn` if that is set */
+    STN_CALL_FREEZE,       /* `duration` */
     STN_CALL_KINDS
 } stn_call_kind;
 

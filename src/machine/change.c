@@ -11,6 +11,7 @@
 #include "machine/request.h"
 #include "machine/rules.h"
 #include "machine/statements.h"
+#include "machine/values.h"
 
 #include <stdio.h>
 
@@ -23,9 +24,7 @@ static STN_NOINLINE void end_visit(stn_frame *frame, const stn_state *state) {
     for (stn_entry *event = stn_entry_first(store, frame->row, STN_ENTRY_EVENT); event;)
         event = event->state == state->id ? stn_entry_remove(store, frame->row, event)
                                           : stn_entry_next(store, event);
-    for (stn_entry *interval = stn_entry_first(store, frame->row, STN_ENTRY_INTERVAL); interval;)
-        interval = interval->source == state->id ? stn_entry_remove(store, frame->row, interval)
-                                                 : stn_entry_next(store, interval);
+    stn_end_intervals(frame, state);
     if ((stn_frame_row(frame)->flags & STN_ROW_CUED) && store->host)
         store->host->left(store->host_data, frame->machine, state->id);
 }
@@ -86,6 +85,8 @@ static STN_NOINLINE void mark_stale_completions(stn_frame *frame, const stn_stat
 STN_INLINE void enter_state(stn_frame *frame, const stn_state *state) {
     stn_store *store = frame->store;
     stn_row *row = stn_frame_row(frame);
+    if (STN_UNLIKELY(state->values.count > 0))
+        stn_take_values(frame, state);
     row->slots[state->slot] = (stn_slot){state->id, stn_store_now(store, frame->row)};
     if (row->flags & STN_ROW_OWN_CLOCK)
         stn_store_clocks(store, frame->row)[state->slot] = (stn_clock){0};
@@ -103,6 +104,8 @@ STN_INLINE void enter_state(stn_frame *frame, const stn_state *state) {
 
 STN_INLINE void run_action(stn_frame *frame, const stn_rule *rule, const stn_state *source) {
     frame->running = source;
+    if (STN_UNLIKELY(stn_rule_keeps_deadline(rule)))
+        stn_spend_deadline(frame, rule, source);
     if (rule->statements)
         stn_run_statements(frame, source, rule->statements);
     if (rule->action)
@@ -362,7 +365,20 @@ static STN_NOINLINE void change_in_nested_chart(stn_frame *frame, const stn_requ
     enter_alone(frame, request->target);
 }
 
+static STN_NOINLINE void change_with_arguments(stn_frame *frame, const stn_request *request) {
+    double values[STANCE_MAX_VALUES] = {0};
+    stn_request valued = *request;
+    if (!stn_rule_acts(request->rule))
+        stn_evaluate_arguments(frame, request->source, request->rule->arguments, false, values);
+    valued.values = values;
+    stn_change(frame, &valued);
+}
+
 void stn_change(stn_frame *frame, const stn_request *request) {
+    if (STN_UNLIKELY(request->rule && request->rule->arguments && !request->values)) {
+        change_with_arguments(frame, request);
+        return;
+    }
     if (!spend_budget(frame, request->target))
         return;
     if (frame->store->chart->features & STN_HAS_NESTING)
@@ -432,6 +448,8 @@ void stn_stop(stn_frame *frame, stn_phase phase) {
     if (stn_row_has(stn_frame_row(frame), STN_ENTRY_QUEUE))
         stn_dequeue(frame, "cleared");
     stn_entry_remove_all(store, frame->row, STN_ENTRY_STACK);
+    stn_entry_remove_all(store, frame->row, STN_ENTRY_INTERVAL);
+    stn_entry_remove_all(store, frame->row, STN_ENTRY_AGE);
     stn_entry_remove_all(store, frame->row, STN_ENTRY_EVENT);
     stn_entry_remove_all(store, frame->row, STN_ENTRY_RAISED);
     frame->is.held_is_gone = true;
@@ -486,8 +504,10 @@ void stn_settle_fully(stn_frame *frame) {
 void stn_arm(stn_store *store) {
     /* With any of these, a change has more to do than an exit and an enter. */
     const uint32_t features = STN_HAS_NESTING | STN_HAS_GUARDS | STN_HAS_INTERVALS |
-                              STN_HAS_IMMEDIATE_RULES | STN_HAS_STATEMENTS | STN_HAS_RECENTS;
-    const uint32_t parts = STN_ROW_WAITING | 1U << STN_ENTRY_LOCK | 1U << STN_ENTRY_INTERVAL;
+                              STN_HAS_IMMEDIATE_RULES | STN_HAS_STATEMENTS | STN_HAS_RECENTS |
+                              STN_HAS_VALUES;
+    const uint32_t parts =
+        STN_ROW_WAITING | 1U << STN_ENTRY_LOCK | 1U << STN_ENTRY_INTERVAL | STN_ROW_COUNTING;
     if (store->host || store->frames || store->observer_count > 0 ||
         (store->chart->features & features) || (stn_store_row(store, 0)->flags & parts))
         return;

@@ -2,6 +2,8 @@
  * sums its own steps exactly, so both read the same to the bit. */
 #include "machine/clock.h"
 
+#include "machine/observe.h"
+
 #include <float.h>
 
 double stn_store_scale(const stn_store *store, uint32_t row) {
@@ -89,10 +91,59 @@ stance_result stn_set_time_scale(stn_frame *frame, double scale) {
     return stn_ok();
 }
 
-stance_result stn_set_paused(stn_frame *frame, bool paused) {
-    if (paused && !take_own_clock(frame->store, frame->row))
-        return stn_out_of_memory();
+/* A freeze holds its row as a pause does, so that all that waits for the one waits for the other.
+ */
+static bool hold_row(stn_frame *frame, bool held) {
+    if (held && !take_own_clock(frame->store, frame->row))
+        return false;
     stn_row *row = stn_frame_row(frame);
-    row->flags = (row->flags & ~(uint32_t)STN_ROW_PAUSED) | (paused ? STN_ROW_PAUSED : 0U);
+    row->flags = (row->flags & ~(uint32_t)STN_ROW_PAUSED) | (held ? STN_ROW_PAUSED : 0U);
+    return true;
+}
+
+stance_result stn_set_paused(stn_frame *frame, bool paused) {
+    stn_entry *freeze = stn_entry_first(frame->store, frame->row, STN_ENTRY_FREEZE);
+    if (!hold_row(frame, paused || (freeze && (freeze->flags & STN_ENTRY_CURRENT))))
+        return stn_out_of_memory();
+    if (freeze)
+        freeze->flags =
+            (uint16_t)((freeze->flags & ~STN_ENTRY_PAUSED) | (paused ? STN_ENTRY_PAUSED : 0));
     return stn_ok();
+}
+
+static bool freeze_is_over(const stn_entry *freeze) {
+    return freeze->time <= STN_TIME_SLACK && freeze->count == 0;
+}
+
+stance_result stn_freeze(stn_frame *frame, stn_duration duration) {
+    stn_entry asked = {.kind = STN_ENTRY_FREEZE,
+                       .flags = STN_ENTRY_TIMED | STN_ENTRY_COUNTED,
+                       .time = duration.seconds,
+                       .count = duration.updates};
+    stn_entry *freeze = stn_entry_first(frame->store, frame->row, STN_ENTRY_FREEZE);
+    if (freeze) {
+        freeze->time = fmax(freeze->time, asked.time);
+        freeze->count = freeze->count > asked.count ? freeze->count : asked.count;
+        return stn_ok();
+    }
+    if (stn_frame_is_paused(frame))
+        asked.flags |= STN_ENTRY_PAUSED;
+    if (freeze_is_over(&asked))
+        return stn_ok();
+    return stn_store_need_clocks(frame->store) && stn_entry_add(frame->store, frame->row, &asked)
+               ? stn_ok()
+               : stn_out_of_memory();
+}
+
+void stn_step_freeze(stn_frame *frame) {
+    stn_entry *freeze = stn_entry_first(frame->store, frame->row, STN_ENTRY_FREEZE);
+    if (freeze->flags & STN_ENTRY_PAUSED)
+        return;
+    bool goes_on = !freeze_is_over(freeze);
+    if (!hold_row(frame, goes_on))
+        stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
+    freeze->flags |= STN_ENTRY_CURRENT;
+    stn_entry_count_down(freeze, frame->store->step);
+    if (!goes_on)
+        stn_entry_remove(frame->store, frame->row, freeze);
 }

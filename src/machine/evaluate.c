@@ -2,7 +2,9 @@
 
 #include "chart/expression/words.h"
 #include "machine/observe.h"
+#include "machine/request.h"
 #include "machine/statements.h"
+#include "machine/values.h"
 
 #include <math.h>
 #include <stance/inspect.h>
@@ -174,6 +176,13 @@ static double node_value(const evaluation *run, const stn_node *node) {
         return stn_store_scaled_step(store, frame->row);
     case STN_OP_SELF:
         return stn_frame_row(frame)->id;
+    case STN_OP_VALUE:
+        return stn_frame_value(frame, node->id);
+    case STN_OP_GOING:
+        return stn_is_going_to(frame, store->chart->states[node->id]);
+    case STN_OP_COMING:
+        return frame->request &&
+               stn_state_is_within(frame->leaving, store->chart->states[node->id]);
     case STN_OP_OTHER:
         return frame->event ? frame->event->other : 0;
     default:

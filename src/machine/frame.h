@@ -58,6 +58,7 @@ typedef struct stn_frame {
         uint8_t moves;     /* changes made, and stops */
         bool cueing;       /* the host is running a statement */
         bool reporting;    /* a fault is being reported */
+        bool admitting;    /* an enter guard is being asked */
         uint8_t asking;    /* guards, conditions and observers that are running */
         uint16_t raised;
         stance_state_id held_state; /* of the posted event being offered */
@@ -146,7 +147,8 @@ static inline stance_result stn_null_machine(void) {
 
 static inline bool stn_may_have_gates(const stn_store *store, uint32_t row) {
     return (store->chart->features & STN_HAS_GUARDS) ||
-           stn_row_has(stn_store_row(store, row), STN_ENTRY_LOCK);
+           (stn_store_row(store, row)->flags &
+            (stn_entry_bit(STN_ENTRY_LOCK) | stn_entry_bit(STN_ENTRY_COOLDOWN)));
 }
 
 static inline bool stn_frame_is_running(const stn_frame *frame) {

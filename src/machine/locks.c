@@ -13,10 +13,10 @@ stn_entry *stn_find_lock(const stn_store *store, uint32_t row, stance_state_id s
     return NULL;
 }
 
-static void scope_lock(const stn_frame *frame, stn_entry *lock, const stn_statement *scope) {
+static void scope_lock(const stn_frame *frame, stn_entry *lock, const stn_lock_scope *scope) {
     uint32_t slot = frame->store->chart->states[lock->state]->slot;
     lock->flags = scope ? STN_ENTRY_SCOPED : 0;
-    lock->key = scope ? scope->id : 0;
+    lock->key = scope ? scope->statement->id : 0;
     stn_entry_set_countdown(lock, scope ? scope->duration : (stn_duration){0});
     /* A deadline in the state's own time needs no counting down, so the machine can sleep. */
     if (lock->flags & STN_ENTRY_TIMED)
@@ -26,7 +26,7 @@ static void scope_lock(const stn_frame *frame, stn_entry *lock, const stn_statem
 }
 
 stance_result stn_lock(stn_frame *frame, stance_state_id state, const char *name,
-                       const stn_statement *scope) {
+                       const stn_lock_scope *scope) {
     stn_store *store = frame->store;
     stn_entry *lock = stn_find_lock(store, frame->row, state, name);
     if (lock) {
@@ -38,7 +38,8 @@ stance_result stn_lock(stn_frame *frame, stance_state_id state, const char *name
     if (stn_entry_count(store, frame->row, STN_ENTRY_LOCK) >= STANCE_MAX_LOCKS)
         return stn_refuse(STANCE_FULL, "cannot take the lock \"%s\": a machine holds at most %d",
                           name, STANCE_MAX_LOCKS);
-    stn_entry added = {.kind = STN_ENTRY_LOCK, .state = state, .name_id = scope ? scope->lock : 0};
+    stn_entry added = {
+        .kind = STN_ENTRY_LOCK, .state = state, .name_id = scope ? scope->statement->lock : 0};
     if (!added.name_id && (added.payload_id = stn_payload_make(store, name, NULL, 0)) == 0)
         return stn_out_of_memory();
     lock = stn_entry_add(store, frame->row, &added);

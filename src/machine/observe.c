@@ -1,6 +1,7 @@
 #include "machine/observe.h"
 
 #include "base/text.h"
+#include "machine/values.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,11 @@ static stance_transition describe_transition(const stn_frame *frame) {
         .rule = request->rule ? request->rule->id : 0,
     };
     stn_copy_values(transition.values, request->values);
+    const stn_state *target = request->target;
+    bool has_them = frame->is.phase == STN_PHASE_ENTERING && !frame->is.admitting &&
+                    frame->running && stn_state_is_within(frame->running, target);
+    for (uint32_t i = 0; has_them && i < target->values.count; i++)
+        transition.values[i] = stn_store_state_value(frame->store, frame->row, target->id, i);
     return transition;
 }
 

@@ -3,6 +3,7 @@
 #include "machine/observe.h"
 #include "machine/request.h"
 #include "machine/rules.h"
+#include "machine/statements.h"
 
 void stn_dequeue(stn_frame *frame, const char *why) {
     const stn_entry *entry = stn_entry_first(frame->store, frame->row, STN_ENTRY_QUEUE);
@@ -61,12 +62,26 @@ static stn_request queued_request(const stn_frame *frame, const stn_entry *entry
     request.reenter = entry->flags & STN_ENTRY_REENTER;
     request.payload = kept ? stn_payload_bytes(kept) : NULL;
     request.payload_size = kept ? kept->payload_size : 0;
-    request.values = kept ? kept->state_values : NULL;
+    /* A rule's arguments were worked out as it was buffered, even if all came to zero. */
+    static const double zeros[STANCE_MAX_VALUES] = {0};
+    if (kept)
+        request.values = kept->state_values;
+    else if (request.rule && request.rule->arguments)
+        request.values = zeros;
     request.on_event = entry->flags & STN_ENTRY_ON_EVENT;
     return request;
 }
 
+bool stn_request_is_wanted(stn_frame *frame, const stn_request *request) {
+    const stn_rule *rule = request->rule;
+    return !rule || !rule->buffer_while || stn_holds(frame, request->source, rule->buffer_while);
+}
+
 static stance_result try_queued(stn_frame *frame, stn_entry *entry, stn_request request) {
+    if (!stn_request_is_wanted(frame, &request)) {
+        stn_dequeue(frame, "dropped");
+        return stn_failure(STANCE_EMPTY);
+    }
     if (stn_is_there_already(frame, &request)) {
         stn_dequeue(frame, "needless");
         return stn_accept(STANCE_SAME_STATE);

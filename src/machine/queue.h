@@ -11,4 +11,7 @@ stance_result stn_try_queue(stn_frame *frame);
 /* Drops the waiting request, unless it is for another region than `entered`. */
 void stn_overtake_queue(stn_frame *frame, const stn_state *entered);
 
+/* False once the reason for buffering a rule has gone. */
+bool stn_request_is_wanted(stn_frame *frame, const stn_request *request);
+
 #endif

@@ -1,6 +1,7 @@
 /* Whether a request is accepted: the stack, the gates, and the single slot of a callback. */
 #include "machine/request.h"
 
+#include "machine/deciding.h"
 #include "machine/history.h"
 #include "machine/locks.h"
 #include "machine/observe.h"
@@ -51,8 +52,12 @@ static gate_answer ask_gates(stn_frame *frame, const stance_state_id *leaving, u
     }
     for (uint32_t i = leaves; i-- > 0 && answer.status == STANCE_OK;)
         answer = ask_guards(frame, states[leaving[i]], STANCE_GATE_EXIT);
+    frame->is.admitting = true;
     for (uint32_t i = 0; i < enters && answer.status == STANCE_OK; i++)
-        answer = ask_guards(frame, states[entering[i]], STANCE_GATE_ENTER);
+        answer = stn_find_cooldown(frame->store, frame->row, entering[i])
+                     ? (gate_answer){STANCE_ENTER_GUARD, STN_COOLDOWN_GATE, states[entering[i]]}
+                     : ask_guards(frame, states[entering[i]], STANCE_GATE_ENTER);
+    frame->is.admitting = false;
     return answer;
 }
 
@@ -203,6 +208,15 @@ bool stn_is_there_already(const stn_frame *frame, const stn_request *request) {
         if (!counts_as_active(frame, frame->store->chart->states[request->rule->targets[i]]))
             return false;
     return counts_as_active(frame, request->target);
+}
+
+bool stn_is_going_to(const stn_frame *frame, const stn_state *state) {
+    const stn_request *request = frame->request;
+    const stn_rule *rule = request ? request->rule : NULL;
+    for (uint32_t i = 1; rule && i < rule->target_count; i++)
+        if (stn_state_is_within(frame->store->chart->states[rule->targets[i]], state))
+            return true;
+    return request && stn_state_is_within(request->target, state);
 }
 
 static bool asks_the_same(const stn_request *a, const stn_request *b) {

@@ -17,4 +17,7 @@ bool stn_request_keep(stn_frame *frame, stn_request *request);
 /* The event that was kept so. */
 stance_event stn_kept_event(const stn_payload *kept, const stn_rule *rule);
 
+/* Whether the change under way asks for `state`, or for one inside it. */
+bool stn_is_going_to(const stn_frame *frame, const stn_state *state);
+
 #endif

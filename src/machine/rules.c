@@ -12,6 +12,7 @@
 #include "machine/rule_walk.h"
 #include "machine/selection.h"
 #include "machine/statements.h"
+#include "machine/values.h"
 
 static STN_NOINLINE const stn_state *state_to_pop_to(const stn_frame *frame) {
     stance_state_id top[STANCE_MAX_ACTIVE];
@@ -80,10 +81,16 @@ STN_INLINE bool rule_holds(stn_frame *frame, const stn_rule *rule, const stn_sta
 static STN_NOINLINE bool ask_rule_gates(stn_frame *frame, const stn_rule *rule,
                                         const stn_state *source) {
     stn_request request = stn_rule_request(frame, rule, source);
+    double values[STANCE_MAX_VALUES];
+    if (rule->arguments) {
+        stn_evaluate_arguments(frame, source, rule->arguments, false, values);
+        request.values = values;
+    }
     if (stn_admit(frame, &request, STN_TELL_OBSERVERS).ok)
         return true;
     give_verdict(frame, rule, source, STN_VERDICT_BLOCKED);
-    if (rule->buffer && !frame->is.buffered && request.target->id) {
+    if (rule->buffer && !frame->is.buffered && request.target->id &&
+        stn_request_is_wanted(frame, &request)) {
         frame->is.buffered = true;
         request.on_event = rule->trigger == STN_TRIGGER_EVENT;
         if (!stn_enqueue(frame, &request, rule->lifetime, true).ok)
@@ -112,12 +119,16 @@ STN_INLINE uint32_t times_triggered(stn_frame *frame, const stn_rule *rule,
                                     const stn_state *source) {
     if (rule->trigger == STN_TRIGGER_CONDITION)
         return 1;
+    if (STN_UNLIKELY(stn_rule_keeps_deadline(rule)))
+        return stn_take_deadlines(frame, rule, source);
     if (rule->trigger == STN_TRIGGER_EVERY)
         return stn_take_intervals(frame, rule, source);
     return stn_timer_is_due(frame->store, frame->row, rule, source);
 }
 
 static bool mark_timer_spent(stn_frame *frame, const stn_rule *rule, const stn_state *source) {
+    if (stn_rule_keeps_deadline(rule))
+        return true;
     stn_entry spent = {
         .kind = STN_ENTRY_INTERVAL, .key = rule->id, .source = source->id, .time = 1};
     if (stn_entry_add(frame->store, frame->row, &spent))

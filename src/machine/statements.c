@@ -3,13 +3,16 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "machine/clock.h"
 #include "machine/evaluate.h"
 #include "machine/events.h"
 #include "machine/locks.h"
 #include "machine/observe.h"
 #include "machine/queue.h"
 #include "machine/request.h"
+#include "machine/values.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { LONGEST_PRINT = 4095 };
@@ -60,35 +63,55 @@ bool stn_do_print(stn_frame *frame, const stn_state *state, const stn_statement 
     return true;
 }
 
-static stn_request statement_request(const stn_frame *frame, const stn_statement *statement,
-                                     stn_request_kind kind, stance_cause cause) {
-    return (stn_request){.kind = (uint8_t)kind,
-                         .cause = (uint8_t)cause,
+stn_duration stn_statement_duration(stn_frame *frame, const stn_state *state,
+                                    const stn_statement *statement) {
+    const stn_expression *time = statement->time;
+    if (!time)
+        return statement->duration;
+    double amount = stn_evaluate(frame, state, time, time->root, true);
+    /* Zero would mean no time at all. This is far inside the timers' slack. */
+    if (!(amount > 0))
+        return (stn_duration){.seconds = STN_TIME_SLACK / 1000};
+    if (statement->time_in_updates)
+        return (stn_duration){.updates = (uint32_t)fmin(ceil(amount), UINT32_MAX)};
+    return (stn_duration){.seconds = fmin(amount, FLT_MAX)};
+}
+
+stn_request stn_statement_request(stn_frame *frame, const stn_state *state,
+                                  const stn_statement *statement, double *values) {
+    if (statement->arguments)
+        stn_evaluate_arguments(frame, state, statement->arguments, true, values);
+    return (stn_request){.kind = STN_REQUEST_CHANGE,
+                         .cause = STANCE_CAUSE_CALL,
                          .force = statement->force,
                          .reenter = statement->reenter,
-                         .target = frame->store->chart->states[statement->id]};
+                         .target = frame->store->chart->states[statement->id],
+                         .values = statement->arguments ? values : NULL};
 }
 
 static bool is_refused(stn_frame *frame, stn_request request) {
     return !stn_submit(frame, request, STN_TELL_OBSERVERS).ok;
 }
 
+static bool is_refused_as(stn_frame *frame, const stn_state *state, const stn_statement *statement,
+                          stn_request_kind kind, stance_cause cause) {
+    double values[STANCE_MAX_VALUES];
+    stn_request request = stn_statement_request(frame, state, statement, values);
+    request.kind = (uint8_t)kind;
+    request.cause = (uint8_t)cause;
+    return is_refused(frame, request);
+}
+
 bool stn_do_change(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
-    (void)state;
-    return is_refused(frame,
-                      statement_request(frame, statement, STN_REQUEST_CHANGE, STANCE_CAUSE_CALL));
+    return is_refused_as(frame, state, statement, STN_REQUEST_CHANGE, STANCE_CAUSE_CALL);
 }
 
 bool stn_do_push(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
-    (void)state;
-    return is_refused(frame,
-                      statement_request(frame, statement, STN_REQUEST_PUSH, STANCE_CAUSE_PUSH));
+    return is_refused_as(frame, state, statement, STN_REQUEST_PUSH, STANCE_CAUSE_PUSH);
 }
 
 bool stn_do_pop(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
-    (void)state;
-    return is_refused(frame,
-                      statement_request(frame, statement, STN_REQUEST_POP, STANCE_CAUSE_POP));
+    return is_refused_as(frame, state, statement, STN_REQUEST_POP, STANCE_CAUSE_POP);
 }
 
 bool stn_do_stop(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
@@ -97,46 +120,64 @@ bool stn_do_stop(stn_frame *frame, const stn_state *state, const stn_statement *
                                            .target = stn_chart_root(frame->store->chart)});
 }
 
-bool stn_do_queue(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
-    (void)state;
-    stn_request request =
-        statement_request(frame, statement, STN_REQUEST_CHANGE, STANCE_CAUSE_CALL);
-    if (frame->is.phase < STN_PHASE_STOPPING &&
-        !stn_enqueue(frame, &request, statement->duration, false).ok)
-        stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
+static bool fail_if_refused(stn_frame *frame, stance_result result) {
+    if (!result.ok)
+        stn_frame_fail(frame, result.status);
     return true;
+}
+
+bool stn_do_queue(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    double values[STANCE_MAX_VALUES];
+    stn_request request = stn_statement_request(frame, state, statement, values);
+    stn_duration lifetime = stn_statement_duration(frame, state, statement);
+    return frame->is.phase >= STN_PHASE_STOPPING ||
+           fail_if_refused(frame, stn_enqueue(frame, &request, lifetime, false));
+}
+
+bool stn_do_queue_phase(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    (void)state;
+    stn_row_set_queue_phase(stn_frame_row(frame), (stance_queue_phase)statement->id);
+    return true;
+}
+
+bool stn_do_freeze(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
+    return fail_if_refused(frame,
+                           stn_freeze(frame, stn_statement_duration(frame, state, statement)));
+}
+
+static stn_call statement_event(stn_frame *frame, const stn_state *state,
+                                const stn_statement *statement, stn_call_kind kind) {
+    stn_call call = {.kind = kind, .event = statement->id, .name = statement->name};
+    if (statement->arguments)
+        stn_evaluate_arguments(frame, state, statement->arguments, true, call.values);
+    return call;
 }
 
 bool stn_do_send(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
     const stn_store *store = frame->store;
+    stn_call send = statement_event(frame, state, statement, STN_CALL_SEND);
     int32_t self = stn_frame_row(frame)->id, receiver = self;
     if (statement->value)
         receiver = stn_value_from_number(true, statement_value(frame, state, statement)).integer;
     if (receiver == self)
-        stn_raise(
-            frame,
-            &(stn_call){.kind = STN_CALL_SEND, .event = statement->id, .name = statement->name});
+        stn_raise(frame, &send);
     else if (store->host)
-        store->host->send(store->host_data, frame->machine, receiver, statement->name);
+        store->host->send(store->host_data, frame->machine, receiver, &send);
     return true;
 }
 
 bool stn_do_post(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
-    (void)state;
-    stn_raise(frame, &(stn_call){.kind = STN_CALL_POST,
-                                 .event = statement->id,
-                                 .name = statement->name,
-                                 .duration = statement->duration});
+    stn_call post = statement_event(frame, state, statement, STN_CALL_POST);
+    post.duration = stn_statement_duration(frame, state, statement);
+    stn_raise(frame, &post);
     return true;
 }
 
 bool stn_do_lock(stn_frame *frame, const stn_state *state, const stn_statement *statement) {
     if (!stn_row_is_active(stn_frame_row(frame), state))
         return true;
-    stance_result result = stn_lock(frame, state->id, statement->name, statement);
-    if (!result.ok)
-        stn_frame_fail(frame, result.status);
-    return true;
+    stn_lock_scope scope = {statement, stn_statement_duration(frame, state, statement)};
+    return fail_if_refused(frame, stn_lock(frame, state->id, statement->name, &scope));
 }
 
 /* Frees the name wherever an active state holds it, so a parent or another region can. */
@@ -160,6 +201,7 @@ static bool run_on_host(stn_frame *frame, const stn_state *state, const stn_stat
     run.count = 0;
     for (const stn_node *item = list ? list->root : NULL; item; item = item->next)
         run.values[run.count++] = stn_evaluate(frame, state, list, item, true);
+    stn_evaluate_arguments(frame, state, statement->arguments, true, run.arguments);
     if (!store->host)
         return true;
     frame->is.cueing = true;

@@ -13,6 +13,13 @@ typedef bool stn_statement_runner(stn_frame *frame, const stn_state *state,
 #define STN_STAGE_STATEMENT(kind, runner, ...)
 #include "chart/statement_rows.h"
 
+/* Its time, worked out if it is an expression. Such a one is always set, however short. */
+stn_duration stn_statement_duration(stn_frame *frame, const stn_state *state,
+                                    const stn_statement *statement);
+/* The change that it asks for. `values` has room for its arguments. */
+stn_request stn_statement_request(stn_frame *frame, const stn_state *state,
+                                  const stn_statement *statement, double *values);
+
 void stn_run_statements(stn_frame *frame, const stn_state *state, const stn_statement *first);
 
 static inline bool stn_test_holds(const stn_store *store, uint32_t row, const stn_node *test) {

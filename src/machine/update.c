@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "machine/change.h"
 #include "machine/clock.h"
+#include "machine/deciding.h"
 #include "machine/events.h"
 #include "machine/locks.h"
 #include "machine/observe.h"
@@ -52,10 +53,20 @@ static STN_NOINLINE void age_parts(stn_frame *frame) {
         stn_entry_count_down(event, seconds);
     if (stn_row_has(stn_frame_row(frame), STN_ENTRY_LOCK))
         stn_release_timed_locks(frame);
+    if (!(stn_frame_row(frame)->flags & STN_ROW_COUNTING))
+        return;
+    stn_count_down_cooldowns(frame->store, frame->row, seconds);
+    stn_entry *age = stn_entry_first(frame->store, frame->row, STN_ENTRY_AGE);
+    if (age) {
+        age->time += seconds;
+        age->count += age->count < UINT32_MAX;
+    }
 }
 
 void stn_update_early(stn_frame *frame) {
     stn_store *store = frame->store;
+    if (STN_UNLIKELY(stn_row_has(stn_frame_row(frame), STN_ENTRY_FREEZE)))
+        stn_step_freeze(frame);
     uint32_t flags = stn_frame_row(frame)->flags;
     if (flags & STN_ROW_PAUSED)
         return;
@@ -66,7 +77,7 @@ void stn_update_early(stn_frame *frame) {
         poll_and_settle(frame, STN_POLL_EARLY, tried);
     store->risen = frame->row + 1;
     if (stn_frame_row(frame)->flags &
-        (STN_ROW_OWN_CLOCK | 1U << STN_ENTRY_EVENT | 1U << STN_ENTRY_LOCK))
+        (STN_ROW_OWN_CLOCK | 1U << STN_ENTRY_EVENT | 1U << STN_ENTRY_LOCK | STN_ROW_COUNTING))
         age_parts(frame);
 }
 

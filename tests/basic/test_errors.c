@@ -101,7 +101,7 @@ TEST(a_broken_rule_says_what_it_lacks) {
         {"WHEN AFTER -1 GOTO B", 12, "cannot be negative"},
         {"WHEN AFTER 1.5 TICKS GOTO B", 12, "must be a whole number"},
         {"WHEN EVERY 0 GOTO B", 12, "must be above zero"},
-        {"WHEN EVERY a GOTO B", 12, "known when the script loads"},
+        {"WHEN DONE GOTO B BUFFER a", 25, "known when the script loads"},
         {"WHEN a OR PRESSED jump GOTO B", 11, "PRESSED is a trigger, not a value"},
         {"WHEN a OR b AND DONE GOTO B", 6, "put brackets around this OR"},
         {"WHEN DONE OR a GOTO B", 14, "OR joins events only with events"},

@@ -12,6 +12,7 @@ typedef enum {
     STN_OP_TEXT,     /* `text`: an argument of a call, or a piece of a print */
     STN_OP_VARIABLE, /* `id` */
     STN_OP_CALL,     /* the chart's function `id` */
+    STN_OP_VALUE,    /* value `id` of an event or a state; see chart/values.h */
     STN_OP_COMPARE,  /* `relation` of its two operands */
     STN_OP_TEST,     /* the same, when they are variable `id` and then `number` */
     STN_OP_NOT,
@@ -32,8 +33,10 @@ typedef enum {
     STN_OP_Z,
     STN_OP_YAW,
     STN_OP_RANDOM,
-    STN_OP_IN,   /* state `id` */
-    STN_OP_HELD, /* action `text` */
+    STN_OP_IN,    /* state `id` */
+    STN_OP_HELD,  /* action `text` */
+    STN_OP_GOING, /* this and the next have a state `id` too */
+    STN_OP_COMING,
     STN_OP_AFTER,
     STN_OP_DISTANCE,
     STN_OP_DURING, /* window `text` */

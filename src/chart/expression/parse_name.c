@@ -21,7 +21,8 @@ static stn_node *parse_named_argument(stn_parser *parser, stn_op op) {
     if (!node)
         return NULL;
     node->op = (uint8_t)op;
-    if (op == STN_OP_IN && !parser->names->find_state(parser->names, node))
+    if ((op == STN_OP_IN || stn_words[op].names_state) &&
+        !parser->names->find_state(parser->names, node))
         stn_parser_problem(parser, start, (size_t)(parser->at - start));
     return stn_parser_take(parser, ")") ? node : stn_parser_expected(parser, "\")\"");
 }

@@ -77,7 +77,7 @@ void stn_write_node(stn_writer *writer, const stn_node *node) {
         write_node_words(writer, stn_number_text(node->number).text);
     } else if (node->op == STN_OP_TEXT) {
         write_node_between(writer, "\"", node->text, "\"");
-    } else if (node->op == STN_OP_VARIABLE) {
+    } else if (node->op == STN_OP_VARIABLE || node->op == STN_OP_VALUE) {
         write_node_words(writer, node->name);
     } else if (node->op == STN_OP_IN) {
         write_node_between(writer, "in(", node->name, ")");

@@ -34,8 +34,10 @@ typedef struct {
 /* The vector kernels for pure words. SINGLE rounds to a float, for a comparison. */
 #define STN_EACH_KERNEL(ROW)                                                                       \
     ROW(NEGATE)                                                                                    \
-    ROW(ADD) ROW(SUBTRACT) ROW(MULTIPLY) ROW(DIVIDE) ROW(ABS) ROW(SIGN) ROW(SQRT) ROW(MIN)         \
-        ROW(MAX) ROW(CLAMP) ROW(LERP) ROW(SINGLE)
+    ROW(ADD)                                                                                       \
+    ROW(SUBTRACT)                                                                                  \
+    ROW(MULTIPLY) ROW(DIVIDE) ROW(ABS) ROW(SIGN) ROW(SQRT) ROW(MIN) ROW(MAX) ROW(CLAMP) ROW(LERP)  \
+        ROW(SINGLE)
 #define STN_KERNEL_NAME(name) STN_KERNEL_##name,
 
 /* A pure word with none has its scalar form applied to each machine in turn. A word of any number
@@ -66,6 +68,7 @@ typedef struct {
     bool range_needs_no_arguments;
     bool single;             /* see stn_node */
     bool takes_name;         /* its one argument is a name or a path, and no expression */
+    bool names_state;        /* that name is a state's */
     uint32_t refused_counts; /* a bit for each count of arguments in between that it refuses */
     const char *takes;       /* what a refusal then says that it takes */
 } stn_word;

@@ -81,6 +81,16 @@ stn_duration stn_load_fixed_time(stn_loader *loader, const char *keyword, stn_am
                          : (stn_duration){.seconds = time.number};
 }
 
+void stn_load_statement_time(stn_loader *loader, stance_statement *statement, stn_sign_rule sign) {
+    stn_amount time = stn_load_time(loader, sign);
+    stn_duration fixed =
+        time.expression ? (stn_duration){0} : stn_load_fixed_time(loader, "", time);
+    statement->seconds = fixed.seconds;
+    statement->updates = fixed.updates;
+    statement->time = time.expression;
+    statement->time_in_updates = time.in_ticks;
+}
+
 const char *stn_load_amount_text(stn_loader *loader, stn_amount amount) {
     return amount.expression ? amount.expression
                              : stn_load_format(loader, "%s", stn_number_text(amount.number).text);

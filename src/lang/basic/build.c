@@ -31,6 +31,7 @@ static void add_block_states(stn_loader *loader, stn_section *block);
 static void add_label_states(stn_loader *loader, stn_section *label) {
     const stn_section *only = label->first_child == label->last_child ? label->first_child : NULL;
     stance_state_desc desc = {.final = label->final,
+                              .values = label->values,
                               .parallel = label->first_child && !only,
                               .remember = only ? only->remember : STANCE_HISTORY_NONE};
     if (*label->name)
@@ -204,7 +205,9 @@ static void add_section_behaviour(stn_loader *loader, const stn_section *section
     if (!section->state && section->parent)
         return;
     loader->section = section;
+    loader->chart->open_state = section->state ? section->state->id : 0;
     read_section_clauses(loader, section, &opening);
+    loader->chart->open_state = 0;
     const stn_section *first = section->first_child;
     if (opening.count > 0 && loader->slips == slips && first && first->state)
         stn_load_check(loader, section->line, section->column,

@@ -35,6 +35,7 @@ typedef struct stn_section {
     bool is_label, final;
     stance_history remember;
     const char *name;
+    const char *const *values; /* the names in a label's brackets, ended by NULL; or NULL */
     stn_line line;
     int column;
     stn_clauses clauses;      /* for a block, those before its first label */
@@ -120,6 +121,8 @@ typedef struct {
     uint32_t sub_count, sub_capacity;
     stn_names reused;              /* of those blocks and SUBs; a value is an index + 1 */
     struct stn_sub_call *sub_call; /* the innermost that is being read */
+
+    struct stn_spawn_mention *spawns; /* latest first; see spawning.h */
 
     stance_chart *chart;
     stn_script_block *block;
@@ -239,6 +242,8 @@ double stn_load_whole(stn_loader *loader, const stn_token *token, const char *wh
                       double least);
 stn_amount stn_load_time(stn_loader *loader, stn_sign_rule sign);
 stn_duration stn_load_fixed_time(stn_loader *loader, const char *keyword, stn_amount time);
+/* Takes a time, which may be an expression, and gives it to the statement. */
+void stn_load_statement_time(stn_loader *loader, stance_statement *statement, stn_sign_rule sign);
 /* A time for a cue, which knows seconds alone. */
 stn_amount stn_load_seconds(stn_loader *loader);
 double stn_load_fixed_seconds(stn_loader *loader);
@@ -336,6 +341,8 @@ typedef struct {
     const char **events; /* ends with NULL */
     stn_amount time;
     const char *when;
+    const char *const *values; /* the names that its events give their values, or NULL */
+    bool overall;
 } stn_trigger_draft;
 
 bool stn_load_is_trigger(const stn_loader *loader, const stn_token *token);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "chart/expression/words.h"
+#include "chart/values.h"
 
 #include <string.h>
 
@@ -69,7 +70,15 @@ const char *stn_load_label_path(stn_loader *loader) {
     return state ? stn_state_full_path(state) : "";
 }
 
+static const stn_symbol *find_script_value(const stn_loader *loader, const stn_token *token) {
+    return stn_chart_find_value(loader->chart, 0, token->text, token->size);
+}
+
 const stn_symbol *stn_load_symbol(const stn_loader *loader, const stn_token *token) {
+    const stn_symbol *value =
+        token->kind == STN_TOKEN_WORD ? find_script_value(loader, token) : NULL;
+    if (value)
+        return value;
     const stn_symbol *symbol = token->kind == STN_TOKEN_WORD
                                    ? stn_chart_find_symbol(loader->chart, token->text, token->size)
                                    : NULL;
@@ -87,6 +96,11 @@ const char *stn_load_variable(stn_loader *loader, bool coordinates) {
         return "";
     }
     stn_load_advance(loader, 1);
+    if (find_script_value(loader, token)) {
+        stn_load_error(loader, token,
+                       "the value of an event or a label cannot be changed; use a VAR");
+        return "";
+    }
     if (stn_load_argument(loader, token)) {
         stn_load_error(loader, token, "a SUB cannot change a value that it was given; use a VAR");
         return "";
@@ -189,7 +203,8 @@ static void report_unknown_value(stn_loader *loader, const stn_token *token) {
 
 bool stn_load_bind_value(stn_loader *loader, const stn_token *token) {
     const stn_word *word = stn_find_word(token->text, token->size);
-    if (stn_chart_find_symbol(loader->chart, token->text, token->size) || (word && !word->fewest))
+    if (find_script_value(loader, token) ||
+        stn_chart_find_symbol(loader->chart, token->text, token->size) || (word && !word->fewest))
         return true;
     if (find_spelling(loader, STN_SPELLING_FUNCTIONS, token->text, token->size))
         return stn_load_bind_function(loader, token);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "lang/basic/boxes.h"
+#include "lang/basic/values.h"
 
 #include <string.h>
 
@@ -170,9 +171,11 @@ static void outline_label(outline_reader *reader) {
     }
     stn_section *block = reader->open->is_label ? reader->open->parent : reader->open;
     stn_section *label = add_section(reader, block, loader->token, loader->token);
-    if (label)
-        label->is_label = true;
     stn_load_advance(loader, 1);
+    if (!label)
+        return;
+    label->is_label = true;
+    label->values = stn_load_value_names(loader);
 }
 
 /* Gathers the spellings of the names that need no declaration. */
@@ -316,7 +319,7 @@ static void outline_include(outline_reader *reader) {
 
 static void outline_line(outline_reader *reader) {
     stn_loader *loader = reader->loader;
-    bool has_label = loader->token->kind == STN_TOKEN_WORD && stn_token_is(loader->token + 1, ":");
+    bool has_label = stn_starts_label(loader->token);
     if (has_label && !reader->sub) {
         outline_label(reader);
     } else if (is_keyword_at(loader->token, "INCLUDE")) {

@@ -70,7 +70,7 @@ bool stn_load_at_value(const stn_loader *loader) {
 }
 
 static bool is_named_question(const stn_loader *loader, const stn_token *token) {
-    if (stn_token_is(token, "DURING"))
+    if (STN_TOKEN_IN(token, "DURING", "GOING", "COMING"))
         return stn_token_is(token + 1, "(") &&
                !stn_names_find_folded(&loader->names, STN_SPELLING_FUNCTIONS, token->text,
                                       token->size);
@@ -93,7 +93,7 @@ static const char *read_asked_label(phrase_reader *reader) {
 }
 
 static const char *read_asked_name(phrase_reader *reader, const stn_token *keyword) {
-    if (stn_token_is(keyword, "IN"))
+    if (STN_TOKEN_IN(keyword, "IN", "GOING", "COMING"))
         return read_asked_label(reader);
     if (stn_token_is(keyword, "DURING"))
         return stn_load_window(reader->loader);

@@ -1,6 +1,8 @@
 /* WHEN, and LOCK, which may need a rule to release it. */
 #include "lang/basic/loader.h"
 
+#include "lang/basic/values.h"
+
 #include <limits.h>
 
 typedef enum {
@@ -41,7 +43,7 @@ static void read_rule_change(stn_loader *loader, rule_draft *rule, rule_word wor
     rule->desc.push = word == RULE_WORD_GOSUB;
     rule->desc.pop = word == RULE_WORD_RETURN;
     if (!rule->desc.pop)
-        rule->desc.to = stn_load_label_path(loader);
+        rule->desc.to = stn_load_destination(loader, &rule->desc.arguments);
 }
 
 static void read_rule_action(stn_loader *loader, rule_draft *rule) {
@@ -50,6 +52,19 @@ static void read_rule_action(stn_loader *loader, rule_draft *rule) {
         return;
     rule->has_action = true;
     stn_load_statement_body(loader, &rule->action, "WHEN");
+}
+
+static void read_buffer_options(stn_loader *loader, stance_rule_desc *desc) {
+    const stn_token *start = loader->token;
+    bool at_while = stn_token_is(start, "WHILE") && !stn_load_symbol(loader, start);
+    if (stn_load_at_value(loader) && !at_while && !stn_token_is_any(start, rule_words)) {
+        stn_duration time =
+            stn_load_fixed_time(loader, "BUFFER", stn_load_time(loader, STN_ABOVE_ZERO));
+        desc->buffer_seconds = time.seconds;
+        desc->buffer_updates = time.updates;
+    }
+    if (stn_load_take(loader, "WHILE"))
+        desc->buffer_while = stn_load_phrase(loader, STN_PHRASE_WHOLE).text;
 }
 
 static void read_rule_option(stn_loader *loader, rule_draft *rule, rule_word word) {
@@ -62,12 +77,8 @@ static void read_rule_option(stn_loader *loader, rule_draft *rule, rule_word wor
     } else if (word == RULE_WORD_PRIORITY) {
         double number = stn_load_constant(loader, "the priority", STN_ANY_SIGN);
         desc->priority = (int)stn_load_whole(loader, start, "the priority", number, -INT_MAX);
-    } else if (word == RULE_WORD_BUFFER && stn_load_at_value(loader) &&
-               !stn_token_is_any(start, rule_words)) {
-        stn_duration time =
-            stn_load_fixed_time(loader, "BUFFER", stn_load_time(loader, STN_ABOVE_ZERO));
-        desc->buffer_seconds = time.seconds;
-        desc->buffer_updates = time.updates;
+    } else if (word == RULE_WORD_BUFFER) {
+        read_buffer_options(loader, desc);
     }
     desc->force |= word == RULE_WORD_FORCE;
     desc->reenter |= word == RULE_WORD_REENTER;
@@ -80,12 +91,15 @@ static void read_rule_option(stn_loader *loader, rule_draft *rule, rule_word wor
 typedef struct {
     stn_duration time;
     const char *reached, *just_reached;
+    const char *expression; /* for a timer that the machine works out */
 } rule_timing;
 
 static rule_timing time_rule_trigger(stn_loader *loader, const stn_trigger_draft *trigger) {
     rule_timing timing = {0};
     stn_amount time = trigger->time;
-    if (trigger->kind == STN_TRIGGER_AFTER && time.expression) {
+    if (time.expression && (trigger->kind == STN_TRIGGER_EVERY || trigger->overall)) {
+        timing.expression = time.expression;
+    } else if (trigger->kind == STN_TRIGGER_AFTER && time.expression) {
         time = stn_load_settle_time(loader, time);
         timing.reached = stn_load_time_condition(loader, time, false);
         timing.just_reached = stn_load_time_condition(loader, time, true);
@@ -99,13 +113,18 @@ static void apply_rule_trigger(stn_loader *loader, rule_draft *rule,
                                const stn_trigger_draft *trigger, rule_timing timing) {
     stance_rule_desc *desc = &rule->desc;
     desc->events = trigger->events;
+    desc->values = trigger->values;
+    desc->overall = trigger->overall;
+    desc->time_in_updates = trigger->time.in_ticks;
     desc->when = stn_load_both(loader, rule->has_change ? timing.reached : timing.just_reached,
                                trigger->when);
     if (trigger->kind == STN_TRIGGER_EVERY) {
         desc->every = timing.time.seconds;
+        desc->every_time = timing.expression;
         desc->every_updates = timing.time.updates;
     } else {
         desc->after = timing.time.seconds;
+        desc->after_time = timing.expression;
         desc->after_updates = timing.time.updates;
     }
 }
@@ -142,6 +161,7 @@ void stn_load_rule(stn_loader *loader, const stn_token *keyword) {
     if (loader->slips == loader->slips_before)
         stn_load_check(loader, line, rule.desc.place.column,
                        stance_chart_add_rule(loader->chart, &rule.desc));
+    loader->chart->open_values = (stn_value_names){0};
 }
 
 /* A rule that comes before all others lets go, so that they find the way open on the same tick. */
@@ -174,12 +194,14 @@ static void limit_lock_time(stn_loader *loader, stance_statement *lock, stn_amou
 }
 
 static void read_lock_release(stn_loader *loader, stance_statement *lock) {
+    stn_value_names outer = loader->chart->open_values;
     stn_trigger_draft trigger = stn_load_trigger(loader);
-    if (loader->lost)
-        return;
-    if (trigger.kind == STN_TRIGGER_CONDITION)
+    if (!loader->lost && trigger.kind == STN_TRIGGER_CONDITION)
         unlock_on_condition(loader, trigger.start, lock->name, trigger.when);
-    else if (trigger.when || (trigger.events && trigger.events[1]))
+    loader->chart->open_values = outer;
+    if (loader->lost || trigger.kind == STN_TRIGGER_CONDITION)
+        return;
+    if (trigger.when || trigger.values || trigger.overall || (trigger.events && trigger.events[1]))
         stn_load_error(
             loader, trigger.start,
             "UNTIL takes one trigger or a condition; for more, write WHEN ... DO UNLOCK");

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "lang/basic/spawning.h"
 
 #include <string.h>
 
@@ -59,6 +60,7 @@ static void build_script(stn_loader *loader, stance_script *script) {
     script->block_count = loader->block_count;
     for (size_t i = 0; i < script->block_count && !loader->stopped; i++)
         stn_load_block(loader, i, &script->blocks[i]);
+    stn_load_tie_blocks(loader, script);
 }
 
 static void release_loader(stn_loader *loader) {

@@ -4,6 +4,9 @@
 
 #include "base/text.h"
 #include "lang/basic/boxes.h"
+#include "lang/basic/deciding.h"
+#include "lang/basic/spawning.h"
+#include "lang/basic/values.h"
 
 #include <string.h>
 
@@ -95,25 +98,27 @@ static void read_print_statement(stn_loader *loader, stn_draft *draft, const stn
     stn_writer_release(&writer);
 }
 
+static stance_statement_kind kind_of_change(const stn_token *keyword) {
+    if (stn_token_is(keyword, "QUEUE"))
+        return STANCE_DO_QUEUE;
+    if (stn_token_is(keyword, "GOTO"))
+        return STANCE_DO_CHANGE;
+    return stn_token_is(keyword, "GOSUB") ? STANCE_DO_PUSH : STANCE_DO_POP;
+}
+
 static void read_change_statement(stn_loader *loader, stn_draft *draft, const stn_token *keyword) {
     enum { CHANGE_FORCE, CHANGE_REENTER, CHANGE_FOR };
-    bool queues = stn_token_is(keyword, "QUEUE");
+    stance_statement statement = {.kind = kind_of_change(keyword)};
+    bool queues = statement.kind == STANCE_DO_QUEUE;
     const char *const options[] = {"FORCE", "REENTER", queues ? "FOR" : NULL, NULL};
-    stance_statement statement = {.kind = queues                           ? STANCE_DO_QUEUE
-                                          : stn_token_is(keyword, "GOTO")  ? STANCE_DO_CHANGE
-                                          : stn_token_is(keyword, "GOSUB") ? STANCE_DO_PUSH
-                                                                           : STANCE_DO_POP};
+    if (queues && stn_load_queue_phase(loader, draft, keyword))
+        return;
     if (statement.kind != STANCE_DO_POP)
-        statement.name = stn_load_label_path(loader);
+        statement.name = stn_load_destination(loader, &statement.arguments);
     uint32_t seen = 0;
-    for (int option; (option = stn_load_option(loader, options, &seen)) >= 0;) {
-        if (option == CHANGE_FOR) {
-            stn_duration time =
-                stn_load_fixed_time(loader, "QUEUE", stn_load_time(loader, STN_ABOVE_ZERO));
-            statement.seconds = time.seconds;
-            statement.updates = time.updates;
-        }
-    }
+    for (int option; (option = stn_load_option(loader, options, &seen)) >= 0;)
+        if (option == CHANGE_FOR)
+            stn_load_statement_time(loader, &statement, STN_ABOVE_ZERO);
     statement.force = seen >> CHANGE_FORCE & 1;
     statement.reenter = seen >> CHANGE_REENTER & 1;
     stn_load_add(loader, draft, keyword, statement);
@@ -123,25 +128,43 @@ static void read_stop_statement(stn_loader *loader, stn_draft *draft, const stn_
     stn_load_add(loader, draft, keyword, (stance_statement){.kind = STANCE_DO_STOP});
 }
 
+/* ALL means everyone unless the script has made it a name. */
+static bool take_audience(stn_loader *loader, stance_statement *statement) {
+    const stn_token *all = loader->token;
+    if (!stn_token_is(all, "ALL") || stn_load_symbol(loader, all) ||
+        stn_load_argument(loader, all) ||
+        stn_names_find_folded(&loader->names, STN_SPELLING_BLOCKS, all->text, all->size) ||
+        stn_names_find_folded(&loader->names, STN_SPELLING_FUNCTIONS, all->text, all->size))
+        return false;
+    stn_load_advance(loader, 1);
+    statement->kind = STANCE_DO_BROADCAST;
+    stn_load_fill_in(loader);
+    if ((loader->token->kind == STN_TOKEN_TEXT || stn_load_at_value(loader)) &&
+        !STN_TOKEN_IN(loader->token, "WITHIN", "AFTER"))
+        statement->tag = stn_load_spelled_name(loader, STN_SPELLING_TAGS, "a tag");
+    if (stn_load_take(loader, "WITHIN"))
+        statement->value =
+            stn_load_amount_text(loader, stn_load_amount(loader, "the distance", STN_NOT_NEGATIVE));
+    return true;
+}
+
 static void read_send_statement(stn_loader *loader, stn_draft *draft, const stn_token *keyword) {
     static const char *const options[] = {"TO", "AFTER", NULL};
     stance_statement statement = {
         .kind = STANCE_DO_SEND,
         .name = stn_load_spelled_name(loader, STN_SPELLING_EVENTS, "an event")};
-    uint32_t seen = 0;
+    uint32_t seen = 0, count = 0;
+    statement.arguments = stn_load_arguments(loader, &count);
     for (int option; (option = stn_load_option(loader, options, &seen)) >= 0;) {
         if (seen == 3)
             stn_load_error(loader, loader->token - 1,
                            "an event can wait only in its own machine, so give TO or AFTER");
-        if (option == 0) {
+        if (option == 1) {
+            statement.kind = STANCE_DO_POST;
+            stn_load_statement_time(loader, &statement, STN_NOT_NEGATIVE);
+        } else if (!take_audience(loader, &statement)) {
             statement.value = stn_load_phrase(loader, STN_PHRASE_WHOLE).text;
-            continue;
         }
-        stn_duration time =
-            stn_load_fixed_time(loader, "SEND", stn_load_time(loader, STN_NOT_NEGATIVE));
-        statement.kind = STANCE_DO_POST;
-        statement.seconds = time.seconds;
-        statement.updates = time.updates;
     }
     stn_load_add(loader, draft, keyword, statement);
 }
@@ -212,6 +235,8 @@ void stn_load_statement(stn_loader *loader, stn_draft *draft) {
         const char *keyword;
         stn_statement_reader *read;
     } statements[] = {
+        {"CHOOSE", stn_load_choose},      {"COOLDOWN", stn_load_cooldown},
+        {"FREEZE", stn_load_freeze},      {"SPAWN", stn_load_spawn},
         {"LET", read_let_statement},      {"IF", stn_load_if},
         {"PRINT", read_print_statement},  {"GOTO", read_change_statement},
         {"GOSUB", read_change_statement}, {"RETURN", read_change_statement},

@@ -1,6 +1,7 @@
 /* What follows WHEN and UNTIL. */
 #include "lang/basic/boxes.h"
 #include "lang/basic/loader.h"
+#include "lang/basic/values.h"
 
 #include <string.h>
 
@@ -95,6 +96,8 @@ static void read_trigger_events(stn_loader *loader, stn_trigger_draft *trigger) 
         event = stn_load_append(loader, (void *)&trigger->events, &count, sizeof *event);
         if (event)
             *event = word < 0 ? "" : read_event_of(loader, (trigger_word)word);
+        if (word == TRIGGER_WORD_EVENT)
+            stn_load_event_values(loader, trigger);
     } while (stn_load_take(loader, "OR") || stn_load_take(loader, "||"));
     stn_load_append(loader, (void *)&trigger->events, &count, sizeof *event);
     trigger->kind = STN_TRIGGER_EVENT;
@@ -152,6 +155,7 @@ stn_trigger_draft stn_load_trigger(stn_loader *loader) {
         stn_load_advance(loader, 1);
         trigger.kind = repeats ? STN_TRIGGER_EVERY : STN_TRIGGER_AFTER;
         trigger.time = stn_load_time(loader, repeats ? STN_ABOVE_ZERO : STN_NOT_NEGATIVE);
+        trigger.overall = stn_load_take(loader, "OVERALL");
         if (STN_TOKEN_IN(loader->token, "OR", "||"))
             stn_load_fail(loader, loader->token,
                           "OR cannot follow a time; give what follows a WHEN of its own");

@@ -342,6 +342,12 @@ stance_result stance_machine_set_paused(stance_machine *machine, bool paused) {
     return make_call(machine, (stn_call){.kind = STN_CALL_SET_PAUSED, .flag = paused});
 }
 
+stance_result stance_machine_freeze(stance_machine *machine, double seconds, uint32_t updates) {
+    if (machine)
+        STN_TRY(stn_check_seconds(&stn_machine_store(machine)->faults, "a freeze's time", seconds));
+    return make_call(machine, (stn_call){.kind = STN_CALL_FREEZE, .duration = {seconds, updates}});
+}
+
 double stance_machine_random(stance_machine *machine) {
     double drawn = 0;
     make_call(machine, (stn_call){.kind = STN_CALL_RANDOM, .drawn = &drawn});

@@ -1,9 +1,13 @@
 /* The public calls that only read a machine. They leave the last error as it is, unless they fault
  * or the header says otherwise. */
+#include "machine/deciding.h"
 #include "machine/frame.h"
 #include "machine/history.h"
 #include "machine/locks.h"
 #include "machine/observe.h"
+#include "machine/values.h"
+
+#include <string.h>
 
 /* `store` is NULL for a null machine, which has then been reported. */
 typedef struct {
@@ -109,7 +113,36 @@ double stance_machine_time_scale(const stance_machine *machine) {
 
 bool stance_machine_is_paused(const stance_machine *machine) {
     machine_view view = view_of(machine);
-    return view.store && (row_in_view(view)->flags & STN_ROW_PAUSED);
+    return view.store && stn_store_is_paused(view.store, view.row);
+}
+
+bool stance_machine_is_frozen(const stance_machine *machine) {
+    machine_view view = view_of(machine);
+    const stn_entry *freeze =
+        view.store ? stn_entry_first(view.store, view.row, STN_ENTRY_FREEZE) : NULL;
+    return freeze && (freeze->time > STN_TIME_SLACK || freeze->count > 0);
+}
+
+double stance_machine_cooldown(const stance_machine *machine, const char *state) {
+    machine_view view = view_of(machine);
+    const stn_state *found = state_in_view(view, state);
+    const stn_entry *left = found ? stn_find_cooldown(view.store, view.row, found->id) : NULL;
+    if (!left)
+        return 0;
+    return left->flags & STN_ENTRY_TIMED ? left->time : left->count * view.store->step;
+}
+
+double stance_machine_state_value(const stance_machine *machine, const char *state,
+                                  const char *name) {
+    machine_view view = view_of(machine);
+    const stn_state *found = state_in_view(view, state);
+    for (uint32_t i = 0; found && name && i < found->values.count; i++)
+        if (strcmp(found->values.names[i].name, name) == 0)
+            return stn_store_state_value(view.store, view.row, found->id, i);
+    if (view.store && state)
+        stn_set_error("there is no state \"%s\" with a value named \"%s\"", state,
+                      name ? name : "");
+    return 0;
 }
 
 const stance_transition *stance_machine_transition(const stance_machine *machine) {

@@ -1,5 +1,6 @@
 #include "machine/crowd/wake.h"
 
+#include "chart/rule_index.h"
 #include "machine/crowd/program.h"
 #include "machine/intervals.h"
 #include "machine/observe.h"
@@ -23,7 +24,7 @@ uint32_t stn_updates_for(stn_duration duration, double step) {
 }
 
 bool stn_timer_counts_firing(const stn_rule *rule) {
-    return rule->trigger == STN_TRIGGER_EVERY ||
+    return rule->trigger == STN_TRIGGER_EVERY || stn_rule_keeps_deadline(rule) ||
            (rule->trigger == STN_TRIGGER_AFTER && !rule->when && !stn_rule_changes_state(rule));
 }
 
@@ -36,9 +37,21 @@ static uint32_t updates_until(uint32_t due, uint32_t age, bool late) {
     return due > age ? due - age - late : 0;
 }
 
+/* An overall deadline is on another clock than its state's, so it is looked at on every tick. */
+static uint32_t next_deadline(const stn_store *store, const stn_rule *rule, const stn_entry *kept) {
+    if (kept && (kept->flags & STN_ENTRY_SPENT))
+        return UINT32_MAX;
+    if (!kept || !(kept->flags & STN_ENTRY_TIMED) || rule->overall || kept->time == 0)
+        return 0;
+    return rule->timer_in_updates ? (uint32_t)fmin(kept->time, UINT32_MAX)
+                                  : stn_updates_for((stn_duration){kept->time, 0}, store->step);
+}
+
 static uint32_t next_firing(const stn_store *store, uint32_t row, const stn_rule *rule,
                             const stn_state *source) {
     const stn_entry *fired = stn_find_intervals(store, row, rule, source);
+    if (stn_rule_keeps_deadline(rule))
+        return next_deadline(store, rule, fired);
     if (rule->trigger == STN_TRIGGER_AFTER)
         return fired || stn_rule_is_off(rule, source) ? UINT32_MAX
                                                       : stn_updates_for(rule->time, store->step);
@@ -57,7 +70,7 @@ static STN_NOINLINE uint32_t sleep_for_firings(const stn_store *store, uint32_t 
     uint32_t sleep = UINT32_MAX;
     const stn_link *lists[] = {state->parent->any_rules.first, state->rules.first};
     for (size_t i = 0; i < STN_COUNT(lists); i++)
-        for (const stn_link *link = lists[i]; link; link = link->next)
+        for (const stn_link *link = lists[i]; link; link = stn_link_after_run(link))
             if (stn_timer_counts_firing(link->rule))
                 sleep = sooner(sleep, updates_until(next_firing(store, row, link->rule, state), age,
                                                     link->rule->late));
@@ -93,6 +106,8 @@ static uint32_t updates_to_sleep(const stn_store *store, uint32_t row) {
     if (store->observer_count > 0 && stn_store_wants_verdicts(store, row))
         return 0;
     uint32_t sleep = LONGEST_SLEEP;
+    if ((record->flags & STN_ROW_COUNTING) && !stn_store_is_paused(store, row))
+        return 0;
     if (record->flags & (STN_ROW_PAUSED | STN_ROW_FREE))
         return sleep;
     if (record->flags & (STN_ROW_OWN_CLOCK | STN_ROW_WAITING | 1U << STN_ENTRY_LOCK))

@@ -206,9 +206,15 @@ static bool entry_survives(const stn_store *store, uint32_t row, stn_entry *entr
     case STN_ENTRY_STACK:
         return real && record->slots[0].state;
     case STN_ENTRY_VALUE:
-        return real && entry->key < state->value_count;
+        return real && entry->key < state->values.count;
+    case STN_ENTRY_COOLDOWN:
     case STN_ENTRY_RECENT:
         return real;
+    case STN_ENTRY_FREEZE:
+        entry->flags |= STN_ENTRY_TIMED | STN_ENTRY_COUNTED;
+        return !stn_row_has(record, STN_ENTRY_FREEZE);
+    case STN_ENTRY_AGE:
+        return record->slots[0].state && (store->chart->features & STN_HAS_AGE);
     case STN_ENTRY_SCALE:
         return record->flags & STN_ROW_OWN_CLOCK;
     case STN_ENTRY_DRAWS:

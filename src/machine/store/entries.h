@@ -8,12 +8,16 @@
  *   STACK      `state`, in the push numbered `key`
  *   HISTORY    `state` was active inside `source`
  *   RECENT     `state`
- *   INTERVAL   rule `key` of `source` has fired `time` times in this visit
+ *   INTERVAL   rule `key` of `source` has fired `time` times in this visit; or for one that keeps a
+ *              deadline, `time` is that once TIMED is set, and before then the start of its wait
  *   GUARD_OFF  guard `key` of `state`
  *   SCALE      `time`
  *   DRAWS      `time` numbers drawn
  *   REPORTED   expression `key`
- *   VALUE      value number `key` of `state` is `time`, which is not zero */
+ *   VALUE      value number `key` of `state` is `time`, which is not zero
+ *   COOLDOWN   `state`; `time` and `count` are left
+ *   FREEZE     `time` and `count` are left; it is CURRENT once it has begun
+ *   AGE        the machine has run for `time` seconds and `count` updates */
 #ifndef STN_MACHINE_STORE_ENTRIES_H
 #define STN_MACHINE_STORE_ENTRIES_H
 
@@ -33,6 +37,8 @@ enum {
     STN_ENTRY_LATE = 1 << 8,       /* an event kept for the late rules of this update */
     STN_ENTRY_FROM_STAGE = 1 << 9, /* an event of the library's own; see stn_call */
     STN_ENTRY_ON_EVENT = 1 << 10,  /* a queued rule's payload has the event that it answered */
+    STN_ENTRY_SPENT = 1 << 13,     /* a timer that fires once has done so */
+    STN_ENTRY_PAUSED = 1 << 14,    /* a freeze waits for the game's own pause to end */
     STN_ENTRY_STALE = 1 << 12,     /* the completion of a visit before the present one */
     STN_ENTRY_VALUED = 1 << 11     /* in a save alone: its payload's numbers follow */
 };
@@ -143,6 +149,17 @@ static inline void stn_payload_free(stn_store *store, uint32_t payload_id) {
         return;
     stn_payload_at(store, payload_id)->payload_size = 0;
     stn_pool_give(&store->payloads, payload_id);
+}
+
+/* Whether a freeze is all that holds the row, or is about to. Such a row still gets its input. */
+static inline bool stn_store_is_frozen(const stn_store *store, uint32_t row) {
+    const stn_entry *freeze = stn_entry_first(store, row, STN_ENTRY_FREEZE);
+    return freeze && !(freeze->flags & STN_ENTRY_PAUSED);
+}
+
+/* Paused by the game. STN_ROW_PAUSED is also set during a freeze. */
+static inline bool stn_store_is_paused(const stn_store *store, uint32_t row) {
+    return (stn_store_row(store, row)->flags & STN_ROW_PAUSED) && !stn_store_is_frozen(store, row);
 }
 
 /* For queued requests and delayed events. */

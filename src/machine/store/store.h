@@ -23,6 +23,9 @@ typedef enum {
     STN_ENTRY_DRAWS,
     STN_ENTRY_REPORTED,
     STN_ENTRY_VALUE,
+    STN_ENTRY_COOLDOWN,
+    STN_ENTRY_FREEZE,
+    STN_ENTRY_AGE,
     STN_ENTRY_KINDS
 } stn_entry_kind;
 
@@ -41,6 +44,11 @@ enum {
 
 /* Saves fix the places of the flags, so the kinds from STN_ENTRY_VALUE on have the highest bits. */
 #define STN_LATER_ENTRY_BIT(kind) ((uint32_t)STN_ROW_HOST_LAST << ((kind)-STN_ENTRY_REPORTED))
+
+/* A row that has one of these has time to count on every tick. */
+#define STN_ROW_COUNTING                                                                           \
+    (STN_LATER_ENTRY_BIT(STN_ENTRY_COOLDOWN) | STN_LATER_ENTRY_BIT(STN_ENTRY_FREEZE) |             \
+     STN_LATER_ENTRY_BIT(STN_ENTRY_AGE))
 
 static inline uint32_t stn_entry_bit(stn_entry_kind kind) {
     return kind <= STN_ENTRY_REPORTED ? 1U << kind : STN_LATER_ENTRY_BIT(kind);
@@ -91,6 +99,8 @@ typedef struct {
     stance_state_id state;
     uint32_t count;
     double values[STN_MAX_ARGUMENTS]; /* of its expressions; a variable's may be NaN */
+    double
+        arguments[STN_MAX_ARGUMENTS]; /* at least STANCE_MAX_VALUES are set, and all are finite */
 } stn_host_statement;
 
 /* What a stage does for its machines. `data` is the store's `host_data`. */
@@ -107,8 +117,8 @@ typedef struct {
                     const double *operands, size_t count);
     /* The same for many machines. True if it knows that all its answers are finite. */
     bool (*query_lanes)(void *data, const stn_node *node, const stn_lane_query *query);
-    /* A send statement with a receiver. The name is the chart's. */
-    void (*send)(void *data, stance_machine *machine, int32_t receiver, const char *event);
+    /* A send statement with a receiver. */
+    void (*send)(void *data, stance_machine *machine, int32_t receiver, const stn_call *send);
 } stn_host;
 
 /* What became of a rule that was tried. One that was never reached has no verdict. */

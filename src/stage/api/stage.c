@@ -40,6 +40,7 @@ static void free_stage(stance_stage *stage) {
     stn_world_release(&stage->world, &allocator);
     stn_stage_release_strikes(stage);
     stn_overlaps_release(&stage->overlap_search);
+    stn_point_index_release(&stage->broadcasts.places, stn_stage_allocator(stage));
     stn_map *maps[] = {&stage->group_numbers, &stage->names, &stage->waiting_input};
     for (size_t i = 0; i < STN_COUNT(maps); i++)
         stn_map_release(maps[i], &allocator);

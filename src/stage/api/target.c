@@ -1,4 +1,5 @@
 /* Finding targets, and reaching their machines and variables. */
+#include "machine/api/calls.h"
 #include "stage/tick/command.h"
 #include "stage/tick/groups.h"
 #include "stage/tick/host.h"
@@ -105,13 +106,8 @@ stance_result stance_target_send(stance_stage *stage, stance_target target, cons
     STN_TRY(find_addressee(stage, target, &machine, &chart));
     if (machine)
         return stance_machine_send(machine, event, message);
-    STN_TRY(stn_check_short_name(&stage->faults, "event", event));
-    stance_message given = message ? *message : (stance_message){0};
-    stn_call call = {.kind = STN_CALL_SEND,
-                     .name = event,
-                     .other = given.other,
-                     .payload = given.payload,
-                     .payload_size = given.payload_size};
+    stn_call call = {.kind = STN_CALL_SEND};
+    STN_TRY(stn_call_from_message(&call, event, message, chart->payload_size, &stage->faults));
     return submit_target_call(stage, target, chart, &call);
 }
 
@@ -124,13 +120,8 @@ stance_result stance_target_change(stance_stage *stage, stance_target target, co
     if (machine)
         return stance_machine_change(machine, state, request);
     STN_TRY(stn_chart_resolve(chart, state, &found));
-    stance_request given = request ? *request : (stance_request){0};
-    stn_call call = {.kind = STN_CALL_CHANGE,
-                     .state = found->id,
-                     .force = given.force,
-                     .reenter = given.reenter,
-                     .payload = given.payload,
-                     .payload_size = given.payload_size};
+    stn_call call = {.kind = STN_CALL_CHANGE, .state = found->id};
+    STN_TRY(stn_call_from_request(&call, request, chart->payload_size, &stage->faults));
     return submit_target_call(stage, target, chart, &call);
 }
 

@@ -1,6 +1,7 @@
 #include "stage/tick/command_table.h"
 
 #include "base/text.h"
+#include "stage/tick/broadcast.h"
 #include "stage/tick/cue_commands.h"
 #include "stage/tick/input_queue.h"
 #include "stage/tick/machine_commands.h"
@@ -9,15 +10,25 @@
 #include <stdio.h>
 
 const stn_command_type *const stn_command_types[STN_COMMAND_KINDS] = {
-    [STN_COMMAND_CALL] = &stn_call_command,         [STN_COMMAND_CUE] = &stn_cue_command,
-    [STN_COMMAND_CANCEL] = &stn_cancel_command,     [STN_COMMAND_SIGNAL] = &stn_signal_command,
-    [STN_COMMAND_INPUT] = &stn_input_command,       [STN_COMMAND_SPAWN] = &stn_spawn_command,
-    [STN_COMMAND_REMOVE] = &stn_remove_command,     [STN_COMMAND_CONTACT] = &stn_contact_command,
-    [STN_COMMAND_POSITION] = &stn_position_command, [STN_COMMAND_YAW] = &stn_yaw_command,
-    [STN_COMMAND_SPEED] = &stn_speed_command,       [STN_COMMAND_BLEND] = &stn_blend_command,
-    [STN_COMMAND_WEIGHT] = &stn_weight_command,     [STN_COMMAND_SHAPE] = &stn_shape_command,
-    [STN_COMMAND_TAG] = &stn_tag_command,           [STN_COMMAND_DATA] = &stn_data_command,
-    [STN_COMMAND_USER] = &stn_user_command,         [STN_COMMAND_SLIDE] = &stn_slide_command,
+    [STN_COMMAND_BROADCAST] = &stn_broadcast_command,
+    [STN_COMMAND_CALL] = &stn_call_command,
+    [STN_COMMAND_CUE] = &stn_cue_command,
+    [STN_COMMAND_CANCEL] = &stn_cancel_command,
+    [STN_COMMAND_SIGNAL] = &stn_signal_command,
+    [STN_COMMAND_INPUT] = &stn_input_command,
+    [STN_COMMAND_SPAWN] = &stn_spawn_command,
+    [STN_COMMAND_REMOVE] = &stn_remove_command,
+    [STN_COMMAND_CONTACT] = &stn_contact_command,
+    [STN_COMMAND_POSITION] = &stn_position_command,
+    [STN_COMMAND_YAW] = &stn_yaw_command,
+    [STN_COMMAND_SPEED] = &stn_speed_command,
+    [STN_COMMAND_BLEND] = &stn_blend_command,
+    [STN_COMMAND_WEIGHT] = &stn_weight_command,
+    [STN_COMMAND_SHAPE] = &stn_shape_command,
+    [STN_COMMAND_TAG] = &stn_tag_command,
+    [STN_COMMAND_DATA] = &stn_data_command,
+    [STN_COMMAND_USER] = &stn_user_command,
+    [STN_COMMAND_SLIDE] = &stn_slide_command,
 };
 
 bool stn_command_write(const stance_stage *stage, const stn_command *command, bool fleeting,

@@ -1,6 +1,7 @@
 #include "stage/tick/groups.h"
 
 #include "base/text.h"
+#include "chart/visit.h"
 #include "machine/crowd/workspace.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/rig_binding.h"
@@ -89,6 +90,16 @@ stn_group *stn_stage_find_group(const stance_stage *stage, const stance_chart *c
     return group_under_key(stage, (uintptr_t)chart);
 }
 
+/* So that a save which has such targets can be loaded before any was spawned. Without memory, the
+ * spawn itself tries again. */
+static void open_spawned_group(void *stage, const stn_statement *statement,
+                               stn_statement_owner owner) {
+    (void)owner;
+    stn_group *group = NULL;
+    if (statement->chart)
+        (void)stn_stage_open_group(stage, statement->chart, &group);
+}
+
 stance_result stn_stage_open_group(stance_stage *stage, stance_chart *chart, stn_group **group) {
     if (!chart && !stage->no_chart)
         stage->no_chart =
@@ -118,6 +129,8 @@ stance_result stn_stage_open_group(stance_stage *stage, stance_chart *chart, stn
     }
     *group = stage->groups[stage->group_count++] = made;
     index_group(made);
+    if (chart->features & STN_HAS_SPAWNS)
+        stn_visit_chart_statements(chart, open_spawned_group, stage);
     return stn_ok();
 }
 

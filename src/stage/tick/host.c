@@ -76,12 +76,15 @@ static void host_left(void *data, stance_machine *machine, stance_state_id state
     stn_target_end_visit((stn_target_ref){data, stn_machine_row(machine)}, state);
 }
 
-static void host_send(void *data, stance_machine *machine, int32_t receiver, const char *event) {
+static void host_send(void *data, stance_machine *machine, int32_t receiver,
+                      const stn_call *event) {
     stn_target_ref ref = {data, stn_machine_row(machine)};
     stance_stage *stage = ref.group->stage;
     if (!stn_stage_group_of(stage, receiver))
         return;
-    stn_call send = {.kind = STN_CALL_SEND, .name = event, .other = stn_target_handle(ref)};
+    stn_call send = *event;
+    send.event = 0; /* the receiver's chart has numbers of its own */
+    send.other = stn_target_handle(ref);
     stance_result result = stn_stage_submit(
         stage, &(stn_command){.kind = STN_COMMAND_CALL, .target = receiver, .call = &send});
     if (stn_call_was_refused(result) &&

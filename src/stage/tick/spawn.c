@@ -93,6 +93,7 @@ static stance_result admit_target(stance_stage *stage, stn_target_ref ref,
                                   const stn_command *spawn) {
     STN_ASSERT(!ref.group && stn_stage_awaited(stage, spawn->target) == spawn->group);
     stn_group *group = ref.group = spawn->group;
+    group->summoned -= group->summoned > 0;
     uint32_t tag = 0;
     bool has_new_tag = spawn->spawn->tag && !stn_labels_find(&stage->world.tags, spawn->spawn->tag);
     stance_result result = make_room_for_spawn(spawn, &tag);

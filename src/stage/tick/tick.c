@@ -5,6 +5,7 @@
 #include "stage/cues/advance.h"
 #include "stage/cues/instance.h"
 #include "stage/strikes/strikes.h"
+#include "stage/tick/broadcast.h"
 #include "stage/tick/host.h"
 #include "stage/tick/input_queue.h"
 #include "stage/tick/rigs.h"
@@ -44,6 +45,7 @@ static void post_what_waited(stance_stage *stage) {
     stn_swap_lists(&world->signals, &stage->spare_signals);
     start_new_targets(stage);
     stn_stage_execute_list(stage, &world->inputs, &stage->spare_inputs);
+    stn_stage_begin_broadcasts(stage);
     stn_stage_execute_list(stage, &world->signals, &stage->spare_signals);
 }
 

@@ -21,13 +21,15 @@ typedef enum {
     STN_COMMAND_POSITION, /* this and the next four have `values` */
     STN_COMMAND_YAW,
     STN_COMMAND_SPEED,
-    STN_COMMAND_BLEND,  /* on the layer `name` */
-    STN_COMMAND_WEIGHT, /* likewise */
-    STN_COMMAND_SHAPE,  /* `spawn.shape` */
-    STN_COMMAND_TAG,    /* `name` */
-    STN_COMMAND_DATA,   /* `spawn.data`, of `number` bytes */
-    STN_COMMAND_USER,   /* `spawn.user`; never recorded */
-    STN_COMMAND_SLIDE,  /* `values` */
+    STN_COMMAND_BLEND,     /* on the layer `name` */
+    STN_COMMAND_WEIGHT,    /* likewise */
+    STN_COMMAND_SHAPE,     /* `spawn.shape` */
+    STN_COMMAND_TAG,       /* `name` */
+    STN_COMMAND_DATA,      /* `spawn.data`, of `number` bytes */
+    STN_COMMAND_USER,      /* `spawn.user`; never recorded */
+    STN_COMMAND_SLIDE,     /* `values` */
+    STN_COMMAND_BROADCAST, /* `call` with `number` as the radius, `name` as the tag, `values` as the
+                              centre */
     STN_COMMAND_KINDS
 } stn_command_kind;
 

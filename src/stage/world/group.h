@@ -17,8 +17,10 @@ typedef struct stn_group {
     uint32_t index;
     stn_columns parts;
     uint64_t
-        membership; /* a hash of every spawn and removal, so that a restore can tell none was */
-    bool enlisted;  /* it is in the stage's `order` */
+        membership;    /* a hash of every spawn and removal, so that a restore can tell none was */
+    uint32_t summoned; /* targets that statements have spawned, and that have no row yet */
+    uint64_t summons_failed; /* the last tick on which one was refused, + 1 */
+    bool enlisted;           /* it is in the stage's `order` */
     stn_rig_binding
         *rig_bindings; /* by a player's `rig_binding` - 1; those with no setup are yet to be made */
     uint32_t rig_binding_capacity;

@@ -86,7 +86,7 @@ static void describe_edge(input_edge *edge, stn_group *group, const stn_command 
 /* A paused target misses a press, and so it is not owed that press's release. */
 static void give_edge(stn_target_ref ref, const input_edge *edge, bool was_held) {
     stn_store *store = ref.group->store;
-    bool is_paused = stn_store_row(store, ref.row)->flags & STN_ROW_PAUSED;
+    bool is_paused = stn_store_is_paused(store, ref.row);
     bool is_owed_release =
         was_held && !action_is_on(stn_target_column(ref, STN_COLUMN_MISSED), edge->action);
     bool misses_press = is_paused && !edge->is_release && !is_owed_release;

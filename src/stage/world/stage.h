@@ -4,6 +4,7 @@
 
 #include "machine/frame.h"
 #include "stage/space/overlaps.h"
+#include "stage/space/point_index.h"
 #include "stage/world/contact_list.h"
 #include "stage/world/group.h"
 #include "stage/world/handle_table.h"
@@ -52,6 +53,13 @@ typedef struct {
     void *user;
 } stn_previous_target;
 
+/* How the broadcasts of one tick, or of one outside call, have gone. */
+typedef struct {
+    stn_point_index places; /* of every target, once `indexed` */
+    bool indexed, reported;
+    uint32_t delivered;
+} stn_broadcasts;
+
 struct stance_stage {
     stn_world world;
     stn_group **groups;
@@ -77,6 +85,7 @@ struct stance_stage {
 
     stn_hooks hooks;
     stn_overlaps overlap_search;
+    stn_broadcasts broadcasts;
     struct stn_strike_work *strike_work;
     stn_contacts spare_overlaps; /* empty, but for the last tick's while their ends are told */
     stn_map group_numbers;       /* see tick/groups.c */
