@@ -44,7 +44,9 @@ typedef struct {
     const stance_script_function *functions;
     size_t function_count;
     /* Asked about any other function, which is an error unless this returns true. It gets the name,
-     * good during the call, and may fill in the rest; left empty, the function gives 0. */
+     * good during the call, and may fill in the rest; left empty, the function gives 0. It is also
+     * asked about the newer built-in words, such as NEAREST, which only a filled-in function
+     * replaces. */
     bool (*find_function)(stance_script_function *function, void *data);
     void *function_data;
     stance_model_fn *load_model; /* without it, a MODEL line is an error */

@@ -18,7 +18,9 @@ enum {
     STANCE_MAX_ACTIVE = 256, /* states active at once, parents and regions included */
     STANCE_MAX_BASES = 16,   /* that a chart extends, one after another */
     STANCE_MAX_VARIABLES = 4096,
-    STANCE_MAX_NAME = 127, /* bytes in the name of a lock or an event */
+    STANCE_MAX_NAME = 127,  /* bytes in the name of a lock or an event */
+    STANCE_MAX_TEXT = 1023, /* bytes in a text that is used as a value */
+    STANCE_MAX_TEXTS = 4096,
     STANCE_MAX_PAYLOAD = 4096,
     STANCE_MAX_NESTING = 200, /* of operators in an expression, or of IF statements */
     STANCE_MAX_CHOICES = 32,  /* of one choose statement */
@@ -126,6 +128,11 @@ typedef struct {
     bool integer;     /* 32 bits, and able to hold a target; otherwise a 32-bit float */
     bool constant;    /* a name for `value` in expressions, with no number and no storage */
     stance_place place;
+    /* Makes it hold text, starting with this, in place of `value`. It may be "". */
+    const char *text;
+    /* It has one value for a whole stage, which every chart that shares the name reads and writes.
+     * A lone machine has a value of its own. */
+    bool shared;
 } stance_variable_desc;
 
 /* STANCE_IN_USE once a machine shares the chart. */
@@ -138,9 +145,17 @@ STANCE_API stance_variable_id stance_chart_find_variable(const stance_chart *cha
 STANCE_API const char *stance_chart_variable_name(const stance_chart *chart,
                                                   stance_variable_id variable);
 
+/* A text is held as a number that follows from its bytes alone, so it is the same in every chart
+ * and every run. That of "" is 0. Send it as an event's value, or compare a variable with it. */
+STANCE_API int32_t stance_text_id(const char *text);
+/* Teaches the chart a spelling that its own expressions lack. Any thread may, at any time. */
+STANCE_API stance_result stance_chart_add_text(stance_chart *chart, const char *text);
+/* NULL for a number that is no text that the chart knows. It lasts as long as the chart. */
+STANCE_API const char *stance_chart_text(const stance_chart *chart, double id);
+
 typedef struct {
     double number;
-    const char *text; /* NULL unless the argument was in quotes */
+    const char *text; /* NULL unless the argument was in quotes, or holds text */
 } stance_argument;
 
 typedef double stance_function_fn(stance_machine *machine, const stance_argument *arguments,

@@ -99,6 +99,8 @@ typedef struct {
     stance_place place;
     stance_function_fn *function;
     void *data;
+    const char *text; /* NULL, unless it holds text: then the spelling of `value` */
+    bool shared;
 } stance_symbol_info;
 
 /* The chart's variables, constants and functions, from 0 in the order added. */
@@ -132,17 +134,19 @@ typedef struct {
 
 typedef enum {
     STANCE_TERM_NUMBER,   /* `number`; constants have been worked out, so `2 * SPEED` is one */
-    STANCE_TERM_TEXT,     /* `text` */
+    STANCE_TERM_TEXT,     /* `text`, and as a value its `number` */
     STANCE_TERM_VARIABLE, /* `variable` and its `name` */
     /* `name` is one of: or and not < <= > >= == != + - * / % ^. A "-" has one or two operands. A
      * variable that is compared with a number comes first, so `3 < hp` reads as `hp > 3`. */
     STANCE_TERM_OPERATOR,
     /* The built-in word `name`, in one spelling whichever was written. One that takes a name has it
-     * in `text`, as held(jump) does, and in `state` too if it is a state's. */
+     * in `text`, as held(jump) does, and in `state` too if it is its own state's. In
+     * in(foe, Dead) and nearest(Hero, 10), the other argument is the operand. */
     STANCE_TERM_WORD,
     STANCE_TERM_FUNCTION, /* the chart's function `name` */
-    STANCE_TERM_VALUE /* value `number`, from 0, of `state` or with none of the event; by its `name`
-                       */
+    /* Value `number`, from 0, of `state` or with none of the event; by its `name`. */
+    STANCE_TERM_VALUE,
+    STANCE_TERM_FIELD /* the variable or coordinate `name` of the target that is its operand */
 } stance_term_kind;
 
 typedef struct {

@@ -144,6 +144,13 @@ STANCE_API double stance_machine_get_id(const stance_machine *machine, stance_va
 STANCE_API double stance_machine_state_value(const stance_machine *machine, const char *state,
                                              const char *name);
 
+/* For variables that hold text. An unknown variable or number reads as NULL. */
+STANCE_API stance_result stance_machine_set_text(stance_machine *machine, const char *variable,
+                                                 const char *text);
+STANCE_API const char *stance_machine_get_text(const stance_machine *machine, const char *variable);
+/* The spelling of a text's number, from the machine's chart or any other on its stage; or NULL. */
+STANCE_API const char *stance_machine_text(const stance_machine *machine, double id);
+
 /* The next number in [0, 1) from the machine's own stream, which snapshots cover. */
 STANCE_API double stance_machine_random(stance_machine *machine);
 /* For a lone machine. It then draws what the first target of a stage with this seed does. */

@@ -160,6 +160,15 @@ STANCE_API stance_result stance_target_set_user(stance_stage *stage, stance_targ
 STANCE_API const char *stance_target_name(const stance_stage *stage, stance_target target);
 STANCE_API void *stance_target_data(stance_stage *stage, stance_target target);
 
+/* ---- Shared variables ---- */
+
+/* One of the stage's charts must have declared the name. A write takes effect at once. Any target
+ * that has the variable also reads and writes it as one of its own. */
+STANCE_API stance_result stance_stage_set_shared(stance_stage *stage, const char *name,
+                                                 double value);
+/* 0, with the last error set, when there is none. */
+STANCE_API double stance_stage_get_shared(const stance_stage *stage, const char *name);
+
 /* ---- Variables as plain arrays ---- */
 
 /* A variable of all the chart's targets, to read and write by row. NULL, with the last error set,

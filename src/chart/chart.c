@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "chart/texts.h"
 
 #include <math.h>
 #include <string.h>
@@ -89,6 +90,8 @@ void stance_chart_destroy(stance_chart *chart) {
     stn_release(&allocator, chart->variables);
     stn_release(&allocator, chart->symbols);
     stn_release(&allocator, chart->releases);
+    stn_release(&allocator, chart->looks);
+    stn_chart_release_texts(chart);
     stn_release(&allocator, chart->events.names);
     stn_release(&allocator, chart->events.slots);
     stn_release(&allocator, chart->locks.names);

@@ -159,6 +159,8 @@ typedef struct {
     stn_value initial;
     stance_place place;
     const stance_chart *link; /* whose target it stands for, in a script that names that block */
+    bool textual;             /* it is an integer that holds the number of a text */
+    uint64_t shared;          /* the key of its one value on a stage, or 0 */
 } stn_variable;
 
 /* What a name in an expression stands for. */
@@ -169,6 +171,7 @@ typedef struct stn_symbol {
     double number;
     stance_function_fn *function;
     void *data;
+    const char *text; /* a text constant's spelling, or the first value of a text variable */
 } stn_symbol;
 
 typedef struct {
@@ -204,6 +207,7 @@ enum {
     STN_HAS_INTERVALS = 1 << 9,
     STN_HAS_STATEMENTS = 1 << 10, /* in states */
     STN_HAS_RECENTS = 1 << 11,
+    STN_HAS_SHARED = 1 << 20,
     STN_HAS_EVENT_CALLBACKS = 1 << 12,
     STN_HAS_WILDCARDS = 1 << 15, /* a rule or a lock that hears every event */
     STN_HAS_SPAWNS = 1 << 16,    /* of a chart that a script has found */
@@ -239,6 +243,9 @@ struct stance_chart {
     stn_value_names open_values; /* of the rule that is being put together */
     stance_state_id
         open_state; /* whose values a script's line reads, whatever the scope of its parts */
+    struct stn_look *looks; /* by number - 1 */
+    uint32_t look_count, look_capacity;
+    struct stn_texts *texts; /* under `users_lock` */
     uint32_t guard_serial;
     stn_guard *spare_guards;
     uint64_t fingerprint; /* of the states, variables and rules, for snapshots */
@@ -271,6 +278,8 @@ struct stance_chart {
 /* Scopes in `names`. A state's children are in the scope of its id. */
 enum {
     STN_SCOPE_BARE = STANCE_MAX_STATES + 1,
+    STN_SCOPE_LOOKS, /* one for each kind */
+    STN_SCOPE_LOOKS_END = STN_SCOPE_LOOKS + 7,
     STN_SCOPE_SYMBOLS,
     STN_SCOPE_KEYS,
     STN_SCOPE_LEFT_OUT, /* the states of a base that were replaced */
@@ -407,6 +416,10 @@ stance_result stn_check_payload(size_t limit, const stn_faults *faults, const vo
 
 /* Whether a rule on `pattern` hears the event. */
 bool stn_event_matches(const char *pattern, const char *event);
+
+static inline double stn_value_number(bool integer, stn_value value) {
+    return integer ? (double)value.integer : (double)value.real;
+}
 
 /* What a variable holds when set to `number`, which for an integer is not NaN. */
 stn_value stn_value_from_number(bool integer, double number);

@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "chart/events.h"
+#include "chart/expression/print.h"
 #include "chart/extend.h"
 #include "chart/values.h"
 
@@ -216,6 +217,23 @@ static stance_result compile_subject(stance_chart *chart, const stance_statement
     return stn_ok();
 }
 
+static stance_result check_assigned_type(const stance_chart *chart,
+                                         const stn_statement *statement) {
+    const stn_variable *variable = &chart->variables[statement->id - 1];
+    const stn_node *value = statement->value->root;
+    if (value->textual && !variable->textual)
+        return stn_refuse(STANCE_BAD_EXPRESSION,
+                          "\"%s\" holds a number, so it cannot be set to text; give it text as its "
+                          "first value",
+                          variable->name);
+    bool is_number =
+        value->op == STN_OP_VARIABLE || value->op == STN_OP_NUMBER || stn_operator_sign(value);
+    if (variable->textual && !value->textual && is_number)
+        return stn_refuse(STANCE_BAD_EXPRESSION,
+                          "\"%s\" holds text, so it cannot be set to a number", variable->name);
+    return stn_ok();
+}
+
 static stance_result compile_by_form(statement_compiler *compiler, const stance_statement *given,
                                      stn_statement *statement) {
     if ((size_t)given->kind >= STN_COUNT(statement_forms))
@@ -223,6 +241,8 @@ static stance_result compile_by_form(statement_compiler *compiler, const stance_
                          "%d is not a stance_statement_kind", (int)given->kind);
     STN_TRY(compile_subject(compiler->chart, given, statement));
     STN_TRY(compile_value(compiler, given, statement));
+    if (given->kind == STANCE_DO_SET)
+        return check_assigned_type(compiler->chart, statement);
     STN_TRY(compile_arguments(compiler, given, statement));
     STN_TRY(compile_expression(compiler, given->time, false, given->place, &statement->time));
     statement->time_in_updates = given->time_in_updates;

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "chart/extend.h"
+#include "chart/texts.h"
 
 #include <math.h>
 #include <string.h>
@@ -66,8 +67,26 @@ static stance_result add_variable_column(stance_chart *chart, const stn_variable
     if (chart->owner && !chart->owner_calls->add_variable(chart->owner, variable->initial))
         return stn_out_of_memory();
     chart->variables[chart->variable_count++] = *variable;
-    stn_chart_revise(chart,
-                     stn_hash_bytes(variable->integer, variable->name, strlen(variable->name)));
+    stn_chart_revise(chart, stn_hash_bytes(variable->integer + variable->shared, variable->name,
+                                           strlen(variable->name)));
+    return stn_ok();
+}
+
+static stance_result give_first_value(stance_chart *chart, const stance_variable_desc *given,
+                                      stn_variable *variable, stn_symbol *symbol) {
+    if (given->shared && given->constant)
+        return stn_fault(&chart->faults, STANCE_BAD_ARGUMENT,
+                         "\"%s\" cannot be both a constant and shared", symbol->name);
+    if (given->text) {
+        variable->integer = variable->textual = true;
+        STN_TRY(stn_chart_add_text(chart, given->text, &variable->initial.integer));
+        symbol->text = stn_chart_find_text(chart, variable->initial.integer);
+        return stn_ok();
+    }
+    if (isnan(given->value) && (given->integer || given->constant))
+        return stn_fault(&chart->faults, STANCE_BAD_ARGUMENT, "the value of \"%s\" is not a number",
+                         symbol->name);
+    variable->initial = stn_value_from_number(given->integer, given->value);
     return stn_ok();
 }
 
@@ -78,19 +97,18 @@ stance_result stance_chart_add_variable(stance_chart *chart, const stance_variab
         return stn_ok();
     stn_symbol symbol = {.name = variable->name, .op = STN_OP_NUMBER, .number = variable->value};
     STN_TRY(prepare_symbol(chart, &symbol));
-    if (isnan(variable->value) && (variable->integer || variable->constant))
-        return stn_fault(&chart->faults, STANCE_BAD_ARGUMENT, "the value of \"%s\" is not a number",
-                         symbol.name);
-    stn_value initial = stn_value_from_number(variable->integer, variable->value);
+    stn_variable made = {
+        .name = symbol.name, .integer = variable->integer, .place = variable->place};
+    STN_TRY(give_first_value(chart, variable, &made, &symbol));
+    if (variable->shared)
+        made.shared = stn_hash_bytes(0, symbol.name, strlen(symbol.name)) | 1;
     if (!variable->constant) {
-        STN_TRY(add_variable_column(chart, &(stn_variable){.name = symbol.name,
-                                                           .integer = variable->integer,
-                                                           .initial = initial,
-                                                           .place = variable->place}));
+        STN_TRY(add_variable_column(chart, &made));
         symbol.op = STN_OP_VARIABLE;
         symbol.id = chart->variable_count;
-    } else if (variable->integer) {
-        symbol.number = initial.integer;
+        chart->features |= variable->shared ? STN_HAS_SHARED : 0U;
+    } else if (made.integer) {
+        symbol.number = made.initial.integer;
     }
     commit_symbol(chart, &symbol);
     return stn_ok();

@@ -1,6 +1,8 @@
 /* Gives the parser of expressions a chart's names. */
 #include "chart/chart.h"
 
+#include "chart/looks.h"
+#include "chart/texts.h"
 #include "chart/values.h"
 
 #include <string.h>
@@ -39,6 +41,8 @@ static bool vocabulary_find(const stn_vocabulary *names, const char *name, size_
         meaning->single = !chart->variables[symbol->id - 1].integer;
     else
         meaning->number = symbol->number;
+    meaning->textual = symbol->text != NULL;
+    meaning->text = symbol->op == STN_OP_NUMBER ? symbol->text : NULL;
     return true;
 }
 
@@ -70,12 +74,24 @@ static uint32_t vocabulary_next_stream(const stn_vocabulary *names) {
     return (uint32_t)scope->path_hash + ++scope->random_serial;
 }
 
+static bool vocabulary_note_look(const stn_vocabulary *names, stn_node *node) {
+    return stn_chart_note_look(vocabulary_of(names)->chart, node);
+}
+
+static stance_result vocabulary_note_text(const stn_vocabulary *names, stn_node *node) {
+    int32_t number = 0;
+    stance_result result = stn_chart_add_text(vocabulary_of(names)->chart, node->text, &number);
+    node->number = number;
+    return result;
+}
+
 stance_result stn_expression_parse(stance_chart *chart, const char *text,
                                    const stn_parse_options *options,
                                    const stn_expression **expression) {
     stn_parse_options given = options ? *options : (stn_parse_options){0};
     chart_vocabulary self = {{vocabulary_allocate, vocabulary_find, vocabulary_offer,
-                              vocabulary_find_state, vocabulary_next_stream},
+                              vocabulary_find_state, vocabulary_next_stream, vocabulary_note_look,
+                              vocabulary_note_text},
                              chart,
                              &given};
     return stn_parse(&self.names, text, &given, expression);

@@ -24,7 +24,14 @@ stance_word_info stance_expression_word(uint32_t index) {
 
 static stance_term_info identify_term(const stance_chart *chart, const stn_node *node) {
     switch (node->op) {
+    case STN_OP_FIELD:
+        return (stance_term_info){STANCE_TERM_FIELD, .name = node->text};
+    case STN_OP_OTHER_IN:
+        return (stance_term_info){STANCE_TERM_WORD, "in", .text = node->text};
     case STN_OP_NUMBER:
+        if (node->textual)
+            return (stance_term_info){STANCE_TERM_TEXT, "", .number = node->number,
+                                      .text = node->text};
         return (stance_term_info){STANCE_TERM_NUMBER, "", .number = node->number};
     case STN_OP_TEXT:
         return (stance_term_info){STANCE_TERM_TEXT, "", .text = node->text};

@@ -1,6 +1,8 @@
 /* A chart's variables, constants and functions. */
 #include "chart/chart.h"
 
+#include "chart/texts.h"
+
 #include <stance/inspect.h>
 #include <string.h>
 
@@ -8,13 +10,15 @@ stance_symbol_info stance_chart_variable(const stance_chart *chart, stance_varia
     if (!stn_chart_given(chart) || variable == 0 || variable > chart->variable_count)
         return (stance_symbol_info){0};
     const stn_variable *found = &chart->variables[variable - 1];
-    return (stance_symbol_info){.kind = STANCE_SYMBOL_VARIABLE,
-                                .name = found->name,
-                                .value = found->integer ? (double)found->initial.integer
-                                                        : (double)found->initial.real,
-                                .variable = variable,
-                                .integer = found->integer,
-                                .place = found->place};
+    return (stance_symbol_info){
+        .kind = STANCE_SYMBOL_VARIABLE,
+        .name = found->name,
+        .value = found->integer ? (double)found->initial.integer : (double)found->initial.real,
+        .variable = variable,
+        .integer = found->integer,
+        .place = found->place,
+        .text = found->textual ? stn_chart_find_text(chart, found->initial.integer) : NULL,
+        .shared = found->shared != 0};
 }
 
 static stance_symbol_info inspect_symbol(const stance_chart *chart, const stn_symbol *symbol) {
@@ -25,7 +29,8 @@ static stance_symbol_info inspect_symbol(const stance_chart *chart, const stn_sy
                                 .name = symbol->name,
                                 .value = symbol->number,
                                 .function = symbol->function,
-                                .data = symbol->data};
+                                .data = symbol->data,
+                                .text = symbol->text};
 }
 
 uint32_t stance_chart_symbol_count(const stance_chart *chart) {

@@ -146,8 +146,7 @@ static stance_result perform_enable_guard(stn_frame *frame, const stn_call *call
 }
 
 static void set_variable(stn_store *store, uint32_t row, const stn_call *call) {
-    stn_store_column(store, call->variable)[row] =
-        stn_value_from_number(store->chart->variables[call->variable - 1].integer, call->number);
+    stn_store_set(store, row, call->variable, call->number);
     /* Between ticks, the next scan sees it. */
     if (store->ticking)
         stn_store_wake(store, row);

@@ -93,13 +93,19 @@ void stn_report_not_finite(stn_frame *frame, const stn_expression *expression) {
     stn_frame_report(frame, STANCE_NOT_FINITE);
 }
 
+static stance_argument argument_for_game(const evaluation *run, const stn_node *operand) {
+    if (operand->op == STN_OP_TEXT)
+        return (stance_argument){0, operand->text};
+    double number = node_value(run, operand);
+    return (stance_argument){number,
+                             operand->textual ? stn_store_text(run->frame->store, number) : NULL};
+}
+
 static STN_NOINLINE double call_game(const evaluation *run, const stn_node *node) {
     stance_argument arguments[STN_MAX_ARGUMENTS];
     size_t count = 0;
     for (const stn_node *operand = node->first; operand; operand = operand->next)
-        arguments[count++] = operand->op == STN_OP_TEXT
-                                 ? (stance_argument){0, operand->text}
-                                 : (stance_argument){node_value(run, operand), NULL};
+        arguments[count++] = argument_for_game(run, operand);
     stn_frame *frame = run->frame;
     const stn_symbol *symbol = &frame->store->chart->symbols[node->id];
     frame->is.asking += !run->acting;

@@ -41,8 +41,7 @@ bool stn_do_set(stn_frame *frame, const stn_state *state, const stn_statement *s
         stn_report_not_finite(frame, statement->value);
         number = 0;
     }
-    stn_store_column(frame->store, statement->id)[frame->row] =
-        stn_value_from_number(integer, number);
+    stn_store_set(frame->store, frame->row, statement->id, number);
     return true;
 }
 
@@ -56,8 +55,10 @@ bool stn_do_print(stn_frame *frame, const stn_state *state, const stn_statement 
         stn_digits digits = value == floor(value) && !(piece->single && fabs(value) > 1e9)
                                 ? stn_number_text(value + 0)
                                 : stn_float_text((float)value);
-        size += stn_text_copy(text + size, sizeof text - size,
-                              piece->op == STN_OP_TEXT ? piece->text : digits.text);
+        const char *spelling = piece->textual ? stn_store_text(frame->store, value) : NULL;
+        if (piece->op == STN_OP_TEXT)
+            spelling = piece->text;
+        size += stn_text_copy(text + size, sizeof text - size, spelling ? spelling : digits.text);
     }
     stn_machine_print(frame->machine, text);
     return true;

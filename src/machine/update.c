@@ -174,7 +174,8 @@ static stn_value *batch_column(const stance_batch *batch, stance_variable_id var
                                bool integer) {
     const stn_store *store = batch ? batch->internal : NULL;
     if (store && variable - 1 < store->chart->variable_count &&
-        store->chart->variables[variable - 1].integer == integer)
+        store->chart->variables[variable - 1].integer == integer &&
+        !store->chart->variables[variable - 1].shared)
         return stn_store_column(store, variable);
     stn_set_error("the batch has no %s variable number %u", integer ? "integer" : "float",
                   (unsigned)variable);

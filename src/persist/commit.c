@@ -3,6 +3,7 @@
 #include "persist/commit.h"
 
 #include "machine/removal.h"
+#include "stage/sight/sight.h"
 #include "stage/tick/groups.h"
 #include "stage/world/columns.h"
 #include "stage/world/reports.h"
@@ -72,6 +73,9 @@ void stn_commit_apply(stance_stage *stage) {
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++)
         stn_stage_group_at(stage, rank)->enlisted = true;
     stn_stage_refresh_indexes(stage, has_new_charts);
+    stn_stage_note_change(stage);
+    if (has_new_charts)
+        stn_stage_release_sight(stage);
 }
 
 typedef enum { COMMIT_UNBIND, COMMIT_TELL_VANISHED, COMMIT_TELL_RETURNED } commit_pass;

@@ -35,6 +35,10 @@ struct stn_vocabulary {
     bool (*find_state)(const stn_vocabulary *names, stn_node *node);
     /* A number of its own for each `rnd` in a condition. */
     uint32_t (*next_stream)(const stn_vocabulary *names);
+    /* Sets the `id` of a node that looks at other targets. False when out of memory. */
+    bool (*note_look)(const stn_vocabulary *names, stn_node *node);
+    /* Sets the `number` of a text constant. */
+    stance_result (*note_text)(const stn_vocabulary *names, stn_node *node);
 };
 
 /* A refusal is STANCE_BAD_EXPRESSION, and the last error has the first problem. Parts made of

@@ -39,6 +39,13 @@ typedef enum {
     STN_OP_COMING,
     STN_OP_AFTER,
     STN_OP_DISTANCE,
+    STN_OP_EXISTS,
+    STN_OP_FIELD,    /* `text` of its operand; this and the next five have a look as their `id` */
+    STN_OP_OTHER_IN, /* whether its operand is in the state `text` */
+    STN_OP_ANGLE,
+    STN_OP_NEAREST, /* this and the next two have a tag as their `text` */
+    STN_OP_COUNT,
+    STN_OP_TOUCHING,
     STN_OP_DURING, /* window `text` */
 
     STN_OP_NEGATE,
@@ -67,6 +74,7 @@ typedef enum {
     STN_OP_MAX,
     STN_OP_CLAMP,
     STN_OP_LERP,
+    STN_OP_AS_TEXT,
 
     STN_OPS
 } stn_op;
@@ -79,6 +87,7 @@ typedef struct stn_node {
     /* Made from a float variable. It is compared and printed as a float, so that `x == 0.1` holds
      * after setting x to 0.1. */
     bool single;
+    bool textual; /* its value is the number of a text; a constant has the spelling in `text` */
     uint8_t height;
     uint32_t id;
     double number;

@@ -92,15 +92,17 @@ static stn_node *parse_operand(stn_parser *parser) {
         return parse_level(parser, LEVEL_SIGN);
     if (stn_parser_take(parser, "(")) {
         stn_node *inner = parse_level(parser, LEVEL_OR);
-        return !inner || stn_parser_take(parser, ")") ? inner
-                                                      : stn_parser_expected(parser, "\")\"");
+        if (inner && !stn_parser_take(parser, ")"))
+            return stn_parser_expected(parser, "\")\"");
+        return stn_parse_fields(parser, inner);
     }
-    if (stn_parser_sees_quote(parser)) {
-        stn_set_error("text in quotes cannot be used as a number");
-        return stn_parser_problem(parser, parser->at, 1);
-    }
+    if (stn_parser_sees_quote(parser))
+        return stn_parse_text_constant(parser);
     size_t size = stn_name_length(parser->at);
-    return size > 0 ? stn_parse_name(parser, size) : parse_number_here(parser);
+    if (size == 0)
+        return parse_number_here(parser);
+    stn_node *named = stn_parse_name(parser, size);
+    return stn_parse_fields(parser, named);
 }
 
 static const binary_operator *operator_here(stn_parser *parser) {

@@ -6,18 +6,23 @@
 
 #include <string.h>
 
-/* The state of in(), or the action of held(): a name, a path, or either in quotes. */
+stn_node *stn_parse_bare_name(stn_parser *parser) {
+    if (stn_parser_sees_quote(parser))
+        return stn_parse_quoted(parser);
+    size_t size = strcspn(parser->at, "() \t,");
+    if (size == 0)
+        return stn_parser_expected(parser, "a name");
+    parser->at += size;
+    return stn_parser_text(parser, parser->at - size, size);
+}
+
+/* The state of in(), or the action of held(). */
 static stn_node *parse_named_argument(stn_parser *parser, stn_op op) {
-    bool quoted = stn_parser_sees_quote(parser);
+    if (op == STN_OP_IN && stn_parser_sees_second_argument(parser))
+        return stn_parse_other_in(parser);
+    stn_parser_skip_blanks(parser);
     const char *start = parser->at;
-    if (!quoted) {
-        size_t size = strcspn(start, "() \t,");
-        if (size == 0)
-            return stn_parser_expected(parser, "a name");
-        parser->at += size;
-    }
-    stn_node *node = quoted ? stn_parse_quoted(parser)
-                            : stn_parser_text(parser, start, (size_t)(parser->at - start));
+    stn_node *node = stn_parse_bare_name(parser);
     if (!node)
         return NULL;
     node->op = (uint8_t)op;
@@ -75,12 +80,18 @@ static void note_wrong_count(stn_parser *parser, const stn_word *word, const cha
 }
 
 static stn_node *word_node(stn_parser *parser, const stn_word *word, stn_node *arguments) {
+    if (stn_word_op(word) == STN_OP_ANGLE)
+        return stn_parser_look(parser, STN_OP_ANGLE, NULL, arguments);
+    if (stn_word_op(word) == STN_OP_AS_TEXT && arguments->textual)
+        return arguments;
     stn_node *node = stn_parser_branch(parser, stn_word_op(word), 0, arguments);
     if (!node)
         return NULL;
     if ((word->reads & STN_READS_CHANCE) && !parser->options->draws)
         node->id = parser->names->next_stream(parser->names);
     node->single |= word->single;
+    node->textual = node->op == STN_OP_AS_TEXT;
+    node->single &= !node->textual;
     return node;
 }
 
@@ -99,6 +110,8 @@ static stn_node *parse_game_call(stn_parser *parser, const stn_node *function, b
 
 static stn_node *parse_word(stn_parser *parser, const stn_word *word, const char *name, size_t size,
                             bool called) {
+    if (called && word->takes_tag)
+        return stn_parse_tag_word(parser, word);
     if (called && word->takes_name)
         return parse_named_argument(parser, stn_word_op(word));
     stn_node *arguments = NULL;

@@ -110,6 +110,21 @@ stn_node *stn_parse_quoted(stn_parser *parser) {
     return node;
 }
 
+stn_node *stn_parse_text_constant(stn_parser *parser) {
+    const char *start = parser->at;
+    stn_node *node = stn_parse_quoted(parser);
+    if (!node)
+        return NULL;
+    node->op = STN_OP_NUMBER;
+    node->textual = true;
+    stance_result result = parser->names->note_text(parser->names, node);
+    if (result.status == STANCE_OUT_OF_MEMORY)
+        parser->status = result.status;
+    else if (!result.ok)
+        stn_parser_problem(parser, start, (size_t)(parser->at - start));
+    return result.ok ? node : NULL;
+}
+
 bool stn_parser_sees_quote(stn_parser *parser) {
     stn_parser_skip_blanks(parser);
     return *parser->at == '"' || *parser->at == '\'';
@@ -151,6 +166,30 @@ static void recognise_test(stn_node *node) {
     node->number = node->single ? (double)(float)variable->next->number : variable->next->number;
 }
 
+/* A variable or a constant that is plainly a number. Others' variables and values may be either. */
+static bool is_plainly_a_number(const stn_node *node) {
+    return !node->textual && (node->op == STN_OP_NUMBER || node->op == STN_OP_VARIABLE);
+}
+
+/* Texts can be the same or differ, and be tested for being empty, but they have no order or sum. */
+static void check_text_operands(stn_parser *parser, stn_node *node) {
+    bool has_text = false;
+    for (const stn_node *operand = node->first; operand; operand = operand->next)
+        has_text |= operand->textual;
+    if (!has_text || node->op == STN_OP_CALL || node->op == STN_OP_NOT || node->op == STN_OP_AND ||
+        node->op == STN_OP_OR)
+        return;
+    node->single = false;
+    if (node->op != STN_OP_COMPARE ||
+        (node->relation != STN_EQUAL && !(node->relation & STN_UNORDERED)))
+        stn_set_error("text cannot be used as a number; it can only be compared with = or <>");
+    else if (is_plainly_a_number(node->first) || is_plainly_a_number(node->first->next))
+        stn_set_error("this compares text with a number");
+    else
+        return;
+    stn_parser_problem(parser, parser->at > parser->text ? parser->at - 1 : parser->at, 0);
+}
+
 stn_node *stn_parser_branch(stn_parser *parser, stn_op op, uint8_t relation, stn_node *first) {
     stn_node *node = stn_parser_leaf(parser, op, 0);
     if (!node)
@@ -164,6 +203,7 @@ stn_node *stn_parser_branch(stn_parser *parser, stn_op op, uint8_t relation, stn
             node->height = (uint8_t)(operand->height + 1);
         node->single |= operand->single;
     }
+    check_text_operands(parser, node);
     fold_constants(node);
     if (node->op == STN_OP_COMPARE)
         recognise_test(node);

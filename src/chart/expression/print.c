@@ -56,6 +56,41 @@ static void write_node_operand(stn_writer *writer, const stn_node *node, int lea
     write_node_words(writer, bracketed ? ")" : "");
 }
 
+static void write_node_text(stn_writer *writer, const char *text) {
+    write_node_words(writer, "\"");
+    for (; *text; text++)
+        stn_write_bytes(writer, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
+    write_node_words(writer, "\"");
+}
+
+static void write_node_name(stn_writer *writer, const char *name) {
+    if (*name && !name[strcspn(name, "()\"' \t,")])
+        write_node_words(writer, name);
+    else
+        write_node_text(writer, name);
+}
+
+static void write_node_look(stn_writer *writer, const stn_node *node) {
+    if (node->op == STN_OP_FIELD) {
+        write_node_operand(writer, node->first, RANK_OF_OPERAND);
+        write_node_between(writer, ".", node->text, "");
+        return;
+    }
+    if (node->op == STN_OP_OTHER_IN) {
+        write_node_words(writer, "in(");
+        stn_write_node(writer, node->first);
+        write_node_words(writer, ", ");
+        write_node_name(writer, node->text);
+    } else {
+        write_node_between(writer, "", stn_word_of(node)->name, "(");
+        write_node_name(writer, node->text);
+        write_node_words(writer, node->first ? ", " : "");
+        if (node->first)
+            stn_write_node(writer, node->first);
+    }
+    write_node_words(writer, ")");
+}
+
 static void write_node_call(stn_writer *writer, const stn_node *node) {
     const char *name = node->op == STN_OP_CALL ? node->name : stn_word_of(node)->name;
     STN_ASSERT(name);
@@ -73,7 +108,12 @@ static void write_node_call(stn_writer *writer, const stn_node *node) {
 
 void stn_write_node(stn_writer *writer, const stn_node *node) {
     operator_spelling spelling = spell_operator(node);
-    if (node->op == STN_OP_NUMBER) {
+    if (node->op == STN_OP_NUMBER && node->textual) {
+        write_node_text(writer, node->text);
+    } else if (node->op == STN_OP_FIELD || node->op == STN_OP_OTHER_IN ||
+               stn_word_of(node)->takes_tag) {
+        write_node_look(writer, node);
+    } else if (node->op == STN_OP_NUMBER) {
         write_node_words(writer, stn_number_text(node->number).text);
     } else if (node->op == STN_OP_TEXT) {
         write_node_between(writer, "\"", node->text, "\"");
@@ -84,7 +124,7 @@ void stn_write_node(stn_writer *writer, const stn_node *node) {
     } else if (stn_word_of(node)->takes_name) {
         write_node_words(writer, stn_word_of(node)->name);
         write_node_between(writer, "(", node->text, ")");
-    } else if (node->op == STN_OP_TEST) {
+    } else if (node->op == STN_OP_TEST && !node->first->textual) {
         write_node_words(writer, node->first->name);
         write_node_between(writer, " ", spelling.sign, " ");
         write_node_words(writer, node->single ? stn_float_text((float)node->number).text

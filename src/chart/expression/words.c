@@ -32,6 +32,7 @@ PURE_WORD(pi, STN_PI)
 PURE_WORD(negation, !stn_is_true(x[0]))
 PURE_WORD(both, stn_is_true(x[0]) && stn_is_true(x[1]))
 PURE_WORD(either, stn_is_true(x[0]) || stn_is_true(x[1]))
+PURE_WORD(same, x[0])
 PURE_WORD(negate, 0 - x[0])
 PURE_WORD(add, x[0] + x[1])
 PURE_WORD(subtract, x[0] - x[1])
@@ -59,6 +60,8 @@ PURE_WORD(max, extreme_of(x, count, true))
 PURE_WORD(clamp, clamp_between(x[0], x[1], x[2]))
 PURE_WORD(lerp, x[0] + (x[1] - x[0]) * x[2])
 
+#define SEES_OTHERS .reads = STN_READS_WORLD, .column = STN_FORM_HOST, .yields = true
+#define ZERO_OR_ONE .range = {.has_low = true, .has_high = true, .high = 1, .whole = true}
 #define NOT_NEGATIVE .range.has_low = true
 #define WITHIN_ONE .range = {.has_low = true, .has_high = true, .low = -1, .high = 1}
 
@@ -113,6 +116,18 @@ const stn_word stn_words[STN_OPS] = {
     [STN_OP_HELD] = {"held", NULL, 1, 1, .reads = STN_READS_INPUT, .takes_name = true,
                      .column = STN_FORM_HOST},
 
+    [STN_OP_EXISTS] = {"exists", NULL, 1, 1, SEES_OTHERS, ZERO_OR_ONE},
+    [STN_OP_FIELD] = {SEES_OTHERS},
+    [STN_OP_OTHER_IN] = {SEES_OTHERS, ZERO_OR_ONE},
+    [STN_OP_ANGLE] = {"angle", NULL, 1, 1, SEES_OTHERS,
+                      .range = {.has_low = true, .has_high = true, .low = -STN_PI, .high = STN_PI}},
+    [STN_OP_NEAREST] = {"nearest", NULL, 1, 2, SEES_OTHERS, NOT_NEGATIVE, .range.whole = true,
+                        .takes_tag = true},
+    [STN_OP_COUNT] = {"count", NULL, 1, 2, SEES_OTHERS, NOT_NEGATIVE, .range.whole = true,
+                      .takes_tag = true},
+    [STN_OP_TOUCHING] = {"touching", NULL, 1, 1, SEES_OTHERS, ZERO_OR_ONE, .takes_tag = true},
+
+    [STN_OP_AS_TEXT] = {"text", NULL, 1, 1, .scalar = word_same, .yields = true},
     [STN_OP_ABS] = {"abs", NULL, 1, 1, .scalar = word_abs, STN_KERNEL_ABS, NOT_NEGATIVE},
     [STN_OP_SIGN] = {"sgn", "sign", 1, 1, .scalar = word_sign, STN_KERNEL_SIGN, WITHIN_ONE},
     [STN_OP_FLOOR] = {"int", "floor", 1, 1, .scalar = word_floor},

@@ -31,18 +31,24 @@ typedef struct {
     bool whole;
 } stn_word_range;
 
-/* The vector kernels for pure words. SINGLE rounds to a float, for a comparison. */
-#define STN_EACH_KERNEL(ROW)                                                                       \
-    ROW(NEGATE)                                                                                    \
-    ROW(ADD)                                                                                       \
-    ROW(SUBTRACT)                                                                                  \
-    ROW(MULTIPLY) ROW(DIVIDE) ROW(ABS) ROW(SIGN) ROW(SQRT) ROW(MIN) ROW(MAX) ROW(CLAMP) ROW(LERP)  \
-        ROW(SINGLE)
-#define STN_KERNEL_NAME(name) STN_KERNEL_##name,
-
-/* A pure word with none has its scalar form applied to each machine in turn. A word of any number
- * of operands is folded from the left. */
-typedef enum { STN_KERNEL_NONE, STN_EACH_KERNEL(STN_KERNEL_NAME) STN_KERNELS } stn_word_kernel;
+/* The vector kernel of a pure word. One with none has its scalar form applied to each machine in
+ * turn. A word of any number of operands is folded from the left. */
+typedef enum {
+    STN_KERNEL_NONE,
+    STN_KERNEL_NEGATE,
+    STN_KERNEL_ADD,
+    STN_KERNEL_SUBTRACT,
+    STN_KERNEL_MULTIPLY,
+    STN_KERNEL_DIVIDE,
+    STN_KERNEL_ABS,
+    STN_KERNEL_SIGN,
+    STN_KERNEL_SQRT,
+    STN_KERNEL_MIN,
+    STN_KERNEL_MAX,
+    STN_KERNEL_CLAMP,
+    STN_KERNEL_LERP,
+    STN_KERNEL_SINGLE /* rounds to a float, for a comparison */
+} stn_word_kernel;
 
 /* How a crowd works out any other word for a column of sleeping machines. */
 typedef enum {
@@ -69,6 +75,8 @@ typedef struct {
     bool single;             /* see stn_node */
     bool takes_name;         /* its one argument is a name or a path, and no expression */
     bool names_state;        /* that name is a state's */
+    bool takes_tag;          /* its first argument is a name, and any other an expression */
+    bool yields;             /* it is newer than scripts whose games have a function of its name */
     uint32_t refused_counts; /* a bit for each count of arguments in between that it refuses */
     const char *takes;       /* what a refusal then says that it takes */
 } stn_word;

@@ -11,8 +11,29 @@ static void read_variable_type(stn_loader *loader, stance_variable_desc *variabl
     if (!stn_load_take(loader, "AS"))
         return;
     variable->integer = stn_load_take(loader, "INTEGER") || stn_load_take(loader, "TARGET");
-    if (!variable->integer && !stn_load_take(loader, "FLOAT"))
-        stn_load_expected(loader, "INTEGER, FLOAT or TARGET");
+    if (!variable->integer && (stn_load_take(loader, "TEXT") || stn_load_take(loader, "STRING")))
+        variable->text = variable->text ? variable->text : "";
+    else if (!variable->integer && !stn_load_take(loader, "FLOAT"))
+        stn_load_expected(loader, "INTEGER, FLOAT, TARGET or TEXT");
+}
+
+static bool at_text_value(const stn_loader *loader) {
+    const stn_symbol *symbol = stn_load_symbol(loader, loader->token);
+    return loader->token->kind == STN_TOKEN_TEXT ||
+           (symbol && symbol->op == STN_OP_NUMBER && symbol->text);
+}
+
+static void read_variable_text(stn_loader *loader, stance_variable_desc *variable, bool is_typed) {
+    const stn_token *start = loader->token;
+    const stn_node *value = stn_load_phrase(loader, STN_PHRASE_WHOLE).root;
+    is_typed |= stn_token_is(loader->token, "AS");
+    read_variable_type(loader, variable);
+    if (is_typed && !variable->text)
+        stn_load_error(loader, start, "this is text, so declare the name AS TEXT, or with no type");
+    else if (value && (!value->textual || value->op != STN_OP_NUMBER))
+        stn_load_error(loader, start,
+                       "the value must be one text in quotes, or a CONST that holds one");
+    variable->text = value && value->text ? value->text : "";
 }
 
 static void read_variable_value(stn_loader *loader, stance_variable_desc *variable) {
@@ -29,6 +50,8 @@ static void read_variable_value(stn_loader *loader, stance_variable_desc *variab
                                    value.number < INT32_MIN || value.number > INT32_MAX))
         stn_load_error(loader, start,
                        "an INTEGER is a whole number from -2147483648 to 2147483647");
+    else if (variable->text)
+        stn_load_error(loader, start, "a TEXT starts with a text in quotes, not a number");
     variable->value = value.number;
 }
 
@@ -41,10 +64,15 @@ static void declare_one_variable(stn_loader *loader, bool constant) {
     stance_variable_desc variable = {
         .name = stn_load_format(loader, "%.*s", (int)name->size, name->text),
         .constant = constant,
+        .shared = strcmp(loader->clause->declaration->keyword, "SHARED") == 0,
         .place = stn_load_place(loader, name)};
     stn_load_advance(loader, 1);
+    bool is_typed = stn_token_is(loader->token, "AS");
     read_variable_type(loader, &variable);
-    if (constant ? stn_load_need(loader, "=") : stn_load_take(loader, "="))
+    bool has_value = constant ? stn_load_need(loader, "=") : stn_load_take(loader, "=");
+    if (has_value && at_text_value(loader))
+        read_variable_text(loader, &variable, is_typed);
+    else if (has_value)
         read_variable_value(loader, &variable);
     /* Declared even after an error, so that its uses bring no more. */
     stance_result result = stance_chart_add_variable(loader->chart, &variable);
@@ -120,6 +148,7 @@ const stn_declaration *stn_script_declarations(void) {
     static const stn_declaration declarations[] = {
         {"VAR", PASS_NAMES, false, declare_variables},
         {"CONST", PASS_NAMES, false, declare_variables},
+        {"SHARED", PASS_NAMES, false, declare_variables},
         {"MODEL", PASS_MODEL, true, stn_load_model_line},
         {"CLIPS", PASS_MODEL, false, stn_load_clips_line},
         {"BONE", PASS_MODEL, false, stn_load_bone_line},

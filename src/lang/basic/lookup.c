@@ -148,16 +148,19 @@ bool stn_load_bind_function(stn_loader *loader, const stn_token *token) {
         return true;
     const char *name = stn_load_format(loader, "%.*s", (int)token->size, token->text);
     stance_script_function function = {.name = name};
+    const stn_word *word = stn_find_word(token->text, token->size);
     uint32_t number = find_spelling(loader, STN_SPELLING_FUNCTIONS, token->text, token->size);
     if (number) {
         function = desc->functions[number - 1];
         name = function.name;
-    } else if (stn_find_word(token->text, token->size)) {
-        return true;
-    } else if (loader->stopped || !desc->find_function ||
+    } else if ((word && !word->yields) || loader->stopped || !desc->find_function ||
                !desc->find_function(&function, desc->function_data)) {
+        if (word)
+            return true;
         report_unknown_function(loader, token);
         return false;
+    } else if (word && !function.function) {
+        return true;
     }
     if (symbol && strcmp(symbol->name, name) == 0) {
         stn_load_error(loader, token, "\"%s\" names both a function and a variable", name);

@@ -1,6 +1,7 @@
 /* Finds where an expression ends, and hands it to the machine's parser. Values and operators take
  * turns, so a word that comes where an operator should is the next part of the statement, whatever
  * it is called. */
+#include "chart/expression/words.h"
 #include "lang/basic/boxes.h"
 #include "lang/basic/loader.h"
 #include "lang/basic/reuse.h"
@@ -12,7 +13,8 @@ typedef struct {
     stn_phrase_extent extent;
     int depth;
     bool has_or, random, unbound;
-    bool in_call; /* since the outermost bracket opened */
+    uint64_t other_ins; /* a bit for each depth that is inside IN(target, label) */
+    bool in_call;       /* since the outermost bracket opened */
     const stn_token *start;
 } phrase_reader;
 
@@ -124,6 +126,46 @@ static void read_named_question(phrase_reader *reader) {
     copy_phrase_text(loader, ")");
 }
 
+/* Whether the bracket after this word has a comma of its own. */
+static bool has_second_argument(const stn_token *word) {
+    int depth = 0;
+    for (const stn_token *token = word + 1; token->kind != STN_TOKEN_END; token++) {
+        depth += stn_token_is(token, "(") - stn_token_is(token, ")");
+        if (depth <= 0 || (depth == 1 && stn_token_is(token, ",")))
+            return depth > 0;
+    }
+    return false;
+}
+
+/* A tag, or a label of another block, which this one cannot look up. */
+static void copy_foreign_name(stn_loader *loader, const char *wanted) {
+    stn_load_fill_in(loader);
+    stn_token *first = loader->token;
+    mark_phrase_token(loader, first);
+    const char *name = stn_load_name(loader, wanted);
+    for (stn_token *token = first; token < loader->token; token++)
+        token->copied_to = first->copied_to;
+    bool plain = first->kind != STN_TOKEN_TEXT && stn_expression_name_is_valid(name);
+    copy_phrase_text(loader, plain ? name : stn_load_quote(loader, name));
+}
+
+static bool calls_tag_word(const stn_loader *loader, const stn_token *token) {
+    const stn_word *word = stn_find_word(token->text, token->size);
+    const stn_symbol *symbol = stn_chart_find_symbol(loader->chart, token->text, token->size);
+    return word && word->takes_tag && !(symbol && symbol->op == STN_OP_CALL);
+}
+
+static uint64_t depth_bit(const phrase_reader *reader) {
+    return reader->depth < 64 ? (uint64_t)1 << reader->depth : 0;
+}
+
+static void open_bracket(phrase_reader *reader, bool is_other_in) {
+    copy_phrase_token(reader->loader);
+    reader->depth++;
+    reader->other_ins &= ~depth_bit(reader);
+    reader->other_ins |= is_other_in ? depth_bit(reader) : 0;
+}
+
 static void refuse_inner_trigger(stn_loader *loader) {
     const stn_token *token = loader->token;
     const char *advice = STN_TOKEN_IN(token, "PRESSED", "RELEASED") ? "; HELD can go anywhere"
@@ -142,9 +184,18 @@ static bool read_phrase_operand(phrase_reader *reader) {
     bool called = stn_token_is(token + 1, "(");
     if (!called)
         stn_load_fill_in(loader);
-    if (STN_TOKEN_IN(token, "-", "+", "!", "NOT", "(")) {
-        reader->depth += stn_token_is(token, "(");
+    if (stn_token_is(token, "(")) {
+        open_bracket(reader, false);
+        return false;
+    }
+    if (STN_TOKEN_IN(token, "-", "+", "!", "NOT")) {
         copy_phrase_token(loader);
+        return false;
+    }
+    if (called && stn_token_is(token, "IN") && has_second_argument(token)) {
+        reader->in_call = true;
+        copy_phrase_token(loader);
+        open_bracket(reader, true);
         return false;
     }
     if (is_named_question(loader, token)) {
@@ -157,12 +208,18 @@ static bool read_phrase_operand(phrase_reader *reader) {
         reader->random |= stn_token_is(token, "RND");
         reader->unbound |= !(called ? stn_load_bind_function : stn_load_bind_value)(loader, token);
         copy_phrase_token(loader);
+        if (called && calls_tag_word(loader, token)) {
+            open_bracket(reader, false);
+            copy_foreign_name(loader, "a tag, or a block's name");
+            return true;
+        }
         if (called && !stn_token_is(token + 2, ")"))
             return false;
         for (int bracket = 0; called && bracket < 2; bracket++)
             copy_phrase_token(loader);
     } else if (token->kind == STN_TOKEN_NUMBER ||
-               (token->kind == STN_TOKEN_TEXT && reader->depth)) {
+               (token->kind == STN_TOKEN_TEXT &&
+                (reader->depth || reader->extent != STN_PHRASE_SUM))) {
         copy_phrase_token(loader);
     } else {
         stn_load_expected(loader, "a number or a variable");
@@ -170,12 +227,30 @@ static bool read_phrase_operand(phrase_reader *reader) {
     return true;
 }
 
-static bool phrase_goes_on(phrase_reader *reader) {
+/* Takes what can follow a value and leave it one: a closing bracket, a field, or IN's label. */
+static bool read_phrase_suffix(phrase_reader *reader) {
     stn_loader *loader = reader->loader;
-    while (reader->depth > 0 && stn_token_is(loader->token, ")")) {
+    const stn_token *token = loader->token;
+    if (reader->depth > 0 && stn_token_is(token, ")")) {
         reader->depth--;
         copy_phrase_token(loader);
+    } else if (stn_token_is(token, ".") && token->joined && token[1].joined &&
+               token[1].kind == STN_TOKEN_WORD) {
+        copy_phrase_token(loader);
+        copy_phrase_token(loader);
+    } else if (reader->depth > 0 && stn_token_is(token, ",") &&
+               (reader->other_ins & depth_bit(reader))) {
+        reader->other_ins &= ~depth_bit(reader);
+        copy_phrase_token(loader);
+        copy_foreign_name(loader, "a label");
     }
+    return loader->token != token && !loader->lost;
+}
+
+static bool phrase_goes_on(phrase_reader *reader) {
+    stn_loader *loader = reader->loader;
+    while (read_phrase_suffix(reader))
+        continue;
     const stn_token *token = loader->token;
     bool is_sum = STN_TOKEN_IN(token, "+", "-", "*", "/", "%", "^", "MOD");
     bool is_or = STN_TOKEN_IN(token, "OR", "||");

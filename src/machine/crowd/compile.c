@@ -75,6 +75,10 @@ static uint32_t compile_word(stn_term_builder *builder, const stn_state *state,
     return word_term(builder, word, &term);
 }
 
+static bool is_shared_variable(const stn_term_builder *builder, const stn_node *node) {
+    return node->op == STN_OP_VARIABLE && builder->chart->variables[node->id - 1].shared;
+}
+
 uint32_t stn_compile_number(stn_term_builder *builder, const stn_state *state,
                             const stn_node *node) {
     if (stn_word_of(node)->column == STN_FORM_TRUTH)
@@ -89,6 +93,8 @@ uint32_t stn_compile_number(stn_term_builder *builder, const stn_state *state,
     case STN_OP_DT:
         return constant_term(builder, builder->step);
     case STN_OP_VARIABLE:
+        if (is_shared_variable(builder, node))
+            return stn_term_add(builder, (stn_term){.kind = STN_TERM_HOST, .node = node});
         return stn_term_add(builder, (stn_term){.kind = STN_TERM_VARIABLE, .id = node->id});
     default:
         return compile_word(builder, state, node);
@@ -149,14 +155,14 @@ static uint32_t clock_test(stn_term_builder *builder, const stn_state *state, co
     return relation & STN_GREATER ? aged : stn_term_not(builder, aged);
 }
 
-static bool is_float_variable(const stn_node *node) {
-    return node->op == STN_OP_VARIABLE && node->single;
+static bool is_float_column(const stn_term_builder *builder, const stn_node *node) {
+    return node->op == STN_OP_VARIABLE && node->single && !is_shared_variable(builder, node);
 }
 
 static uint32_t compared_side(stn_term_builder *builder, const stn_state *state,
                               const stn_node *node, bool single) {
     uint32_t side = stn_compile_number(builder, state, node);
-    if (!single || is_float_variable(node))
+    if (!single || is_float_column(builder, node))
         return side;
     if (term_is(builder, side, STN_TERM_CONSTANT))
         return constant_term(builder, (float)builder->terms[side].number[0]);
@@ -176,7 +182,7 @@ static uint32_t compile_comparison(stn_term_builder *builder, const stn_state *s
     if (relation & STN_UNORDERED)
         return stn_term_not(builder,
                             compile_comparison(builder, state, node, relation ^ STN_ANY_OUTCOME));
-    if (node->op == STN_OP_TEST)
+    if (node->op == STN_OP_TEST && !is_shared_variable(builder, node->first))
         return variable_test(builder, node->id, relation, node->number);
     const stn_node *left = node->first, *right = left->next;
     if (relation & STN_GREATER) {
@@ -189,7 +195,7 @@ static uint32_t compile_comparison(stn_term_builder *builder, const stn_state *s
         timer = clock_test(builder, state, right, stn_mirror_relation(relation), left);
     if (timer != STN_UNKNOWN_TERM)
         return timer;
-    if (is_float_variable(left) && is_float_variable(right))
+    if (is_float_column(builder, left) && is_float_column(builder, right))
         return stn_term_add(builder, (stn_term){.kind = STN_TERM_TEST_PAIR,
                                                 .relation = (uint8_t)relation,
                                                 .id = left->id,
@@ -201,11 +207,11 @@ static uint32_t compile_comparison(stn_term_builder *builder, const stn_state *s
 
 static uint32_t compile_nonzero(stn_term_builder *builder, const stn_state *state,
                                 const stn_node *node) {
-    if (is_float_variable(node)) {
+    if (is_float_column(builder, node)) {
         uint32_t below = variable_test(builder, node->id, STN_LESS, 0);
         return either_term(builder, below, variable_test(builder, node->id, STN_GREATER, 0));
     }
-    if (node->op == STN_OP_VARIABLE)
+    if (node->op == STN_OP_VARIABLE && !is_shared_variable(builder, node))
         return stn_term_not(builder, variable_test(builder, node->id, STN_EQUAL, 0));
     if (node->op == STN_OP_AFTER && node->first->op == STN_OP_NUMBER && node->first->number > 0) {
         uint32_t updates = stn_updates_for((stn_duration){node->first->number, 0}, builder->step);

@@ -191,7 +191,19 @@ FORM_INLINE bool FORM(calculate_as)(double *out, stn_word_kernel kernel,
 FORM_TARGET static bool FORM(calculate)(double *out, stn_word_kernel kernel,
                                         const stn_operand *operands, unsigned words) {
     switch (kernel) {
-        STN_EACH_KERNEL(FORM_CASE)
+        FORM_CASE(NEGATE)
+        FORM_CASE(ADD)
+        FORM_CASE(SUBTRACT)
+        FORM_CASE(MULTIPLY)
+        FORM_CASE(DIVIDE)
+        FORM_CASE(ABS)
+        FORM_CASE(SIGN)
+        FORM_CASE(SQRT)
+        FORM_CASE(MIN)
+        FORM_CASE(MAX)
+        FORM_CASE(CLAMP)
+        FORM_CASE(LERP)
+        FORM_CASE(SINGLE)
     default:
         return FORM(calculate_as)(out, STN_KERNEL_NONE, operands, words);
     }

@@ -13,13 +13,14 @@ typedef struct {
     stn_state_program *states;
 } program_builder;
 
-const stn_statement *stn_update_obstacle(const stn_statement *first) {
+const stn_statement *stn_update_obstacle(const stance_chart *chart, const stn_statement *first) {
     for (const stn_statement *statement = first; statement; statement = statement->next) {
         if ((statement->kind != STANCE_DO_SET && statement->kind != STANCE_DO_IF) ||
-            stn_column_obstacle(statement->value->root, true))
+            stn_column_obstacle(statement->value->root, true) ||
+            (statement->kind == STANCE_DO_SET && chart->variables[statement->id - 1].shared))
             return statement;
-        const stn_statement *inner = stn_update_obstacle(statement->then);
-        inner = inner ? inner : stn_update_obstacle(statement->otherwise);
+        const stn_statement *inner = stn_update_obstacle(chart, statement->then);
+        inner = inner ? inner : stn_update_obstacle(chart, statement->otherwise);
         if (inner)
             return inner;
     }
@@ -132,7 +133,7 @@ static void compile_state_program(program_builder *builder, const stn_state *sta
     const stn_statement *update = state->statements[STANCE_ON_UPDATE];
     program->early = compile_checks(builder, state, false);
     program->late = compile_checks(builder, state, true);
-    program->visited = state->update || stn_update_obstacle(update);
+    program->visited = state->update || stn_update_obstacle(builder->terms.chart, update);
     program->update.first = builder->step_count;
     if (!program->visited)
         program->update.count = compile_update(builder, state, update);

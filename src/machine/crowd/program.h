@@ -48,6 +48,6 @@ typedef struct stn_program {
 stn_program *stn_program_compile(const stn_store *store);
 
 /* The first of a state's UPDATE statements that has no column form, or NULL. */
-const stn_statement *stn_update_obstacle(const stn_statement *first);
+const stn_statement *stn_update_obstacle(const stance_chart *chart, const stn_statement *first);
 
 #endif

@@ -1,9 +1,12 @@
 /* Reading the persistent form of a store, into a chart that may have changed since. */
+#include "chart/texts.h"
 #include "machine/persist/format.h"
 #include "machine/plan.h"
 
 #include <math.h>
 #include <string.h>
+
+enum { SAVED_FLOAT, SAVED_INTEGER, SAVED_TEXT };
 
 /* A state or variable as it was saved, and its number today: 0 if it is gone. */
 typedef struct {
@@ -52,13 +55,18 @@ static stance_result read_name_tables(store_loader *loader) {
         stn_allocate(&loader->store->allocator, loader->variable_count, sizeof(saved_name));
     if (!loader->states || !loader->variables)
         return stn_out_of_memory();
+    bool has_text = false;
     for (uint32_t i = 0; i < loader->variable_count; i++) {
         const char *name = stn_read_text(reader);
         const stn_symbol *symbol = stn_chart_find_symbol(chart, name, strlen(name));
-        loader->variables[i] =
-            (saved_name){name, symbol ? symbol->id : 0, stn_read_up_to(reader, 1)};
+        uint32_t type = stn_read_up_to(reader, SAVED_TEXT);
+        has_text |= type == SAVED_TEXT;
+        /* One that has changed between text and number starts afresh. */
+        bool fits = symbol && symbol->id &&
+                    chart->variables[symbol->id - 1].textual == (type == SAVED_TEXT);
+        loader->variables[i] = (saved_name){name, fits ? symbol->id : 0, type != SAVED_FLOAT};
     }
-    return stn_ok();
+    return has_text ? stn_chart_read_texts(loader->store->chart, reader) : stn_ok();
 }
 
 static stance_result make_saved_rows(store_loader *loader) {

@@ -1,5 +1,7 @@
 #include "machine/persist/format.h"
 
+#include "chart/texts.h"
+
 /* A hash takes the path, so that it does not depend on the order of the chart. */
 static void write_state(const stn_store *store, stn_writer *writer, stance_state_id state) {
     stn_write_uint(writer, writer->hash_only ? store->chart->states[state]->path_hash : state);
@@ -112,10 +114,15 @@ void stn_store_write(const stn_store *store, stn_writer *writer) {
         for (uint32_t state = 1; state <= chart->state_count; state++)
             stn_write_text(writer, chart->states[state]->path);
         stn_write_uint(writer, chart->variable_count);
+        bool has_text = false;
         for (uint32_t i = 0; i < chart->variable_count; i++) {
             stn_write_text(writer, chart->variables[i].name);
-            stn_write_uint(writer, chart->variables[i].integer);
+            stn_write_uint(writer,
+                           (unsigned)chart->variables[i].integer + chart->variables[i].textual);
+            has_text |= chart->variables[i].textual;
         }
+        if (has_text)
+            stn_chart_write_texts(chart, writer);
     }
     stn_write_uint(writer, store->count);
     for (uint32_t next = store->free_row; next; next = stn_store_row(store, next - 1)->entries)

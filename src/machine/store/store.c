@@ -1,5 +1,6 @@
 #include "machine/store/store.h"
 
+#include "chart/texts.h"
 #include "machine/store/entries.h"
 #include "machine/store/mailbox.h"
 #include "machine/store/observers.h"
@@ -191,4 +192,9 @@ void stn_store_adopt(stn_store *store, stn_store *fresh) {
     store->host_data = old.host_data;
     store->wake.listed = false;
     stn_store_destroy(fresh);
+}
+
+const char *stn_store_text(const stn_store *store, double number) {
+    const char *text = stn_chart_find_text(store->chart, number);
+    return text || !store->host ? text : store->host->find_text(store->host_data, number);
 }

@@ -117,6 +117,11 @@ typedef struct {
                     const double *operands, size_t count);
     /* The same for many machines. True if it knows that all its answers are finite. */
     bool (*query_lanes)(void *data, const stn_node *node, const stn_lane_query *query);
+    /* A shared variable's one value. A write that fails is the host's to report. */
+    double (*get_shared)(void *data, const stn_variable *variable);
+    void (*set_shared)(void *data, const stn_variable *variable, double value);
+    /* The spelling of a text that the machine's own chart does not know, or NULL. */
+    const char *(*find_text)(void *data, double number);
     /* A send statement with a receiver. */
     void (*send)(void *data, stance_machine *machine, int32_t receiver, const stn_call *send);
 } stn_host;
@@ -248,12 +253,33 @@ static inline stn_value *stn_store_column(const stn_store *store, stance_variabl
     return store->values + (size_t)(variable - 1) * store->capacity;
 }
 
+/* Then the host has the value, and the variable's column is not used. */
+static inline bool stn_store_shares(const stn_store *store, const stn_variable *variable) {
+    return variable->shared && store->host;
+}
+
 static inline double stn_store_get(const stn_store *store, uint32_t row,
                                    stance_variable_id variable) {
-    stn_value value = stn_store_column(store, variable)[row];
-    return store->chart->variables[variable - 1].integer ? (double)value.integer
-                                                         : (double)value.real;
+    const stn_variable *declared = &store->chart->variables[variable - 1];
+    if (STN_UNLIKELY(stn_store_shares(store, declared)))
+        return store->host->get_shared(store->host_data, declared);
+    return stn_value_number(declared->integer, stn_store_column(store, variable)[row]);
 }
+
+/* For an integer, `number` is not NaN. */
+static inline void stn_store_set(stn_store *store, uint32_t row, stance_variable_id variable,
+                                 double number) {
+    const stn_variable *declared = &store->chart->variables[variable - 1];
+    stn_value value = stn_value_from_number(declared->integer, number);
+    if (STN_UNLIKELY(stn_store_shares(store, declared)))
+        store->host->set_shared(store->host_data, declared,
+                                stn_value_number(declared->integer, value));
+    else
+        stn_store_column(store, variable)[row] = value;
+}
+
+/* NULL for a number that is no text that its chart or its host knows. */
+const char *stn_store_text(const stn_store *store, double number);
 
 static inline stance_machine *stn_store_machine(const stn_store *store, uint32_t row) {
     return &store->handles[row / STN_HANDLES_PER_PAGE]->machines[row % STN_HANDLES_PER_PAGE];

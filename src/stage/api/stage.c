@@ -1,6 +1,7 @@
 /* A stage's own life, and its clock. */
 #include "base/simd.h"
 #include "stage/sections/stage_sections.h"
+#include "stage/sight/sight.h"
 #include "stage/strikes/strikes.h"
 #include "stage/tick/groups.h"
 #include "stage/tick/rigs.h"
@@ -39,6 +40,7 @@ static void free_stage(stance_stage *stage) {
     }
     stn_world_release(&stage->world, &allocator);
     stn_stage_release_strikes(stage);
+    stn_stage_release_sight(stage);
     stn_overlaps_release(&stage->overlap_search);
     stn_point_index_release(&stage->broadcasts.places, stn_stage_allocator(stage));
     stn_map *maps[] = {&stage->group_numbers, &stage->names, &stage->waiting_input};

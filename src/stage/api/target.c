@@ -166,6 +166,10 @@ static void *lend_column(stance_stage *stage, const stance_chart *chart, const c
         stn_set_error("the stage has no room yet for targets of that chart");
         return NULL;
     }
+    if (chart->variables[variable - 1].shared) {
+        stn_set_error("the variable \"%s\" is shared, so it has one value and no array", name);
+        return NULL;
+    }
     if (chart->variables[variable - 1].integer != integer) {
         stn_set_error("the variable \"%s\" is %s", name, integer ? "a float" : "an integer");
         return NULL;

@@ -47,6 +47,10 @@ static stance_result find_tweened(const stance_chart *chart, const char *name, u
     stance_variable_id variable = 0;
     stance_result result = stn_chart_resolve_variable(chart, name, &variable);
     *value = variable + STN_FIRST_VARIABLE - 1;
+    if (result.ok &&
+        (chart->variables[variable - 1].shared || chart->variables[variable - 1].textual))
+        return stn_refuse(STANCE_UNKNOWN_NAME,
+                          "\"%s\" is shared or holds text, so it cannot be tweened", name);
     return result;
 }
 

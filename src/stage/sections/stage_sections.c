@@ -232,6 +232,23 @@ static stance_result read_struck_section(stn_world *world, stn_reader *reader,
 
 /* ---- The table ---- */
 
+static bool shared_is_default(const stn_world *world) {
+    return world->shared.count == 0;
+}
+
+static void copy_shared_section(stn_copier *copier, stn_world *world) {
+    COPY_ITEMS(copier, world->shared);
+}
+
+static void write_shared_section(const stn_world *world, stn_writer *writer) {
+    stn_shared_write(&world->shared, writer);
+}
+
+static stance_result read_shared_section(stn_world *world, stn_reader *reader,
+                                         stance_stage *stage) {
+    return stn_shared_read(&world->shared, reader, stn_stage_allocator(stage));
+}
+
 static const stn_stage_section stage_section_rows[] = {
     {.copy = copy_clock_section, .write = write_clock_section, .read = read_clock_section},
     {.copy = copy_handle_section, .write = write_handle_section, .read = read_handle_section},
@@ -240,6 +257,11 @@ static const stn_stage_section stage_section_rows[] = {
     {.copy = copy_held_section, .write = write_held_section, .read = read_held_section},
     {.copy = copy_contact_section, .write = write_contact_section, .read = read_contact_section},
     {.copy = copy_waiting_section, .write = write_waiting_section, .read = read_waiting_section},
+    {.tag = 10,
+     .is_default = shared_is_default,
+     .copy = copy_shared_section,
+     .write = write_shared_section,
+     .read = read_shared_section},
     {.tag = 30,
      .is_default = struck_is_default,
      .copy = copy_struck_section,

@@ -7,7 +7,14 @@ static stance_result run_command_with(stn_command_fn *run, stance_stage *stage,
         return stn_stage_stale(command->target);
     if (stage->hooks.hear_commands && ref.group)
         stn_hooks_reaching(&stage->hooks, command->target);
-    return run(stage, ref, command);
+    bool turns_itself =
+        command->kind == STN_COMMAND_YAW && stn_store_is_busy(ref.group->store, ref.row);
+    if (command->kind != STN_COMMAND_CALL && !turns_itself)
+        stn_stage_note_change(stage);
+    stance_result result = run(stage, ref, command);
+    /* A removal runs exits, which may look at the stage before the target has gone. */
+    stage->sight_is_fresh &= command->kind == STN_COMMAND_CALL;
+    return result;
 }
 
 stance_result stn_stage_execute(stance_stage *stage, const stn_command *command) {
@@ -117,7 +124,6 @@ stance_result stn_stage_submit(stance_stage *stage, const stn_command *command) 
     if (stage->hooks.hear_commands && stage->depth == stage->mail_depth)
         stn_hooks_command_starts(&stage->hooks, command);
     stage->depth++;
-    stage->changes += command->kind != STN_COMMAND_CALL;
     stance_result result = stn_stage_execute(stage, command);
     if (outside)
         stn_stage_settle(stage);

@@ -29,6 +29,7 @@ const stn_command_type *const stn_command_types[STN_COMMAND_KINDS] = {
     [STN_COMMAND_DATA] = &stn_data_command,
     [STN_COMMAND_USER] = &stn_user_command,
     [STN_COMMAND_SLIDE] = &stn_slide_command,
+    [STN_COMMAND_SHARED] = &stn_shared_command,
 };
 
 bool stn_command_write(const stance_stage *stage, const stn_command *command, bool fleeting,

@@ -115,6 +115,7 @@ stance_result stn_stage_open_group(stance_stage *stage, stance_chart *chart, stn
     if (chart->owner)
         return stn_fault(&stage->faults, STANCE_BAD_ARGUMENT,
                          "a machine's private chart cannot go on a stage");
+    STN_TRY(stn_stage_check_shared(stage, chart));
     if (stage->group_count == STANCE_MAX_CHARTS)
         return stn_refuse(STANCE_TOO_LARGE, "a stage has at most %d charts", STANCE_MAX_CHARTS);
     if (!stn_reserve(stn_stage_allocator(stage), &stage->groups, &stage->group_capacity,

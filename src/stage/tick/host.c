@@ -1,5 +1,6 @@
 #include "stage/tick/host.h"
 
+#include "chart/texts.h"
 #include "stage/cues/instance.h"
 #include "stage/tick/queries.h"
 #include "stage/tick/statements.h"
@@ -64,12 +65,14 @@ static bool host_intercept(void *data, stance_machine *machine, const stn_call *
 
 static void host_statement(void *data, stance_machine *machine, const stn_host_statement *run) {
     stn_target_ref ref = {data, stn_machine_row(machine)};
-    double before[STN_AXES];
-    for (uint32_t axis = 0; axis < STN_AXES; axis++)
+    double before[STN_AXIS_YAW];
+    for (uint32_t axis = 0; axis < STN_AXIS_YAW; axis++)
         before[axis] = stn_target_axis(ref, axis);
     stn_target_run_statement(ref, run);
-    for (uint32_t axis = 0; axis < STN_AXES; axis++)
-        ref.group->stage->changes += before[axis] != stn_target_axis(ref, axis);
+    /* Of all that it can do to itself, others see only a move at once, through `distance`. */
+    for (uint32_t axis = 0; axis < STN_AXIS_YAW; axis++)
+        if (before[axis] != stn_target_axis(ref, axis))
+            stn_stage_note_change(ref.group->stage);
 }
 
 static void host_left(void *data, stance_machine *machine, stance_state_id state) {
@@ -92,7 +95,30 @@ static void host_send(void *data, stance_machine *machine, int32_t receiver,
         (void)stn_machine_report(machine, result.status);
 }
 
+static double host_get_shared(void *data, const stn_variable *variable) {
+    const stn_group *group = data;
+    return stn_shared_get(&group->stage->world.shared, variable);
+}
+
+static void host_set_shared(void *data, const stn_variable *variable, double value) {
+    stance_stage *stage = ((stn_group *)data)->stage;
+    stance_result result = stn_stage_store_shared(stage, variable, value);
+    if (!result.ok)
+        stn_report_fault(&stage->faults, result.status);
+}
+
+static const char *host_find_text(void *data, double number) {
+    const stance_stage *stage = ((const stn_group *)data)->stage;
+    const char *text = NULL;
+    for (uint32_t i = 0; !text && i < stage->group_count; i++)
+        text = stn_chart_find_text(stage->groups[i]->chart, number);
+    return text;
+}
+
 const stn_host stn_stage_host = {
+    .get_shared = host_get_shared,
+    .set_shared = host_set_shared,
+    .find_text = host_find_text,
     .intercept = host_intercept,
     .statement = host_statement,
     .left = host_left,

@@ -1,6 +1,7 @@
 #include "stage/tick/queries.h"
 
 #include "base/compiler.h"
+#include "stage/sight/answers.h"
 #include "stage/world/input.h"
 #include "stage/world/place.h"
 #include "stage/world/player.h"
@@ -38,6 +39,18 @@ static double answer_query(stn_target_ref ref, const stn_node *node, const doubl
     case STN_OP_DURING:
         return stn_target_player(ref) &&
                stance_animator_during(stn_target_animator(ref), node->text);
+    case STN_OP_VARIABLE:
+        return stn_store_get(ref.group->store, ref.row, node->id);
+    case STN_OP_EXISTS:
+        return stn_stage_lookup(ref.group->stage, stn_target_from_number(operands[0])).group !=
+               NULL;
+    case STN_OP_FIELD:
+    case STN_OP_OTHER_IN:
+    case STN_OP_ANGLE:
+    case STN_OP_NEAREST:
+    case STN_OP_COUNT:
+    case STN_OP_TOUCHING:
+        return stn_target_sees(ref, node, operands, count);
     case STN_OP_DISTANCE:
         return count == 1 ? distance_to_target(ref, operands[0])
                           : distance_to_point(ref, operands[0], operands[1], operands[2]);
@@ -99,6 +112,12 @@ static double answer_lane(stn_target_ref ref, const stn_node *node, const stn_la
     return answer_query(ref, node, operands, query->operand_count);
 }
 
+/* The only variables that a host is asked for are the shared ones. */
+static bool is_the_same_for_all(const stn_group *group, const stn_node *node) {
+    return node->op == STN_OP_VARIABLE ||
+           (node->op == STN_OP_HELD && !group->parts.columns[STN_COLUMN_INPUT]);
+}
+
 bool stn_stage_query_lanes(void *data, const stn_node *node, const stn_lane_query *asked) {
     stn_group *group = data;
     const stn_lane_query query = *asked;
@@ -107,10 +126,12 @@ bool stn_stage_query_lanes(void *data, const stn_node *node, const stn_lane_quer
         ANSWER_LANES(stn_target_axis(ref, axis))
     } else if (node->op == STN_OP_DISTANCE && query.operand_count == 1) {
         measure_to_targets(group, query);
-    } else if (node->op == STN_OP_HELD && !group->parts.columns[STN_COLUMN_INPUT]) {
-        double held = stn_target_holds((stn_target_ref){group, query.first_row}, node->text);
+    } else if (is_the_same_for_all(group, node)) {
+        double answer =
+            answer_lane((stn_target_ref){group, query.first_row}, node, asked, query.lanes[0]);
         for (uint32_t i = 0; i < query.count; i++)
-            query.answers[query.lanes[i]] = held;
+            query.answers[query.lanes[i]] = answer;
+        return isfinite(answer);
     } else {
         ANSWER_LANES(answer_lane(ref, node, asked, lane))
         return false;

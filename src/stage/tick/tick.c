@@ -4,6 +4,7 @@
 #include "machine/crowd/crowd.h"
 #include "stage/cues/advance.h"
 #include "stage/cues/instance.h"
+#include "stage/sight/sight.h"
 #include "stage/strikes/strikes.h"
 #include "stage/tick/broadcast.h"
 #include "stage/tick/host.h"
@@ -94,6 +95,7 @@ stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
     take_mail(stage, mail);
     settle_and_prune(stage);
 
+    stn_stage_look(stage);
     stage->ticking = true;
     post_what_waited(stage);
     stn_crowd_options options = {stage->desc.simd, &stage->desc.tasks, stage->desc.batches_anywhere,
@@ -105,7 +107,7 @@ stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
     settle_and_prune(stage);
     report_tick(stage, STANCE_REPORT_TICK_ENDS);
     stn_stage_settle(stage);
-    stage->ticking = false;
+    stage->ticking = stage->sight_is_fresh = false;
 
     stage->depth--;
     stage->world.ticks++;

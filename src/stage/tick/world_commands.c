@@ -110,3 +110,21 @@ const stn_command_type stn_contact_command = {
     .plain.most_number = 1,
     .run = run_contact_command,
 };
+
+static stance_result run_shared_command(stance_stage *stage, stn_target_ref ref,
+                                        const stn_command *command) {
+    (void)ref;
+    const stn_variable *variable = NULL;
+    STN_TRY(stn_stage_find_shared(stage, command->name, &variable));
+    stn_value value = stn_value_from_number(variable->integer, command->values[0]);
+    return stn_stage_store_shared(stage, variable, stn_value_number(variable->integer, value));
+}
+
+const stn_command_type stn_shared_command = {
+    .name = "shared",
+    .addressee = STN_FOR_ANY_OR_ALL,
+    .timing = STN_NEVER_WAITS,
+    .is_inert = true,
+    .plain = {.values = 1, .needs_name = true},
+    .run = run_shared_command,
+};

@@ -6,5 +6,6 @@
 
 extern const stn_command_type stn_position_command, stn_slide_command, stn_yaw_command,
     stn_shape_command, stn_tag_command, stn_contact_command;
+extern const stn_command_type stn_shared_command;
 
 #endif

@@ -30,6 +30,7 @@ typedef enum {
     STN_COMMAND_SLIDE,     /* `values` */
     STN_COMMAND_BROADCAST, /* `call` with `number` as the radius, `name` as the tag, `values` as the
                               centre */
+    STN_COMMAND_SHARED,    /* the variable `name`, and one of the `values` */
     STN_COMMAND_KINDS
 } stn_command_kind;
 

@@ -11,6 +11,7 @@
 #include "stage/world/hooks.h"
 #include "stage/world/identity.h"
 #include "stage/world/labels.h"
+#include "stage/world/shared.h"
 #include "stage/world/struck_list.h"
 
 #include <string.h>
@@ -28,6 +29,7 @@ typedef struct {
     stn_touches touches;        /* the contacts that the game tells of */
     stn_writer inputs, signals; /* commands for the next tick */
     stn_struck_list struck;
+    stn_shared_values shared;
 } stn_world;
 
 typedef struct {
@@ -84,6 +86,8 @@ struct stance_stage {
     uint32_t listener_count, listener_capacity;
 
     stn_hooks hooks;
+    struct stn_sight *sight; /* NULL until a chart looks at other targets */
+    bool sight_is_fresh; /* between ticks: no target has come, gone or moved since it was taken */
     stn_overlaps overlap_search;
     stn_broadcasts broadcasts;
     struct stn_strike_work *strike_work;
@@ -111,6 +115,12 @@ static inline const stance_allocator *stn_stage_allocator(const stance_stage *st
 
 static inline bool stn_rate_is_valid(double rate) {
     return rate >= 0.001 && rate <= 100000;
+}
+
+/* Something has changed that targets can see in each other. */
+static inline void stn_stage_note_change(stance_stage *stage) {
+    stage->changes++;
+    stage->sight_is_fresh = false;
 }
 
 static inline double stn_stage_step(const stance_stage *stage) {
