@@ -86,10 +86,11 @@ TEST(blocks_are_checked_for_their_shape) {
                         "6:1: STATE P has no ENDSTATE\n"
                         "6:7: there is already a block named \"P\", on line 1");
     assert_string_equal(messages_of("' nothing\n"), "1:1: the script has no STATE block");
-    assert_string_equal(messages_of("SATE P\nA:\nPRINT 1\nENDSTATE"),
-                        "1:1: expected STATE and a name, since only CONST, SUB and INCLUDE can be "
-                        "outside a block, but "
-                        "found \"SATE\"; did you mean \"STATE\"?");
+    assert_string_equal(
+        messages_of("SATE P\nA:\nPRINT 1\nENDSTATE"),
+        "1:1: expected STATE and a name, since only CONST, SHARED, SUB and INCLUDE can be "
+        "outside a block, but "
+        "found \"SATE\"; did you mean \"STATE\"?");
 }
 
 int main(void) {

@@ -137,7 +137,8 @@ static void add_merged_line(block_merge *merge, merged_line line) {
 
 static bool declares_values(const stn_clause *clause) {
     const char *keyword = clause->declaration->keyword;
-    return strcmp(keyword, "VAR") == 0 || strcmp(keyword, "CONST") == 0;
+    return strcmp(keyword, "VAR") == 0 || strcmp(keyword, "CONST") == 0 ||
+           strcmp(keyword, "SHARED") == 0;
 }
 
 static void split_values(block_merge *merge, const stn_clause *clause, uint32_t layer) {

@@ -158,7 +158,8 @@ static void report_stray_line(outline_reader *reader) {
     if (!reader->strayed) {
         stn_load_take(loader, "STATE");
         stn_load_expected(
-            loader, "STATE and a name, since only CONST, SUB and INCLUDE can be outside a block");
+            loader,
+            "STATE and a name, since only CONST, SHARED, SUB and INCLUDE can be outside a block");
     }
     reader->strayed = loader->lost = true;
 }
@@ -217,7 +218,7 @@ static void outline_clause(outline_reader *reader) {
     stn_loader *loader = reader->loader;
     stn_token *first = loader->token;
     const stn_declaration *declaration = stn_find_declaration(first);
-    if (!reader->open && !reader->sub && !(declaration && stn_token_is(first, "CONST"))) {
+    if (!reader->open && !reader->sub && !(declaration && STN_TOKEN_IN(first, "CONST", "SHARED"))) {
         report_stray_line(reader);
         return;
     }

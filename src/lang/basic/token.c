@@ -149,9 +149,9 @@ static bool is_remark(const stn_token *token, const stn_tokens *earlier,
         return STN_TOKEN_IN(before, ":", ")", ";");
     if (earlier->count > 1 && stn_token_is(before - 1, "END"))
         return true;
-    return !STN_TOKEN_IN(before, "STATE", "VAR", "CONST", "LET", "IF", "ELSEIF", "WHEN", "AND",
-                         "OR", "NOT", "MOD", "PRINT", "GOTO", "GOSUB", "QUEUE", "BY", "TO", "TWEEN",
-                         "AFTER", "EVENT", "SEND");
+    return !STN_TOKEN_IN(before, "STATE", "VAR", "CONST", "SHARED", "LET", "IF", "ELSEIF", "WHEN",
+                         "AND", "OR", "NOT", "MOD", "PRINT", "GOTO", "GOSUB", "QUEUE", "BY", "TO",
+                         "TWEEN", "AFTER", "EVENT", "SEND");
 }
 
 static stn_token scan_one_token(line_scanner *scanner, const stn_tokens *earlier) {

@@ -58,6 +58,8 @@ static double see_in_other(stn_target_ref ref, const stn_node *node, uint32_t su
 static void fill_tag_index(const stance_stage *stage, uint32_t number) {
     static const double origin[3];
     stn_subject *subject = &stage->sight->subjects[number];
+    /* It has its room already, so this only empties it. */
+    (void)stn_point_index_open(&subject->index, stn_stage_allocator(stage), 0);
     for (uint32_t i = 0; i < stage->sight->view_count; i++) {
         const stn_view *view = &stage->sight->views[i];
         size_t row_size = stage->groups[i]->store->row_size;

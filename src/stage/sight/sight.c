@@ -31,12 +31,22 @@ static bool has_own_tags(const stn_group *group) {
     return group->parts.columns[STN_COLUMN_BODY] && group->stage->world.tags.count > 0;
 }
 
+static void see_places(stn_view *view, const stn_group *group) {
+    const stn_transform *places = (const void *)group->parts.columns[STN_COLUMN_PLACE];
+    view->places = NULL;
+    if (!places || !(view->shows_places || view->tags))
+        return;
+    view->places = (double(*)[STN_AXES])view->memory;
+    for (size_t row = 0; row < view->count; row++)
+        memcpy(view->places[row], places[row].at, sizeof *view->places);
+}
+
 static bool see_group(const stn_sight *sight, stn_view *view, const stn_group *group) {
     const stn_store *store = group->store;
     bool tagged = sight->has_tags && has_own_tags(group);
-    const stn_transform *places = (const void *)group->parts.columns[STN_COLUMN_PLACE];
-    bool placed = places && (view->shows_places || tagged);
+    bool placed = view->shows_places || tagged;
     size_t count = view->count = view->shows_rows || tagged ? store->count : 0;
+    view->tags = NULL;
     if (count == 0)
         return true;
     size_t row_bytes = (placed ? sizeof *view->places : 0) + store->row_size +
@@ -44,13 +54,10 @@ static bool see_group(const stn_sight *sight, stn_view *view, const stn_group *g
     if (!stn_reserve(stn_stage_allocator(group->stage), &view->memory, &view->capacity,
                      row_bytes * store->capacity / sizeof(double), sizeof(double)))
         return false;
-    view->places = placed ? (double(*)[STN_AXES])view->memory : NULL;
     view->rows = (uint8_t *)(view->memory + (placed ? count * STN_AXES : 0));
     view->values = (stn_value *)(void *)(view->rows + count * store->row_size);
     view->tags = tagged ? (uint16_t *)(view->values + count * view->column_count) : NULL;
     memcpy(view->rows, store->rows, count * store->row_size);
-    for (size_t row = 0; placed && row < count; row++)
-        memcpy(view->places[row], places[row].at, sizeof *view->places);
     for (uint32_t id = 1; view->column_count > 0 && id <= group->chart->variable_count; id++)
         if (view->column_of[id])
             memcpy(view->values + (view->column_of[id] - 1) * count, stn_store_column(store, id),
@@ -58,6 +65,7 @@ static bool see_group(const stn_sight *sight, stn_view *view, const stn_group *g
     const stn_body *bodies = (const void *)group->parts.columns[STN_COLUMN_BODY];
     for (size_t row = 0; tagged && row < count; row++)
         view->tags[row] = bodies[row].tag;
+    see_places(view, group);
     return true;
 }
 
@@ -115,6 +123,14 @@ static bool see_stage(stance_stage *stage) {
     for (uint32_t i = 0; seen && i < sight->subject_count; i++)
         seen = see_subject(stage, i);
     return seen;
+}
+
+void stn_stage_look_at_places(stance_stage *stage) {
+    stn_sight *sight = stage->sight;
+    for (uint32_t i = 0; sight && i < sight->view_count; i++)
+        see_places(&sight->views[i], stage->groups[i]);
+    for (uint32_t i = 0; sight && i < sight->subject_count; i++)
+        sight->subjects[i].is_filled = false;
 }
 
 void stn_stage_look(stance_stage *stage) {

@@ -57,6 +57,8 @@ typedef struct stn_sight {
 
 /* Takes the stage as it is now. Without the memory for that it reports a fault and sees nothing. */
 void stn_stage_look(stance_stage *stage);
+/* Takes the places again, once new targets have started and put themselves where they belong. */
+void stn_stage_look_at_places(stance_stage *stage);
 void stn_stage_release_sight(stance_stage *stage);
 
 /* Whether the target in a row that was seen had the tag. */

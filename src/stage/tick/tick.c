@@ -29,13 +29,17 @@ static void take_mail(stance_stage *stage, stn_reader *recorded) {
 }
 
 static void start_new_targets(stance_stage *stage) {
+    bool any = false;
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
         stn_group *group = stn_stage_group_at(stage, rank);
         uint32_t end = group->parts.marked[STN_MARK_UNSTARTED] > 0 ? group->store->count : 0;
+        any |= end > 0;
         STN_EACH_MARKED(row, group, STN_MARK_UNSTARTED, 0, end) {
             stn_target_start((stn_target_ref){group, row});
         }
     }
+    if (any)
+        stn_stage_look_at_places(stage);
 }
 
 static void post_what_waited(stance_stage *stage) {
