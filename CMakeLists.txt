@@ -3,7 +3,7 @@ project(stance VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "State machines, animation and crowds for game characters")
 
 # Inside another project, all of these are off and only the core is built.
-option(STANCE_BUILD_OPTIONAL "Build the glTF, SCXML and Lua libraries" ${PROJECT_IS_TOP_LEVEL})
+option(STANCE_BUILD_OPTIONAL "Build the glTF, Assimp, SCXML and Lua libraries" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_SHARED "Build shared libraries beside the static ones" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_TOOLS "Build the stance program and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

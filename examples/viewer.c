@@ -1,7 +1,11 @@
-/* Any glTF model, playing its clips one at a time or driven by the first chart of any script. */
+/* Any model, playing its clips one at a time or driven by the first chart of any script. */
 #include "kit/kit.h"
 
-static const char *model_path, *script_path, *first_clip;
+#include <stance/binding.h>
+
+static const char *model_path, *script_path, *first_clip, *clip_paths[256];
+static stance_clip_file clip_files[KIT_COUNT(clip_paths)];
+static stance_clip_sources clips = {.files = clip_files};
 static stance_rig *own_rig;
 static const stance_rig *rig;
 static kit_model *model;
@@ -22,20 +26,31 @@ static void play(int number) {
             &(stance_play){stance_rig_clip(rig, clip).name, .mode = STANCE_PLAY_LOOP}));
 }
 
+static stance_rig *load_with_clips(void) {
+    stance_rig_cache *cache = kit_need(stance_rig_cache_create(
+        &(stance_rig_cache_desc){.load_model = kit_load_rig, .allocator = kit_allocator}));
+    stance_rig *loaded = kit_need(stance_rig_cache_open(cache, model_path, &clips, NULL));
+    stance_rig_cache_destroy(cache);
+    return loaded;
+}
+
 static void start(void) {
+    for (int i = 0; i < KIT_COUNT(clip_paths) && clip_paths[i]; i++)
+        clip_files[clips.file_count++].path = clip_paths[i];
     stage = kit_need(stance_stage_create(&(stance_stage_desc){.allocator = kit_allocator}));
     if (script_path) {
-        chart = kit_load_chart(stage, script_path, model_path);
+        chart = kit_load_chart(stage, script_path, model_path, &clips);
         action_count = (int)stance_chart_input_actions(chart, actions, KIT_COUNT(actions));
         action_count = action_count < KIT_COUNT(actions) ? action_count : KIT_COUNT(actions);
     }
     bool script_has_model = kit_first_rig() != NULL;
     model_path = model_path ? model_path : script_has_model ? kit_first_rig() : "figure";
     if (chart && !script_has_model && stance_chart_target_defaults(chart).rig)
-        chart = kit_load_chart(stage, script_path, model_path); /* it has clips, but no joints */
+        chart = kit_load_chart(stage, script_path, model_path,
+                               &clips); /* it has clips, but no joints */
     rig = chart ? stance_chart_target_defaults(chart).rig : NULL;
     if (!rig)
-        rig = own_rig = kit_need(kit_load_rig(model_path, NULL));
+        rig = own_rig = load_with_clips();
     model = kit_load_model(model_path);
 
     actor = stance_stage_spawn(stage, chart, &(stance_spawn){.rig = own_rig});
@@ -140,10 +155,12 @@ int main(int argc, char **argv) {
     return kit_run(
         argc, argv,
         &(kit_example){
-            "viewer", "Any glTF model, with its clips or driven by a script",
+            "viewer", "Any model, with its clips or driven by a script",
             "Up Down=clip or variable|Left Right=turn|Z X=zoom|Space=pause", start, tick, draw,
             stop, verify,
-            .options = {{NULL, "MODEL", "a .glb or .gltf; the figure", &model_path},
-                        {"--script", "FILE", ".bas, .luau, .lua or .scxml", &script_path},
-                        {"--clip", "NAME", "the clip to start with", &first_clip}}});
+            .options = {{NULL, "MODEL", "glTF or FBX; the figure", &model_path, 1},
+                        {"--script", "FILE", ".bas, .luau, .lua or .scxml", &script_path, 1},
+                        {"--clips", "FILE", "add this file's clips; repeatable", clip_paths,
+                         KIT_COUNT(clip_paths)},
+                        {"--clip", "NAME", "the clip to start with", &first_clip, 1}}});
 }

@@ -3,6 +3,7 @@
 #ifndef KIT_H
 #define KIT_H
 
+#include <stance/clips.h>
 #include <stance/figure.h>
 #include <stance/stage.h>
 
@@ -25,6 +26,7 @@ typedef struct {
     const char *flag; /* NULL for the one argument that has none */
     const char *value_name, *help;
     const char **value;
+    int most; /* above 1, it may be given so many times, and `value` is an array */
 } kit_option;
 
 typedef struct {
@@ -35,7 +37,7 @@ typedef struct {
     void (*draw)(double fraction); /* how far the frame is between the last two ticks */
     void (*stop)(void);
     void (*verify)(void); /* the scripted run of --verify and --screenshot */
-    kit_option options[3];
+    kit_option options[4];
 } kit_example;
 
 int kit_run(int argc, char **argv, const kit_example *example);
@@ -144,8 +146,11 @@ void kit_target(const stance_stage *stage, stance_target target, double fraction
 /* For a script's MODEL line: "figure", or a glTF file. */
 stance_rig *kit_load_rig(const char *path, void *data);
 
-/* The first chart of a script in any language. With a null `model` the script names its own. */
-stance_chart *kit_load_chart(stance_stage *owner, const char *path, const char *model);
+/* The first chart of a script in any language. With a null `model` the script names its own.
+ * `clips`, which may be NULL, are added to the model. */
+stance_chart *kit_load_chart(stance_stage *owner, const char *path, const char *model,
+                             const stance_clip_sources *clips);
+bool kit_ends_with(const char *path, const char *ending);
 /* The model that kit_load_rig read first, or NULL. */
 const char *kit_first_rig(void);
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #ifdef KIT_HAS_GLTF
+#include <stance/assimp.h>
 #include <stance/gltf.h>
 #endif
 
@@ -26,12 +27,22 @@ static bool is_figure(const char *path) {
     return strcmp(path, "figure") == 0;
 }
 
+#ifdef KIT_HAS_ASSIMP
+static bool is_for_assimp(const char *path) {
+    return kit_ends_with(path, ".fbx") || kit_ends_with(path, ".bvh");
+}
+#endif
+
 stance_rig *kit_load_rig(const char *path, void *data) {
     (void)data;
     if (!*first_rig)
         snprintf(first_rig, sizeof first_rig, "%s", path);
     if (is_figure(path))
         return stance_figure_create(&(stance_figure_desc){.allocator = kit_allocator});
+#ifdef KIT_HAS_ASSIMP
+    if (is_for_assimp(path))
+        return stance_assimp_load(path, &(stance_assimp_desc){.allocator = kit_allocator});
+#endif
 #ifdef KIT_HAS_GLTF
     return stance_gltf_load(path, &(stance_gltf_desc){.allocator = kit_allocator});
 #else
@@ -44,6 +55,10 @@ const char *kit_first_rig(void) {
 }
 
 static stance_mesh_set *load_meshes(const char *path) {
+#ifdef KIT_HAS_ASSIMP
+    if (is_for_assimp(path))
+        return stance_assimp_load_meshes(path, &(stance_assimp_desc){.allocator = kit_allocator});
+#endif
 #ifdef KIT_HAS_GLTF
     if (!is_figure(path))
         return stance_gltf_load_meshes(path, &(stance_gltf_desc){.allocator = kit_allocator});

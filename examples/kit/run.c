@@ -209,8 +209,14 @@ static const char **find_value(const char *flag) {
         return &screenshot_path;
     for (int i = 0; i < KIT_COUNT(running->options); i++) {
         const char *own = running->options[i].flag;
-        if (own && flag ? strcmp(own, flag) == 0 : own == flag)
-            return running->options[i].value;
+        if (own && flag ? strcmp(own, flag) != 0 : own != flag)
+            continue;
+        int used = 0;
+        while (used + 1 < running->options[i].most && running->options[i].value[used])
+            used++;
+        if (used > 0 && running->options[i].value[used])
+            kit_fail("%s can be given at most %d times", flag, used + 1);
+        return running->options[i].value + used;
     }
     return NULL;
 }

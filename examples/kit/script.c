@@ -6,7 +6,7 @@
 #include <stance/lua.h>
 #include <stance/scxml.h>
 
-static bool ends_with(const char *path, const char *ending) {
+bool kit_ends_with(const char *path, const char *ending) {
     const char *dot = SDL_strrchr(path, '.');
     return dot && SDL_strcasecmp(dot, ending) == 0;
 }
@@ -33,21 +33,26 @@ static void destroy_chart(void *chart) {
 }
 #endif
 
-stance_chart *kit_load_chart(stance_stage *owner, const char *path, const char *model) {
-    if (ends_with(path, ".bas")) {
+stance_chart *kit_load_chart(stance_stage *owner, const char *path, const char *model,
+                             const stance_clip_sources *clips) {
+    stance_clip_sources more = clips ? *clips : (stance_clip_sources){0};
+    if (kit_ends_with(path, ".bas")) {
         stance_script *script = kit_need(
             stance_script_load_file(path, &(stance_script_desc){.find_function = stand_in,
                                                                 .load_model = kit_load_rig,
                                                                 .model = model,
+                                                                .clips = more,
                                                                 .allocator = kit_allocator}));
         kit_ok(stance_stage_add_cleanup(owner, destroy_basic, script));
         return stance_script_chart(script, 0);
     }
 #ifdef KIT_HAS_LUA
-    if (ends_with(path, ".luau") || ends_with(path, ".lua")) {
-        stance_lua_script *script = kit_need(stance_lua_script_load_file(
-            path, &(stance_lua_desc){
-                      .load_model = kit_load_rig, .model = model, .allocator = kit_allocator}));
+    if (kit_ends_with(path, ".luau") || kit_ends_with(path, ".lua")) {
+        stance_lua_script *script = kit_need(
+            stance_lua_script_load_file(path, &(stance_lua_desc){.load_model = kit_load_rig,
+                                                                 .model = model,
+                                                                 .clips = more,
+                                                                 .allocator = kit_allocator}));
         kit_ok(stance_stage_add_cleanup(owner, destroy_lua, script));
         if (stance_lua_script_chart_count(script) == 0)
             kit_fail("%s: it returns no chart", path);
@@ -55,7 +60,7 @@ stance_chart *kit_load_chart(stance_stage *owner, const char *path, const char *
     }
 #endif
 #ifdef KIT_HAS_SCXML
-    if (ends_with(path, ".scxml")) {
+    if (kit_ends_with(path, ".scxml")) {
         stance_chart *chart = kit_need(stance_scxml_import_file(
             path, &(stance_scxml_import_desc){.chart.allocator = kit_allocator}));
         kit_ok(stance_stage_add_cleanup(owner, destroy_chart, chart));

@@ -15,6 +15,10 @@ extern "C" {
  * found by the file's stem: "Jab" for "clips/Jab.fbx". */
 STANCE_API stance_result stance_rig_set_file(stance_rig *rig, const char *path);
 
+/* An equal rig, or NULL. Either may then be added to or destroyed without the other. It costs
+ * little, since the keys are shared. */
+STANCE_API stance_rig *stance_rig_copy(const stance_rig *original);
+
 typedef struct {
     const char *name; /* for the source's only clip; each of several is then "name/clip" */
     /* Hears of a clip whose name was taken, and of joints whose motion had nowhere to go. */
@@ -22,7 +26,7 @@ typedef struct {
     void *warning_data;
 } stance_clips_desc;
 
-/* Adds all of the source's clips, with their markers. The source may then be destroyed.
+/* Adds all of the source's clips, with their markers and windows. The source may then be destroyed.
  *
  * Two humanoids with different skeletons are retargeted. Otherwise the keys go to the joints of the
  * same names, bit for bit, and it is STANCE_MISMATCH if there are none.

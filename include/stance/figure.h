@@ -31,7 +31,17 @@ typedef struct {
 /* An ordinary rig with one skin: destroy it with stance_rig_destroy. NULL if memory runs out. */
 STANCE_API stance_rig *stance_figure_create(const stance_figure_desc *desc);
 
-/* One mesh for that skin, with a colour at each vertex. NULL if memory runs out. */
+/* The same joints with clips for a fight instead, to give to stance_rig_add_clips. Scripts name it
+ * as STANCE_FIGURE_FIGHT. A blade goes along +Z of RightHand, and a bow in LeftHand.
+ *
+ * Clips:   Guard, Slash1, Slash2, Slash3, Lunge, Roll, Shoot, Throw, Stagger, Slam, Roar, GetUp.
+ *          In Lunge_RM and Roll_RM, Root travels 2 m and 3 m.
+ * Markers: "hit" in the blows, "release" in Shoot and Throw, "roar", and "recover" in all but
+ * Guard. Windows: "swing" in the blows, and "dodge" in the rolls. */
+STANCE_API stance_rig *stance_figure_create_fight(const stance_figure_desc *desc);
+#define STANCE_FIGURE_FIGHT "figure-fight"
+
+/* One mesh for the skin, with a colour at each vertex. NULL if memory runs out. */
 STANCE_API stance_mesh_set *stance_figure_create_meshes(const stance_figure_desc *desc);
 
 #ifdef __cplusplus

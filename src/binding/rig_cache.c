@@ -6,6 +6,7 @@
 #include "base/warning.h"
 
 #include <stance/binding.h>
+#include <stance/figure.h>
 #include <string.h>
 
 typedef struct {
@@ -97,7 +98,10 @@ static stance_rig *load_assembly_file(rig_assembly *assembly, const char *path, 
     const stance_rig_cache_desc *desc = &assembly->cache->desc;
     assembly->path = path;
     stn_clear_error();
-    stance_rig *rig = desc->load_model(path, desc->model_data);
+    stance_rig *rig =
+        strcmp(path, STANCE_FIGURE_FIGHT) == 0
+            ? stance_figure_create_fight(&(stance_figure_desc){.allocator = desc->allocator})
+            : desc->load_model(path, desc->model_data);
     if (rig && apply_bone_mappings(assembly, rig))
         return rig;
     if (rig)
@@ -191,9 +195,9 @@ static stance_rig *open_cached_rig(rig_assembly *assembly, const char *model) {
         return NULL;
     for (uint32_t i = 0; i < cache->count; i++)
         if (cache->rigs[i].key && strcmp(cache->rigs[i].key, key) == 0)
-            return stn_rig_copy(cache->rigs[i].rig);
+            return stance_rig_copy(cache->rigs[i].rig);
     stance_rig *rig = assemble_rig(assembly, model);
-    stance_rig *kept = rig ? stn_rig_copy(rig) : NULL;
+    stance_rig *kept = rig ? stance_rig_copy(rig) : NULL;
     if (kept)
         cache->rigs[cache->count++] = (cached_rig){kept, key, false};
     else

@@ -63,13 +63,20 @@ static int sample_figure_motion(const figure_motion *motion, figure_samples *sam
         stance_quat rotations[FIGURE_JOINTS];
         stn_figure_solve(&posture, rotations);
         samples->times[key] = (float)time;
-        samples->root[key] =
-            figure_vec3(motion->direction.x * distance, 0, motion->direction.z * distance);
-        samples->hips[key] = figure_vec3(posture.move.x, hips.y + posture.move.y, posture.move.z);
+        samples->root[key] = figure_vec3(motion->direction.x * distance, 0,
+                                         motion->direction.z * distance + posture.travel);
+        samples->hips[key] =
+            figure_vec3(posture.move.x, hips.y + posture.move.y, posture.move.z - posture.travel);
         for (int joint = 0; joint < FIGURE_JOINTS; joint++)
             samples->rotations[joint][key] = rotations[joint];
     }
     return last + 1;
+}
+
+static bool add_figure_clip(stance_rig *rig, const figure_motion *motion,
+                            const stance_clip_desc *clip) {
+    return stance_rig_add_clip(rig, clip).ok &&
+           (!motion->window.name || stance_rig_add_window(rig, clip->name, &motion->window).ok);
 }
 
 static bool add_figure_clips(stance_rig *rig, const figure_motion *motion,
@@ -95,27 +102,36 @@ static bool add_figure_clips(stance_rig *rig, const figure_motion *motion,
                              .marker_count = (motion->markers[0].name != NULL) +
                                              (motion->markers[1].name != NULL),
                              .markers = motion->markers};
-    if (!stance_rig_add_clip(rig, &clip).ok)
+    if (!add_figure_clip(rig, motion, &clip))
         return false;
     clip.name = motion->travelling_name;
     clip.track_count++;
     clip.tracks = tracks;
-    return !clip.name || stance_rig_add_clip(rig, &clip).ok;
+    return !clip.name || add_figure_clip(rig, motion, &clip);
 }
 
-stance_rig *stance_figure_create(const stance_figure_desc *desc) {
+static stance_rig *create_figure_with(const stance_figure_desc *desc,
+                                      const figure_motion *motions(int), const char *name) {
     stance_figure_desc chosen = desc ? *desc : (stance_figure_desc){0};
     figure_samples *samples = stn_allocate(&chosen.allocator, 1, sizeof *samples);
     stance_rig *rig = samples ? create_figure_skeleton(&chosen) : NULL;
-    for (int i = 0; rig && stn_figure_motion(i); i++) {
-        if (!add_figure_clips(rig, stn_figure_motion(i), samples)) {
+    for (int i = 0; rig && motions(i); i++) {
+        if (!add_figure_clips(rig, motions(i), samples)) {
             stance_rig_destroy(rig);
             rig = NULL;
         }
     }
     stn_release(&chosen.allocator, samples);
-    if (rig && stance_rig_set_file(rig, "figure").ok)
+    if (rig && stance_rig_set_file(rig, name).ok)
         return rig;
     stance_rig_destroy(rig);
     return NULL;
+}
+
+stance_rig *stance_figure_create(const stance_figure_desc *desc) {
+    return create_figure_with(desc, stn_figure_motion, "figure");
+}
+
+stance_rig *stance_figure_create_fight(const stance_figure_desc *desc) {
+    return create_figure_with(desc, stn_figure_fight_motion, STANCE_FIGURE_FIGHT);
 }

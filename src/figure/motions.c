@@ -67,9 +67,7 @@ static const figure_key figure_death[] = {
     {1.04, {.move = {0, -0.86, -0.57}, .hips = {-87, 0, 0}, .back = {5, 0, 0}, .head = {10, 18, 0},
             .arms = {{-4, 62, -55, 30}, {-6, 42, 30, 18}},
             .feet = {{{0.1, 0, 0.33}, -70, 16}, {{-0.08, 0, 0.17}, -40, -12}}}},
-    {1.4, {.move = {0, -0.87, -0.57}, .hips = {-90, 0, 0}, .back = {2, 0, 0}, .head = {-4, 42, 0},
-           .arms = {{-11, 66, -80, 38}, {-11, 40, 80, 16}},
-           .feet = {{{0.11, 0, 0.365}, -78, 16}, {{-0.09, 0, 0.3}, -60, -12}}}}};
+    {1.4, FIGURE_LYING}};
 
 #define FIGURE_FALLING(flail) {.hips = {2, 0, 0}, .back = {4, (flail) / 2.0, 0}, .head = {10, 0, 0}, \
     .arms = {{20 + (flail), 68, -35, 40}, {20 - (flail), 68, -35, 40}}, \
@@ -89,7 +87,6 @@ static const figure_key figure_jump[] = {
 static const figure_key figure_fall[] = {
     {0, FIGURE_FALLING(14)}, {0.4, FIGURE_FALLING(-14)}, {0.8, FIGURE_FALLING(14)}};
 
-#define FIGURE_KEYS(list) .keys = (list), .key_count = (int)STN_COUNT(list)
 #define FIGURE_GAIT(clip, steps, seconds) .name = #clip, .travelling_name = #clip "_RM", \
     .gait = &(steps), .length = (seconds), \
     .markers = {{"footstep", .time = (seconds) * 0.25}, {"footstep", .time = (seconds) * 0.75}}

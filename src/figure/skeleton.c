@@ -138,6 +138,35 @@ static void solve_figure_arm(const figure_arm *arm, int side, figure_turn *turns
     turns[FIGURE_HAND + offset] = (figure_turn){.w = 1};
 }
 
+static figure_turn figure_mix(figure_turn from, figure_turn to, double amount) {
+    double side = figure_dot(from.axis, to.axis) + from.w * to.w < 0 ? -amount : amount;
+    figure_point axis = figure_add(figure_add(from.axis, from.axis, -amount), to.axis, side);
+    double w = from.w * (1 - amount) + to.w * side;
+    double length = sqrt(figure_dot(axis, axis) + w * w);
+    return (figure_turn){figure_add((figure_point){0}, axis, 1 / length), w / length};
+}
+
+static void tuck_figure_leg(double tuck, int side, figure_turn *turns) {
+    static const double degrees[] = {-118, 132, 25, 0}; /* from the thigh to the toes */
+    for (int joint = FIGURE_THIGH; joint <= FIGURE_TOES; joint++) {
+        figure_turn *turn = &turns[joint + side * FIGURE_SIDE];
+        *turn = figure_mix(*turn, figure_about(1, 0, 0, degrees[joint - FIGURE_THIGH]), tuck);
+    }
+}
+
+static void aim_figure_blade(const figure_blade *blade, figure_turn *turns) {
+    const figure_point ahead = {0, 0, 1};
+    int hand = FIGURE_HAND + FIGURE_SIDE;
+    figure_point aim =
+        figure_rotate(figure_orient((figure_angles){-blade->pitch, blade->yaw, 0}, 1), ahead);
+    figure_turn forearm = {.w = 1};
+    for (int joint = hand - 1; joint > FIGURE_ROOT; joint = stn_figure_joint_parent(joint))
+        forearm = figure_chain(turns[joint], forearm);
+    turns[hand] =
+        figure_mix(turns[hand], figure_swing(ahead, figure_rotate(figure_undo(forearm), aim), 1),
+                   blade->weight);
+}
+
 void stn_figure_solve(const figure_posture *posture, stance_quat rotations[FIGURE_JOINTS]) {
     figure_turn turns[FIGURE_JOINTS] = {{.w = 1}, figure_orient(posture->hips, 1)};
     turns[FIGURE_SPINE] = turns[FIGURE_CHEST] = figure_orient(posture->back, 0.5);
@@ -145,7 +174,11 @@ void stn_figure_solve(const figure_posture *posture, stance_quat rotations[FIGUR
     for (int side = 0; side < 2; side++) {
         solve_figure_arm(&posture->arms[side], side, turns);
         solve_figure_leg(posture, side, turns);
+        if (posture->tuck > 0)
+            tuck_figure_leg(posture->tuck, side, turns);
     }
+    if (posture->blade.weight > 0)
+        aim_figure_blade(&posture->blade, turns);
     for (int i = 0; i < FIGURE_JOINTS; i++)
         rotations[i] = (stance_quat){(float)turns[i].axis.x, (float)turns[i].axis.y,
                                      (float)turns[i].axis.z, (float)turns[i].w};

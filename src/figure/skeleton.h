@@ -43,12 +43,20 @@ typedef struct {
     double yaw;
 } figure_foot;
 
+/* Where the right wrist points a blade: degrees up, and to the left. */
+typedef struct {
+    double weight, pitch, yaw;
+} figure_blade;
+
 /* All zero is standing straight. Of each pair the left comes first. The legs follow the feet. */
 typedef struct {
     figure_point move; /* of the hips */
     figure_angles hips, back, head;
     figure_arm arms[2];
     figure_foot feet[2];
+    figure_blade blade;
+    double tuck;   /* from 0 to 1: the legs leave the floor and fold against the body */
+    double travel; /* how much of the way forward belongs to the root */
 } figure_posture;
 
 /* Where the joint is at rest, in the character's space. No joint is rotated at rest. */

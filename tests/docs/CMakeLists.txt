@@ -1,5 +1,5 @@
 set(libraries stance)
-foreach(name gltf scxml lua)
+foreach(name gltf assimp scxml lua)
   if(TARGET stance_${name})
     list(APPEND libraries stance_${name})
   endif()

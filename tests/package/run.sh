@@ -77,7 +77,7 @@ install_once() {
 
 try_find_package() {
     install_once
-    set -- -DCMAKE_PREFIX_PATH="$scratch/prefix" -DGAME_COMPONENTS='gltf;scxml;lua'
+    set -- -DCMAKE_PREFIX_PATH="$scratch/prefix" -DGAME_COMPONENTS='gltf;assimp;scxml;lua'
     with_cmake static "$@"
     needs static/game_c ''
     with_cmake shared "$@" -Dstance_SHARED_LIBS=ON
@@ -97,7 +97,7 @@ try_pkg_config() {
     export PKG_CONFIG_PATH="$libdir/pkgconfig"
     with_cc pc "$(pkg-config --cflags --libs stance)"
     needs pc/game_c libstance
-    pkg-config --cflags --libs stance-gltf stance-scxml stance-lua |
+    pkg-config --cflags --libs stance-gltf stance-assimp stance-scxml stance-lua |
         xargs cc game/parts.c -o pc/parts
     play pc
     with_cc pc-static "-static $(pkg-config --static --cflags --libs stance)"
@@ -127,7 +127,7 @@ try_fetch_content() {
     needs fetched/game_c ''
     prints libstance.a find fetched/_deps/stance-build -type f \
         '(' -name '*.a' -o -name '*.so*' -o -perm -u+x ')' -printf '%f\n'
-    ! grep -iE 'jansson|expat|lua|cmocka|pkg_config' fetched/CMakeCache.txt | grep -v '^//' ||
+    ! grep -iE 'jansson|assimp|expat|lua|cmocka|pkg_config' fetched/CMakeCache.txt | grep -v '^//' ||
         fail "the core looked for an optional dependency"
     ! grep -E '"command".* -[Wf].*game/game\.cpp' fetched/compile_commands.json ||
         fail "our flags reached the game"
@@ -147,7 +147,7 @@ try_deb() {
 
     for package in debs/stance-*.deb; do dpkg-deb -x "$package" system; done
     with_cmake deb-all -DCMAKE_PREFIX_PATH="$scratch/system/usr" -Dstance_SHARED_LIBS=ON \
-        -DGAME_COMPONENTS='gltf;scxml;lua'
+        -DGAME_COMPONENTS='gltf;assimp;scxml;lua'
     quietly system/usr/bin/stance --help
     LD_LIBRARY_PATH=$(dirname "$(find "$scratch/system" -name libstance.so)")
     export LD_LIBRARY_PATH PKG_CONFIG_PATH="$LD_LIBRARY_PATH/pkgconfig"

@@ -1,6 +1,7 @@
 /* Checks the committed hashes of the stage and of the poses, with no test library, so that it can
  * be built for any platform. Its arguments name the vector forms that must be there. */
 #include "../anim/random_rig.h"
+#include "../clips/puppet.h"
 #include "../stage/scene.h"
 
 #include <stdio.h>
@@ -50,7 +51,7 @@ int main(int count, char **forms) {
     stance_thread_pool *pool = stance_thread_pool_create(&(stance_thread_pool_desc){.threads = 2});
     if (!pool || count < 2)
         return 2;
-    bool same = true;
+    bool same = report("baking", "every retargeted clip", puppet_baked_hash() == PUPPET_BAKED_HASH);
     for (int i = 1; i < count; i++)
         same = check_form(forms[i], pool) && same;
     stance_thread_pool_destroy(pool);

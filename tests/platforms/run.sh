@@ -19,7 +19,7 @@ build() {
     shift 3
     echo "$warnings $flags" | xargs "$compiler" -c "$out/stance.c" -o "$out/stance.o"
     "$compiler" -std=c11 -O1 -ffp-contract=off -Iinclude -Isrc tests/platforms/main.c \
-        tests/stage/scene.c tests/anim/random_rig.c "$out/stance.o" -lm "$@" -o "$out/$program"
+        tests/stage/scene.c tests/anim/random_rig.c tests/clips/puppet.c "$out/stance.o" -lm "$@" -o "$out/$program"
 }
 
 # A hash sees only the code that its scene runs. unfused OBJDUMP looks at all of it.

@@ -8,7 +8,8 @@
 typedef struct {
     stn_dquat *turns;
     stn_dvec source_root, source_pelvis; /* the pelvis is halfway between the thighs */
-    stn_dvec root, hips, pelvis;
+    stn_dvec pelvis;
+    stn_drive_anchors at;
 } baked_key;
 
 typedef struct {
@@ -104,15 +105,15 @@ static void place_baked_hips(clip_baker *baker) {
     for (int i = 0; i < baker->count; i++) {
         baked_key *key = &baker->keys[i];
         stn_dvec moved = stn_dvec_times(stn_dvec_minus(key->source_pelvis, from), drive->scale);
-        key->hips =
+        key->at.hips =
             stn_dvec_add(stn_dvec_add(to, moved),
                          stn_dquat_turn(key->turns[drive->of_bone[STN_BONE_HIPS]], above_pelvis));
         if (root_follows)
             key->source_root =
                 stn_dvec_level(stn_dvec_minus(key->source_pelvis, baker->keys[0].source_pelvis));
         if (drive->of_bone[STN_BONE_ROOT] >= 0)
-            key->root = stn_dvec_add(stn_bone_place(target, target->reference, STN_BONE_ROOT),
-                                     stn_dvec_times(key->source_root, drive->scale));
+            key->at.root = stn_dvec_add(stn_bone_place(target, target->reference, STN_BONE_ROOT),
+                                        stn_dvec_times(key->source_root, drive->scale));
     }
 }
 
@@ -150,10 +151,11 @@ static void turn_baked_bone(const stn_drive *drive, baked_key *key, int bone, st
 static void apply_planting(const stn_drive *drive, const stn_plant_key *plant, baked_key *key) {
     stn_dquat pelvis = stn_dquat_between(plant->sockets, plant->turned_sockets);
     turn_baked_bone(drive, key, STN_BONE_HIPS, pelvis);
-    key->hips = stn_dvec_add(stn_dvec_add(key->pelvis, plant->shift),
-                             stn_dquat_turn(pelvis, stn_dvec_minus(key->hips, key->pelvis)));
+    key->at.hips = stn_dvec_add(stn_dvec_add(key->pelvis, plant->shift),
+                                stn_dquat_turn(pelvis, stn_dvec_minus(key->at.hips, key->pelvis)));
     for (int side = 0; side < 2; side++) {
         const stn_plant_leg *leg = &plant->legs[side];
+        key->at.sockets[side] = leg->give;
         for (int bone = 0; bone < 2; bone++)
             turn_baked_bone(drive, key, stn_bone_on(STN_BONE_THIGH + bone, side),
                             stn_dquat_between(leg->bones[bone], leg->bent[bone]));
@@ -164,7 +166,7 @@ static void plant_baked_feet(clip_baker *baker) {
     const stn_drive *drive = baker->drive;
     for (int i = 0; i < baker->count; i++) {
         baked_key *key = &baker->keys[i];
-        stn_drive_places(drive, key->turns, key->root, key->hips, baker->places);
+        stn_drive_places(drive, key->turns, &key->at, baker->places);
         for (int side = 0; side < 2; side++)
             measure_baked_leg(baker, i, side);
         stn_dvec left = baker->places[drive->of_bone[STN_BONE_THIGH]];
@@ -172,7 +174,7 @@ static void plant_baked_feet(clip_baker *baker) {
         baker->plants[i].sockets = stn_dvec_times(stn_dvec_minus(left, right), 0.5);
         key->pelvis = stn_dvec_mix(left, right, 0.5);
     }
-    stn_plant_feet(&(stn_planting){baker->plants, baker->count, baked_clip_loops(baker),
+    stn_retarget_feet(&(stn_planting){baker->plants, baker->count, baked_clip_loops(baker),
                                    drive->source->leg_length, drive->scale});
     for (int i = 0; i < baker->count; i++)
         apply_planting(drive, &baker->plants[i], &baker->keys[i]);
@@ -228,7 +230,7 @@ typedef struct {
 static void write_baked_key(const clip_baker *baker, size_t index, const baked_values *values) {
     const stn_drive *drive = baker->drive;
     const baked_key *key = &baker->keys[index];
-    stn_drive_places(drive, key->turns, key->root, key->hips, baker->places);
+    stn_drive_places(drive, key->turns, &key->at, baker->places);
     for (int i = 0; i < drive->count; i++) {
         stn_joint_frame parent = baked_parent_frame(baker, key, &drive->joints[i]);
         stn_dquat rotation = stn_dquat_product(
@@ -250,7 +252,8 @@ static bool write_baked_tracks(clip_baker *baker) {
         return false;
     for (int i = 0; i < drive->count; i++) {
         const stn_driven_joint *driven = &drive->joints[i];
-        bool shifts = driven->leader < 0 || driven->leader != driven->carrier;
+        bool shifts = driven->leader < 0 || driven->leader != driven->carrier ||
+                      stn_bone_left_twin(driven->bone) == STN_BONE_THIGH;
         values[i].rotations =
             add_baked_track(baker, driven->joint, STANCE_TRACK_ROTATION, baker->count);
         if (shifts)

@@ -152,18 +152,20 @@ void stn_drive_turns(const stn_drive *drive, const stn_joint_frame *source, stn_
     }
 }
 
-void stn_drive_places(const stn_drive *drive, const stn_dquat *turns, stn_dvec root, stn_dvec hips,
-                      stn_dvec *places) {
+void stn_drive_places(const stn_drive *drive, const stn_dquat *turns,
+                      const stn_drive_anchors *anchors, stn_dvec *places) {
     const stn_joint_frame *reference = drive->target->reference;
     for (int i = 0; i < drive->count; i++) {
         const stn_driven_joint *driven = &drive->joints[i];
         if (driven->leader < 0) {
-            places[i] = driven->bone == STN_BONE_ROOT ? root : hips;
+            places[i] = driven->bone == STN_BONE_ROOT ? anchors->root : anchors->hips;
             continue;
         }
         stn_dvec offset = stn_dvec_minus(reference[driven->joint].position,
                                          reference[drive->joints[driven->leader].joint].position);
         places[i] =
             stn_dvec_add(places[driven->leader], stn_dquat_turn(turns[driven->leader], offset));
+        if (stn_bone_left_twin(driven->bone) == STN_BONE_THIGH)
+            places[i] = stn_dvec_add(places[i], anchors->sockets[stn_bone_side(driven->bone)]);
     }
 }

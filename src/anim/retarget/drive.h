@@ -32,8 +32,13 @@ bool stn_drive_plan(const stn_physique *source, const stn_physique *target,
 
 /* The turn of each driven joint for a pose of the source. */
 void stn_drive_turns(const stn_drive *drive, const stn_joint_frame *source, stn_dquat *turns);
+typedef struct {
+    stn_dvec root, hips;
+    stn_dvec sockets[2]; /* how far each thigh is from its usual place on the hips */
+} stn_drive_anchors;
+
 /* Where each driven joint then is. */
-void stn_drive_places(const stn_drive *drive, const stn_dquat *turns, stn_dvec root, stn_dvec hips,
-                      stn_dvec *places);
+void stn_drive_places(const stn_drive *drive, const stn_dquat *turns,
+                      const stn_drive_anchors *anchors, stn_dvec *places);
 
 #endif

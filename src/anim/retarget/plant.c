@@ -3,14 +3,21 @@
 /* A foot is planted when it is this low and this slow, in lengths of the source's leg. */
 #define PLANT_HEIGHT 0.2
 #define PLANT_SPEED 0.75
-/* A planted foot that goes further than this is walking on the spot. */
+#define PLANT_BLIP_SECONDS 0.1 /* a tremor this short, or a pause half as long, is ignored */
+/* A planted foot that goes further and faster than these is walking on the spot. */
 #define PLANT_CREEP 0.3
+#define PLANT_CREEP_SPEED 0.35
+/* A foot lets go over this time or this distance, whichever is sooner. */
 #define PLANT_FADE_SECONDS 0.2
-#define PLANT_MOST_BEND 0.075      /* the tangent of 4.3 degrees */
-#define PLANT_MOST_PELVIS_TURN 0.6 /* of 31 degrees */
-#define PLANT_FOREVER 1e6 /* seconds from the end to the start of a clip that does not loop */
+#define PLANT_FADE_DISTANCE 0.15
+#define PLANT_MOST_BEND 0.08       /* the tangent of 4.6 degrees */
+#define PLANT_MOST_PELVIS_TURN 1.0 /* of 45 degrees */
+/* In lengths of the target's leg, the slip that is let pass, and the most that a socket gives. */
+#define PLANT_SMALL_SLIP 0.012
+#define PLANT_MOST_GIVE 0.05
+#define PLANT_FOREVER 1e6 /* from the end to the start of a clip that does not loop */
 
-enum { PLANT_ANCHOR_ROUNDS = 6, PLANT_HIP_ROUNDS = 6, PLANT_BEND_ROUNDS = 4 };
+enum { PLANT_ANCHOR_ROUNDS = 6, PLANT_HIP_ROUNDS = 8, PLANT_BEND_ROUNDS = 4 };
 
 /* One foot's keys as a ring, counted from one that no planting runs into. */
 typedef struct {
@@ -56,6 +63,25 @@ static foot_step step_of_foot(const stn_plant_key *key, int side) {
                                     stn_dvec_minus(next->target.toes, now->target.toes), on_toes)};
 }
 
+/* Turns over each short run of spans that are `held`, or are not, if the foot stays in place. */
+static void ignore_blips(const foot_ring *ring, bool held, double longest) {
+    const stn_planting *planting = ring->planting;
+    stn_plant_key *keys = planting->keys;
+    for (int first = 0, end; first + 1 < planting->count; first = end + 1) {
+        double seconds = 0;
+        stn_dvec moved = {0};
+        for (end = first; end + 1 < planting->count && keys[end].legs[ring->side].held == held;
+             end++) {
+            seconds += keys[end].duration;
+            moved = stn_dvec_add(moved, step_of_foot(&keys[end], ring->side).source);
+        }
+        bool is_blip = first > 0 && end + 1 < planting->count && seconds < longest &&
+                       stn_dvec_length(moved) < PLANT_SPEED * planting->source_leg * longest;
+        for (int i = first; is_blip && i < end; i++)
+            keys[i].legs[ring->side].held = !held;
+    }
+}
+
 static void mark_plantings(foot_ring *ring) {
     const stn_planting *planting = ring->planting;
     double low = PLANT_HEIGHT * planting->source_leg;
@@ -65,9 +91,12 @@ static void mark_plantings(foot_ring *ring) {
         leg->held = leg->source.height < low && key[1].legs[ring->side].source.height < low &&
                     stn_dvec_length(step_of_foot(key, ring->side).source) <
                         PLANT_SPEED * planting->source_leg * key->duration;
-        if (!leg->held && planting->loops)
-            ring->start = (i + 1) % ring->count;
     }
+    ignore_blips(ring, false, PLANT_BLIP_SECONDS);
+    ignore_blips(ring, true, PLANT_BLIP_SECONDS / 2);
+    for (int i = 0; planting->loops && i < ring->count; i++)
+        if (!planting->keys[i].legs[ring->side].held)
+            ring->start = (i + 1) % ring->count;
 }
 
 /* Moves a planting as a whole so that the range of `wanted`, or of `missed`, is about zero. */
@@ -89,10 +118,14 @@ static void hold_planting(const foot_ring *ring, int first, int last) {
     bool all_round = planting->loops && ring_leg(ring, last)->held;
     int steps = last - first + all_round;
     stn_dvec crept = {0};
-    for (int i = first; i < first + steps; i++)
+    double seconds = 0;
+    for (int i = first; i < first + steps; i++) {
         crept = stn_dvec_add(crept, step_of_foot(ring_key(ring, i), ring->side).source);
+        seconds += ring_key(ring, i)->duration;
+    }
     /* A larger body need not magnify the source's own slips. */
-    bool slips = stn_dvec_length(crept) < PLANT_CREEP * planting->source_leg;
+    double legs = stn_dvec_length(crept) / planting->source_leg;
+    bool slips = legs < PLANT_CREEP || legs < PLANT_CREEP_SPEED * seconds;
     double scale = slips && planting->scale > 1 ? 1 : planting->scale;
 
     stn_dvec total = {0};
@@ -111,24 +144,29 @@ static void hold_planting(const foot_ring *ring, int first, int last) {
     centre_planting(ring, first, last, false);
 }
 
-static double ring_duration(const foot_ring *ring, int index) {
-    bool is_end = (ring->start + index) % ring->count == ring->planting->count - 1;
-    return is_end ? PLANT_FOREVER : ring_key(ring, index)->duration;
+/* From a key to the next, in units of the time or the distance that it takes to let go. */
+static double ring_progress(const foot_ring *ring, int index) {
+    if ((ring->start + index) % ring->count == ring->planting->count - 1)
+        return PLANT_FOREVER;
+    const stn_plant_key *key = ring_key(ring, index);
+    return key->duration / PLANT_FADE_SECONDS +
+           stn_dvec_length(step_of_foot(key, ring->side).source) /
+               (PLANT_FADE_DISTANCE * ring->planting->source_leg);
 }
 
 /* Eases the foot from one planting to the next. */
 static void bridge_plantings(const foot_ring *ring, int from, int to) {
     double whole = 0;
     for (int i = from; i < to; i++)
-        whole += ring_duration(ring, i);
+        whole += ring_progress(ring, i);
     double since = 0;
     for (int i = from + 1; i < to; i++) {
-        since += ring_duration(ring, i - 1);
+        since += ring_progress(ring, i - 1);
         stn_plant_leg *leg = ring_leg(ring, i);
         leg->wanted = stn_dvec_mix(ring_leg(ring, to)->wanted, ring_leg(ring, from)->wanted,
                                    plant_fade(since / whole));
         double until = whole - since;
-        leg->grip = plant_fade((since < until ? since : until) / PLANT_FADE_SECONDS);
+        leg->grip = plant_fade(since < until ? since : until);
     }
 }
 
@@ -190,21 +228,24 @@ static stn_dvec weigh_foot_shifts(const stn_dvec shifts[2], const stn_dvec weigh
 }
 
 static void settle_plant_key(const stn_planting *planting, stn_plant_key *key) {
-    stn_dvec wanted[2], weights[2], misses[2];
+    stn_dvec wanted[2], weights[2], firmness[2], misses[2];
     for (int side = 0; side < 2; side++) {
         const stn_plant_leg *leg = &key->legs[side];
         double near = plant_fade(leg->source.height / (2 * PLANT_HEIGHT * planting->source_leg));
         wanted[side] = leg->wanted;
         wanted[side].y = leg->source.height * planting->scale - leg->target.height;
         weights[side] = (stn_dvec){leg->grip, near > leg->grip ? near : leg->grip, leg->grip};
+        /* Where the two feet disagree, one that is letting go yields. */
+        firmness[side] =
+            stn_dvec_scale(weights[side], stn_dvec_scale(weights[side], weights[side]));
     }
     key->shift = weigh_foot_shifts(wanted, weights);
     stn_dvec tilt = {0};
     for (int round = 0; round < PLANT_HIP_ROUNDS; round++) {
         if (round > 0) {
-            key->shift = stn_dvec_add(key->shift, weigh_foot_shifts(misses, weights));
+            key->shift = stn_dvec_add(key->shift, weigh_foot_shifts(misses, firmness));
             stn_dvec apart = stn_dvec_level(stn_dvec_minus(misses[0], misses[1]));
-            tilt = stn_dvec_add(tilt, stn_dvec_times(apart, weights[0].x * weights[1].x / 2));
+            tilt = stn_dvec_add(tilt, stn_dvec_times(apart, firmness[0].x * firmness[1].x / 2));
             tilt = limit_bone_tilt(key->sockets, tilt, PLANT_MOST_PELVIS_TURN);
         }
         key->turned_sockets = tilt_bone(key->sockets, tilt);
@@ -216,9 +257,16 @@ static void settle_plant_key(const stn_planting *planting, stn_plant_key *key) {
             key->legs[side].missed = misses[side];
         }
     }
+    double leg = planting->source_leg * planting->scale;
+    for (int side = 0; side < 2; side++) {
+        stn_dvec miss = stn_dvec_times(stn_dvec_level(misses[side]), firmness[side].x);
+        double give = stn_dvec_length(miss) / leg - PLANT_SMALL_SLIP;
+        give = give < PLANT_MOST_GIVE ? give : PLANT_MOST_GIVE;
+        key->legs[side].give = stn_dvec_times(stn_dvec_unit(miss), give > 0 ? give * leg : 0);
+    }
 }
 
-void stn_plant_feet(const stn_planting *planting) {
+void stn_retarget_feet(const stn_planting *planting) {
     int count = planting->count - planting->loops;
     foot_ring rings[2] = {{planting, 0, count, 0}, {planting, 1, count, 0}};
     for (int side = 0; side < 2; side++)

@@ -1,6 +1,7 @@
 /* Keeping feet where the source plants them. Legs of other proportions that point as the source's
  * do would slide, so the hips shift to make up for it, and with both feet down the legs give a few
- * degrees as well. If that is not enough, the pelvis turns. */
+ * degrees as well. If that is not enough, the pelvis turns, and as a last resort the thighs
+ * shift in their sockets. */
 #ifndef STN_ANIM_RETARGET_PLANT_H
 #define STN_ANIM_RETARGET_PLANT_H
 
@@ -15,6 +16,8 @@ typedef struct {
     stn_foot_place source, target;
     stn_dvec bones[2]; /* the target's thigh and shin, from joint to joint */
     stn_dvec bent[2];  /* the result: the same, as they are to point */
+
+    stn_dvec give; /* and how far the thigh is to leave its socket */
 
     /* The rest is for plant.c. */
     bool held;               /* the foot is planted from this key to the next */
@@ -37,6 +40,6 @@ typedef struct {
     double source_leg, scale;
 } stn_planting;
 
-void stn_plant_feet(const stn_planting *planting);
+void stn_retarget_feet(const stn_planting *planting);
 
 #endif

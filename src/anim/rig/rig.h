@@ -43,7 +43,7 @@ struct stance_rig {
     stn_names names;
     const char **marker_names;
     uint32_t clip_capacity, marker_name_count, marker_name_capacity;
-    stance_rig *original; /* whose joints and keys it borrows, or NULL; see rig_copy.h */
+    const stance_rig *original; /* whose joints and keys it borrows, or NULL; see rig_copy.h */
     stn_arena arena;
     stance_allocator allocator;
     stn_faults faults;

@@ -5,6 +5,7 @@
 #include "anim/rig/rig_info.h"
 #include "anim/rig/windows.h"
 
+#include <stance/clips.h>
 #include <string.h>
 
 static void *duplicate_for_rig(const stance_rig *rig, const void *items, size_t count,
@@ -31,7 +32,11 @@ static bool copy_rig_clips(stance_rig *rig, const stance_rig *original) {
     return rig->clips != NULL;
 }
 
-stance_rig *stn_rig_copy(stance_rig *original) {
+stance_rig *stance_rig_copy(const stance_rig *original) {
+    if (!original) {
+        (void)stn_fault(NULL, STANCE_BAD_ARGUMENT, "stance_rig_copy needs a rig");
+        return NULL;
+    }
     stance_rig *rig = duplicate_for_rig(original, original, 1, sizeof *rig);
     if (!rig)
         return NULL;
@@ -43,6 +48,9 @@ stance_rig *stn_rig_copy(stance_rig *original) {
     size_t joints = (size_t)rig->joint_count;
     rig->moves = stn_arena_copy(&rig->arena, &rig->allocator, original->moves, joints);
     rig->shifts = stn_arena_copy(&rig->arena, &rig->allocator, original->shifts, joints);
+    if (original->mapped_bones)
+        rig->mapped_bones = stn_arena_copy(&rig->arena, &rig->allocator, original->mapped_bones,
+                                           STANCE_HUMANOID_BONES * sizeof(int));
     rig->names.entries = duplicate_for_rig(rig, original->names.entries, original->names.capacity,
                                            sizeof *rig->names.entries);
     rig->marker_name_capacity = rig->marker_name_count;
@@ -50,7 +58,7 @@ stance_rig *stn_rig_copy(stance_rig *original) {
         (const char **)duplicate_for_rig(rig, (const void *)original->marker_names,
                                          rig->marker_name_count, sizeof *rig->marker_names);
     if (copy_rig_clips(rig, original) && rig->moves && rig->shifts && rig->names.entries &&
-        rig->marker_names)
+        rig->marker_names && (rig->mapped_bones || !original->mapped_bones))
         return rig;
     stance_rig_destroy(rig);
     return NULL;

@@ -69,16 +69,17 @@ static bool read_surface(const assimp_file *file, stn_mesh_store *store, const s
                          stance_mesh *mesh) {
     const struct aiMaterial *material = file->scene->mMaterials[from->mMaterialIndex];
     struct aiColor4D color = {1, 1, 1, 1};
-    mesh->image = from->mTextureCoords[0] ? find_base_image(file->scene, material) : -1;
+    const struct aiVector3D *given = from->mTextureCoords[0];
+    mesh->image = given ? find_base_image(file->scene, material) : -1;
     if (mesh->image < 0)
         aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color);
     memcpy(mesh->color, &color, sizeof mesh->color);
-    if (mesh->image < 0)
+    if (!given || mesh->image < 0)
         return true;
     float *uvs = stn_mesh_store_allocate(store, from->mNumVertices, 2 * sizeof *uvs);
     for (size_t i = 0; uvs && i < from->mNumVertices; i++) {
-        uvs[2 * i] = from->mTextureCoords[0][i].x;
-        uvs[2 * i + 1] = 1 - from->mTextureCoords[0][i].y;
+        uvs[2 * i] = given[i].x;
+        uvs[2 * i + 1] = 1 - given[i].y;
     }
     mesh->uvs = uvs;
     return uvs != NULL;

@@ -1,4 +1,5 @@
 /* Uses each optional library, and checks that all of them share the core's last error. */
+#include <stance/assimp.h>
 #include <stance/gltf.h>
 #include <stance/lua.h>
 #include <stance/scxml.h>
@@ -42,6 +43,9 @@ int main(void) {
                  "return state.define { states = { { name = 'Still' }, { name = 'Moving' } },\n"
                  "  transitions = { { to = 'Moving', when = state.event('go') } } }");
     if (!rig || !chart || !script || !refused(load_model("{"), "hero.gltf") ||
+        !refused(
+            stance_assimp_load("a.bvh", &(stance_assimp_desc){.bytes = "HIERARCHY", .size = 9}),
+            "a.bvh") ||
         !refused(load_statechart("<lamp/>"), "lamp") ||
         !refused(load_lua("error('boom')"), "boom")) {
         puts(stance_last_error());

@@ -87,6 +87,8 @@ static bool has_extension(const char *path, const char *extension) {
 stance_rig *cli_read_model(cli_files *files, const char *path, stance_warning_fn *on_warning) {
     if (strcmp(path, "figure") == 0 && !cli_files_have(files, path))
         return stance_figure_create(NULL);
+    if (strcmp(path, STANCE_FIGURE_FIGHT) == 0)
+        return stance_figure_create_fight(NULL);
     cli_file file;
     if (!cli_files_read(files, path, MOST_MODEL_BYTES, &file))
         return NULL;
