@@ -2,9 +2,11 @@
 -- The types of the `state` module, for Luau's analyser and editors. It is never run: give it the
 -- alias "state" in .luaurc, and require("@state") is checked against it.
 
-export type Ticks = { ticks: number }
+export type Ticks = { ticks: number | string }
 export type Time = number | Ticks
-export type Trigger = { events: { string }?, after: Time?, every: Time?, held: string? }
+export type FormulaTime = Time | string
+export type Values = { number | boolean | Machine }
+export type Trigger = { events: { string }?, after: FormulaTime?, every: FormulaTime?, held: string? }
 export type Integer = { integer: number }
 export type Snapshot = { __snapshot: never }
 
@@ -23,7 +25,7 @@ export type Curve =
   "linear" | "sine" | "quad" | "cubic" | "quart" | "quint" | "expo" | "circ" | "back" | "elastic"
   | "bounce"
 
-export type Request = { force: boolean?, reenter: boolean?, payload: any, lifetime: Time? }
+export type Request = { force: boolean?, reenter: boolean?, payload: any, lifetime: Time?, values: Values? }
 export type Shape = { radius: number?, size: Point?, offset: Point?, passive: boolean?, swept: boolean? }
 export type Window = { name: string, clip: string, from: number?, to: number? }
 
@@ -133,9 +135,10 @@ export type Change = {
   cause: "call" | "start" | "stop" | "queue" | "rule" | "push" | "pop" | "back",
   force: boolean,
   payload: any,
+  values: { number },
 }
 
-export type Event = { name: string, payload: any, other: Machine? }
+export type Event = { name: string, payload: any, other: Machine?, values: { number } }
 
 export type Notice = {
   kind: string,
@@ -157,6 +160,18 @@ export type Condition = string | (m: Machine, payload: any) -> boolean
 export type Guard = { name: string, when: string | (m: Machine, change: Change) -> boolean }
 export type Lock = { name: string?, time: Time?, release: (string | Trigger)? }
 
+export type Send = {
+  event: string,
+  arguments: Formula?,
+  to: string?,
+  all: boolean?,
+  tag: string?,
+  within: Formula?,
+  after: FormulaTime?,
+}
+export type Summons = { chart: string, at: string?, vars: { [string]: Formula }? }
+export type Choice = { to: string, weight: Formula?, arguments: Formula?, force: boolean? }
+
 export type Transition = {
   from: (string | { string })?,
   to: (string | { string })?,
@@ -173,6 +188,15 @@ export type Transition = {
   pop: boolean?,
   disabled: boolean?,
   buffer: boolean?,
+  buffer_while: string?,
+  overall: boolean?,
+  arguments: string?,
+  values: (string | { string })?,
+  cooldown: FormulaTime?,
+  freeze: FormulaTime?,
+  send: (string | Send | { Send })?,
+  spawn: (string | Summons | { Summons })?,
+  choose: { string | Choice }?,
   lifetime: Time?,
   payload: any,
   gait: Gait?,
@@ -203,6 +227,12 @@ export type State = {
   lock: (string | Lock | { Lock })?,
   exit_guards: { Guard }?,
   enter_guards: { Guard }?,
+  values: (string | { string })?,
+  cooldown: FormulaTime?,
+  freeze: FormulaTime?,
+  send: (string | Send | { Send })?,
+  spawn: (string | Summons | { Summons })?,
+  choose: { string | Choice }?,
   gait: Gait?,
   play: (string | Play | { Play })?,
   move: (Move | { Move })?,
@@ -323,6 +353,10 @@ export type Machine = {
   stack_depth: (self: Machine) -> number,
   time_scale: (self: Machine) -> number,
   set_time_scale: (self: Machine, scale: number) -> (boolean, Status, string?),
+  freeze: (self: Machine, time: Time) -> (boolean, Status, string?),
+  is_frozen: (self: Machine) -> boolean,
+  cooldown: (self: Machine, state: string?) -> number,
+  state_value: (self: Machine, state: string?, name: string) -> number,
   is_paused: (self: Machine) -> boolean,
   set_paused: (self: Machine, paused: boolean) -> (boolean, Status, string?),
 
@@ -341,7 +375,7 @@ export type Machine = {
   queue_phase: (self: Machine) -> QueuePhase,
   set_queue_phase: (self: Machine, phase: QueuePhase) -> (boolean, Status, string?),
 
-  send: (self: Machine, event: string, payload: any, options: { other: Machine? }?) -> (boolean, Status, string?),
+  send: (self: Machine, event: string, payload: any, options: SendOptions?) -> (boolean, Status, string?),
   post: (self: Machine, event: string, payload: any, options: PostOptions?) -> (boolean, Status, string?),
   dispatch: (self: Machine, event: string, payload: any) -> (boolean, Status, string?),
   event: (self: Machine) -> Event?,
@@ -394,7 +428,15 @@ export type Machine = {
   playing: (self: Machine, layer: string?) -> { { clip: string?, time: number, weight: number } },
 }
 
-export type PostOptions = { delay: Time?, other: Machine? }
+export type SendOptions = { other: Machine?, values: Values? }
+export type PostOptions = { delay: Time?, other: Machine?, values: Values? }
+export type Broadcast = {
+  values: Values?,
+  other: Machine?,
+  tag: string?,
+  centre: (Point | Position)?,
+  radius: number?,
+}
 export type Action = { clip: string, generation: number, priority: number, finished: boolean }
 
 export type Spawn = {
@@ -418,6 +460,7 @@ export type Stage = {
   target: (self: Stage, id: number) -> Machine?,
   find: (self: Stage, name: string) -> Machine?,
   targets: (self: Stage, chart: Chart?) -> { Machine },
+  broadcast: (self: Stage, event: string, options: Broadcast?) -> (boolean, Status, string?),
   press: (self: Stage, action: string) -> (boolean, Status, string?),
   release: (self: Stage, action: string) -> (boolean, Status, string?),
   observe: (self: Stage, observer: ((notice: Notice) -> ())?) -> (),
@@ -436,11 +479,11 @@ export type Module = {
   machine: (definition: Definition?) -> Machine,
   stage: (options: { rate: number?, seed: number?, max_catch_up: number? }?) -> Stage,
   integer: (value: number) -> Integer,
-  ticks: (count: number) -> Ticks,
+  ticks: (count: number | string) -> Ticks,
 
   event: (name: string, ...string) -> Trigger,
-  after: (time: Time) -> Trigger,
-  every: (time: Time) -> Trigger,
+  after: (time: FormulaTime) -> Trigger,
+  every: (time: FormulaTime) -> Trigger,
   pressed: (...string) -> Trigger,
   released: (...string) -> Trigger,
   held: (action: string) -> Trigger,

@@ -67,6 +67,9 @@ static bool calls_the_game(const stn_node *first) {
 }
 
 bool stn_check_statement_hides_code(const stn_checker *checker, const stn_statement *statement) {
-    return !checker->desc.passive_callbacks && statement->value &&
-           calls_the_game(statement->value->root);
+    const stn_expression *const parts[] = {statement->value, statement->arguments, statement->time};
+    for (size_t i = 0; i < STN_COUNT(parts) && !checker->desc.passive_callbacks; i++)
+        if (parts[i] && calls_the_game(parts[i]->root))
+            return true;
+    return false;
 }

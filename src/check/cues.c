@@ -49,7 +49,7 @@ static bool is_stage_event(const char *event) {
 
 static void survey_cue(void *data, const stn_statement *statement, stn_statement_owner owner) {
     cue_survey *survey = data;
-    if (statement->kind == STANCE_DO_SEND || statement->kind == STANCE_DO_POST)
+    if (stn_statement_form_of(statement->kind)->subject == STN_NAMES_EVENT)
         survey->open |=
             is_stage_event(statement->name) || strcmp(statement->name, STN_LOST_EVENT) == 0;
     if (statement->kind != STANCE_DO_CUE)

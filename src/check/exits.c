@@ -30,6 +30,19 @@ static void add_rule_way(stn_checker *checker, const stn_rule *rule, const stn_s
                 rule->reenter && !rule->internal && !rule->any);
 }
 
+/* The states that a cooldown may be for. An any-state rule's is taken to be for every state. */
+static uint32_t cooled_count(const stance_chart *chart, stn_statement_owner owner) {
+    if (!owner.rule)
+        return 1;
+    return owner.rule->any ? chart->state_count : owner.rule->source_count;
+}
+
+static stance_state_id cooled_state(stn_statement_owner owner, uint32_t index) {
+    if (!owner.rule)
+        return owner.state->id;
+    return owner.rule->any ? index + 1 : owner.rule->sources[index];
+}
+
 typedef struct {
     stn_checker *checker;
     const stn_rule *shared_rule; /* the latest with several sources to have been given a way out */
@@ -43,6 +56,9 @@ static void survey_statement(void *data, const stn_statement *statement,
     bool ends = stn_statement_has(statement, STN_STATEMENT_ENDS_MACHINE);
     bool shared = owner.rule && owner.rule->source_count > 1;
     checker->has_hidden_code |= hidden;
+    for (uint32_t i = 0;
+         statement->kind == STANCE_DO_COOLDOWN && i < cooled_count(checker->chart, owner); i++)
+        checker->states[cooled_state(owner, i)].guarded_within = true;
     if (statement->kind == STANCE_DO_LOCK)
         checker->states[shared ? 0 : owner.state->id].gated_within = true;
     if (!hidden && !ends && !stn_statement_has(statement, STN_STATEMENT_REQUESTS))

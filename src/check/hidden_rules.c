@@ -98,6 +98,8 @@ static bool trigger_covers(const stn_rule *rival, const stn_rule *rule) {
         return false;
     if (rival->trigger != STN_TRIGGER_AFTER)
         return true;
+    if (stn_rule_keeps_deadline(rival) || stn_rule_keeps_deadline(rule))
+        return false;
     stn_duration first = rival->time;
     stn_duration then = rule->time;
     return stn_duration_is_set(then) &&

@@ -176,7 +176,7 @@ void stn_know_trigger(stn_knowledge *knowledge, const stn_rule *rule, const stn_
     if (source->id)
         know_activity(knowledge, source, true);
     bool timed = rule->time.seconds > 0;
-    if (timed == (rule->time.updates > 0))
+    if (timed == (rule->time.updates > 0) || rule->overall)
         return;
     stn_node clock = {.op = timed ? STN_OP_TIME : STN_OP_TICKS};
     stn_node least = {.op = STN_OP_NUMBER,

@@ -105,7 +105,7 @@ static const stn_rule *first_answer(const stance_chart *chart, const stn_state *
 
 static bool surely_fires(const stn_checker *checker, const stn_rule *rule) {
     return !rule->condition && !rule->push && !rule->pop && !stn_duration_is_set(rule->time) &&
-           rule->target_count <= 1 && rule->event_count <= MOST_RULES_AHEAD &&
+           !rule->timer && rule->target_count <= 1 && rule->event_count <= MOST_RULES_AHEAD &&
            (rule->target_count == 1 || (!rule->any && rule->source_count == 1)) &&
            !stn_check_rule_hides_code(checker, rule);
 }

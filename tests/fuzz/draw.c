@@ -78,6 +78,7 @@ stance_request draw_request(fuzz_dice *dice) {
     request.payload_size = draw_flag(dice) ? draw_below(dice, sizeof payload) : 0;
     request.lifetime = draw_option(dice);
     request.lifetime_updates = draw_flag(dice) ? 2 : 0;
+    request.values[0] = draw_option(dice);
     return request;
 }
 
@@ -86,6 +87,7 @@ stance_message draw_message(fuzz_dice *dice) {
     message.payload_size = draw_flag(dice) ? draw_below(dice, sizeof payload) : 0;
     message.delay = draw_option(dice);
     message.delay_updates = draw_flag(dice) ? 2 : 0;
+    message.values[1] = draw_option(dice);
     return message;
 }
 

@@ -87,7 +87,10 @@ void call_machine(fuzz_dice *dice, stance_machine *machine) {
         stance_machine_set_time_scale(machine, draw_number(dice));
         break;
     case 7:
-        stance_machine_set_paused(machine, draw_flag(dice));
+        if (draw_below(dice, 3) == 2)
+            stance_machine_freeze(machine, draw_option(dice), 1);
+        else
+            stance_machine_set_paused(machine, draw_flag(dice));
         break;
     case 8:
         stance_machine_try_queue(machine);

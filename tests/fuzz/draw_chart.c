@@ -1,5 +1,7 @@
 #include "draw.h"
 
+#include <string.h>
+
 typedef struct {
     fuzz_dice *dice;
     stance_chart *chart;
@@ -15,6 +17,8 @@ stance_animator_desc fuzz_animator_desc(void) {
         .layer_count = 2, .layers = layers, .root_motion = {.joint = "Root"}};
 }
 
+static const char *const value_names[] = {"a", "b", NULL};
+
 static void add_state(const chart_maker *maker, const char *name) {
     fuzz_dice *dice = maker->dice;
     stance_state_desc state = {.name = name, .data = maker->data};
@@ -25,13 +29,46 @@ static void add_state(const chart_maker *maker, const char *name) {
     state.parallel = kind == 1 || kind == 2;
     state.final = kind == 3;
     state.initial = kind == 4;
+    state.values = kind > 8 ? value_names : NULL;
     state.remember = kind == 5 || kind == 6 ? (stance_history)(kind - 4) : STANCE_HISTORY_NONE;
     state.history = kind == 7 || kind == 8 ? (stance_history)(kind - 6) : STANCE_HISTORY_NONE;
     if (!stance_chart_add_state(maker->chart, &state).ok)
         stance_chart_add_state(maker->chart, &(stance_state_desc){.name = name});
 }
 
-static stance_statement draw_statement(fuzz_dice *dice) {
+/* One that decides, waits, or deals with other targets. */
+static stance_statement draw_deed(const chart_maker *maker) {
+    fuzz_dice *dice = maker->dice;
+    static const stance_statement choices[] = {
+        {.kind = STANCE_DO_CHANGE, .name = "A", .value = "n"},
+        {.kind = STANCE_DO_CHANGE, .name = "B"}};
+    static const char *const variables[] = {"foe", NULL};
+    static const stance_statement deeds[] = {
+        {.kind = STANCE_DO_CHOOSE, .then = {choices, 2}},
+        {.kind = STANCE_DO_COOLDOWN},
+        {.kind = STANCE_DO_FREEZE},
+        {.kind = STANCE_DO_BROADCAST, .value = "a + 3", .arguments = "n, a"},
+        {.kind = STANCE_DO_BROADCAST},
+        {.kind = STANCE_DO_POST, .arguments = "rnd"},
+        {.kind = STANCE_DO_SPAWN,
+         .name = "Two",
+         .value = "x, 0, a",
+         .variables = variables,
+         .arguments = "self"}};
+    /* A chart that spawned its own kind would make each run long. */
+    bool may_spawn = strcmp(stance_chart_name(maker->chart), "Two") != 0;
+    stance_statement deed =
+        deeds[draw_below(dice, (uint32_t)(sizeof deeds / sizeof *deeds) - !may_spawn)];
+    deed.name = deed.name ? deed.name : draw_event(dice);
+    deed.time = draw_expression(dice);
+    deed.time_in_updates = draw_flag(dice);
+    return deed;
+}
+
+static stance_statement draw_statement(const chart_maker *maker) {
+    fuzz_dice *dice = maker->dice;
+    if (draw_below(dice, 4) == 3)
+        return draw_deed(maker);
     stance_statement statement = {.kind = (stance_statement_kind)draw_below(dice, STANCE_DO_CUE)};
     if (statement.kind <= STANCE_DO_IF || (statement.kind == STANCE_DO_SEND && draw_flag(dice)))
         statement.value = draw_expression(dice);
@@ -47,7 +84,7 @@ static stance_statement draw_statement(fuzz_dice *dice) {
 
 static void add_rule(const chart_maker *maker) {
     fuzz_dice *dice = maker->dice;
-    stance_statement statement = draw_statement(dice);
+    stance_statement statement = draw_statement(maker);
     stance_rule_desc rule = {.from = draw_state(dice), .data = maker->data};
     rule.to = draw_state(dice);
     uint32_t trigger = draw_below(dice, 6), kind = draw_below(dice, 10);
@@ -64,6 +101,11 @@ static void add_rule(const chart_maker *maker) {
     rule.push = kind == 4;
     rule.pop = kind == 5;
     rule.buffer = kind == 6;
+    rule.values = rule.event && draw_flag(dice) ? value_names : NULL;
+    rule.arguments = kind == 7 ? draw_expression(dice) : NULL;
+    rule.buffer_while = kind == 8 ? draw_expression(dice) : NULL;
+    rule.every_time = trigger == 4 && draw_flag(dice) ? draw_expression(dice) : NULL;
+    rule.overall = (trigger == 3 || trigger == 4) && draw_flag(dice);
     if (rule.pop)
         rule.to = NULL;
     stance_chart_add_rule(maker->chart, &rule);
@@ -98,7 +140,7 @@ static void add_part(const chart_maker *maker) {
     } else if (kind < 7) {
         add_cue(dice, maker->chart, state);
     } else if (kind == 7) {
-        stance_statement statement = draw_statement(dice);
+        stance_statement statement = draw_statement(maker);
         stance_chart_add_statement(maker->chart, state, (stance_moment)draw_below(dice, 3),
                                    &statement);
     } else if (kind == 8) {

@@ -9,6 +9,8 @@ static const char *const names[RANDOM_STATES] = {"S0", "S1", "S2", "S3",  "S4", 
 static const char *const events[] = {"e", "f", "e.x", "done"};
 static const double thresholds[] = {0, 0.1, 1, 2, -3, 10, 301, 1e-40, 16777217, -1e30};
 
+static const char *const value_names[] = {"p", "q", NULL};
+
 static bool one_in(uint64_t *seed, uint32_t count) {
     return test_random_below(seed, count) == 0;
 }
@@ -68,6 +70,7 @@ static void add_states(uint64_t *seed, stance_chart *chart, const stance_state_d
         } else {
             state.parallel = regions && one_in(seed, 3);
             state.final = one_in(seed, 10);
+            state.values = i == 0 ? value_names : NULL;
             state.remember = (stance_history)(one_in(seed, 3) ? test_random_below(seed, 3) : 0);
         }
         assert_ok(stance_chart_add_state(chart, &state));
@@ -125,6 +128,52 @@ static void add_random_rule(uint64_t *seed, stance_chart *chart) {
     assert_ok(stance_chart_add_rule(chart, &rule));
 }
 
+/* Values, choices, cooldowns, freezes, and timers that keep deadlines. S0 takes values. */
+static void add_deciding_rule(uint64_t *seed, stance_chart *chart) {
+    static const stance_statement choices[] = {
+        {.kind = STANCE_DO_CHANGE, .name = "S0", .arguments = "n, 1", .value = "n"},
+        {.kind = STANCE_DO_CHANGE, .name = "S1"},
+        {.kind = STANCE_DO_CHANGE, .name = "S2", .value = "2"}};
+    static const stance_statement actions[] = {
+        {.kind = STANCE_DO_CHOOSE, .then = {choices, 3}},
+        {.kind = STANCE_DO_FREEZE, .time = "rnd(0.1)"},
+        {.kind = STANCE_DO_POST,
+         .name = "e",
+         .arguments = "rnd",
+         .time = "n",
+         .time_in_updates = true},
+        {.kind = STANCE_DO_QUEUE, .name = "S0", .arguments = "3", .time = "0.1"}};
+    stance_rule_desc rule = {.from = one_in(seed, 3) ? NULL : any_state(seed)};
+    uint32_t trigger = test_random_below(seed, 6);
+    rule.event = trigger < 2 ? "e" : NULL;
+    rule.values = trigger < 2 ? value_names : NULL;
+    rule.every_time = trigger == 2 ? "rnd(2, 20)" : NULL;
+    rule.after_time = trigger == 3 ? "n + 3" : NULL;
+    rule.time_in_updates = true;
+    rule.every = trigger == 4 ? 0.21 : 0;
+    rule.after = trigger == 5 ? 0.4 : 0;
+    rule.overall = trigger > 3 || (trigger > 1 && one_in(seed, 2));
+    if (one_in(seed, 2)) {
+        rule.to = "S0";
+        rule.arguments = trigger < 2 ? "q, p + n" : "ticks";
+        rule.buffer_while = one_in(seed, 2) ? "a < 10 and going(S1) == 0" : NULL;
+    } else {
+        rule.statements = (stance_statements){&actions[test_random_below(seed, 4)], 1};
+    }
+    assert_ok(stance_chart_add_rule(chart, &rule));
+}
+
+static void add_deciding(uint64_t *seed, stance_chart *chart) {
+    for (uint32_t rules = 1 + test_random_below(seed, 5); rules > 0; rules--)
+        add_deciding_rule(seed, chart);
+    assert_ok(stance_chart_add_statement(
+        chart, any_state(seed), STANCE_ON_ENTER,
+        &(stance_statement){.kind = STANCE_DO_COOLDOWN, .seconds = 0.2}));
+    assert_ok(stance_chart_add_statement(
+        chart, "S0", STANCE_ON_UPDATE,
+        &(stance_statement){.kind = STANCE_DO_SET, .name = "a", .value = "p - q"}));
+}
+
 stance_chart *random_chart(uint64_t *seed, const stance_chart_desc *desc,
                            const stance_state_desc *callbacks) {
     stance_chart *chart = stance_chart_create(desc);
@@ -146,6 +195,8 @@ stance_chart *random_chart(uint64_t *seed, const stance_chart_desc *desc,
             .state = any_state(seed), .name = "g", .gate = guards % 2, .when = "b < 2"};
         assert_ok(stance_chart_add_guard(chart, &guard));
     }
+    if (!plain && one_in(seed, 2))
+        add_deciding(seed, chart);
     return chart;
 }
 
@@ -157,6 +208,7 @@ stance_result random_call(uint64_t *seed, stance_machine *machine) {
     request.force = one_in(seed, 4);
     request.reenter = one_in(seed, 4);
     request.lifetime = test_random_below(seed, 3) / 10.0;
+    request.values[0] = test_random_below(seed, 3);
     switch (test_random_below(seed, 20)) {
     case 0:
         return one_in(seed, 2) ? stance_machine_stop(machine) : stance_machine_back(machine, NULL);
@@ -176,7 +228,10 @@ stance_result random_call(uint64_t *seed, stance_machine *machine) {
         return stance_machine_send(machine, event, NULL);
     case 9:
     case 10:
-        return stance_machine_post(machine, event, &(stance_message){.delay = request.lifetime});
+        return stance_machine_post(machine, event,
+                                   &(stance_message){.delay = request.lifetime,
+                                                     .other = 3,
+                                                     .values = {1, request.values[0]}});
     case 11:
         return stance_machine_set_paused(machine, one_in(seed, 4));
     case 12:
@@ -184,6 +239,8 @@ stance_result random_call(uint64_t *seed, stance_machine *machine) {
     case 13:
         stance_machine_set_queue_phase(machine, (stance_queue_phase)test_random_below(seed, 3));
         return stance_machine_try_queue(machine);
+    case 14:
+        return stance_machine_freeze(machine, request.lifetime, 0);
     default:
         return stance_machine_change(machine, state, &request);
     }

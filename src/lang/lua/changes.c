@@ -82,6 +82,7 @@ static stance_request read_request(lua_State *lua, const stn_lua_self *self, int
     static const stn_field fields[] = {{STN_FIELD(stance_request, force, STN_FIELD_FLAG)},
                                        {STN_FIELD(stance_request, reenter, STN_FIELD_FLAG)},
                                        {.name = "payload"},
+                                       {.name = "values"},
                                        {STN_FIELD(stance_request, lifetime, STN_FIELD_TIME),
                                         .second = offsetof(stance_request, lifetime_updates)},
                                        {0}};
@@ -90,6 +91,7 @@ static stance_request read_request(lua_State *lua, const stn_lua_self *self, int
     if (lua_isnoneornil(lua, table))
         return request;
     stn_read_options(lua, table, "a request", fields, &request);
+    stn_lua_read_values(lua, table, request.values);
     lua_getfield(lua, table, "payload");
     stn_lua_payload_make(lua, self, -1, payload);
     request.payload = payload->bytes;
@@ -146,12 +148,14 @@ static int pass_message(lua_State *lua, stn_lua_self self, message_fn *function)
     static const stn_field fields[] = {{STN_FIELD(stance_message, delay, STN_FIELD_TIME),
                                         .second = offsetof(stance_message, delay_updates)},
                                        {.name = "other"},
+                                       {.name = "values"},
                                        {0}};
     const char *event = stn_lua_text(lua, 2, "the event");
     stance_message message = {0};
     lua_settop(lua, 4);
     stn_read_options(lua, 4, "a message", function == stance_machine_post ? fields : fields + 1,
                      &message);
+    stn_lua_read_values(lua, 4, message.values);
     if (stn_push_field(&(stn_reading){.lua = lua}, 4, "other"))
         message.other = stn_lua_check_target(lua, 5).target;
     stn_lua_payload payload;
@@ -233,6 +237,18 @@ static int machine_set_paused(lua_State *lua) {
     STN_LUA_RETURN(lua, self, NULL, stance_machine_set_paused(self.machine, paused));
 }
 
+static int machine_freeze(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_machine(lua, 1);
+    bool counted = lua_istable(lua, 2);
+    lua_settop(lua, 2);
+    if (counted)
+        lua_getfield(lua, 2, "ticks");
+    double seconds = counted ? 0 : stn_lua_number(lua, 2, "the time");
+    uint32_t updates =
+        counted ? (uint32_t)stn_lua_whole(lua, 3, "a count of ticks", 1, UINT32_MAX) : 0;
+    STN_LUA_RETURN(lua, self, NULL, stance_machine_freeze(self.machine, seconds, updates));
+}
+
 /* As `rnd` in an expression: below 1, below `high`, or from `low` to below `high`. */
 static int machine_random(lua_State *lua) {
     stn_lua_self self = stn_lua_check_machine(lua, 1);
@@ -290,6 +306,7 @@ const stn_lua_function stn_lua_change_methods[] = {{"start", machine_start},
                                                    {"enable_guard", machine_enable_guard},
                                                    {"set_time_scale", machine_set_time_scale},
                                                    {"set_paused", machine_set_paused},
+                                                   {"freeze", machine_freeze},
                                                    {"seed", machine_seed},
                                                    {"random", machine_random},
                                                    {"call", machine_call},

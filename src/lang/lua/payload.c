@@ -224,3 +224,23 @@ int stn_lua_answer_on(stn_lua_call *call, const stn_lua_self *self, const stn_lu
         sweep_payloads(call->lua, owner);
     return stn_lua_answer(call, result);
 }
+
+void stn_lua_read_values(lua_State *lua, int table, double values[STANCE_MAX_VALUES]) {
+    stn_reading reading = {.lua = lua};
+    int count, top = lua_gettop(lua),
+               list = stn_push_list(&reading, table, "values", false, &count);
+    if (count > STANCE_MAX_VALUES)
+        stn_lua_raise(lua, "an event or a change carries at most %d values", STANCE_MAX_VALUES);
+    for (int i = 0; i < count; i++)
+        values[i] = stn_lua_to_variable(lua, stn_push_item(&reading, list, i + 1), "a value");
+    lua_settop(lua, top);
+}
+
+void stn_lua_put_values(lua_State *lua, const double values[STANCE_MAX_VALUES]) {
+    lua_createtable(lua, STANCE_MAX_VALUES, 0);
+    for (int i = 0; i < STANCE_MAX_VALUES; i++) {
+        stn_lua_push_number(lua, values[i]);
+        lua_rawseti(lua, -2, i + 1);
+    }
+    lua_setfield(lua, -2, "values");
+}

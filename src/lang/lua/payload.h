@@ -35,4 +35,9 @@ int stn_lua_answer_on(stn_lua_call *call, const stn_lua_self *self, const stn_lu
 
 bool stn_lua_payload_is_local(const void *bytes, size_t size);
 
+/* Reads the field "values" of the options at `table`: a list of numbers, booleans and targets. */
+void stn_lua_read_values(lua_State *lua, int table, double values[STANCE_MAX_VALUES]);
+/* Sets that field, with all four, in the table on top of the stack. */
+void stn_lua_put_values(lua_State *lua, const double values[STANCE_MAX_VALUES]);
+
 #endif

@@ -124,6 +124,7 @@ static int machine_queued(lua_State *lua) {
     lua_newtable(lua);
     stn_lua_put_flag(lua, "force", request.force);
     stn_lua_put_flag(lua, "reenter", request.reenter);
+    stn_lua_put_values(lua, request.values);
     stn_lua_payload_push(lua, 1, request.payload, request.payload_size);
     lua_setfield(lua, -2, "payload");
     if (request.lifetime_updates) {
@@ -134,6 +135,27 @@ static int machine_queued(lua_State *lua) {
         stn_lua_put_number(lua, "lifetime", request.lifetime);
     }
     return 2;
+}
+
+static int machine_is_frozen(lua_State *lua) {
+    return stn_lua_return_flag(lua, stance_machine_is_frozen(asked_machine(lua)));
+}
+
+static int machine_cooldown(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_machine(lua, 1);
+    const char *state = stn_lua_state_argument(lua, &self, 2);
+    return stn_lua_return_number(lua, stance_machine_cooldown(self.machine, state));
+}
+
+static int machine_state_value(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_machine(lua, 1);
+    const char *state = stn_lua_state_argument(lua, &self, 2);
+    const char *name = stn_lua_text(lua, 3, "the value's name");
+    stn_clear_error();
+    double value = stance_machine_state_value(self.machine, state, name);
+    if (*stance_last_error())
+        stn_lua_raise_last(lua);
+    return stn_lua_return_number(lua, value);
 }
 
 static int machine_transition(lua_State *lua) {
@@ -176,6 +198,9 @@ const stn_lua_function stn_lua_query_methods[] = {{"exists", machine_exists},
                                                   {"has_lock", machine_has_lock},
                                                   {"locks", machine_locks},
                                                   {"queued", machine_queued},
+                                                  {"is_frozen", machine_is_frozen},
+                                                  {"cooldown", machine_cooldown},
+                                                  {"state_value", machine_state_value},
                                                   {"transition", machine_transition},
                                                   {"event", machine_event},
                                                   {0}};

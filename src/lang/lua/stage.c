@@ -185,6 +185,25 @@ static int stage_release(lua_State *lua) {
     STN_LUA_RETURN(lua, self, NULL, stance_target_release(self.stage, STANCE_EVERY_TARGET, action));
 }
 
+static int stage_broadcast(lua_State *lua) {
+    static const stn_field fields[] = {{STN_FIELD(stance_audience, tag, STN_FIELD_TEXT)},
+                                       {STN_FIELD(stance_audience, centre, STN_FIELD_VECTOR)},
+                                       {STN_FIELD(stance_audience, radius, STN_FIELD_NUMBER)},
+                                       {.name = "values"},
+                                       {.name = "other"},
+                                       {0}};
+    stn_lua_self self = stn_lua_check_stage(lua, 1);
+    const char *event = stn_lua_text(lua, 2, "the event");
+    stance_audience audience = {0};
+    stance_message message = {0};
+    lua_settop(lua, 3);
+    stn_read_options(lua, 3, "a broadcast", fields, &audience);
+    stn_lua_read_values(lua, 3, message.values);
+    int other = stn_push_field(&(stn_reading){.lua = lua}, 3, "other");
+    message.other = other ? stn_lua_check_target(lua, other).target : 0;
+    STN_LUA_RETURN(lua, self, NULL, stance_stage_broadcast(self.stage, event, &message, &audience));
+}
+
 static int stage_reload(lua_State *lua) {
     stn_lua_self self = stn_lua_check_stage(lua, 1);
     const stn_lua_chart *old = stn_lua_check_chart(lua, 2);
@@ -243,10 +262,14 @@ static int stage_load(lua_State *lua) {
 }
 
 const stn_lua_function stn_lua_stage_methods[] = {
-    {"tick", stage_tick},         {"pace", stage_pace},           {"ticks", stage_ticks},
-    {"rate", stage_rate},         {"destroy", stage_destroy},     {"spawn", stage_spawn},
-    {"remove", stage_remove},     {"target", stage_target},       {"find", stage_find},
-    {"targets", stage_targets},   {"press", stage_press},         {"release", stage_release},
-    {"observe", stn_lua_observe}, {"hash", stage_hash},           {"snapshot", stn_lua_snapshot},
-    {"restore", stn_lua_restore}, {"add_chart", stage_add_chart}, {"save", stage_save},
-    {"load", stage_load},         {"reload", stage_reload},       {0}};
+    {"broadcast", stage_broadcast}, {"tick", stage_tick},
+    {"pace", stage_pace},           {"ticks", stage_ticks},
+    {"rate", stage_rate},           {"destroy", stage_destroy},
+    {"spawn", stage_spawn},         {"remove", stage_remove},
+    {"target", stage_target},       {"find", stage_find},
+    {"targets", stage_targets},     {"press", stage_press},
+    {"release", stage_release},     {"observe", stn_lua_observe},
+    {"hash", stage_hash},           {"snapshot", stn_lua_snapshot},
+    {"restore", stn_lua_restore},   {"add_chart", stage_add_chart},
+    {"save", stage_save},           {"load", stage_load},
+    {"reload", stage_reload},       {0}};

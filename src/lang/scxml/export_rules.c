@@ -124,6 +124,17 @@ static void write_rule(stn_export *exporter, const stance_rule_info *rule) {
         stn_export_omit(exporter, rule->place, "a rule whose condition is a callback", NULL);
     if (rule->has_action)
         stn_export_omit(exporter, rule->place, "a rule whose action is a callback", NULL);
+    if (rule->arguments.text)
+        stn_export_omit(exporter, rule->place, "a rule that gives the values",
+                        rule->arguments.text);
+    if (rule->buffer_while.text)
+        stn_export_omit(exporter, rule->place, "a rule that is buffered while",
+                        rule->buffer_while.text);
+    if (rule->time.text || rule->overall) {
+        stn_export_omit(exporter, rule->place, "a rule whose time is overall or an expression",
+                        NULL);
+        return;
+    }
     stn_markup_open(&exporter->markup, STN_TAG_TRANSITION);
     if (rule->trigger == STANCE_TRIGGER_EVENT)
         stn_export_events(exporter, rule->events, rule->event_count, true);

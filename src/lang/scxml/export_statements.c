@@ -105,6 +105,12 @@ void stn_export_statements(stn_export *exporter, stance_statement_list statement
             stn_export_omit(exporter, statement.place, "the statement", statement.verb);
             continue;
         }
+        if (statement.arguments.text)
+            stn_export_omit(exporter, statement.place, "a statement that gives the values",
+                            statement.arguments.text);
+        if (statement.time.text)
+            stn_export_omit(exporter, statement.place, "a statement whose time is",
+                            statement.time.text);
         stn_tag tag = tag_of(&statement);
         stn_markup_open(&exporter->markup, tag);
         write_content(exporter, &statement, tag);

@@ -74,6 +74,15 @@ static const char *describe_notes(chart_diagram *drawing, const stance_state_inf
     return take_text(drawing);
 }
 
+/* Adds nothing when `text` is NULL. */
+static void add_wrapped(chart_diagram *drawing, const char *opening, const char *text) {
+    if (!text)
+        return;
+    add_text(drawing, opening);
+    add_text(drawing, text);
+    add_text(drawing, ")");
+}
+
 /* A statement that goes to a state is an arrow as well as a line of text. `arrow` says from where,
  * and `test` is the condition of the IF that the statements are a branch of, or NULL. */
 static void add_statement_arrows(const chart_part *part, stance_statement_list statements,
@@ -93,6 +102,8 @@ static void add_statement_arrows(const chart_part *part, stance_statement_list s
         }
         add_text(drawing, statement.kind == STANCE_DO_PUSH ? " (push)" : "");
         add_text(drawing, statement.kind == STANCE_DO_QUEUE ? " (queue)" : "");
+        add_wrapped(drawing, " (weight ", statement.value.text);
+        add_wrapped(drawing, " (with ", statement.arguments.text);
         made.label = take_text(drawing);
         made.to = part->top + statement.state;
         add_arrow(drawing, made);

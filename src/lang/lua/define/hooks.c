@@ -18,6 +18,7 @@ void stn_lua_push_transition(lua_State *lua, int object, const stance_transition
     stn_lua_put_text(lua, "to", transition->target);
     stn_lua_put_text(lua, "cause", causes[transition->cause]);
     stn_lua_put_flag(lua, "force", transition->force);
+    stn_lua_put_values(lua, transition->values);
     stn_lua_payload_push(lua, object, transition->payload, transition->payload_size);
     lua_setfield(lua, -2, "payload");
 }
@@ -36,6 +37,7 @@ static void push_other(lua_State *lua, int object, stance_target other) {
 void stn_lua_push_event(lua_State *lua, int object, const stance_event *event) {
     lua_createtable(lua, 0, 3);
     stn_lua_put_text(lua, "name", event->name);
+    stn_lua_put_values(lua, event->values);
     stn_lua_payload_push(lua, object, event->payload, event->payload_size);
     lua_setfield(lua, -2, "payload");
     push_other(lua, object, event->other);

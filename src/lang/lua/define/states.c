@@ -2,6 +2,8 @@
  * any of them. */
 #include "lang/lua/define/chart.h"
 
+#include "lang/lua/define/deeds.h"
+
 static const char *const history_names[] = {"none", "shallow", "deep", NULL};
 
 static const stn_field state_fields[] = {
@@ -21,6 +23,8 @@ static const stn_field state_fields[] = {
     {.name = "lock"},
     {.name = "exit_guards"},
     {.name = "enter_guards"},
+    {.name = "values"},
+    STN_LUA_DEED_FIELDS,
     STN_LUA_CUE_FIELDS,
     {0}};
 
@@ -72,6 +76,8 @@ static void add_state(stn_lua_author *author, int owner, int table, stance_state
         stn_read_fields(reading, table, "a state", state_fields, &desc);
         if (!desc.name)
             stn_reading_reject(reading, table, NULL, "a state needs a \"name\"");
+        int count;
+        desc.values = stn_push_names(reading, table, "values", &count);
         hook_up_state(author, table, &desc);
     }
     desc.place = stn_reading_place(reading, about, NULL);
@@ -172,7 +178,8 @@ static void furnish_states(stn_lua_author *author, stance_state_id first, int ad
         read_guards(author, table, path, STANCE_GATE_EXIT);
         read_guards(author, table, path, STANCE_GATE_ENTER);
         read_locks(author, table, path);
-        add_statements(author, table, path, STANCE_ON_ENTER, stn_lua_read_cues(author, table, id));
+        add_statements(author, table, path, STANCE_ON_ENTER,
+                       stn_lua_read_deeds(author, table, id, stn_lua_read_cues(author, table, id)));
         add_statements(author, table, path, STANCE_ON_UPDATE, (stance_statements){0});
         add_statements(author, table, path, STANCE_ON_EXIT, (stance_statements){0});
         stn_lua_read_transitions(author, table, id);

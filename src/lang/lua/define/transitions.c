@@ -1,13 +1,12 @@
 /* A definition's transitions, and the triggers that they wait for. A trigger is a plain table. */
 #include "lang/lua/define/chart.h"
+#include "lang/lua/define/deeds.h"
 #include "lang/lua/payload.h"
 
 static const stn_field trigger_fields[] = {
     {.name = "events"},
-    {STN_FIELD(stance_rule_desc, after, STN_FIELD_TIME),
-     .second = offsetof(stance_rule_desc, after_updates)},
-    {STN_FIELD(stance_rule_desc, every, STN_FIELD_TIME),
-     .second = offsetof(stance_rule_desc, every_updates)},
+    {.name = "after"},
+    {.name = "every"},
     {.name = "held", .kind = STN_FIELD_TEXT, .offset = offsetof(stance_rule_desc, when)},
     {0}};
 
@@ -32,6 +31,11 @@ static const stn_field transition_fields[] = {
      .offset = offsetof(stance_rule_desc, buffer_seconds),
      .second = offsetof(stance_rule_desc, buffer_updates)},
     {.name = "payload"},
+    {.name = "values"},
+    {STN_FIELD(stance_rule_desc, arguments, STN_FIELD_TEXT)},
+    {STN_FIELD(stance_rule_desc, overall, STN_FIELD_FLAG)},
+    {STN_FIELD(stance_rule_desc, buffer_while, STN_FIELD_TEXT)},
+    STN_LUA_DEED_FIELDS,
     STN_LUA_CUE_FIELDS,
     {0}};
 
@@ -104,6 +108,18 @@ static int read_condition(const stn_lua_author *author, int table, const char *k
     return 0;
 }
 
+static void read_timers(const stn_reading *reading, int trigger, stance_rule_desc *rule) {
+    stn_lua_formula_time after = stn_lua_read_formula_time(reading, trigger, "after");
+    stn_lua_formula_time every = stn_lua_read_formula_time(reading, trigger, "every");
+    rule->after = after.seconds;
+    rule->after_updates = after.updates;
+    rule->after_time = after.text;
+    rule->every = every.seconds;
+    rule->every_updates = every.updates;
+    rule->every_time = every.text;
+    rule->time_in_updates = after.in_updates || every.in_updates;
+}
+
 /* The same, for `when` and `condition` together. */
 static int read_when(const stn_lua_author *author, int table, stance_rule_desc *rule) {
     const stn_reading *reading = &author->reading;
@@ -118,6 +134,7 @@ static int read_when(const stn_lua_author *author, int table, stance_rule_desc *
     }
     int count;
     stn_read_fields(reading, when, "a trigger", trigger_fields, rule);
+    read_timers(reading, when, rule);
     rule->events = stn_push_names(reading, when, "events", &count);
     if (rule->when) {
         const char *action = rule->when;
@@ -152,8 +169,12 @@ static void read_transition(stn_lua_author *author, int table, stance_state_id s
         stn_lua_payload_refer(&payload, -stn_lua_author_keep(author, value));
     rule.payload = payload.bytes;
     rule.payload_size = payload.size;
-    rule.statements =
-        stn_lua_read_statements(reading, table, "action", stn_lua_read_cues(author, table, scope));
+    int count;
+    rule.values = stn_push_names(reading, table, "values", &count);
+    STN_LUA_AUTHOR(author, table, "values", stance_chart_name_values(author->chart, rule.values));
+    rule.statements = stn_lua_read_statements(
+        reading, table, "action",
+        stn_lua_read_deeds(author, table, scope, stn_lua_read_cues(author, table, scope)));
     const char *blamed = stn_push_field(reading, table, "condition") ? "condition" : "when";
     STN_LUA_AUTHOR(author, table, rule.when && !rule.statements.count ? blamed : NULL,
                    stance_chart_add_rule(author->chart, &rule));
@@ -249,20 +270,26 @@ static int trigger_held(lua_State *lua) {
     return wrap_argument(lua, "held");
 }
 
+/* A count of ticks, or an expression. */
+static bool is_time_as_it_stands(lua_State *lua) {
+    return lua_istable(lua, 1) || lua_type(lua, 1) == LUA_TSTRING;
+}
+
 static int trigger_after(lua_State *lua) {
-    if (!lua_istable(lua, 1))
+    if (!is_time_as_it_stands(lua))
         stn_lua_number(lua, 1, "the time");
     return wrap_argument(lua, "after");
 }
 
 static int trigger_every(lua_State *lua) {
-    if (!lua_istable(lua, 1) && !(stn_lua_number(lua, 1, "the interval") > 0))
+    if (!is_time_as_it_stands(lua) && !(stn_lua_number(lua, 1, "the interval") > 0))
         stn_lua_raise(lua, "the interval must be above zero");
     return wrap_argument(lua, "every");
 }
 
 static int make_ticks(lua_State *lua) {
-    stn_lua_whole(lua, 1, "a count of ticks", 1, UINT32_MAX);
+    if (lua_type(lua, 1) != LUA_TSTRING)
+        stn_lua_whole(lua, 1, "a count of ticks", 1, UINT32_MAX);
     return wrap_argument(lua, "ticks");
 }
 
