@@ -50,8 +50,14 @@ export type Play = {
   mode: ("once" | "hold" | "loop")?,
   layer: string?,
   fade: Formula?,
+  fade_out: Formula?,
+  inertial: boolean?,
   rate: Formula?,
+  rate_each_tick: boolean?,
   start: Formula?,
+  to: Formula?,
+  yoyo: boolean?,
+  whole_travel: boolean?,
   priority: number?,
   uninterruptible: boolean?,
   x: string?,
@@ -93,6 +99,7 @@ export type Move = {
   away: (Machine | string | FormulaPoint)?,
   path: { FormulaPoint }?,
   root: boolean?,
+  marker: string?,
   speed: Formula?,
   distance: Formula?,
   forever: boolean?,
@@ -118,6 +125,37 @@ export type Knockback = {
   distance: Formula?,
   seconds: Formula?,
   chained: boolean?,
+  detached: boolean?,
+}
+
+export type Look = {
+  at: Point | Machine | string,
+  offset: Point?,
+  joint: string?,
+  chain: number?,
+  max_yaw: number?,
+  max_pitch: number?,
+  weight: Formula?,
+  fade: Formula?,
+  detached: boolean?,
+}
+
+export type Reach = {
+  joint: string,
+  to: Point | Machine | string,
+  offset: Point?,
+  pole: Point?,
+  softness: number?,
+  weight: Formula?,
+  fade: Formula?,
+  detached: boolean?,
+}
+
+export type Feet = {
+  joints: (string | { string })?,
+  max_step: number?,
+  weight: Formula?,
+  fade: Formula?,
   detached: boolean?,
 }
 
@@ -184,6 +222,8 @@ export type Transition = {
   internal: boolean?,
   late: boolean?,
   immediate: boolean?,
+  fade: Formula?,
+  inertial: boolean?,
   push: boolean?,
   pop: boolean?,
   disabled: boolean?,
@@ -207,6 +247,9 @@ export type Transition = {
   knockback: (Knockback | { Knockback })?,
   hitbox: Boxes?,
   hurtbox: Boxes?,
+  look: (Look | { Look })?,
+  reach: (Reach | { Reach })?,
+  feet: Feet?,
   sequence: { Step }?,
 }
 
@@ -241,6 +284,9 @@ export type State = {
   knockback: (Knockback | { Knockback })?,
   hitbox: Boxes?,
   hurtbox: Boxes?,
+  look: (Look | { Look })?,
+  reach: (Reach | { Reach })?,
+  feet: Feet?,
   sequence: { Step }?,
 }
 
@@ -252,7 +298,8 @@ export type Marker = {
   frames_per_second: number?,
 }
 
-export type BlendSpace = { name: string, points: { { clip: string, x: number?, y: number? } } }
+export type BlendPoint = { clip: string, x: number?, y: number?, phase: number?, own_pace: boolean? }
+export type BlendSpace = { name: string, points: { BlendPoint } }
 
 export type Layer = {
   name: string,
@@ -261,6 +308,8 @@ export type Layer = {
   additive: boolean?,
   reference: string?,
   reference_is_rest: boolean?,
+  keyed_only: boolean?,
+  marker_weight: number?,
 }
 
 export type Animator = {
@@ -269,6 +318,8 @@ export type Animator = {
   run_speed: number?,
   hysteresis: number?,
   fade: number?,
+  inertial: boolean?,
+  marker_weight: number?,
   layers: { Layer }?,
   root_motion: { joint: string, x: boolean?, y: boolean?, z: boolean?, yaw: boolean? }?,
 }
@@ -423,6 +474,15 @@ export type Machine = {
   set_speed: (self: Machine, speed: number) -> (boolean, Status, string?),
   set_blend: (self: Machine, x: number, y: number?, layer: string?) -> (boolean, Status, string?),
   set_layer_weight: (self: Machine, layer: string, weight: number) -> (boolean, Status, string?),
+  set_rate: (self: Machine, rate: number, layer: string?) -> (boolean, Status, string?),
+  seek: (self: Machine, seconds: number, layer: string?) -> (boolean, Status, string?),
+  set_fade: (self: Machine, seconds: number, inertial: boolean?) -> (boolean, Status, string?),
+  look: (self: Machine, look: Look) -> (boolean, Status, string?),
+  reach: (self: Machine, reach: Reach) -> (boolean, Status, string?),
+  plant_feet: (self: Machine, feet: Feet?) -> (boolean, Status, string?),
+  cancel_ik: (self: Machine, kind: ("look" | "reach" | "feet")?) -> (boolean, Status, string?),
+  phase: (self: Machine, layer: string?) -> number,
+  joint: (self: Machine, joint: string, fraction: number?) -> Position,
   activity: (self: Machine) -> "idle" | "walk" | "run" | "action",
   action: (self: Machine, layer: string?) -> Action?,
   playing: (self: Machine, layer: string?) -> { { clip: string?, time: number, weight: number } },
@@ -491,6 +551,7 @@ export type Module = {
   separate: (...string) -> Trigger,
   marker: (...string) -> Trigger,
   strike: (...string) -> Trigger,
+  marker_on: (layer: string?, ...string) -> Trigger,
   done: () -> Trigger,
   lost: () -> Trigger,
 

@@ -215,7 +215,11 @@ typedef enum {
     STANCE_DO_BROADCAST,
     /* A target of the stage's chart `name`, at the place `value`: "x, y, z", with a heading or not,
      * or NULL. Its `variables` start as `arguments`. */
-    STANCE_DO_SPAWN
+    STANCE_DO_SPAWN,
+    STANCE_DO_FADE, /* stance_target_set_fade, for `value` seconds */
+    STANCE_DO_INERTIAL_FADE,
+    STANCE_DO_SEEK,     /* to `value` seconds, on the layer `name` or the base */
+    STANCE_DO_CANCEL_IK /* `name` is as for stance_target_cancel_ik */
 } stance_statement_kind;
 
 typedef struct stance_cue stance_cue;

@@ -72,7 +72,7 @@ typedef struct {
     const char *layer; /* NULL for the base */
     double fade;       /* in, and out when the state exits; 0.15 s */
     bool no_fade;
-    double rate;  /* 1 */
+    double rate;  /* 1; below zero it plays backwards */
     double start; /* seconds into the clip */
     /* These hold against stance_target_play alone: a chart's own clips always play. */
     int priority;
@@ -82,7 +82,14 @@ typedef struct {
     struct {
         const char *fade, *rate, *start;
         const char *x, *y, *weight; /* blend parameters and the layer's weight; read every tick */
+        const char *fade_out, *end;
     } expressions;
+    /* These are as in stance_action. */
+    double fade_out; /* when it ends, and when the state exits; by default as `fade` */
+    bool no_fade_out;
+    double end;
+    bool paused, yoyo, inertial, whole_travel;
+    bool rate_each_tick; /* the rate's expression is read every tick */
 } stance_play;
 
 /* Idle, walk or run, by speed. Of several, the one started last plays. */
@@ -156,6 +163,10 @@ typedef struct {
     } expressions;
     /* Flees `to` or `toward`, until it is `distance` from there, or with no distance for good. */
     bool away;
+    /* With both `root` and `toward`, the root motion is warped: it lands `distance` from that
+     * target and facing it, by this marker of the playing action, or with NULL by that action's
+     * end. */
+    const char *marker;
 } stance_motion;
 
 /* Each has `state` start the cue on enter. Clips and layers are looked up when a target is
@@ -172,6 +183,8 @@ STANCE_API stance_result stance_chart_add_motion(stance_chart *chart, const char
 /* Described in <stance/moving.h>. */
 typedef struct stance_turn stance_turn;
 typedef struct stance_knockback stance_knockback;
+/* Described in <stance/posing.h>. */
+typedef struct stance_ik stance_ik;
 
 /* Exactly one of the pointers is set. */
 typedef struct {
@@ -184,6 +197,7 @@ typedef struct {
     const stance_turn *turn;
     const stance_knockback *knockback;
     const struct stance_box *box; /* see <stance/strike.h> */
+    const stance_ik *ik;
 } stance_cue_desc;
 
 /* Makes a cue for a STANCE_DO_CUE statement, to start it from a rule or under a condition. The

@@ -81,6 +81,17 @@ STANCE_API stance_result stance_animator_stop_reaching(stance_animator *animator
                                                        const char *joint);
 STANCE_API stance_result stance_animator_stop_planting(stance_animator *animator);
 
+typedef struct {
+    const char *kind; /* "look", "reach" or "foot" */
+    int joint;
+    stance_vec3 point; /* in the character's own space; a foot has none */
+    double weight;     /* as far as it has faded in */
+} stance_goal_info;
+
+/* Writes the goals, those that are fading out too, and returns how many there are. */
+STANCE_API int stance_animator_goals(const stance_animator *animator, stance_goal_info *goals,
+                                     int capacity);
+
 /* ---- What is only drawn. Arrays have an item for each character of a batch. ---- */
 
 typedef struct {

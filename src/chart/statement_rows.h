@@ -64,6 +64,14 @@ STN_STAGE_STATEMENT(STANCE_DO_BROADCAST, stn_do_broadcast, .verb = "broadcast",
 STN_STAGE_STATEMENT(STANCE_DO_SPAWN, stn_do_spawn, .verb = "spawn", .subject = STN_NAMES_CHART,
                     .most = 4, .most_arguments = STN_MAX_ARGUMENTS, .value_word = " at ",
                     .traits = STN_STATEMENT_IS_INERT)
+STN_STAGE_STATEMENT(STANCE_DO_FADE, stn_do_fade, .verb = "fade", .fewest = 1, .most = 1,
+                    .traits = STN_STATEMENT_IS_INERT)
+STN_STAGE_STATEMENT(STANCE_DO_INERTIAL_FADE, stn_do_inertial_fade, .verb = "inertial fade",
+                    .fewest = 1, .most = 1, .traits = STN_STATEMENT_IS_INERT)
+STN_STAGE_STATEMENT(STANCE_DO_SEEK, stn_do_seek, .verb = "seek", .subject = STN_NAMES_TEXT,
+                    .fewest = 1, .most = 1, .value_word = " to ")
+STN_STAGE_STATEMENT(STANCE_DO_CANCEL_IK, stn_do_cancel_ik, .verb = "cancel ik",
+                    .subject = STN_NAMES_TEXT)
 
 #undef STN_STATEMENT
 #undef STN_STAGE_STATEMENT

@@ -19,7 +19,7 @@ static uint64_t subject_of(const stn_node *node, bool *steady) {
     *steady = *steady && !(stn_word_of(node)->reads & (STN_READS_CHANCE | STN_READS_GAME));
     if (node->op == STN_OP_NUMBER)
         hash = stn_hash_bytes(hash, &node->number, sizeof node->number);
-    if (node->op != STN_OP_IN && stn_word_of(node)->takes_name)
+    if (node->op != STN_OP_IN && stn_word_of(node)->takes_name && node->text)
         hash = stn_hash_bytes(hash, node->text, strlen(node->text));
     for (const stn_node *operand = node->first; operand; operand = operand->next)
         hash = stn_hash_mix(hash, subject_of(operand, steady));

@@ -138,7 +138,7 @@ TEST(a_broken_statement_says_what_it_lacks) {
         {"MOVE TO 1, 2, 3 SPEED 0", 23, "above zero"},
         {"MOVE BY ROOT MOTION", 9, "ROOT MOTION FROM"},
         {"THEN PRINT 1", 6, "expected PLAY, TWEEN, MOVE, TURN or KNOCKBACK"},
-        {"CANCEL", 7, "expected PLAY, TWEEN, MOVE, TURN or KNOCKBACK"},
+        {"CANCEL", 7, "expected PLAY, TWEEN, MOVE, TURN, KNOCKBACK, LOOK, REACH or PLANT"},
     };
     check_slips(slips, STN_COUNT(slips));
 }

@@ -102,6 +102,26 @@ TEST(a_bare_model_name_is_the_programs_own) {
     assert_contains(output.out, "\"gait\"");
 }
 
+TEST(a_script_looks_reaches_and_warps) {
+    const char *file = test_scratch_text(
+        "minds/posing.lua",
+        "return require('state').define { model = 'figure', animator = { root_motion = { joint = "
+        "'Root' } },\n"
+        "  states = { { name = 'A', look = { at = { 1, 2, 'time' }, chain = 2 }, feet = {},\n"
+        "    reach = { joint = 'LeftHand', to = { 0.2, 1.7, 0.2 }, pole = { 1, 0, 0 }, fade = 0 } "
+        "},\n"
+        "  { name = 'B', move = { root = true, toward = 'self', marker = 'hit' }, enter = "
+        "function(m)\n"
+        "    m:plant_feet(); m:look { at = m, offset = { 0, 0, 1 }, weight = 0 }; "
+        "m:cancel_ik('look')\n"
+        "    m:reach { joint = 'RightHand', to = m:joint('Head') } end }, 'C' },\n"
+        "  transitions = { { from = 'A', to = 'B', when = 'jointy(LeftHand) > 1.699', inertial = "
+        "true },\n"
+        "    { from = 'B', to = 'C', when = function(m) return m:joint('RightHand').y > 1.5 end } "
+        "} }");
+    assert_contains(changes_of(test_stance("run", file, "--ticks", "30", "--json")), "enter C");
+}
+
 TEST(the_checker_passes_the_examples_and_points_into_a_script) {
     assert_exit(test_stance("check", SCRIPTS "creature.luau"), 0);
     assert_exit(test_stance("check", SCRIPTS "guard.luau"), 0);
@@ -145,6 +165,7 @@ int main(void) {
         cmocka_unit_test(an_error_has_its_place_and_status_1),
         cmocka_unit_test(a_model_takes_the_place_of_the_listed_clips),
         cmocka_unit_test(a_bare_model_name_is_the_programs_own),
+        cmocka_unit_test(a_script_looks_reaches_and_warps),
         cmocka_unit_test(the_checker_passes_the_examples_and_points_into_a_script),
         cmocka_unit_test(a_recording_carries_the_modules_that_a_script_requires),
         cmocka_unit_test(a_save_loads_with_charts_that_the_script_spawned_but_did_not_return),

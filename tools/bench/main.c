@@ -44,6 +44,7 @@ static const struct {
     {"pose-blend-single", bench_pose, "one character at a time, two clips each"},
     {"pose-mixed", bench_pose, "different clips, a third fading and half with a layer"},
     {"pose-mixed-cold", bench_pose, "the same, with the caches emptied before each frame"},
+    {"pose-ik", bench_pose, "the mixed crowd with a look and both feet planted, against without"},
     {"pose-joint", bench_pose, "one hand of each of those, against the whole pose"},
     {"game", bench_game, "10,000 characters with rules, gaits, actions, triggers and poses"},
     {"rollback", bench_rollback, "1,000 of them: a restore, 8 ticks and snapshots, and a hash"},

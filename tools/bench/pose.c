@@ -165,14 +165,68 @@ static bool race_one_joint(const pose_scene *scene, bench_result *result) {
     return true;
 }
 
+static bool find_bench_slope(stance_vec3 foot, size_t character, stance_ground_hit *hit,
+                             void *data) {
+    (void)character, (void)data;
+    *hit = (stance_ground_hit){0.3F * foot.x, {-0.3F, 1, 0}};
+    return true;
+}
+
+static bool start_ik_crowd(pose_scene *scene, stance_placement *places) {
+    uint64_t seed = 2;
+    bool started = start_mixed_crowd(scene);
+    for (int i = 0; started && i < CHARACTERS; i++) {
+        places[i].position.x = bench_random(&seed) * 50;
+        places[i].position.y = 0.3F * places[i].position.x;
+        places[i].yaw = bench_random(&seed) * 6 - 3;
+        stance_look look = {.point = {bench_random(&seed) * 4 - 2, 1.5F, 2}, .no_fade = true};
+        started =
+            stance_animator_look_at(scene->animators[i], &look).ok &&
+            stance_animator_plant_feet(scene->animators[i], &(stance_feet){.no_fade = true}).ok;
+    }
+    return started;
+}
+
+static bool race_ik(const pose_scene *plain, bench_result *result) {
+    static stance_placement places[CHARACTERS];
+    pose_scene scene = {.rig = plain->rig, .spine = plain->spine};
+    size_t joints = (size_t)stance_rig_joint_count(scene.rig);
+    stance_matrix *models = calloc(CHARACTERS * joints, sizeof *models);
+    stance_ground ground = {.find = find_bench_slope, .placements = places};
+    double with[POSE_FRAMES], without[POSE_FRAMES];
+    size_t frames = bench_is_quick() ? 2 : POSE_FRAMES;
+    bool ran = models && start_ik_crowd(&scene, places);
+    for (size_t frame = 0; ran && frame < frames; frame++) {
+        const stance_matrix *hand = &models[stance_rig_find_joint(scene.rig, plain->hand)];
+        step_pose_characters(plain);
+        without[frame] = time_poses(plain, true, (stance_pose){.model = models});
+        float height = hand->m[1][3];
+        step_pose_characters(&scene);
+        with[frame] = time_poses(&scene, true, (stance_pose){.model = models, .ground = &ground});
+        ran = with[frame] >= 0 && without[frame] >= 0 && hand->m[1][3] != height;
+    }
+    free(models);
+    for (int i = 0; i < CHARACTERS; i++)
+        stance_animator_destroy(scene.animators[i]);
+    if (!ran)
+        return bench_fail("%s: the goals did not change the pose. %s", result->scene,
+                          stance_last_error());
+    result->ns = bench_median(with, frames);
+    result->baseline = "without";
+    result->baseline_ns = bench_median(without, frames);
+    return true;
+}
+
 static bool run_pose_scene(pose_scene *poses, bench_result *result) {
     const char *name = result->scene;
-    bool is_mixed = strstr(name, "mixed") || strstr(name, "joint");
+    bool is_mixed = strstr(name, "mixed") || strstr(name, "joint") || strstr(name, "-ik");
     if (!poses->rig || !(is_mixed ? start_mixed_crowd(poses)
                                   : start_pose_characters(poses, strstr(name, "blend") ? 2 : 1)))
         return bench_fail("%s: %s", name, stance_last_error());
     if (strstr(name, "joint"))
         return race_one_joint(poses, result);
+    if (strstr(name, "-ik"))
+        return race_ik(poses, result);
     if (strstr(name, "cold")) {
         poses->litter = calloc(LITTER_BYTES, 1);
         if (!poses->litter)

@@ -56,7 +56,7 @@ static stance_result check_asked_action(const stance_animator *animator,
 static stn_action_state asked_action_state(const stance_action *action, int clip) {
     float fade = stn_fade_option(action->fade, action->no_fade);
     bool has_fade_out = action->fade_out > 0 || action->no_fade_out;
-    unsigned options = action->inertial ? STN_ACTION_INERTIAL_IN | STN_ACTION_INERTIAL_OUT : 0;
+    unsigned options = action->inertial ? STN_ACTION_INERTIAL : 0;
     options |= action->yoyo ? STN_ACTION_YOYO : 0;
     options |= action->whole_travel ? STN_ACTION_WHOLE_TRAVEL : 0;
     return (stn_action_state){
@@ -76,8 +76,19 @@ static stn_action_state asked_action_state(const stance_action *action, int clip
 static stn_action_state cancelled_action_state(float fade, bool inertial) {
     return (stn_action_state){.fade = fade,
                               .fade_out = fade,
-                              .options = inertial ? STN_ACTION_INERTIAL_OUT : 0,
+                              .options = inertial ? STN_ACTION_INERTIAL_IN : 0,
                               .stage = STN_ACTION_CANCELLED};
+}
+
+/* `before` may have been given a fade for whatever comes next. */
+static void replace_action(stn_action_state *action, stn_action_state next,
+                           const stn_action_state *before) {
+    const uint16_t passed_on = STN_ACTION_FADE_IS_SET | STN_ACTION_INERTIAL_IN;
+    if (before->options & STN_ACTION_FADE_IS_SET) {
+        next.fade = before->fade;
+        next.options = (uint16_t)((next.options & ~passed_on) | (before->options & passed_on));
+    }
+    *action = next;
 }
 
 static bool action_is_running(const stn_action_state *action) {
@@ -116,7 +127,7 @@ static stance_result ask_for_action(stance_animator *animator, const char *name,
         return stn_failure(STANCE_ACTION_BUSY);
     if (!end_running_action(animator, action->layer, STANCE_ANIM_INTERRUPTED))
         return stn_animator_overflow(animator);
-    *playing = asked_action_state(action, clip);
+    replace_action(playing, asked_action_state(action, clip), playing);
     playing->generation = ++animator->state->generations;
     return stn_ok();
 }
@@ -149,22 +160,21 @@ stance_result stance_animator_cancel(stance_animator *animator, const stance_can
         return stn_ok();
     if (!end_running_action(animator, cancel->layer, STANCE_ANIM_CANCELLED))
         return stn_animator_overflow(animator);
-    *action =
-        cancelled_action_state(stn_fade_option(cancel->fade, cancel->no_fade), cancel->inertial);
+    replace_action(
+        action,
+        cancelled_action_state(stn_fade_option(cancel->fade, cancel->no_fade), cancel->inertial),
+        action);
     return stn_ok();
 }
 
 void stn_animator_override_fade(const stance_animator *animator, float fade, bool inertial) {
+    stn_action_state given = {
+        .fade = fade, .options = STN_ACTION_FADE_IS_SET | (inertial ? STN_ACTION_INERTIAL_IN : 0)};
     for (int number = 0; number < animator->setup->layer_count; number++) {
         stn_action_state *action = &animator->state->layers[number].action;
-        if (action->stage == STN_ACTION_ASKED) {
-            action->fade = fade;
-            action->options &= (uint16_t)~STN_ACTION_INERTIAL_IN;
-            action->options |= inertial ? STN_ACTION_INERTIAL_IN : 0;
-        } else if (action->stage == STN_ACTION_CANCELLED ||
-                   (action->stage == STN_ACTION_NONE && number == 0)) {
-            *action = cancelled_action_state(fade, inertial);
-        }
+        if (action->stage == STN_ACTION_NONE) /* so that a change of gait takes it too */
+            *action = cancelled_action_state(fade, false);
+        replace_action(action, *action, &given);
     }
 }
 

@@ -34,7 +34,8 @@ void stn_animator_hold_still(const stance_animator *animator);
 stance_result stn_animator_force_play(stance_animator *animator, int clip,
                                       const stance_action *action);
 
-/* Gives this fade to whatever the next update begins or ends, a change of gait included. */
+/* Gives this fade to whatever the next update begins or ends, a change of gait included, even if
+ * that has yet to be asked for. */
 void stn_animator_override_fade(const stance_animator *animator, float fade, bool inertial);
 
 /* The faults for a null animator and for a strict queue that is too full. */

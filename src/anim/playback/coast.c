@@ -38,7 +38,8 @@ STN_INLINE bool plan_coasting(const stn_anim_setup *setup, const stn_anim_state 
     const stn_layer_state *layer = &state->layers[number];
     const stn_lead_playback *lead = &layer->lead;
     const stn_clip *clip = &setup->rig->clips[lead->clip];
-    if (clip->space || layer->marker_clip || (layer->action.options & STN_ACTION_STEERED) ||
+    if (clip->space || layer->marker_clip ||
+        (layer->action.options & (STN_ACTION_STEERED | STN_ACTION_FADE_IS_SET)) ||
         (lead->flags & STN_PLAYBACK_FRESH) ||
         (setup->root.joint >= 0 && layer_has_travel(setup->rig, layer)))
         return false;

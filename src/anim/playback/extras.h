@@ -32,7 +32,8 @@ typedef struct {
     stn_goal_place wanted, now, before; /* as for a layer's controls */
     float fade;
     float level;     /* how far it has faded in, from 0 to 1 */
-    float glide;     /* seconds left for the point to get to where it is wanted */
+    float strength;  /* the wanted weight, as far as it has glided */
+    float glide;     /* seconds left for the point and the weight to get to what is wanted */
     float limits[2]; /* a look's yaw and pitch as the tangents of their halves, a reach's softness,
                       * or a foot's highest step */
     stance_vec3 pole;

@@ -113,9 +113,9 @@ static bool goal_is_sound(const stance_rig *rig, const stn_goal *goal) {
     return leading_floats_are_finite(goal, GOAL_FLOATS) && goal->joint < rig->joint_count &&
            goal->kind <= STN_GOAL_REACH && goal->ending <= 1 && goal->chain <= goal->depth &&
            (goal->chain > 0) == (goal->kind == STN_GOAL_LOOK) && is_goal_share(goal->level) &&
-           is_goal_share(goal->wanted.weight) && is_goal_share(goal->now.weight) &&
-           is_goal_share(goal->before.weight) && goal->fade >= 0 && goal->glide >= 0 &&
-           goal->limits[0] >= 0 && goal->limits[1] >= 0;
+           is_goal_share(goal->strength) && is_goal_share(goal->wanted.weight) &&
+           is_goal_share(goal->now.weight) && is_goal_share(goal->before.weight) &&
+           goal->fade >= 0 && goal->glide >= 0 && goal->limits[0] >= 0 && goal->limits[1] >= 0;
 }
 
 bool stn_extras_are_sound(const stn_anim_setup *setup, const stn_anim_extras *extras) {

@@ -100,3 +100,14 @@ stance_result stance_animator_stop_reaching(stance_animator *animator, const cha
 stance_result stance_animator_stop_planting(stance_animator *animator) {
     return stop_named_goals(animator, STN_GOAL_FOOT, NULL);
 }
+
+int stance_animator_goals(const stance_animator *animator, stance_goal_info *goals, int capacity) {
+    static const char *const kinds[] = {"foot", "look", "reach"};
+    int count = animator && animator->extras ? (int)animator->extras->goal_count : 0;
+    for (int i = 0; goals && i < count && i < capacity; i++) {
+        const stn_goal *goal = &animator->extras->goals[i];
+        goals[i] =
+            (stance_goal_info){kinds[goal->kind], goal->joint, goal->now.point, goal->now.weight};
+    }
+    return count;
+}

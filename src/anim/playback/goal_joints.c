@@ -15,6 +15,22 @@ static bool joint_name_has(const stance_rig *rig, int joint, const char *word, b
     return false;
 }
 
+/* A mesh may be named for the head too, but it does not hang from a neck, so the deepest wins. */
+static int find_head_joint(const stance_rig *rig) {
+    int head = -1, deepest = 0;
+    for (int joint = 0; joint < rig->joint_count; joint++) {
+        int parent = rig->joints[joint].parent, depth = 1;
+        if (!joint_name_has(rig, joint, "head", true) ||
+            (parent >= 0 && joint_name_has(rig, parent, "head", true)))
+            continue;
+        for (; parent >= 0 && depth <= STN_PART_JOINTS; parent = rig->joints[parent].parent)
+            depth++;
+        head = depth > deepest ? joint : head;
+        deepest = depth > deepest ? depth : deepest;
+    }
+    return head;
+}
+
 static int upper_joint_of_limb(const stance_rig *rig, int end) {
     int middle = rig->joints[end].parent;
     return middle < 0 ? -1 : rig->joints[middle].parent;
@@ -36,9 +52,9 @@ stance_result stn_find_goal_joint(const stance_rig *rig, stn_goal_kind kind, con
         *joint = stance_rig_find_joint(rig, name);
         return *joint < 0 ? stn_failure(STANCE_UNKNOWN_NAME) : check_limb_end(rig, kind, *joint);
     }
-    for (*joint = 0; kind == STN_GOAL_LOOK && *joint < rig->joint_count; ++*joint)
-        if (joint_name_has(rig, *joint, "head", true))
-            return stn_ok();
+    *joint = kind == STN_GOAL_LOOK ? find_head_joint(rig) : -1;
+    if (*joint >= 0)
+        return stn_ok();
     return stn_refuse(STANCE_UNKNOWN_NAME, "say which joint is to %s",
                       kind == STN_GOAL_LOOK ? "look, since none is named \"Head\"" : "reach");
 }
@@ -75,6 +91,10 @@ static stance_matrix joint_rest_matrix(const stance_rig *rig, int joint) {
         model = stn_matrix_product(&local, &model);
     }
     return model;
+}
+
+float stn_head_height(const stance_rig *rig) {
+    return joint_rest_matrix(rig, find_head_joint(rig)).m[1][3];
 }
 
 static stn_quad rest_direction(stn_quad vector) {

@@ -12,6 +12,9 @@ stance_result stn_find_goal_joint(const stance_rig *rig, stn_goal_kind kind, con
 stance_result stn_find_feet(const stance_rig *rig, const char *const *names, int *count,
                             int *joints);
 
+/* At rest, or 0 for a rig with no head. */
+float stn_head_height(const stance_rig *rig);
+
 /* Works out the goals' `rest` and `depth`, and the pelvis. STANCE_TOO_LARGE unless the goals'
  * joints and all above them fit in a branch. */
 stance_result stn_goals_fit(const stance_rig *rig, stn_anim_extras *extras);

@@ -92,6 +92,16 @@ stance_result stn_animator_set_goal(const stance_animator *animator,
     return stn_ok();
 }
 
+void stn_animator_correct_goal(const stance_animator *animator, stn_goal_kind kind, int joint,
+                               stance_vec3 point) {
+    stn_goal *goal = find_goal(animator->extras, kind, joint);
+    if (!goal)
+        return;
+    goal->wanted.point = point;
+    if (goal->glide == 0)
+        goal->now.point = point;
+}
+
 void stn_animator_end_goals(const stance_animator *animator, stn_goal_kind kind, int joint,
                             float fade) {
     for (uint32_t i = 0; animator->extras && i < animator->extras->goal_count; i++) {
@@ -113,14 +123,15 @@ static void advance_goal(stn_goal *goal, double seconds) {
         goal->before.point = goal->wanted.point;
     double change = seconds < goal->fade - STN_TIME_SLACK ? seconds / goal->fade : 1;
     goal->level = (float)stn_kept_between(goal->level + (goal->ending ? -change : change), 0, 1);
-    goal->now.weight = goal->wanted.weight * (float)stn_ease(goal->level);
+    double part = goal->glide > seconds ? seconds / goal->glide : 1;
+    goal->strength = glide_toward(goal->strength, goal->wanted.weight, part);
+    goal->now.weight = goal->strength * (float)stn_ease(goal->level);
     stance_vec3 from = goal->now.point, to = goal->wanted.point;
     if (goal->glide <= seconds) {
         goal->glide = 0;
         goal->now.point = to;
         return;
     }
-    double part = seconds / goal->glide;
     goal->now.point =
         (stance_vec3){glide_toward(from.x, to.x, part), glide_toward(from.y, to.y, part),
                       glide_toward(from.z, to.z, part)};

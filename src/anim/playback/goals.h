@@ -29,6 +29,9 @@ void stn_reach_limits(double softness, float limits[2]);
  * in place of one that is fading out, it is STANCE_TOO_LARGE. */
 stance_result stn_animator_set_goal(const stance_animator *animator,
                                     const stn_goal_request *request);
+/* After an update: this is where it should have been wanted. */
+void stn_animator_correct_goal(const stance_animator *animator, stn_goal_kind kind, int joint,
+                               stance_vec3 point);
 /* Fades out that kind of goal on a joint, or with -1 on all. A negative `fade` is its own. */
 void stn_animator_end_goals(const stance_animator *animator, stn_goal_kind kind, int joint,
                             float fade);

@@ -37,6 +37,7 @@ typedef struct {
     /* With that, what to draw before the first update if nothing has been asked for; 0 for rest. */
     uint16_t opening_clip;
     float opening_time;
+    float head_height; /* the holder may set this too: where others look at it */
     double walk_start, walk_stop, run_start, run_stop;
     float fade;
     bool inertial; /* between gaits */

@@ -46,13 +46,16 @@ typedef enum {
 enum {
     STN_ACTION_INERTIAL_IN = 1,
     STN_ACTION_INERTIAL_OUT = 2,
+    STN_ACTION_INERTIAL = 3,
     STN_ACTION_WHOLE_TRAVEL = 4,
     STN_ACTION_YOYO = 8,
     STN_ACTION_STEERED = 16, /* it is advanced by steer.c */
     STN_ACTION_RANGED = 32,  /* `start` and `end` are now the low and high ends of its range */
     STN_ACTION_FLIPPED = 64, /* it runs against the sign of its rate */
     STN_ACTION_TURNS_AT_LOW = 128, /* the far end of its yoyo */
-    STN_ACTION_ALL_OPTIONS = 255,
+    /* Until the next update, `fade` and INERTIAL_IN serve whatever begins or ends on the layer. */
+    STN_ACTION_FADE_IS_SET = 256,
+    STN_ACTION_ALL_OPTIONS = 511,
     STN_SAVED_ACTION_OPTIONS = 8 /* only in a saved stage: the options, end and fade out follow */
 };
 

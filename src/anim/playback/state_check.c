@@ -38,17 +38,17 @@ static bool layer_action_is_sound(const stance_rig *rig, const stn_anim_state *s
     if (action->stage > STN_ACTION_CANCELLED || !is_state_amount(action->fade) ||
         !is_state_amount(action->fade_out) || action->options > STN_ACTION_ALL_OPTIONS)
         return false;
+    unsigned options = action->options & ~(unsigned)STN_ACTION_FADE_IS_SET;
     if (action->stage == STN_ACTION_NONE || action->stage == STN_ACTION_CANCELLED)
-        return action->clip == 0 && action->generation == 0 &&
-               action->options <= STN_ACTION_INERTIAL_OUT;
+        return action->clip == 0 && action->generation == 0 && options <= STN_ACTION_INERTIAL_IN;
     if (action->clip == 0 || action->clip > rig->clip_count || action->generation == 0 ||
         action->generation > state->generations || action->mode > STANCE_PLAY_LOOP ||
         action->uninterruptible > 1 || !is_state_amount(action->start) ||
         !is_state_amount(action->end) || !(fabsf(action->rate) <= STN_FASTEST_RATE))
         return false;
     if (action->stage == STN_ACTION_ASKED)
-        return action->options < STN_ACTION_STEERED;
-    bool needs_steering = action->rate < 0 || action->options >= STN_ACTION_YOYO;
+        return options < STN_ACTION_STEERED;
+    bool needs_steering = action->rate < 0 || options >= STN_ACTION_YOYO;
     if (needs_steering != ((action->options & STN_ACTION_STEERED) != 0) ||
         ((action->options & STN_ACTION_RANGED) && action->start > action->end))
         return false;

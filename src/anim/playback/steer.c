@@ -21,7 +21,8 @@ double stn_action_settle(const stn_clip *clip, stn_action_state *action) {
         return first;
 
     double last = backwards ? 0 : length;
-    last = has_end ? stn_at_most(action->end, length) : last;
+    if (has_end) /* an end at the very start is given as next to nothing */
+        last = action->end < STN_TIME_SLACK ? 0 : stn_at_most(action->end, length);
     stn_time_range range = {stn_at_most(first, last), first < last ? last : first};
     if (first > last && !backwards)
         action->options |= STN_ACTION_FLIPPED;

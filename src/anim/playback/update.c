@@ -84,7 +84,7 @@ static void start_what_was_asked(stn_layer_update *update, const stn_anim_state 
         start_asked_action(update, state);
     } else if (layer->action.stage == STN_ACTION_CANCELLED) {
         settle_layer(update, state, layer->action.fade,
-                     layer->action.options & STN_ACTION_INERTIAL_OUT);
+                     layer->action.options & STN_ACTION_INERTIAL_IN);
         layer->action = (stn_action_state){0};
     } else if (layer->action.stage == STN_ACTION_NONE) {
         settle_layer(update, state, update->setup->fade, update->setup->inertial);
@@ -92,6 +92,7 @@ static void start_what_was_asked(stn_layer_update *update, const stn_anim_state 
         update->frozen =
             layer->action.stage == STN_ACTION_HELD && !(layer->action.options & STN_ACTION_STEERED);
     }
+    layer->action.options &= (uint16_t)~STN_ACTION_FADE_IS_SET;
     update->whole_travel = layer->action.options & STN_ACTION_WHOLE_TRAVEL;
     layer->before = state->updated ? layer->now : layer->wanted;
     layer->now = layer->wanted;

@@ -142,7 +142,7 @@ static void plan_character_feet(const stn_modified *all, int lane, planted_legs 
         *pelvis = stn_quad_weigh(*pelvis, 1, shift, 1);
 }
 
-void stn_plant_feet(const stn_goal_group *group, int count) {
+void stn_plant_group_feet(const stn_goal_group *group, int count) {
     const stn_modified *all = group->all;
     planted_legs legs;
     legs.count = count;

@@ -6,6 +6,6 @@
 #include "anim/pose/modify.h"
 
 /* The group's first `count` goals are its feet. */
-void stn_plant_feet(const stn_goal_group *group, int count);
+void stn_plant_group_feet(const stn_goal_group *group, int count);
 
 #endif

@@ -104,7 +104,7 @@ static void solve_goal_group(const stn_goal_group *group) {
     while (feet < group->model->goal_count && group->model->goals[feet].kind == STN_GOAL_FOOT)
         feet++;
     if (feet > 0 && group->all->ground)
-        stn_plant_feet(group, (int)feet);
+        stn_plant_group_feet(group, (int)feet);
     for (uint32_t index = feet; index < group->model->goal_count; index++)
         solve_group_goal(group, index);
 }

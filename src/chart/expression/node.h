@@ -46,7 +46,11 @@ typedef enum {
     STN_OP_NEAREST, /* this and the next two have a tag as their `text` */
     STN_OP_COUNT,
     STN_OP_TOUCHING,
-    STN_OP_DURING, /* window `text` */
+    STN_OP_DURING,  /* window `text` */
+    STN_OP_PHASE,   /* of the layer `text`, or with NULL of the base */
+    STN_OP_JOINT_X, /* of the joint `text` */
+    STN_OP_JOINT_Y,
+    STN_OP_JOINT_Z,
 
     STN_OP_NEGATE,
     STN_OP_ADD,

@@ -112,6 +112,8 @@ static stn_node *parse_word(stn_parser *parser, const stn_word *word, const char
                             bool called) {
     if (called && word->takes_tag)
         return stn_parse_tag_word(parser, word);
+    if (called && word->takes_name && word->fewest == 0 && stn_parser_take(parser, ")"))
+        return word_node(parser, word, NULL);
     if (called && word->takes_name)
         return parse_named_argument(parser, stn_word_op(word));
     stn_node *arguments = NULL;

@@ -121,7 +121,7 @@ void stn_write_node(stn_writer *writer, const stn_node *node) {
         write_node_words(writer, node->name);
     } else if (node->op == STN_OP_IN) {
         write_node_between(writer, "in(", node->name, ")");
-    } else if (stn_word_of(node)->takes_name) {
+    } else if (stn_word_of(node)->takes_name && node->text) {
         write_node_words(writer, stn_word_of(node)->name);
         write_node_between(writer, "(", node->text, ")");
     } else if (node->op == STN_OP_TEST && !node->first->textual) {

@@ -168,6 +168,10 @@ bool stn_load_at_point(const stn_loader *loader) {
     int depth = 0;
     for (const stn_token *token = loader->token; token->kind != STN_TOKEN_END; token++) {
         depth += (int)stn_token_is(token, "(") - (int)stn_token_is(token, ")");
+        /* These options have commas of their own. */
+        if (depth == 0 && token > loader->token && STN_TOKEN_IN(token, "OFFSET", "LIMIT", "POLE") &&
+            (token[-1].kind != STN_TOKEN_SIGN || stn_token_is(token - 1, ")")))
+            break;
         if (depth == 0 && STN_TOKEN_IN(token, ",", ":", "THEN", "ELSE", "GOTO", "GOSUB", "DO"))
             return stn_token_is(token, ",") || brackets_hold_point(loader->token);
     }

@@ -47,8 +47,15 @@ void stn_load_cancel(stn_loader *loader, stn_draft *draft, const stn_token *keyw
         statement.kind = STANCE_DO_CANCEL_TURN;
     } else if (stn_load_take(loader, "KNOCKBACK")) {
         statement.kind = STANCE_DO_CANCEL_KNOCKBACK;
+    } else if (stn_load_take(loader, "LOOK")) {
+        statement = (stance_statement){.kind = STANCE_DO_CANCEL_IK, .name = "look"};
+    } else if (stn_load_take(loader, "REACH")) {
+        statement = (stance_statement){.kind = STANCE_DO_CANCEL_IK, .name = "reach"};
+    } else if (stn_load_take(loader, "PLANT")) {
+        statement = (stance_statement){.kind = STANCE_DO_CANCEL_IK, .name = "feet"};
+        stn_load_take(loader, "FEET");
     } else if (!stn_load_take(loader, "MOVE")) {
-        stn_load_expected(loader, "PLAY, TWEEN, MOVE, TURN or KNOCKBACK");
+        stn_load_expected(loader, "PLAY, TWEEN, MOVE, TURN, KNOCKBACK, LOOK, REACH or PLANT");
     }
     stn_load_add(loader, draft, keyword, statement);
 }

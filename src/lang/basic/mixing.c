@@ -8,6 +8,7 @@
 typedef struct stn_blend_draft {
     const char *name;
     stance_blend_point *points;
+    stance_blend_phase phases[STANCE_MAX_BLEND_POINTS];
     size_t count;
     stn_line line;
     int column;
@@ -50,14 +51,24 @@ static void add_blend_point(stn_loader *loader, blend_draft *draft, stance_blend
 }
 
 void stn_load_blend_line(stn_loader *loader) {
-    static const char *const options[] = {"IN", "AT", NULL};
+    static const char *const options[] = {"IN", "AT", "PHASE", "OWN", NULL};
+    enum { BLEND_IN, BLEND_AT, BLEND_PHASE, BLEND_OWN };
+    stance_blend_phase phase = {0};
     const stn_token *start = loader->token;
     stance_blend_point point = {.clip = stn_load_clip(loader)};
     blend_draft *draft = NULL;
     uint32_t seen = 0;
     for (int option; (option = stn_load_option(loader, options, &seen)) >= 0;) {
         const stn_token *token = loader->token;
-        if (option == 0) {
+        if (option == BLEND_PHASE)
+            phase.phase = (float)stn_load_constant(loader, "the phase", STN_NOT_NEGATIVE);
+        else if (option == BLEND_OWN)
+            phase.own_pace = stn_load_need(loader, "PACE");
+        if (phase.phase > 1 || (phase.phase > 0 && phase.own_pace))
+            stn_load_fail(loader, token, "a PHASE is from 0 to 1, and cannot go with OWN PACE");
+        if (option >= BLEND_PHASE)
+            continue;
+        if (option == BLEND_IN) {
             draft = find_blend_draft(loader, stn_load_name(loader, "a name for the blend space"),
                                      token);
             continue;
@@ -70,7 +81,9 @@ void stn_load_blend_line(stn_loader *loader) {
         if (stn_load_take(loader, ","))
             point.y = (float)stn_load_constant(loader, "the point", STN_ANY_SIGN);
     }
-    if (seen != 3)
+    if (draft && draft->count < STANCE_MAX_BLEND_POINTS)
+        draft->phases[draft->count] = phase;
+    if ((seen & 3) != 3)
         stn_load_expected(loader, seen & 1 ? "AT and a number or two" : "IN and a blend space");
     if (draft && point.clip && !loader->lost)
         add_blend_point(loader, draft, point, start);
@@ -83,8 +96,9 @@ void stn_load_finish_blends(stn_loader *loader) {
         const blend_draft *draft = &loader->body.blends[i];
         stance_blend_space_desc space = {draft->name, (int)draft->count, draft->points};
         if (!draft->flawed)
-            stn_load_check(loader, draft->line, draft->column,
-                           stance_rig_add_blend_space(loader->body.rig, &space));
+            stn_load_check(
+                loader, draft->line, draft->column,
+                stance_rig_add_phased_blend_space(loader->body.rig, &space, draft->phases));
     }
 }
 
@@ -115,9 +129,20 @@ static const char *const *read_joint_list(stn_loader *loader, int *count) {
     return joints;
 }
 
+/* After MARKERS. */
+static double read_marker_weight(stn_loader *loader) {
+    stn_load_need(loader, "FROM");
+    stn_load_take(loader, "WEIGHT");
+    const stn_token *token = loader->token;
+    double weight = stn_load_constant(loader, "the weight", STN_ABOVE_ZERO);
+    if (weight > 1)
+        stn_load_error(loader, token, "a weight is at most 1");
+    return weight > 1 ? 1 : weight;
+}
+
 void stn_load_layer_line(stn_loader *loader) {
-    enum { LAYER_FROM, LAYER_EXCEPT, LAYER_ADDITIVE };
-    static const char *const options[] = {"FROM", "EXCEPT", "ADDITIVE", NULL};
+    enum { LAYER_FROM, LAYER_EXCEPT, LAYER_ADDITIVE, LAYER_KEYED, LAYER_MARKERS };
+    static const char *const options[] = {"FROM", "EXCEPT", "ADDITIVE", "KEYED", "MARKERS", NULL};
     stn_block_body *body = &loader->body;
     const stn_token *token = loader->token;
     stance_layer_desc layer = {.name = stn_load_name(loader, "a name for the layer")};
@@ -127,6 +152,10 @@ void stn_load_layer_line(stn_loader *loader) {
             layer.joints = read_joint_list(loader, &layer.joint_count);
         else if (option == LAYER_EXCEPT)
             layer.except = read_joint_list(loader, &layer.except_count);
+        else if (option == LAYER_KEYED)
+            layer.keyed_only = true;
+        else if (option == LAYER_MARKERS)
+            layer.marker_weight = read_marker_weight(loader);
         else
             layer.additive = true;
         if (option != LAYER_ADDITIVE || !stn_load_take(loader, "TO"))
@@ -204,8 +233,9 @@ static void try_gait_speeds(stn_loader *loader, const stn_token *token, stance_a
 }
 
 void stn_load_gaits_line(stn_loader *loader) {
-    enum { GAITS_WALK, GAITS_RUN, GAITS_MARGIN, GAITS_FADE };
-    static const char *const options[] = {"WALK", "RUN", "MARGIN", "FADE", NULL};
+    enum { GAITS_WALK, GAITS_RUN, GAITS_MARGIN, GAITS_FADE, GAITS_INERTIAL, GAITS_MARKERS };
+    static const char *const options[] = {"WALK",     "RUN",     "MARGIN", "FADE",
+                                          "INERTIAL", "MARKERS", NULL};
     const stn_token *start = loader->token;
     stance_animator_desc desc = {0};
     uint32_t seen = 0;
@@ -213,6 +243,10 @@ void stn_load_gaits_line(stn_loader *loader) {
         if (option == GAITS_FADE) {
             desc.fade = stn_load_fixed_seconds(loader);
             desc.no_fade = desc.fade == 0;
+        } else if (option == GAITS_INERTIAL) {
+            desc.inertial = true;
+        } else if (option == GAITS_MARKERS) {
+            desc.marker_weight = read_marker_weight(loader);
         } else if (option == GAITS_MARGIN) {
             desc.hysteresis = stn_load_constant(loader, "the margin", STN_NOT_NEGATIVE);
             desc.no_hysteresis = desc.hysteresis == 0;

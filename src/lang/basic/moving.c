@@ -130,6 +130,20 @@ static void read_motion_path(stn_loader *loader, stance_motion *motion) {
     motion->expressions.path = varies ? expressions : NULL;
 }
 
+/* TO target [WITHIN distance] [BY MARKER name], after BY ROOT MOTION. */
+static void read_motion_warp(stn_loader *loader, stance_motion *motion) {
+    if (!stn_load_take(loader, "TO"))
+        return;
+    if (stn_load_at_point(loader))
+        stn_load_fail(loader, loader->token, "root motion is warped to a target, not to a point");
+    motion->expressions.toward = stn_load_phrase(loader, STN_PHRASE_WHOLE).text;
+    if (stn_load_take(loader, "WITHIN"))
+        stn_amount_store(stn_load_amount(loader, "the distance", STN_NOT_NEGATIVE),
+                         &motion->distance, &motion->expressions.distance);
+    if (stn_load_take(loader, "BY") && stn_load_need(loader, "MARKER"))
+        motion->marker = stn_load_marker(loader);
+}
+
 static void read_motion_goal(stn_loader *loader, stance_motion *motion, move_word word) {
     if (word == MOVE_WORD_AWAY)
         motion->away = stn_load_need(loader, "FROM");
@@ -148,6 +162,7 @@ static void read_motion_goal(stn_loader *loader, stance_motion *motion, move_wor
         if (!loader->body.has_root)
             stn_load_error(loader, token,
                            "say which joint carries the motion, as in ROOT MOTION FROM \"Root\"");
+        read_motion_warp(loader, motion);
     } else {
         motion->expressions.toward = stn_load_phrase(loader, STN_PHRASE_WHOLE).text;
     }

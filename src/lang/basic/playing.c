@@ -4,7 +4,7 @@
 void stn_load_add_cue(stn_loader *loader, stn_draft *draft, const stn_token *keyword,
                       stance_cue_desc desc) {
     stance_statement statement = {.kind = STANCE_DO_CUE};
-    if (!desc.gait)
+    if (!desc.gait && !desc.ik)
         stn_load_need_state(loader, keyword);
     desc.place = stn_load_place(loader, keyword);
     if (loader->slips == loader->slips_before && !loader->lost)
@@ -23,7 +23,11 @@ typedef enum {
     PLAY_WORD_ON,
     PLAY_WORD_WEIGHT,
     PLAY_WORD_BY,
-    PLAY_WORD_DETACHED
+    PLAY_WORD_DETACHED,
+    PLAY_WORD_TO,
+    PLAY_WORD_YOYO,
+    PLAY_WORD_INERTIAL,
+    PLAY_WORD_WHOLE
 } play_word;
 
 static void read_blend_parameters(stn_loader *loader, stance_play *play) {
@@ -42,6 +46,45 @@ static void read_blend_parameters(stn_loader *loader, stance_play *play) {
                        wanted == 1 ? "one value" : "two values");
 }
 
+/* A variable may be named `out` or `in`, and then no time follows it. */
+static bool take_fade_side(stn_loader *loader, const char *side) {
+    const stn_token *next = loader->token + 1;
+    if (!stn_token_is(loader->token, side))
+        return false;
+    bool is_side = next->kind == STN_TOKEN_NUMBER ||
+                   (!stn_token_is(next, "(") && stn_load_symbol(loader, next) &&
+                    !stn_token_is(loader->token, "IN")) ||
+                   (stn_token_is(loader->token, "OUT") && !stn_load_symbol(loader, loader->token));
+    return is_side && stn_load_take(loader, side);
+}
+
+/* FADE [IN] time, FADE OUT time, or FADE time OUT time. */
+static void read_play_fades(stn_loader *loader, stance_play *play) {
+    const stn_token *keyword = loader->token - 1;
+    if (!take_fade_side(loader, "OUT")) {
+        if (play->fade != 0 || play->no_fade || play->expressions.fade)
+            stn_load_error(loader, keyword, "FADE is given twice");
+        take_fade_side(loader, "IN");
+        stn_amount_store(stn_load_seconds(loader), &play->fade, &play->expressions.fade);
+        play->no_fade = play->fade == 0 && !play->expressions.fade;
+        if (!stn_token_is(loader->token, "OUT") || !stn_load_take(loader, "OUT"))
+            return;
+    }
+    if (play->expressions.fade_out)
+        stn_load_error(loader, keyword, "FADE OUT is given twice");
+    play->expressions.fade_out = stn_load_amount_text(loader, stn_load_seconds(loader));
+}
+
+static void read_play_rate_option(stn_loader *loader, stance_play *play) {
+    stn_amount rate = stn_load_amount(loader, "the rate", STN_ANY_SIGN);
+    stn_amount_store(rate, &play->rate, &play->expressions.rate);
+    play->paused = rate.number == 0 && !rate.expression;
+    if (rate.number < -1e6 || rate.number > 1e6)
+        stn_load_error(loader, rate.start, "the rate must be within a million of zero");
+    if (stn_load_take(loader, "EACH"))
+        play->rate_each_tick = stn_load_need(loader, "TICK") && rate.expression;
+}
+
 static void read_play_option(stn_loader *loader, stance_play *play, play_word word) {
     switch (word) {
     case PLAY_WORD_ONCE:
@@ -52,12 +95,22 @@ static void read_play_option(stn_loader *loader, stance_play *play, play_word wo
                                               : STANCE_PLAY_ONCE;
         break;
     case PLAY_WORD_FADE:
-        stn_amount_store(stn_load_seconds(loader), &play->fade, &play->expressions.fade);
-        play->no_fade = play->fade == 0 && !play->expressions.fade;
+        read_play_fades(loader, play);
         break;
     case PLAY_WORD_RATE:
-        stn_amount_store(stn_load_amount(loader, "the rate", STN_ABOVE_ZERO), &play->rate,
-                         &play->expressions.rate);
+        read_play_rate_option(loader, play);
+        break;
+    case PLAY_WORD_TO: /* as text, since a zero would mean the default */
+        play->expressions.end = stn_load_amount_text(loader, stn_load_seconds(loader));
+        break;
+    case PLAY_WORD_YOYO:
+        play->yoyo = true;
+        break;
+    case PLAY_WORD_INERTIAL:
+        play->inertial = true;
+        break;
+    case PLAY_WORD_WHOLE:
+        play->whole_travel = stn_load_need(loader, "TRAVEL");
         break;
     case PLAY_WORD_FROM:
         stn_amount_store(stn_load_seconds(loader), &play->start, &play->expressions.start);
@@ -79,8 +132,9 @@ static void read_play_option(stn_loader *loader, stance_play *play, play_word wo
 }
 
 void stn_load_play(stn_loader *loader, stn_draft *draft, const stn_token *keyword) {
-    static const char *const options[] = {"ONCE", "HOLD",   "LOOP", "FADE",     "RATE", "FROM",
-                                          "ON",   "WEIGHT", "BY",   "DETACHED", NULL};
+    static const char *const options[] = {"ONCE", "HOLD", "LOOP",     "FADE",  "RATE",
+                                          "FROM", "ON",   "WEIGHT",   "BY",    "DETACHED",
+                                          "TO",   "YOYO", "INERTIAL", "WHOLE", NULL};
     stance_play play = {.chained = loader->chained};
     play.clip = stn_load_clip(loader);
     uint32_t seen = 0;
@@ -89,6 +143,7 @@ void stn_load_play(stn_loader *loader, stn_draft *draft, const stn_token *keywor
         if (option <= PLAY_WORD_LOOP && modes++ > 0)
             stn_load_error(loader, loader->token - 1, "give only one of ONCE, HOLD and LOOP");
         read_play_option(loader, &play, (play_word)option);
+        seen &= ~(1U << PLAY_WORD_FADE); /* it may come again, with OUT */
     }
     if (modes == 0 && play.expressions.x)
         play.mode = STANCE_PLAY_LOOP;

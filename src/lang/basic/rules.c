@@ -1,5 +1,6 @@
 /* WHEN, and LOCK, which may need a rule to release it. */
 #include "lang/basic/loader.h"
+#include "lang/basic/posing.h"
 
 #include "lang/basic/values.h"
 
@@ -16,12 +17,14 @@ typedef enum {
     RULE_WORD_PRIORITY,
     RULE_WORD_BUFFER,
     RULE_WORD_LATE,
-    RULE_WORD_IMMEDIATE
+    RULE_WORD_IMMEDIATE,
+    RULE_WORD_FADE,
+    RULE_WORD_INERTIAL
 } rule_word;
 
-static const char *const rule_words[] = {"GOTO",   "GOSUB", "RETURN",    "DO",
-                                         "THEN",   "FORCE", "REENTER",   "PRIORITY",
-                                         "BUFFER", "LATE",  "IMMEDIATE", NULL};
+static const char *const rule_words[] = {"GOTO",      "GOSUB",   "RETURN",   "DO",     "THEN",
+                                         "FORCE",     "REENTER", "PRIORITY", "BUFFER", "LATE",
+                                         "IMMEDIATE", "FADE",    "INERTIAL", NULL};
 
 typedef struct {
     stance_rule_desc desc;
@@ -74,6 +77,8 @@ static void read_rule_option(stn_loader *loader, rule_draft *rule, rule_word wor
         read_rule_change(loader, rule, word);
     } else if (word <= RULE_WORD_THEN) {
         read_rule_action(loader, rule);
+    } else if (word == RULE_WORD_FADE || word == RULE_WORD_INERTIAL) {
+        stn_load_change_fade(loader, &rule->action, start - 1);
     } else if (word == RULE_WORD_PRIORITY) {
         double number = stn_load_constant(loader, "the priority", STN_ANY_SIGN);
         desc->priority = (int)stn_load_whole(loader, start, "the priority", number, -INT_MAX);

@@ -1,5 +1,6 @@
 /* The statements that a lone machine can run, and the choice among all of them. */
 #include "lang/basic/loader.h"
+#include "lang/basic/posing.h"
 #include "lang/basic/reuse.h"
 
 #include "base/text.h"
@@ -107,17 +108,20 @@ static stance_statement_kind kind_of_change(const stn_token *keyword) {
 }
 
 static void read_change_statement(stn_loader *loader, stn_draft *draft, const stn_token *keyword) {
-    enum { CHANGE_FORCE, CHANGE_REENTER, CHANGE_FOR };
+    enum { CHANGE_FORCE, CHANGE_REENTER, CHANGE_FOR, CHANGE_FADE = CHANGE_FOR };
     stance_statement statement = {.kind = kind_of_change(keyword)};
     bool queues = statement.kind == STANCE_DO_QUEUE;
-    const char *const options[] = {"FORCE", "REENTER", queues ? "FOR" : NULL, NULL};
+    const char *const options[] = {"FORCE", "REENTER", queues ? "FOR" : "FADE",
+                                   queues ? NULL : "INERTIAL", NULL};
     if (queues && stn_load_queue_phase(loader, draft, keyword))
         return;
     if (statement.kind != STANCE_DO_POP)
         statement.name = stn_load_destination(loader, &statement.arguments);
     uint32_t seen = 0;
     for (int option; (option = stn_load_option(loader, options, &seen)) >= 0;)
-        if (option == CHANGE_FOR)
+        if (!queues && option >= CHANGE_FADE)
+            stn_load_change_fade(loader, draft, loader->token - 1);
+        else if (option == CHANGE_FOR)
             stn_load_statement_time(loader, &statement, STN_ABOVE_ZERO);
     statement.force = seen >> CHANGE_FORCE & 1;
     statement.reenter = seen >> CHANGE_REENTER & 1;
@@ -249,7 +253,9 @@ void stn_load_statement(stn_loader *loader, stn_draft *draft) {
         {"HITBOX", stn_load_box},         {"HURTBOX", stn_load_box},
         {"CANCEL", stn_load_cancel},      {"REMOVE", stn_load_remove},
         {"TURN", stn_load_turn},          {"KNOCKBACK", stn_load_knockback},
-        {"SLIDE", stn_load_slide},
+        {"SLIDE", stn_load_slide},        {"LOOK", stn_load_look},
+        {"REACH", stn_load_reach},        {"PLANT", stn_load_plant},
+        {"SEEK", stn_load_seek},
     };
     const stn_token *keyword = loader->token;
     if (stn_is_assignment(keyword)) {

@@ -57,6 +57,15 @@ static const char *read_contact_event(stn_loader *loader, const char *kind) {
                            stn_load_spelled_name(loader, STN_SPELLING_TAGS, "a tag"));
 }
 
+/* MARKER name [ON layer], where the layer may be BASE. */
+static const char *read_marker_event(stn_loader *loader) {
+    const char *marker = stn_load_marker(loader);
+    if (!stn_load_take(loader, "ON"))
+        return stn_load_format(loader, "marker.%s", marker);
+    const char *layer = stn_load_take(loader, "BASE") ? "" : stn_load_layer(loader);
+    return stn_load_format(loader, "marker@%s.%s", layer, marker);
+}
+
 static const char *read_event_of(stn_loader *loader, trigger_word word) {
     switch (word) {
     case TRIGGER_WORD_EVENT:
@@ -71,7 +80,7 @@ static const char *read_event_of(stn_loader *loader, trigger_word word) {
     case TRIGGER_WORD_SEPARATE:
         return read_contact_event(loader, "separate");
     case TRIGGER_WORD_MARKER:
-        return stn_load_format(loader, "marker.%s", stn_load_marker(loader));
+        return read_marker_event(loader);
     case TRIGGER_WORD_LOST:
         return "cue.lost";
     case TRIGGER_WORD_STRIKE:

@@ -3,7 +3,8 @@
 
 static void note_clip_event(const char *event, void *waits) {
     *(bool *)waits |= strcmp(event, "done") == 0 || strcmp(event, "marker") == 0 ||
-                      strncmp(event, "marker.", strlen("marker.")) == 0;
+                      strncmp(event, "marker.", strlen("marker.")) == 0 ||
+                      strncmp(event, "marker@", strlen("marker@")) == 0;
 }
 
 /* A chart may serve a stage too, and clips that nothing waits for change nothing in its course. */

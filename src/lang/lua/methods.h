@@ -8,7 +8,11 @@
 extern const stn_lua_function stn_lua_change_methods[], stn_lua_query_methods[];
 extern const stn_lua_function stn_lua_target_methods[], stn_lua_stage_methods[];
 extern const stn_lua_function stn_lua_strike_methods[];
+extern const stn_lua_function stn_lua_pose_methods[];
 extern const stn_lua_function stn_lua_vars_metamethods[];
+
+/* The animator of the target at index 1. The layer is the method's second argument. */
+const stance_animator *stn_lua_check_animator(lua_State *lua, int *layer);
 
 int stn_lua_make_machine(lua_State *lua);
 int stn_lua_make_stage(lua_State *lua);

@@ -150,6 +150,7 @@ static void make_classes(lua_State *lua, stn_lua *binding) {
     stn_lua_add_functions(lua, stn_lua_query_methods);
     stn_lua_add_functions(lua, stn_lua_target_methods);
     stn_lua_add_functions(lua, stn_lua_strike_methods);
+    stn_lua_add_functions(lua, stn_lua_pose_methods);
     stn_lua_put_number(lua, "vars", STN_SLOT_VARS);
     stn_lua_put_number(lua, "data", STN_SLOT_DATA);
     stn_lua_put_number(lua, "stage", STN_SLOT_STAGE);

@@ -226,8 +226,7 @@ static int target_set_layer_weight(lua_State *lua) {
                    stance_target_set_layer_weight(self.stage, self.target, layer, weight));
 }
 
-/* The layer is the method's second argument. */
-static const stance_animator *check_animator(lua_State *lua, int *layer) {
+const stance_animator *stn_lua_check_animator(lua_State *lua, int *layer) {
     stn_lua_self self = stn_lua_check_target(lua, 1);
     const char *name = stn_lua_optional_text(lua, 2, "the layer");
     const stance_animator *animator = stance_target_animator(self.stage, self.target);
@@ -241,13 +240,13 @@ static const stance_animator *check_animator(lua_State *lua, int *layer) {
 
 static int target_activity(lua_State *lua) {
     int layer;
-    stance_activity activity = stance_animator_activity(check_animator(lua, &layer));
+    stance_activity activity = stance_animator_activity(stn_lua_check_animator(lua, &layer));
     return stn_lua_return_text(lua, stance_activity_name(activity));
 }
 
 static int target_action(lua_State *lua) {
     int layer;
-    const stance_animator *animator = check_animator(lua, &layer);
+    const stance_animator *animator = stn_lua_check_animator(lua, &layer);
     stance_action_info action = stance_animator_action(animator, layer);
     const char *clip = stance_rig_clip(stance_animator_rig(animator), action.clip).name;
     if (!action.clip)
@@ -262,7 +261,7 @@ static int target_action(lua_State *lua) {
 
 static int target_playing(lua_State *lua) {
     int layer;
-    const stance_animator *animator = check_animator(lua, &layer);
+    const stance_animator *animator = stn_lua_check_animator(lua, &layer);
     const stance_rig *rig = stance_animator_rig(animator);
     stance_playing_clip clips[STANCE_MAX_PLAYING_CLIPS];
     int count = stance_animator_playing(animator, layer, clips, STANCE_MAX_PLAYING_CLIPS);

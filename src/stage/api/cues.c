@@ -128,8 +128,20 @@ stance_result stance_stage_sample(stance_stage *stage, const stance_target *targ
             return stn_refuse(STANCE_MISMATCH, "target %ld has no rig to pose", (long)targets[i]);
         stage->sampled[i] = stn_target_animator(ref);
     }
+    stance_pose placed = *pose;
+    stance_ground ground;
+    if (pose->ground && !pose->ground->placements && fraction >= 0 && fraction <= 1) {
+        if (!stn_reserve(stn_stage_allocator(stage), &stage->sampled_places,
+                         &stage->sampled_places_capacity, count, sizeof *stage->sampled_places))
+            return stn_out_of_memory();
+        for (size_t i = 0; i < count; i++)
+            stage->sampled_places[i] = stance_target_placement(stage, targets[i], fraction);
+        ground = *pose->ground;
+        ground.placements = stage->sampled_places;
+        placed.ground = &ground;
+    }
     stance_result result =
-        stance_animator_sample_batch(stage->sampled, count, fraction, pose, &stage->desc.tasks);
+        stance_animator_sample_batch(stage->sampled, count, fraction, &placed, &stage->desc.tasks);
     if (result.status == STANCE_BAD_ARGUMENT)
         stn_report_fault(&stage->faults, result.status);
     return result;

@@ -56,6 +56,7 @@ static void free_stage(stance_stage *stage) {
                       stage->anim_events,
                       stage->previous_targets,
                       (void *)stage->sampled,
+                      stage->sampled_places,
                       stage->cleanups,
                       stage->spare_overlaps.items,
                       stage};

@@ -9,9 +9,11 @@
 #include "anim/playback/coast.h"
 #include "base/tasks.h"
 #include "stage/cues/gait.h"
+#include "stage/cues/ik.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/motion.h"
 #include "stage/cues/play.h"
+#include "stage/cues/warp_motion.h"
 
 enum { ADVANCE_BLOCKS_PER_TASK = 4, MOST_EVENTS_IN_SECOND_PASS = 3 };
 
@@ -354,6 +356,22 @@ static void tell_of_block(stn_group *group, uint32_t block) {
     turns->news = 0;
 }
 
+/* ---- And last, what has to know where everything has got to ---- */
+
+static void visit_rows_once(stn_group *group, uint32_t block, uint64_t *rows,
+                            void (*visit)(stn_target_ref)) {
+    for (; *rows; *rows &= *rows - 1)
+        visit((stn_target_ref){group, block * STN_TURN_ROWS + stn_lowest_bit(*rows)});
+}
+
+static void warp_block(stn_group *group, uint32_t block) {
+    visit_rows_once(group, block, &group->parts.turns[block].warping, stn_target_take_warped_step);
+}
+
+static void aim_block(stn_group *group, uint32_t block) {
+    visit_rows_once(group, block, &group->parts.turns[block].aiming, stn_target_settle_goals);
+}
+
 static void visit_playing_blocks(stance_stage *stage, void (*visit)(stn_group *, uint32_t)) {
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
         stn_group *group = stn_stage_group_at(stage, rank);
@@ -373,4 +391,6 @@ void stn_stage_advance(stance_stage *stage) {
             (playing_blocks(group) + ADVANCE_BLOCKS_PER_TASK - 1) / ADVANCE_BLOCKS_PER_TASK, group);
     }
     visit_playing_blocks(stage, tell_of_block);
+    visit_playing_blocks(stage, warp_block);
+    visit_playing_blocks(stage, aim_block);
 }

@@ -19,6 +19,7 @@ typedef enum {
     STN_CUE_TURN,
     STN_CUE_KNOCKBACK,
     STN_CUE_BOX,
+    STN_CUE_IK,
     STN_CUE_KINDS
 } stn_cue_kind;
 

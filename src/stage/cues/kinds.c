@@ -2,6 +2,7 @@
 
 #include "stage/cues/box.h"
 #include "stage/cues/gait.h"
+#include "stage/cues/ik.h"
 #include "stage/cues/knockback.h"
 #include "stage/cues/motion.h"
 #include "stage/cues/play.h"
@@ -21,6 +22,7 @@ const stn_cue_type *const stn_cue_types[STN_CUE_KINDS + 1] = {
     [STN_CUE_TURN] = &stn_turn_cue,
     [STN_CUE_KNOCKBACK] = &stn_knockback_cue,
     [STN_CUE_BOX] = &stn_box_cue,
+    [STN_CUE_IK] = &stn_ik_cue,
     [STN_INSTANCE_VISIT] = &visit_type,
     /* clang-format on */
 };

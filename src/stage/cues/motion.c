@@ -4,6 +4,7 @@
 #include "stage/cues/gait.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/turn.h"
+#include "stage/cues/warp_motion.h"
 #include "stage/world/handle_table.h"
 
 static const char *check_motion_goal(const stance_motion *motion, stn_motion_mode *mode) {
@@ -11,7 +12,11 @@ static const char *check_motion_goal(const stance_motion *motion, stn_motion_mod
                  motion->expressions.x || motion->expressions.y || motion->expressions.z;
     bool toward = motion->toward != 0 || motion->expressions.toward;
     bool path = motion->path || motion->path_count > 0 || motion->expressions.path;
-    if (point + toward + path + motion->root > 1)
+    if (motion->marker && !(motion->root && toward))
+        return "a motion's marker is for root motion toward a target";
+    if (motion->root && toward && (motion->speed != 0 || motion->expressions.speed))
+        return "root motion takes its speed from the clip";
+    if (point + path + (toward || motion->root) > 1)
         return "a motion takes only one of a point, a target, a path and root motion";
     if (motion->away && (path || motion->root))
         return "a motion goes away from a point or a target, and has no path or root motion";
@@ -23,7 +28,7 @@ static const char *check_motion_goal(const stance_motion *motion, stn_motion_mod
         if (!stn_vec3_is_finite(motion->path[i]))
             return "a motion's path has a point that is not finite";
     if (motion->root)
-        *mode = STN_GO_ROOT;
+        *mode = toward ? STN_GO_WARP : STN_GO_ROOT;
     else if (path)
         *mode = STN_GO_PATH;
     else if (toward)
@@ -38,6 +43,7 @@ static const char *describe_motion(const stance_cue_desc *desc, stn_cue *cue,
     const char *problem = check_motion_goal(motion, &mode);
     bool faces = motion->face || motion->turn_speed != 0 || motion->expressions.turn_speed;
     bool flees_for_good = motion->away && motion->distance == 0 && !motion->expressions.distance;
+    cue->name = motion->marker ? motion->marker : "";
     cue->path = motion->path;
     cue->path_count = (uint32_t)motion->path_count;
     cue->plan = (stn_cue_plan){
@@ -61,8 +67,11 @@ static const char *describe_motion(const stance_cue_desc *desc, stn_cue *cue,
 }
 
 static void caption_motion(stn_caption *caption, const stn_cue *cue) {
-    if (cue->plan.mode == STN_GO_ROOT) {
+    if (cue->plan.mode >= STN_GO_ROOT) {
         stn_caption_add(caption, "move by root motion", "");
+        if (cue->plan.mode == STN_GO_WARP)
+            stn_caption_number(caption, " to ", cue, STN_MOTION_TOWARD);
+        stn_caption_add(caption, *cue->name ? " by marker " : "", cue->name);
         return;
     }
     bool flees = cue->plan.flags & STN_MOTION_AWAY;
@@ -79,9 +88,8 @@ static void caption_motion(stn_caption *caption, const stn_cue *cue) {
 
 static stance_result bind_motion(const stn_anim_setup *setup, const stn_cue *cue,
                                  stn_cue_binding *binding) {
-    (void)cue, (void)binding;
     if (setup->root.joint >= 0)
-        return stn_ok();
+        return stn_bind_warp(setup, cue, binding);
     return stn_refuse(STANCE_UNKNOWN_NAME,
                       "root motion needs a joint to be named in the chart's animator options");
 }
@@ -112,6 +120,8 @@ static bool steer_motion(stn_target_ref ref, stn_cue_instance *instance,
                          stn_animator_access *access) {
     (void)access;
     stn_instance_read(ref, instance, STN_MOTION_SPEED);
+    if (instance->mode == STN_GO_WARP)
+        return stn_instance_read(ref, instance, STN_MOTION_TOWARD);
     if (instance->mode != STN_GO_TOWARD)
         return stn_instance_varies(ref, instance, 1U << STN_MOTION_SPEED);
     stn_target_ref other = stn_instance_seek(ref, instance, STN_MOTION_TOWARD);
@@ -202,8 +212,11 @@ static void face_heading(stn_target_ref ref, const stn_cue_instance *instance, d
 /* True when it has yet to face its way, which is put in `x` and `z`. */
 STN_INLINE bool take_stride(stn_target_ref ref, stn_cue_instance *instance, stn_cue_step *step,
                             double *x, double *z) {
-    if (instance->mode == STN_GO_ROOT)
+    if (instance->mode >= STN_GO_ROOT) {
+        if (instance->mode == STN_GO_WARP)
+            stn_plan_warp(ref, instance, step->seconds);
         return false;
+    }
     const double *numbers = instance->numbers;
     double *at = stn_target_start_moving(ref)->at, seconds = step->seconds;
     motion_stride stride = {.left = numbers[STN_MOTION_SPEED] * seconds,
@@ -273,7 +286,7 @@ bool stn_target_goal(stn_target_ref ref, stance_vec3 *goal) {
             continue;
         const double *at = instance->numbers + STN_MOTION_X;
         stn_target_ref other = {0};
-        if (instance->mode == STN_GO_TOWARD) {
+        if (instance->mode == STN_GO_TOWARD || instance->mode == STN_GO_WARP) {
             other = stn_stage_lookup(ref.group->stage,
                                      stn_target_from_number(instance->numbers[STN_MOTION_TOWARD]));
             if (!other.group)
@@ -297,11 +310,9 @@ static bool is_root_motion_limited(stn_target_ref ref, const stn_cue_instance *i
     return instance->mode == STN_GO_ROOT && ref.group->stage->desc.limit_root_motion;
 }
 
-static void follow_root(stn_target_ref ref, stn_cue_instance *instance, bool animated) {
-    if (instance->mode != STN_GO_ROOT || !animated)
-        return;
+void stn_take_root_step(stn_target_ref ref, const stn_cue_instance *instance,
+                        stance_root_motion motion) {
     stance_stage *stage = ref.group->stage;
-    stance_root_motion motion = stn_target_animator(ref)->state->motion;
     stance_vec3 own = motion.translation;
     double yaw = stn_target_axis(ref, STN_AXIS_YAW), sine = stn_sin(yaw), cosine = stn_cos(yaw);
     stance_vec3 step = {narrow_to_float(own.x * cosine + own.z * sine),
@@ -325,6 +336,13 @@ static void follow_root(stn_target_ref ref, stn_cue_instance *instance, bool ani
             stn_wrap_heading(stn_target_axis(ref, STN_AXIS_YAW) + narrow_to_float(motion.yaw)));
 }
 
+static void follow_root(stn_target_ref ref, stn_cue_instance *instance, bool animated) {
+    if (animated && instance->mode == STN_GO_ROOT)
+        stn_take_root_step(ref, instance, stn_target_animator(ref)->state->motion);
+    else if (animated && instance->mode == STN_GO_WARP)
+        stn_target_turns(ref)->warping |= stn_turn_bit(ref.row);
+}
+
 const stn_cue_type stn_motion_cue = {
     .name = "motion",
     .desc_offset = offsetof(stance_cue_desc, motion),
@@ -332,8 +350,8 @@ const stn_cue_type stn_motion_cue = {
     .number_names = {"to", "to", "to", "distance", "turn_speed", "speed", "toward"},
     .unsigned_numbers = 1 << STN_MOTION_DISTANCE | 1 << STN_MOTION_TURN | 1 << STN_MOTION_SPEED |
                         1 << STN_MOTION_TOWARD,
-    .last_mode = STN_GO_ROOT,
-    .rig_modes = 1 << STN_GO_ROOT,
+    .last_mode = STN_GO_WARP,
+    .rig_modes = 1 << STN_GO_ROOT | 1 << STN_GO_WARP,
     .path_modes = 1 << STN_GO_PATH,
     .seeking_modes = 1 << STN_GO_TOWARD,
     .progress = STN_KEEPS_PATH,
@@ -345,8 +363,10 @@ const stn_cue_type stn_motion_cue = {
     .steer = steer_motion,
     .advance = advance_motion,
     .follow = follow_root,
-    .ever_following_modes = 1 << STN_GO_ROOT,
+    .ever_following_modes = 1 << STN_GO_ROOT | 1 << STN_GO_WARP,
     .follow_calls_game = is_root_motion_limited,
+    .write = stn_write_warp,
+    .read = stn_read_warp,
 };
 
 stance_result stance_chart_add_motion(stance_chart *chart, const char *state,

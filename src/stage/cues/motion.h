@@ -4,7 +4,7 @@
 
 #include "stage/cues/kinds.h"
 
-typedef enum { STN_GO_POINT, STN_GO_TOWARD, STN_GO_PATH, STN_GO_ROOT } stn_motion_mode;
+typedef enum { STN_GO_POINT, STN_GO_TOWARD, STN_GO_PATH, STN_GO_ROOT, STN_GO_WARP } stn_motion_mode;
 
 enum { STN_MOTION_AWAY = STN_PLAN_FIRST_OWN };
 
@@ -21,6 +21,9 @@ enum {
 
 extern const stn_cue_type stn_motion_cue;
 
+/* Moves the target by root motion, as far as the game allows. */
+void stn_take_root_step(stn_target_ref ref, const stn_cue_instance *instance,
+                        stance_root_motion motion);
 /* As stance_target_goal. */
 bool stn_target_goal(stn_target_ref ref, stance_vec3 *goal);
 /* The row's `advance` for the `advanced` instances of some rows of a block, whose headings are

@@ -13,7 +13,18 @@ enum {
     STN_PLAY_X,
     STN_PLAY_Y,
     STN_PLAY_WEIGHT,
+    STN_PLAY_FADE_OUT,
+    STN_PLAY_END,
     STN_PLAY_NUMBERS
+};
+
+enum {
+    STN_PLAY_HAS_FADE_OUT = STN_PLAN_FIRST_OWN,
+    STN_PLAY_HAS_END = STN_PLAN_FIRST_OWN << 1,
+    STN_PLAY_INERTIAL = STN_PLAN_FIRST_OWN << 2,
+    STN_PLAY_WHOLE_TRAVEL = STN_PLAN_FIRST_OWN << 3,
+    STN_PLAY_RATE_EACH_TICK = STN_PLAN_FIRST_OWN << 4,
+    STN_PLAY_RATE_IS_BAD = STN_PLAN_FIRST_OWN << 5 /* and that has been reported */
 };
 
 extern const stn_cue_type stn_play_cue;

@@ -1,6 +1,7 @@
 /* Looks a chart's clips and layers up in a rig, once for all the targets that share the two. */
 #include "stage/cues/rig_binding.h"
 
+#include "anim/playback/goal_joints.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/kinds.h"
 #include "stage/cues/opening.h"
@@ -70,6 +71,7 @@ static stance_result make_rig_binding_setup(const stn_group *group, const stance
     desc.fault_data = group->store->faults.data;
     STN_TRY(stn_anim_setup_create(rig, &desc, setup));
     (*setup)->keeps_pose = true;
+    (*setup)->head_height = stn_head_height(rig);
     (*setup)->faults = (stn_faults){ignore_animator_fault, NULL};
     return stn_ok();
 }
@@ -131,7 +133,8 @@ static void point_animator(stn_target_ref ref) {
     if (player)
         *stn_target_animator(ref) =
             (stance_animator){.setup = ref.group->rig_bindings[player->rig_binding - 1].setup,
-                              .state = (stn_anim_state *)(player + 1)};
+                              .state = (stn_anim_state *)(player + 1),
+                              .extras = stn_target_column(ref, STN_COLUMN_EXTRAS)};
 }
 
 void stn_target_give_animator(stn_target_ref ref, uint32_t rig_binding) {

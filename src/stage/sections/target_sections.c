@@ -5,6 +5,7 @@
 #include "stage/cues/instance_format.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/rig_binding.h"
+#include "stage/sections/extras_section.h"
 #include "stage/tick/rigs.h"
 #include "stage/world/body.h"
 #include "stage/world/fields.h"
@@ -359,6 +360,10 @@ static const target_section target_section_rows[] = {
      .write = write_player_section,
      .read = read_player_section,
      .read_default = read_default_player},
+    {.tag = 23,
+     .is_default = stn_extras_section_is_default,
+     .write = stn_write_extras_section,
+     .read = stn_read_extras_section},
     {.tag = 3,
      .is_default = instances_are_default,
      .write = stn_target_write_instances,

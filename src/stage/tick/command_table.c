@@ -6,6 +6,7 @@
 #include "stage/tick/input_queue.h"
 #include "stage/tick/machine_commands.h"
 #include "stage/tick/spawn.h"
+#include "stage/tick/steering.h"
 #include "stage/tick/world_commands.h"
 #include <stdio.h>
 
@@ -30,6 +31,7 @@ const stn_command_type *const stn_command_types[STN_COMMAND_KINDS] = {
     [STN_COMMAND_USER] = &stn_user_command,
     [STN_COMMAND_SLIDE] = &stn_slide_command,
     [STN_COMMAND_SHARED] = &stn_shared_command,
+    [STN_COMMAND_STEER] = &stn_steer_command,
 };
 
 bool stn_command_write(const stance_stage *stage, const stn_command *command, bool fleeting,

@@ -2,6 +2,7 @@
 
 #include "base/compiler.h"
 #include "stage/sight/answers.h"
+#include "stage/tick/steering.h"
 #include "stage/world/input.h"
 #include "stage/world/place.h"
 #include "stage/world/player.h"
@@ -51,6 +52,11 @@ static double answer_query(stn_target_ref ref, const stn_node *node, const doubl
     case STN_OP_COUNT:
     case STN_OP_TOUCHING:
         return stn_target_sees(ref, node, operands, count);
+    case STN_OP_PHASE:
+    case STN_OP_JOINT_X:
+    case STN_OP_JOINT_Y:
+    case STN_OP_JOINT_Z:
+        return stn_answer_pose_word(ref, node);
     case STN_OP_DISTANCE:
         return count == 1 ? distance_to_target(ref, operands[0])
                           : distance_to_point(ref, operands[0], operands[1], operands[2]);

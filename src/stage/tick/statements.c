@@ -105,6 +105,10 @@ void stn_do_cancel_knockback(stn_target_ref ref, const stn_host_statement *run) 
     cancel_for_statement(ref, STN_CUE_KNOCKBACK, run->statement->name);
 }
 
+void stn_do_cancel_ik(stn_target_ref ref, const stn_host_statement *run) {
+    cancel_for_statement(ref, STN_CUE_IK, run->statement->name);
+}
+
 void stn_target_run_statement(stn_target_ref ref, const stn_host_statement *run) {
     static stn_stage_runner *const runners[] = {
 #define STN_STATEMENT(kind, runner, ...) [kind] = NULL,

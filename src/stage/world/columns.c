@@ -8,6 +8,7 @@ void stn_columns_init(stn_columns *parts, const stance_target_defaults *defaults
     parts->sizes[STN_COLUMN_BODY] = sizeof(stn_body);
     parts->sizes[STN_COLUMN_INPUT] = sizeof(stn_actions);
     parts->sizes[STN_COLUMN_MISSED] = sizeof(stn_actions);
+    parts->sizes[STN_COLUMN_EXTRAS] = sizeof(stn_anim_extras);
     parts->sizes[STN_COLUMN_NAME] = STANCE_MAX_NAME + 1;
     parts->sizes[STN_COLUMN_BIRTH] = sizeof(uint32_t);
     parts->sizes[STN_COLUMN_DATA] = (uint32_t)defaults->data_size;

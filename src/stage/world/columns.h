@@ -18,6 +18,7 @@ typedef enum {
     STN_COLUMN_DATA,
     STN_COLUMN_BIRTH,  /* uint32_t; see identity.h */
     STN_COLUMN_MISSED, /* stn_actions: those held by a press that came during a pause */
+    STN_COLUMN_EXTRAS, /* stn_anim_extras */
     STN_COLUMN_VISIT,  /* these three hold one stn_cue_instance of that kind */
     STN_COLUMN_GAIT,
     STN_COLUMN_MOTION,

@@ -31,6 +31,7 @@ typedef enum {
     STN_COMMAND_BROADCAST, /* `call` with `number` as the radius, `name` as the tag, `values` as the
                               centre */
     STN_COMMAND_SHARED,    /* the variable `name`, and one of the `values` */
+    STN_COMMAND_STEER,     /* `number` is a stn_steering, `name` the layer, and one of `values` */
     STN_COMMAND_KINDS
 } stn_command_kind;
 

@@ -57,6 +57,7 @@ typedef struct {
     uint64_t news;       /* the third pass has to see it */
     uint64_t overflowed; /* its animator has yet to be updated, with more room for events */
     uint64_t unfinished; /* the rest of its turn is for the calling thread */
+    uint64_t warping, aiming;         /* the last pass has to move it, or its goals */
     uint32_t steered[STN_TURN_ROWS];  /* a link to its one instance that steers on every tick */
     uint32_t advanced[STN_TURN_ROWS]; /* to the one that advances, or STN_SEVERAL_INSTANCES */
     double speeds[STN_TURN_ROWS];

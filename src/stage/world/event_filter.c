@@ -16,6 +16,8 @@ static bool could_be_stage_event(const char *pattern) {
 /* With no memory to keep a pattern, the chart itself is searched until it can be kept. */
 static void add_ear(stn_event_filter *event_filter, stn_names *seen,
                     const stance_allocator *allocator, const char *pattern) {
+    event_filter->names_layers |=
+        strncmp(pattern, STN_LAYER_MARKER_EVENT, strlen(STN_LAYER_MARKER_EVENT)) == 0;
     if (!could_be_stage_event(pattern) || stn_names_find(seen, 0, pattern, strlen(pattern)))
         return;
     if (stn_names_add(seen, allocator, 0, pattern, 1) &&

@@ -6,6 +6,9 @@
 
 struct stn_group;
 
+/* Followed by a layer's name, a dot and the marker's. */
+#define STN_LAYER_MARKER_EVENT "marker@"
+
 enum { STN_EVENT_NAME_SIZE = STANCE_MAX_NAME + 1 };
 
 typedef struct {
@@ -13,6 +16,7 @@ typedef struct {
     uint32_t count, capacity;
     uint32_t revision;
     bool known, all;
+    bool names_layers; /* some pattern starts with STN_LAYER_MARKER_EVENT */
 } stn_event_filter;
 
 /* Joins the two into `event`, spelt as the chart does. False when nothing there can hear it. */

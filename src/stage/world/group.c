@@ -30,7 +30,15 @@ bool stn_group_add_column(stn_group *group, stn_column column) {
         !stn_resize(stn_stage_allocator(stage), &parts->turns, 0, parts->capacity / STN_TURN_ROWS,
                     sizeof *parts->turns))
         return false;
-    return make_column_once(group, &parts->columns[column], parts->sizes[column]);
+    if (column == STN_COLUMN_PLAYER && stn_group_defaults(group)->animator.inertial &&
+        !stn_group_add_column(group, STN_COLUMN_EXTRAS))
+        return false;
+    if (!make_column_once(group, &parts->columns[column], parts->sizes[column]))
+        return false;
+    for (uint32_t row = 0; column == STN_COLUMN_EXTRAS && parts->animators && row < parts->capacity;
+         row++)
+        parts->animators[row].extras = stn_target_column((stn_target_ref){group, row}, column);
+    return true;
 }
 
 void *stn_target_need_column(stn_target_ref ref, stn_column column) {

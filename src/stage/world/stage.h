@@ -101,7 +101,8 @@ struct stance_stage {
     stn_previous_target *previous_targets;
     uint32_t previous_capacity;
     const stance_animator **sampled;
-    uint32_t sampled_capacity;
+    stance_placement *sampled_places;
+    uint32_t sampled_capacity, sampled_places_capacity;
     stn_stage_cleanup *cleanups;
     uint32_t cleanup_count, cleanup_capacity;
     double unspent; /* ticks' worth of frame time */

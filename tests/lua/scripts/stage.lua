@@ -135,6 +135,36 @@ test("turns, fleeing, knockbacks and tweens that add up", function()
   check.list({ m:position().x, m:position().y, m:yaw() }, "0 3 -1")
 end)
 
+test("playback is steered from definitions and from methods", function()
+  local stage = state.stage { rate = 10 }
+  local m = stage:spawn(state.define {
+    vars = { v = 1, heard = 0 },
+    clips = clips,
+    markers = { { name = "hit", clip = "Punch", time = 0.3 } },
+    blend_spaces = { { name = "Go", points = {
+      { clip = "Idle", own_pace = true }, { clip = "Walk", x = 1, phase = 0.5 } } } },
+    animator = { inertial = true, layers = { { name = "up", keyed_only = true, marker_weight = 0.5 } } },
+    states = {
+      { name = "A", play = {
+        { clip = "Punch", mode = "hold", start = 0.5, to = 0, rate = "v", rate_each_tick = true },
+        { clip = "Punch", layer = "up", rate = 0, fade_out = 0 } } },
+      { name = "B", play = "Go" },
+    },
+    transitions = {
+      { from = "A", when = state.marker_on("up", "hit"), action = "heard += 1" },
+      { from = "A", to = "B", when = "phase(up) > 0.45", fade = 0.4 },
+    },
+  })
+  stage:tick(4)
+  check.near(m:phase(), 0.1)
+  check.list({ m:phase("up"), m.vars.heard }, "0 0")
+  m:seek(0.2, "up")
+  m:set_rate(1, "up")
+  stage:tick(4)
+  check.list({ m:current(), m.vars.heard }, "B 1")
+  check.near(m:playing()[2].weight, 0.25)
+end)
+
 test("cues that a callback starts belong to its state", function()
   local stage = state.stage { rate = 10 }
   local goal = stage:spawn(nil, { position = { 0, 0, 100 } })

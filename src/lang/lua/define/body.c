@@ -54,9 +54,16 @@ static void read_markers(const stn_lua_author *author, int table) {
 static void read_blend_spaces(const stn_lua_author *author, int table) {
     static const stn_field space_fields[] = {
         {STN_FIELD(stance_blend_space_desc, name, STN_FIELD_TEXT)}, {.name = "points"}, {0}};
+    typedef struct {
+        stance_blend_point point;
+        float phase;
+        bool own_pace;
+    } phased_point;
     static const stn_field point_fields[] = {{STN_FIELD(stance_blend_point, clip, STN_FIELD_TEXT)},
                                              {STN_FIELD(stance_blend_point, x, STN_FIELD_FLOAT)},
                                              {STN_FIELD(stance_blend_point, y, STN_FIELD_FLOAT)},
+                                             {STN_FIELD(phased_point, phase, STN_FIELD_FLOAT)},
+                                             {STN_FIELD(phased_point, own_pace, STN_FIELD_FLAG)},
                                              {0}};
     const stn_reading *reading = &author->reading;
     lua_State *lua = reading->lua;
@@ -68,11 +75,18 @@ static void read_blend_spaces(const stn_lua_author *author, int table) {
         int listed = stn_push_list(reading, item, "points", false, &space.point_count);
         stance_blend_point *points =
             stn_push_scratch(lua, (size_t)space.point_count, sizeof *points);
-        for (int j = 0; j < space.point_count; j++, lua_pop(lua, 1))
+        stance_blend_phase *phases =
+            stn_push_scratch(lua, (size_t)space.point_count, sizeof *phases);
+        for (int j = 0; j < space.point_count; j++, lua_pop(lua, 1)) {
+            phased_point read = {0};
             stn_read_fields(reading, stn_push_item(reading, listed, j + 1), "a blend space's point",
-                            point_fields, &points[j]);
+                            point_fields, &read);
+            points[j] = read.point;
+            phases[j] = (stance_blend_phase){read.phase, read.own_pace};
+        }
         space.points = points;
-        STN_LUA_AUTHOR(author, item, NULL, stance_rig_add_blend_space(author->record->rig, &space));
+        STN_LUA_AUTHOR(author, item, NULL,
+                       stance_rig_add_phased_blend_space(author->record->rig, &space, phases));
     }
 }
 
@@ -84,6 +98,8 @@ static void read_layers(const stn_reading *reading, int table, stance_animator_d
         {STN_FIELD(stance_layer_desc, additive, STN_FIELD_FLAG)},
         {STN_FIELD(stance_layer_desc, reference, STN_FIELD_TEXT)},
         {STN_FIELD(stance_layer_desc, reference_is_rest, STN_FIELD_FLAG)},
+        {STN_FIELD(stance_layer_desc, keyed_only, STN_FIELD_FLAG)},
+        {STN_FIELD(stance_layer_desc, marker_weight, STN_FIELD_NUMBER)},
         {0}};
     int count, list = stn_push_list(reading, table, "layers", false, &count);
     if (count > STANCE_MAX_LAYERS)
@@ -109,6 +125,8 @@ static void read_animator(const stn_reading *reading, int table, stance_animator
          .second = offsetof(stance_animator_desc, no_hysteresis)},
         {STN_FIELD(stance_animator_desc, fade, STN_FIELD_ZEROABLE),
          .second = offsetof(stance_animator_desc, no_fade)},
+        {STN_FIELD(stance_animator_desc, inertial, STN_FIELD_FLAG)},
+        {STN_FIELD(stance_animator_desc, marker_weight, STN_FIELD_NUMBER)},
         {.name = "layers"},
         {.name = "root_motion"},
         {0}};

@@ -90,7 +90,8 @@ stance_statements stn_lua_read_statements(const stn_reading *reading, int table,
     "a lone machine cannot play cues; spawn this chart on a stage, from state.stage()"
 #define STN_LUA_CUE_FIELDS                                                                         \
     {.name = "play"}, {.name = "gait"}, {.name = "move"}, {.name = "tween"}, {.name = "turn"},     \
-        {.name = "knockback"}, {.name = "hitbox"}, {.name = "hurtbox"}, {                          \
+        {.name = "knockback"}, {.name = "look"}, {.name = "reach"}, {.name = "feet"},              \
+        {.name = "hitbox"}, {.name = "hurtbox"}, {                                                 \
         .name = "sequence"                                                                         \
     }
 
@@ -100,6 +101,9 @@ void stn_lua_read_tween(const stn_reading *reading, int table, stance_tween *twe
 void stn_lua_read_motion(const stn_reading *reading, int table, stance_motion *motion);
 void stn_lua_read_turn(const stn_reading *reading, int table, stance_turn *turn);
 void stn_lua_read_knockback(const stn_reading *reading, int table, stance_knockback *shove);
+/* A target, or an expression for one. */
+void stn_lua_read_other_target(lua_State *lua, int index, stance_target *target,
+                               const char **expression);
 void stn_lua_read_gait(const stn_reading *reading, int table, stance_gait *gait);
 void stn_lua_read_shape(const stn_reading *reading, int table, stance_shape *shape);
 

@@ -1,6 +1,9 @@
 /* Cues, as a definition or a method describes them. */
 #include "lang/lua/define/boxes.h"
 #include "lang/lua/define/chart.h"
+#include "lang/lua/define/posing.h"
+
+#include <float.h>
 
 #include <stance/moving.h>
 
@@ -17,7 +20,18 @@ void stn_lua_read_play(const stn_reading *reading, int table, stance_play *play)
         {STN_FIELD(stance_play, layer, STN_FIELD_TEXT)},
         {CUE_FORMULA(stance_play, fade, STN_FIELD_ZEROABLE),
          .second = offsetof(stance_play, no_fade)},
-        {CUE_FORMULA(stance_play, rate, STN_FIELD_NUMBER)},
+        {CUE_FORMULA(stance_play, fade_out, STN_FIELD_ZEROABLE),
+         .second = offsetof(stance_play, no_fade_out)},
+        {CUE_FORMULA(stance_play, rate, STN_FIELD_ZEROABLE),
+         .second = offsetof(stance_play, paused)},
+        {.name = "to",
+         .kind = STN_FIELD_NUMBER,
+         .offset = offsetof(stance_play, end),
+         .expression = offsetof(stance_play, expressions.end)},
+        {STN_FIELD(stance_play, rate_each_tick, STN_FIELD_FLAG)},
+        {STN_FIELD(stance_play, yoyo, STN_FIELD_FLAG)},
+        {STN_FIELD(stance_play, inertial, STN_FIELD_FLAG)},
+        {STN_FIELD(stance_play, whole_travel, STN_FIELD_FLAG)},
         {CUE_FORMULA(stance_play, start, STN_FIELD_NUMBER)},
         {STN_FIELD(stance_play, priority, STN_FIELD_INT)},
         {STN_FIELD(stance_play, uninterruptible, STN_FIELD_FLAG)},
@@ -31,6 +45,8 @@ void stn_lua_read_play(const stn_reading *reading, int table, stance_play *play)
         play->clip = stn_lua_text(reading->lua, table, "a clip's name");
     else
         stn_read_fields(reading, table, "\"play\"", fields, play);
+    if (lua_istable(reading->lua, table) && play->end == 0 && stn_push_field(reading, table, "to"))
+        play->end = FLT_MIN; /* zero would mean none */
     if (!play->clip)
         stn_reading_reject(reading, table, NULL, "\"play\" needs a \"clip\"");
 }
@@ -75,9 +91,8 @@ void stn_lua_read_tween(const stn_reading *reading, int table, stance_tween *twe
         stn_reading_reject(reading, table, NULL, "\"tween\" needs a \"value\" and a \"to\"");
 }
 
-/* A target, or an expression for one. */
-static void read_other_target(lua_State *lua, int index, stance_target *target,
-                              const char **expression) {
+void stn_lua_read_other_target(lua_State *lua, int index, stance_target *target,
+                               const char **expression) {
     if (lua_type(lua, index) == LUA_TSTRING)
         *expression = stn_lua_text(lua, index, "a cue's target");
     else
@@ -109,6 +124,7 @@ void stn_lua_read_motion(const stn_reading *reading, int table, stance_motion *m
                                        {.name = "path"},
                                        {.name = "away"},
                                        {STN_FIELD(stance_motion, root, STN_FIELD_FLAG)},
+                                       {STN_FIELD(stance_motion, marker, STN_FIELD_TEXT)},
                                        {CUE_FORMULA(stance_motion, speed, STN_FIELD_NUMBER)},
                                        {CUE_FORMULA(stance_motion, distance, STN_FIELD_NUMBER)},
                                        {STN_FIELD(stance_motion, forever, STN_FIELD_FLAG)},
@@ -125,7 +141,7 @@ void stn_lua_read_motion(const stn_reading *reading, int table, stance_motion *m
     int to = stn_push_field(reading, table, "to");
     int toward = stn_push_field(reading, table, "toward");
     int away = stn_push_field(reading, table, "away");
-    if ((to != 0) + (toward != 0) + (away != 0) + (motion->path != NULL) + motion->root != 1)
+    if ((to != 0) + (toward || motion->root) + (away != 0) + (motion->path != NULL) != 1)
         stn_reading_reject(
             reading, table, NULL,
             "\"move\" needs one of \"to\", \"toward\", \"away\", \"path\" and \"root\"");
@@ -133,8 +149,8 @@ void stn_lua_read_motion(const stn_reading *reading, int table, stance_motion *m
     if (to && !stn_lua_to_vector(lua, to, &motion->to, texts))
         stn_reading_reject(reading, table, "to", "\"to\" must be " STN_VECTOR_FORMS);
     if (toward || (away && !stn_lua_to_vector(lua, away, &motion->to, texts)))
-        read_other_target(lua, toward ? toward : away, &motion->toward,
-                          &motion->expressions.toward);
+        stn_lua_read_other_target(lua, toward ? toward : away, &motion->toward,
+                                  &motion->expressions.toward);
     motion->expressions.x = texts[0];
     motion->expressions.y = texts[1];
     motion->expressions.z = texts[2];
@@ -153,7 +169,7 @@ void stn_lua_read_turn(const stn_reading *reading, int table, stance_turn *turn)
     if ((toward != 0) == (stn_push_field(reading, table, "to") != 0))
         stn_reading_reject(reading, table, NULL, "\"turn\" needs one of \"to\" and \"toward\"");
     if (toward)
-        read_other_target(reading->lua, toward, &turn->toward, &turn->expressions.toward);
+        stn_lua_read_other_target(reading->lua, toward, &turn->toward, &turn->expressions.toward);
 }
 
 void stn_lua_read_knockback(const stn_reading *reading, int table, stance_knockback *shove) {
@@ -174,16 +190,16 @@ void stn_lua_read_knockback(const stn_reading *reading, int table, stance_knockb
     if (by && !stn_lua_to_vector(reading->lua, by, &shove->by, texts))
         stn_reading_reject(reading, table, "by", "\"by\" must be " STN_VECTOR_FORMS);
     if (from)
-        read_other_target(reading->lua, from, &shove->from, &shove->expressions.from);
+        stn_lua_read_other_target(reading->lua, from, &shove->from, &shove->expressions.from);
     shove->expressions.x = texts[0];
     shove->expressions.y = texts[1];
     shove->expressions.z = texts[2];
 }
 
 static const stn_field cue_kinds[] = {
-    {.name = "gait"},    {.name = "play"},   {.name = "move"},
-    {.name = "tween"},   {.name = "turn"},   {.name = "knockback"},
-    {.name = "hurtbox"}, {.name = "hitbox"}, {0}};
+    {.name = "gait"}, {.name = "play"},      {.name = "move"},   {.name = "tween"},
+    {.name = "turn"}, {.name = "knockback"}, {.name = "look"},   {.name = "reach"},
+    {.name = "feet"}, {.name = "hurtbox"},   {.name = "hitbox"}, {0}};
 
 enum {
     CUE_GAIT,
@@ -192,6 +208,9 @@ enum {
     CUE_TWEEN,
     CUE_TURN,
     CUE_KNOCKBACK,
+    CUE_LOOK,
+    CUE_REACH,
+    CUE_FEET,
     CUE_HURTBOX,
     CUE_HITBOX,
     CUE_KINDS
@@ -215,6 +234,7 @@ static stance_statement make_cue(stn_lua_author *author, int owner, int kind, in
     stance_turn turn = {.chained = chained};
     stance_knockback knockback = {.chained = chained};
     stance_box box = {.kind = kind == CUE_HURTBOX ? STANCE_HURTBOX : STANCE_HITBOX};
+    stn_lua_ik ik;
     stance_cue_desc desc = {.scope = scope, .place = stn_reading_place(reading, owner, key)};
     if (kind == CUE_GAIT) {
         stn_lua_read_gait(reading, table, &gait);
@@ -229,6 +249,11 @@ static stance_statement make_cue(stn_lua_author *author, int owner, int kind, in
     } else if (kind == CUE_MOVE) {
         stn_lua_read_motion(reading, table, &motion);
         desc.motion = &motion;
+    } else if (kind >= CUE_LOOK && kind <= CUE_FEET) {
+        if (chained)
+            stn_reading_reject(reading, owner, key, "\"%s\" never ends, so it is no step", key);
+        stn_lua_read_ik(reading, table, key, &ik);
+        desc.ik = &ik.ik;
     } else if (kind == CUE_TURN) {
         stn_lua_read_turn(reading, table, &turn);
         desc.turn = &turn;

@@ -1,7 +1,10 @@
 /* A definition's transitions, and the triggers that they wait for. A trigger is a plain table. */
 #include "lang/lua/define/chart.h"
 #include "lang/lua/define/deeds.h"
+#include "lang/lua/define/posing.h"
 #include "lang/lua/payload.h"
+
+#include <stdio.h>
 
 static const stn_field trigger_fields[] = {
     {.name = "events"},
@@ -36,6 +39,8 @@ static const stn_field transition_fields[] = {
     {STN_FIELD(stance_rule_desc, overall, STN_FIELD_FLAG)},
     {STN_FIELD(stance_rule_desc, buffer_while, STN_FIELD_TEXT)},
     STN_LUA_DEED_FIELDS,
+    {.name = "fade"},
+    {.name = "inertial"},
     STN_LUA_CUE_FIELDS,
     {0}};
 
@@ -175,6 +180,7 @@ static void read_transition(stn_lua_author *author, int table, stance_state_id s
     rule.statements = stn_lua_read_statements(
         reading, table, "action",
         stn_lua_read_deeds(author, table, scope, stn_lua_read_cues(author, table, scope)));
+    rule.statements = stn_lua_read_fade(reading, table, rule.statements);
     const char *blamed = stn_push_field(reading, table, "condition") ? "condition" : "when";
     STN_LUA_AUTHOR(author, table, rule.when && !rule.statements.count ? blamed : NULL,
                    stance_chart_add_rule(author->chart, &rule));
@@ -248,6 +254,16 @@ static int trigger_marker(lua_State *lua) {
     return make_event_trigger(lua, "marker");
 }
 
+/* The first argument is the layer, and nil is the base. */
+static int trigger_marker_on(lua_State *lua) {
+    const char *layer = stn_lua_optional_text(lua, 1, "the layer");
+    char prefix[STANCE_MAX_NAME + 1];
+    (void)snprintf(prefix, sizeof prefix, "marker@%s", layer ? layer : "");
+    if (lua_gettop(lua) > 0)
+        lua_remove(lua, 1);
+    return make_event_trigger(lua, prefix);
+}
+
 static int trigger_done(lua_State *lua) {
     lua_settop(lua, 0);
     return make_event_trigger(lua, "done");
@@ -294,10 +310,8 @@ static int make_ticks(lua_State *lua) {
 }
 
 const stn_lua_function stn_lua_trigger_functions[] = {
-    {"event", trigger_event},       {"pressed", trigger_pressed},
-    {"released", trigger_released}, {"held", trigger_held},
-    {"collide", trigger_collide},   {"separate", trigger_separate},
-    {"strike", trigger_strike},     {"marker", trigger_marker},
-    {"done", trigger_done},         {"lost", trigger_lost},
-    {"after", trigger_after},       {"every", trigger_every},
-    {"ticks", make_ticks},          {0}};
+    {"event", trigger_event},   {"pressed", trigger_pressed}, {"released", trigger_released},
+    {"held", trigger_held},     {"collide", trigger_collide}, {"separate", trigger_separate},
+    {"strike", trigger_strike}, {"marker", trigger_marker},   {"marker_on", trigger_marker_on},
+    {"done", trigger_done},     {"lost", trigger_lost},       {"after", trigger_after},
+    {"every", trigger_every},   {"ticks", make_ticks},        {0}};
