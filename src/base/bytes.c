@@ -123,6 +123,8 @@ uint64_t stn_read_u64(stn_reader *reader) {
 }
 
 uint64_t stn_read_uint(stn_reader *reader) {
+    if (!reader->failed && reader->at < reader->size && reader->bytes[reader->at] < 0x80)
+        return reader->bytes[reader->at++];
     uint64_t value = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
         const uint8_t *byte = stn_read_bytes(reader, 1);

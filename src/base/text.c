@@ -44,7 +44,8 @@ size_t stn_utf8_encode(uint32_t character, char *text) {
 bool stn_utf8_valid(const char *text, size_t size) {
     uint32_t character;
     for (size_t at = 0, step; at < size; at += step) {
-        step = stn_utf8_decode(text + at, size - at, &character);
+        step =
+            (unsigned char)text[at] < 0x80 ? 1 : stn_utf8_decode(text + at, size - at, &character);
         if (step == 0)
             return false;
     }

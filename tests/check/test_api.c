@@ -1,7 +1,7 @@
 #include "check/findings.h"
 
 #include <stance/basic.h>
-#include <stance/stage.h>
+#include <stance/strike.h>
 
 #define ADD_STATE(...) assert_ok(stance_chart_add_state(chart, &(stance_state_desc){__VA_ARGS__}))
 #define ADD_RULE(...) assert_ok(stance_chart_add_rule(chart, &(stance_rule_desc){__VA_ARGS__}))
@@ -111,8 +111,27 @@ TEST(a_long_chain_needs_no_deep_stack) {
     stance_chart_destroy(chart);
 }
 
+TEST(windows_and_joints_that_the_rig_lacks_are_found) {
+    stance_rig *rig = stance_rig_create(&(stance_rig_desc){0});
+    stance_chart *chart = stance_chart_create(NULL);
+    ADD_STATE(.name = "A");
+    ADD_STATE(.name = "B", .final = true);
+    ADD_RULE(.from = "A", .to = "B", .when = "during(parry)");
+    assert_ok(stance_chart_add_box(
+        chart, "A",
+        &(stance_box){.name = "fist", .radius = 1, .joint = "Hand", .during = "swing"}));
+    assert_string_equal(FINDINGS(0), "");
+    FINDINGS(.rig = rig);
+    assert_contains(finding_messages(), "no clip has a window named \"parry\"");
+    assert_contains(finding_messages(), "no clip has a window named \"swing\"");
+    assert_contains(finding_messages(), "no joint named \"Hand\"");
+    stance_chart_destroy(chart);
+    stance_rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(windows_and_joints_that_the_rig_lacks_are_found),
         cmocka_unit_test(a_chart_that_the_game_drives_raises_no_alarm),
         cmocka_unit_test(a_callback_may_change_state_unless_it_is_promised_not_to),
         cmocka_unit_test(

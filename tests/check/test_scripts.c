@@ -176,8 +176,16 @@ TEST(waiting_for_what_the_state_never_plays_is_reported) {
     assert_clean(test_format(nested, "FINAL"));
 }
 
+TEST(a_rule_on_another_blocks_hitbox_never_holds) {
+    assert_clean("HITBOX fist SPHERE 1|A: WHEN STRIKE fist GOTO B|B: FINAL");
+    assert_finds("HURTBOX body SPHERE 1|A: WHEN EVENT strike.fist GOTO B|B: FINAL",
+                 "never_holds:2");
+    assert_contains(finding_messages(), "no hitbox named \"fist\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_rule_on_another_blocks_hitbox_never_holds),
         cmocka_unit_test(a_state_that_nothing_leads_to_is_unreachable),
         cmocka_unit_test(statements_and_any_state_rules_lead_to_states_too),
         cmocka_unit_test(a_state_with_no_way_out_must_be_final),

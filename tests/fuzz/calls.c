@@ -3,6 +3,7 @@
 #include "stage/world/stage.h"
 
 #include <stance/figure.h>
+#include <stance/strike.h>
 #include <stance/trace.h>
 
 enum { CHARTS = 2, MOST_TARGETS = 8, MOST_CALLS = 150, MOST_WAITING = 8192, SEED_SIZE = 1500 };
@@ -29,6 +30,10 @@ static const stance_rig *the_rig(void) {
         rig = stance_figure_create(&(stance_figure_desc){.on_fault = fuzz_ignore_fault});
         REQUIRE(
             stance_rig_add_blend_space(rig, &(stance_blend_space_desc){"Travel", 3, points}).ok);
+        for (int clip = 1; clip < stance_rig_clip_count(rig); clip++)
+            REQUIRE(stance_rig_add_window(rig, stance_rig_clip(rig, clip).name,
+                                          &(stance_window){"swing", 0, 0.3})
+                        .ok);
     }
     return rig;
 }

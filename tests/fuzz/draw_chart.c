@@ -1,6 +1,7 @@
 #include "draw.h"
 
 #include <string.h>
+#include <stance/strike.h>
 
 typedef struct {
     fuzz_dice *dice;
@@ -131,6 +132,19 @@ static void add_cue(fuzz_dice *dice, stance_chart *chart, const char *state) {
     }
 }
 
+static void add_box(fuzz_dice *dice, stance_chart *chart, const char *state) {
+    static const char *const joints[] = {NULL, "RightHand", "Head", "Hips"};
+    stance_box box = {.kind = (stance_box_kind)draw_below(dice, 2), .name = draw_word(dice)};
+    box.radius = draw_flag(dice) ? (float)draw_number(dice) : 2;
+    box.joint = joints[draw_below(dice, STN_COUNT(joints))];
+    box.end_joint = joints[draw_below(dice, STN_COUNT(joints))];
+    box.offset = draw_flag(dice) ? draw_point(dice) : (stance_vec3){0};
+    box.during = draw_flag(dice) ? "swing" : NULL;
+    box.against = draw_flag(dice) ? draw_word(dice) : NULL;
+    box.off = draw_below(dice, 8) == 0;
+    stance_chart_add_box(chart, draw_flag(dice) ? NULL : state, &box);
+}
+
 static void add_part(const chart_maker *maker) {
     fuzz_dice *dice = maker->dice;
     const char *state = draw_state(dice);
@@ -138,7 +152,7 @@ static void add_part(const chart_maker *maker) {
     if (kind < 5) {
         add_rule(maker);
     } else if (kind < 7) {
-        add_cue(dice, maker->chart, state);
+        (draw_flag(dice) ? add_box : add_cue)(dice, maker->chart, state);
     } else if (kind == 7) {
         stance_statement statement = draw_statement(maker);
         stance_chart_add_statement(maker->chart, state, (stance_moment)draw_below(dice, 3),
@@ -168,6 +182,7 @@ stance_chart *draw_chart(fuzz_dice *dice, const char *name, const stance_rig *ri
     REQUIRE(chart);
     chart_maker maker = {dice, chart, callback, data};
     stance_target_defaults defaults = {.shape.radius = draw_flag(dice) ? 0 : 1};
+    defaults.shape.swept = draw_flag(dice);
     defaults.data_size = draw_below(dice, 3);
     if (!draw_flag(dice)) {
         defaults.rig = rig;

@@ -44,6 +44,7 @@ bool bench_trace(const char *scene);
 bool bench_chart_size(const char *scene);
 bool bench_pose(const char *scene);
 bool bench_game(const char *scene);
+bool bench_battle(const char *scene);
 bool bench_rollback(const char *scene);
 bool bench_triggers(const char *scene);
 bool bench_scaling(const char *scene);

@@ -47,6 +47,8 @@ static const struct {
     {"pose-ik", bench_pose, "the mixed crowd with a look and both feet planted, against without"},
     {"pose-joint", bench_pose, "one hand of each of those, against the whole pose"},
     {"game", bench_game, "10,000 characters with rules, gaits, actions, triggers and poses"},
+    {"battle", bench_battle,
+     "two armies of 5,000 find their nearest enemies and fight with hitboxes"},
     {"rollback", bench_rollback, "1,000 of them: a restore, 8 ticks and snapshots, and a hash"},
     {"triggers", bench_triggers, "100,000 moving shapes against 10,000"},
     {"scaling", bench_scaling, "many jobs at two sizes, to show that cost grows in step"},

@@ -24,6 +24,8 @@ static const scaling_job jobs[] = {
     {"find", "a call", 1000, bench_cost_of_find},
     {"missed-find", "a call", 1000, bench_cost_of_missed_find},
     {"charts", "a chart", 100, bench_cost_of_charts},
+    {"rigs", "a rig", 100, bench_cost_of_rigs},
+    {"removals", "a target", 1000, bench_cost_of_removals},
     {"script-blocks", "a block", 100, bench_cost_of_script_blocks},
     {"recorded-sends", "a send", 1000, bench_cost_of_recorded_sends},
     {"recorded-spawns", "a spawn", 1000, bench_cost_of_recorded_spawns},

@@ -12,6 +12,8 @@ double bench_cost_of_passing_tags(uint32_t n);
 double bench_cost_of_find(uint32_t n);
 double bench_cost_of_missed_find(uint32_t n);
 double bench_cost_of_charts(uint32_t n);
+double bench_cost_of_rigs(uint32_t n);
+double bench_cost_of_removals(uint32_t n);
 double bench_cost_of_script_blocks(uint32_t n);
 
 double bench_cost_of_recorded_sends(uint32_t n);

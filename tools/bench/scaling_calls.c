@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CALL_TICKS = 4, FINDS = 100, NAME_SIZE = 32 };
+enum { CALL_TICKS = 4, NAME_SIZE = 32 };
 
 typedef struct {
     stance_chart *chart;
@@ -90,6 +90,17 @@ double bench_cost_of_passing_tags(uint32_t n) {
     return finish_job(&self, n);
 }
 
+/* Every target touches the next, and they are removed one a call, with a tick now and then. */
+double bench_cost_of_removals(uint32_t n) {
+    job self = start_job(n);
+    for (stance_target target = 1; self.ok && target < (stance_target)n; target++)
+        self.ok = stance_stage_set_contact(self.stage, target, target + 1, true).ok;
+    for (uint32_t i = 1; self.ok && i <= n; i++)
+        self.ok = stance_stage_remove(self.stage, (stance_target)i).ok &&
+                  (i % (n / CALL_TICKS) != 0 || stance_stage_tick(self.stage).ok);
+    return finish_job(&self, n);
+}
+
 double bench_cost_of_find(uint32_t n) {
     job self = start_job(n);
     char name[NAME_SIZE];
@@ -100,9 +111,9 @@ double bench_cost_of_find(uint32_t n) {
 
 double bench_cost_of_missed_find(uint32_t n) {
     job self = start_job(n);
-    for (int i = 0; self.ok && i < FINDS; i++)
+    for (uint32_t i = 0; self.ok && i < n; i++)
         self.ok = stance_stage_find(self.stage, "unit_boss") == 0;
-    return finish_job(&self, FINDS);
+    return finish_job(&self, n);
 }
 
 typedef struct {
@@ -117,6 +128,11 @@ static bool keep_save(const void *bytes, size_t size, void *data) {
     return save->bytes && memcpy(save->bytes, bytes, size);
 }
 
+static bool save_and_load(stance_stage *stage, kept_save *save) {
+    return stance_stage_save(stage, (stance_sink){keep_save, save}, NULL).ok &&
+           stance_stage_load(stage, save->bytes, save->size).ok;
+}
+
 /* Spawns one target of each chart, saves, and loads. */
 double bench_cost_of_charts(uint32_t n) {
     stance_chart *charts[STANCE_MAX_CHARTS];
@@ -127,12 +143,29 @@ double bench_cost_of_charts(uint32_t n) {
     job self = start_job(0);
     for (uint32_t i = 0; self.ok && i < n; i++)
         self.ok = charts[i] && stance_stage_spawn(self.stage, charts[i], NULL);
-    self.ok = self.ok && stance_stage_save(self.stage, (stance_sink){keep_save, &save}, NULL).ok &&
-              stance_stage_load(self.stage, save.bytes, save.size).ok;
+    self.ok = self.ok && save_and_load(self.stage, &save);
     double cost = finish_job(&self, n);
     free(save.bytes);
     for (uint32_t i = 0; i < n; i++)
         stance_chart_destroy(charts[i]);
+    return cost;
+}
+
+/* Each target brings a rig of its own. They are spawned, saved, loaded and removed. */
+double bench_cost_of_rigs(uint32_t n) {
+    stance_rig *rigs[STANCE_MAX_CHARTS];
+    kept_save save = {0};
+    for (uint32_t i = 0; i < n; i++)
+        rigs[i] = stance_rig_create(&(stance_rig_desc){0});
+    job self = start_job(0);
+    for (uint32_t i = 0; self.ok && i < n; i++)
+        self.ok =
+            rigs[i] && stance_stage_spawn(self.stage, self.chart, &(stance_spawn){.rig = rigs[i]});
+    self.ok = self.ok && save_and_load(self.stage, &save);
+    double cost = finish_job(&self, n);
+    free(save.bytes);
+    for (uint32_t i = 0; i < n; i++)
+        stance_rig_destroy(rigs[i]);
     return cost;
 }
 

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
 /* Most games are flat, so tall cells spare most volumes a look at another layer. */
@@ -138,15 +139,21 @@ static uint32_t find_homes(stn_grid *grid, uint32_t first) {
     uint32_t shape = volumes[first].shape, count = grid->count, i = first;
     uint32_t *homes = grid->homes, *starts = grid->starts;
     const stn_size_class sizes = grid->classes[grid->shapes[shape].size_class];
+    float height = NAN; /* on flat ground, every volume is in the layer of the one before */
+    uint32_t layer = 0, flag = 0;
     for (; i < count && volumes[i].shape == shape; i++) {
         const float *at = volumes[i].centre;
-        uint32_t layer = stn_grid_cell(&sizes, 1, at[1]);
-        bool reaches_up = stn_grid_cell(&sizes, 1, (double)at[1] + sizes.span[1]) != layer;
+        if (at[1] != height) {
+            height = at[1];
+            layer = stn_grid_cell(&sizes, 1, height);
+            bool reaches_up = stn_grid_cell(&sizes, 1, (double)height + sizes.span[1]) != layer;
+            flag = reaches_up ? STN_GRID_REACHES_UP : 0;
+        }
         uint32_t home =
             sizes.first_bucket + stn_grid_bucket(&sizes, stn_grid_cell(&sizes, 0, at[0]), layer,
                                                  stn_grid_cell(&sizes, 2, at[2]));
         starts[home]++;
-        homes[i] = home | (reaches_up ? STN_GRID_REACHES_UP : 0);
+        homes[i] = home | flag;
     }
     return i;
 }

@@ -81,6 +81,7 @@ void stn_stage_refresh_indexes(stance_stage *stage, bool has_new_charts) {
     stn_stage_recount_rigs(stage);
     if (!has_new_charts)
         return;
+    memset(stage->recent_signals, 0, sizeof stage->recent_signals);
     stn_map_clear(&stage->group_numbers);
     for (uint32_t i = 0; i < stage->group_count; i++)
         index_group(stage->groups[i]);

@@ -70,6 +70,7 @@ static stn_contacts *merge_touches(stn_touches *touches) {
     uint32_t changes = touches->changes.count, left = list->count, end = left + changes, to = end;
     if (changes == 0)
         return list;
+    bool is_sparse = changes < touches->changes.capacity / 32; /* so wiping it whole is dear */
     stn_sort_keys(touches->keys, touches->keys + changes, changes);
     while (changes-- > 0) {
         uint64_t key = touches->keys[changes], change = stn_map_get(&touches->changes, key);
@@ -78,8 +79,10 @@ static stn_contacts *merge_touches(stn_touches *touches) {
         left -= left > 0 && stn_contact_key(list->items[left - 1]) == key;
         if (change & TOUCH_ON)
             list->items[--to] = changed_touch(key, change);
-        stn_map_put(&touches->changes, key, 0);
+        if (is_sparse)
+            stn_map_put(&touches->changes, key, 0);
     }
+    stn_map_clear(&touches->changes);
     memmove(list->items + left, list->items + to, (end - to) * sizeof *list->items);
     STN_ASSERT(left + (end - to) == stn_touches_count(touches));
     list->count = left + (end - to);

@@ -49,6 +49,17 @@ typedef struct {
     void *data;
 } stn_stage_cleanup;
 
+/* Whether a group hears an event of the stage's, and by what name. */
+typedef struct {
+    const stn_group *group;
+    uint32_t revision;
+    bool is_heard;
+    char prefix[16], name[48];
+    char event[STN_EVENT_NAME_SIZE];
+} stn_recent_signal;
+
+enum { STN_RECENT_SIGNALS = 16 };
+
 /* Who had a row before a restore or a load. */
 typedef struct {
     stn_identity identity;
@@ -88,6 +99,7 @@ struct stance_stage {
     stn_hooks hooks;
     struct stn_sight *sight; /* NULL until a chart looks at other targets */
     bool sight_is_fresh; /* between ticks: no target has come, gone or moved since it was taken */
+    stn_recent_signal recent_signals[STN_RECENT_SIGNALS];
     stn_overlaps overlap_search;
     stn_broadcasts broadcasts;
     struct stn_strike_work *strike_work;
