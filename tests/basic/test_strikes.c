@@ -62,7 +62,9 @@ TEST(a_mistake_in_a_box_or_a_window_says_where_and_what) {
         "\"clip\" FROM 0.1 TO 0.3");
     assert_errors("CLIP Punch LENGTH 1\nWINDOW a IN Punch FROM 0.5 TO 0.5\nWINDOW b IN Punch TO "
                   "2\nWINDOW c FROM 0\nA:",
-                  "");
+                  "3:8: the window must end after it begins\n"
+                  "4:8: window \"b\" ends at 2 s, past the end of clip \"Punch\" at 1 s\n"
+                  "5:16: expected IN and a clip");
 }
 
 int main(void) {

@@ -1,7 +1,8 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "_switch\\.c$")
 add_executable(stance-bench ${sources})
 stance_configure(stance-bench)
+target_include_directories(stance-bench PRIVATE .)
 target_link_libraries(stance-bench PRIVATE stance)
 target_compile_definitions(stance-bench PRIVATE _POSIX_C_SOURCE=200809L
   BENCH_DATA_DIR="${PROJECT_SOURCE_DIR}/../shared/data")
