@@ -31,6 +31,17 @@ TEST(frozen_time_keeps_a_follower_that_waits_idle) {
     assert_log("0:idle");
 }
 
+TEST(a_speed_that_turns_negative_is_reported_once) {
+    add_states(chart, "Go");
+    add_motion("Go", .to = {9, 0, 0}, .expressions.speed = "1 - a");
+    stance_target target = spawn();
+    run_to(60);
+    assert_ok(stance_machine_set(machine_of(target), "a", 3));
+    run_to(90);
+    assert_fault(STANCE_BAD_ARGUMENT, "at 1 - a: the speed is -2");
+    assert_near(stance_target_position(stage, target).x, 1, 1e-6);
+}
+
 static void assert_never_drawn_backwards(double seconds) {
     add_states(chart, "Scroll");
     add_tween("Scroll", .value = "x", .to = 10, .seconds = seconds, .forever = true);
@@ -109,6 +120,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(frozen_time_keeps_a_runner_running),
         STAGE_TEST(frozen_time_keeps_a_follower_that_waits_idle),
+        STAGE_TEST(a_speed_that_turns_negative_is_reported_once),
         STAGE_TEST(a_repeat_within_a_tick_is_not_drawn_sliding_back),
         STAGE_TEST(a_repeat_on_a_tick_is_not_drawn_sliding_back),
         STAGE_TEST(a_heading_that_spins_whole_turns_is_drawn_without_a_break),

@@ -32,7 +32,8 @@ enum {
     STN_PLAN_YOYO = 1 << 5,
     STN_PLAN_LEVEL = 1 << 6,
     STN_PLAN_FACE = 1 << 7,
-    STN_PLAN_FIRST_OWN = 1 << 8 /* this bit and the next seven mean what a kind says */
+    STN_PLAN_FIRST_OWN = 1 << 8,      /* this bit and the next six mean what a kind says */
+    STN_PLAN_SPEED_REPORTED = 1 << 15 /* an instance's; neither saved nor hashed */
 };
 
 /* The event of a cue whose target has gone. */

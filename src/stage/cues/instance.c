@@ -1,6 +1,7 @@
 /* What all kinds of instance share: starting, chaining, ending, and `done`. */
 #include "stage/cues/instance.h"
 
+#include "base/number.h"
 #include "chart/events.h"
 #include "machine/evaluate.h"
 #include "stage/cues/instance_format.h"
@@ -20,6 +21,22 @@ bool stn_instance_read(stn_target_ref ref, stn_cue_instance *instance, unsigned 
     instance->numbers[number] = stn_cue_tame(
         instance->kind, number, stn_instance_evaluate(ref, instance, cue->expressions[number]));
     return true;
+}
+
+void stn_instance_read_speed(stn_target_ref ref, stn_cue_instance *instance, unsigned number) {
+    const stn_cue *cue = stn_instance_cue(ref, instance);
+    if (!cue || !cue->expressions[number])
+        return;
+    double speed = stn_instance_evaluate(ref, instance, cue->expressions[number]);
+    bool is_news = speed < 0 && !(instance->flags & STN_PLAN_SPEED_REPORTED);
+    instance->numbers[number] = stn_cue_tame(instance->kind, number, speed);
+    instance->flags &= (uint16_t)~STN_PLAN_SPEED_REPORTED;
+    instance->flags |= stn_flag_if(speed < 0, STN_PLAN_SPEED_REPORTED);
+    if (!is_news)
+        return;
+    stn_set_error("%s: the speed is %s, and counts as 0 while it is negative", cue->base.label,
+                  stn_number_text(speed).text);
+    (void)stn_machine_report(stn_target_machine(ref), STANCE_BAD_ARGUMENT);
 }
 
 stn_target_ref stn_instance_seek(stn_target_ref ref, stn_cue_instance *instance, unsigned number) {

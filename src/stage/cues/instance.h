@@ -137,6 +137,8 @@ void stn_instance_take_over(stn_target_ref ref, const stn_cue_instance *instance
 void stn_instance_linger(stn_cue_instance *instance);
 /* Reads the expression for one of its numbers, if it has one. */
 bool stn_instance_read(stn_target_ref ref, stn_cue_instance *instance, unsigned number);
+/* The same for a speed. One below zero counts as zero, and is reported when it becomes so. */
+void stn_instance_read_speed(stn_target_ref ref, stn_cue_instance *instance, unsigned number);
 /* Reads the number that holds the target which it is after. If that has gone, the ref has no group
  * and the instance has ended, with STN_LOST_EVENT. */
 stn_target_ref stn_instance_seek(stn_target_ref ref, stn_cue_instance *instance, unsigned number);

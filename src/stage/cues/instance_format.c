@@ -38,7 +38,7 @@ static void write_instance_plan(const stn_cue_instance *instance, stn_writer *wr
     head.kind = instance->kind;
     head.mode = instance->mode;
     head.ease = instance->ease;
-    head.flags = instance->flags;
+    head.flags = instance->flags & (uint16_t)~STN_PLAN_SPEED_REPORTED;
     head.priority = instance->priority;
     write_plan_numbers(writer, &head, instance->numbers, stn_instance_type(instance)->number_count);
 }

@@ -119,7 +119,7 @@ static stance_result begin_motion(stn_target_ref ref, stn_cue_instance *instance
 static bool steer_motion(stn_target_ref ref, stn_cue_instance *instance,
                          stn_animator_access *access) {
     (void)access;
-    stn_instance_read(ref, instance, STN_MOTION_SPEED);
+    stn_instance_read_speed(ref, instance, STN_MOTION_SPEED);
     if (instance->mode == STN_GO_WARP)
         return stn_instance_read(ref, instance, STN_MOTION_TOWARD);
     if (instance->mode != STN_GO_TOWARD)
@@ -261,8 +261,9 @@ uint64_t stn_advance_motions(stn_group *group, uint32_t block, uint64_t rows, st
         STN_ASSERT(instance->kind == STN_CUE_MOTION);
         facing[count] = instance;
         indices[count] = (uint8_t)index;
-        if (instance->phase == STN_INSTANCE_RUNNING)
-            count += take_stride(ref, instance, &steps[index], &xs[count], &zs[count]);
+        if (instance->phase == STN_INSTANCE_RUNNING &&
+            take_stride(ref, instance, &steps[index], &xs[count], &zs[count]))
+            count++;
         ended |= (uint64_t)(instance->phase != STN_INSTANCE_RUNNING) << index;
     }
     if (count > 0)

@@ -46,7 +46,7 @@ static bool steer_turn(stn_target_ref ref, stn_cue_instance *instance,
                        stn_animator_access *access) {
     (void)access;
     bool follows = instance->flags & STN_PLAN_ENDLESS;
-    stn_instance_read(ref, instance, TURN_SPEED);
+    stn_instance_read_speed(ref, instance, TURN_SPEED);
     if (instance->mode == TURN_TO_HEADING) {
         if (follows)
             stn_instance_read(ref, instance, TURN_TO);
