@@ -5,6 +5,8 @@
 
 #include <float.h>
 #include <signal.h>
+#include <stance/basic.h>
+#include <stance/figure.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -49,7 +51,7 @@ TEST(saving_on_any_tick_and_loading_elsewhere_ends_on_the_same_hash) {
 }
 
 /* The samples were written by an earlier process, after 100 ticks of the small scene. */
-TEST(the_sample_save_and_recording_open_and_agree_with_a_straight_run) {
+TEST(the_sample_save_agrees_with_a_straight_run_and_the_recording_names_its_correction) {
     test_scene straight, loaded;
     open_small(&straight, 400);
     open_empty(&loaded);
@@ -61,12 +63,38 @@ TEST(the_sample_save_and_recording_open_and_agree_with_a_straight_run) {
 
     blob recording = read_blob(TEST_SOURCE_DIR "/tests/stage/samples/scene.recording");
     stance_replay_outcome outcome;
-    assert_ok(stance_stage_replay(loaded.stage, recording.bytes, recording.size, &outcome));
-    assert_int_equal(outcome.ticks, 60);
-    assert_false(outcome.cut_short);
+    /* On this tick its hero takes a short last step, which used to change the gait. */
+    assert_status(stance_stage_replay(loaded.stage, recording.bytes, recording.size, &outcome),
+                  STANCE_MISMATCH);
+    assert_contains(stance_last_error(), "tick 136 differs");
+    assert_contains(stance_last_error(), "an earlier version");
+    assert_true(outcome.differs && outcome.earlier_version && outcome.tick == 136);
+    assert_int_equal(outcome.ticks, 36);
     free(recording.bytes);
     scene_close(&straight);
     scene_close(&loaded);
+}
+
+static stance_rig *load_figure(const char *path, void *data) {
+    (void)path, (void)data;
+    return stance_figure_create(NULL);
+}
+
+TEST(a_first_version_recording_that_meets_no_correction_replays_to_its_hash) {
+    stance_script *script =
+        stance_script_load_file(TEST_SOURCE_DIR "/tests/stage/samples/yard.bas",
+                                &(stance_script_desc){.load_model = load_figure});
+    assert_non_null(script);
+    stance_stage *yard = stance_stage_create(NULL);
+    assert_ok(stance_stage_add_chart(yard, stance_script_chart(script, 0)));
+    blob recording = read_blob(TEST_SOURCE_DIR "/tests/stage/samples/yard.recording");
+    stance_replay_outcome outcome;
+    assert_ok(stance_stage_replay(yard, recording.bytes, recording.size, &outcome));
+    assert_int_equal(outcome.ticks, 360);
+    assert_int_equal(stance_stage_hash(yard), UINT64_C(0x7528b10502051f51));
+    free(recording.bytes);
+    stance_stage_destroy(yard);
+    stance_script_destroy(script);
 }
 
 static void assert_save_loads_the_same(void) {
@@ -320,7 +348,9 @@ TEST(any_allocation_may_fail_while_a_scene_is_built_run_and_recorded) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(saving_on_any_tick_and_loading_elsewhere_ends_on_the_same_hash),
-        STAGE_TEST(the_sample_save_and_recording_open_and_agree_with_a_straight_run),
+        STAGE_TEST(a_first_version_recording_that_meets_no_correction_replays_to_its_hash),
+        STAGE_TEST(
+            the_sample_save_agrees_with_a_straight_run_and_the_recording_names_its_correction),
         STAGE_TEST(a_save_keeps_the_raised_done_of_a_state_that_has_since_been_left),
         STAGE_TEST(the_largest_time_scale_leaves_a_finite_state_time_and_a_save_that_loads),
         STAGE_TEST(a_save_loads_after_states_and_variables_were_added_and_reordered),

@@ -5,7 +5,7 @@
 #include <stance/stage.h>
 
 /* After SCENE_TICKS with SCENE_FIGHTERS and SCENE_DRONES, on every platform. */
-#define SCENE_HASH UINT64_C(0xd5473afdcfd7704c)
+#define SCENE_HASH UINT64_C(0x52cecce6f8e7a0ff)
 
 enum { SCENE_TICKS = 200, SCENE_FIGHTERS = 300, SCENE_DRONES = 40000 };
 

@@ -31,6 +31,25 @@ TEST(frozen_time_keeps_a_follower_that_waits_idle) {
     assert_log("0:idle");
 }
 
+TEST(the_last_step_to_a_goal_keeps_the_gait_however_short) {
+    stance_target target = spawn_walker((stance_motion){.to = {0, 0, 1.001F}, .speed = 6});
+    run_to(20);
+    assert_log("0:run 11:idle");
+    assert_ok(stance_target_move(stage, target, &(stance_motion){.to = {0, 0, 2.03F}, .speed = 6}));
+    assert_ok(stance_target_move(stage, target,
+                                 &(stance_motion){.speed = 6, .chained = true, .forever = true}));
+    run_to(80);
+    assert_log("20:run 52:idle");
+}
+
+TEST(a_follower_that_has_caught_up_takes_the_gait_of_its_leaders_pace) {
+    spawn_walker((stance_motion){.toward = 2, .speed = 6, .distance = 1, .forever = true});
+    stance_target leader = spawn_checked(NULL, &(stance_spawn){.position.z = 2});
+    assert_ok(stance_target_move(stage, leader, &(stance_motion){.to = {0, 0, 99}, .speed = 1}));
+    run_to(60);
+    assert_log("0:run 12:walk");
+}
+
 TEST(a_speed_that_turns_negative_is_reported_once) {
     add_states(chart, "Go");
     add_motion("Go", .to = {9, 0, 0}, .expressions.speed = "1 - a");
@@ -120,6 +139,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(frozen_time_keeps_a_runner_running),
         STAGE_TEST(frozen_time_keeps_a_follower_that_waits_idle),
+        STAGE_TEST(the_last_step_to_a_goal_keeps_the_gait_however_short),
+        STAGE_TEST(a_follower_that_has_caught_up_takes_the_gait_of_its_leaders_pace),
         STAGE_TEST(a_speed_that_turns_negative_is_reported_once),
         STAGE_TEST(a_repeat_within_a_tick_is_not_drawn_sliding_back),
         STAGE_TEST(a_repeat_on_a_tick_is_not_drawn_sliding_back),

@@ -64,6 +64,14 @@ double stn_gait_keeping_speed(stn_target_ref ref, double speed) {
     return keeps ? speed : starts[animator->state->gait];
 }
 
+bool stn_gait_is_same_at(stn_target_ref ref, double speed, double other_speed) {
+    if (!stn_target_player(ref))
+        return true;
+    const stance_animator *animator = stn_target_animator(ref);
+    return stn_gait_pick(animator->setup, animator->state, speed) ==
+           stn_gait_pick(animator->setup, animator->state, other_speed);
+}
+
 const stn_cue_type stn_gait_cue = {
     .name = "gait",
     .desc_offset = offsetof(stance_cue_desc, gait),

@@ -14,4 +14,6 @@ bool stn_gait_steer(stn_target_ref ref, stn_cue_instance *gait);
 
 /* `speed` if that keeps the target in its present gait, and otherwise a speed that does. */
 double stn_gait_keeping_speed(stn_target_ref ref, double speed);
+bool stn_gait_is_same_at(stn_target_ref ref, double speed, double other_speed);
+
 #endif

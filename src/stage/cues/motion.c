@@ -125,8 +125,13 @@ static bool steer_motion(stn_target_ref ref, stn_cue_instance *instance,
     if (instance->mode != STN_GO_TOWARD)
         return stn_instance_varies(ref, instance, 1U << STN_MOTION_SPEED);
     stn_target_ref other = stn_instance_seek(ref, instance, STN_MOTION_TOWARD);
-    for (uint32_t axis = STN_AXIS_X; other.group && axis <= STN_AXIS_Z; axis++)
-        instance->numbers[STN_MOTION_X + axis] = stn_target_axis(other, axis);
+    stn_turns *turns = stn_target_turns(ref);
+    turns->pursuing &= ~stn_turn_bit(ref.row);
+    for (uint32_t axis = STN_AXIS_X; other.group && axis <= STN_AXIS_Z; axis++) {
+        double *goal = &instance->numbers[STN_MOTION_X + axis], now = stn_target_axis(other, axis);
+        turns->pursuing |= now != *goal ? stn_turn_bit(ref.row) : 0;
+        *goal = now;
+    }
     return true;
 }
 
@@ -209,6 +214,24 @@ static void face_heading(stn_target_ref ref, const stn_cue_instance *instance, d
     *yaw = heading + 0.0;
 }
 
+/* The speed for the gait, on a tick whose distance over its time may not be the one that is kept.
+ */
+static STN_NOINLINE double kept_speed(stn_target_ref ref, const stn_cue_instance *instance,
+                                      double moved, double seconds) {
+    double speed = instance->numbers[STN_MOTION_SPEED];
+    if (seconds == 0)
+        return stn_gait_keeping_speed(ref, speed);
+    bool stays = instance->flags & STN_PLAN_ENDLESS;
+    /* One that has caught up with a moving target arrives on every tick, at that target's pace. */
+    bool keeps_pace = stays && instance->mode == STN_GO_TOWARD &&
+                      (stn_target_turns(ref)->pursuing & stn_turn_bit(ref.row));
+    /* What rounding leaves of the way, once it has arrived, is no step. */
+    bool stands = moved <= (stays ? speed * seconds * 1e-6 : 0);
+    /* Within one gait the feet still match the distance. */
+    double covered = stn_clamp_to_float(moved / seconds);
+    return keeps_pace || stands || stn_gait_is_same_at(ref, covered, speed) ? covered : speed;
+}
+
 /* True when it has yet to face its way, which is put in `x` and `z`. */
 STN_INLINE bool take_stride(stn_target_ref ref, stn_cue_instance *instance, stn_cue_step *step,
                             double *x, double *z) {
@@ -234,8 +257,8 @@ STN_INLINE bool take_stride(stn_target_ref ref, stn_cue_instance *instance, stn_
     if (arrived && !(instance->flags & STN_PLAN_ENDLESS))
         instance->phase = STN_INSTANCE_ENDED;
     if (step->speed < 0)
-        step->speed = seconds == 0 ? stn_gait_keeping_speed(ref, numbers[STN_MOTION_SPEED])
-                                   : stn_clamp_to_float(stride.moved / seconds);
+        step->speed = arrived || seconds == 0 ? kept_speed(ref, instance, stride.moved, seconds)
+                                              : stn_clamp_to_float(stride.moved / seconds);
     *x = stride.way[0];
     *z = stride.way[1];
     return (instance->flags & STN_PLAN_FACE) && (*x != 0 || *z != 0);
