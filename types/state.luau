@@ -331,8 +331,9 @@ export type Clip = { file: string, name: string? }
 
 export type Definition = {
   name: string?,
-  vars: { [string]: number | boolean | Integer }?,
-  constants: { [string]: number | boolean }?,
+  vars: { [string]: number | boolean | string | Integer }?,
+  shared: { [string]: number | boolean | string | Integer }?,
+  constants: { [string]: number | boolean | string }?,
   functions: { [string]: (m: Machine, ...any) -> ...any }?,
   states: { string | State }?,
   transitions: { Transition }?,
@@ -505,7 +506,7 @@ export type Spawn = {
   yaw: number?,
   tag: string?,
   shape: Shape?,
-  vars: { [string]: number | boolean | Machine }?,
+  vars: { [string]: number | boolean | string | Machine }?,
 }
 
 export type Stage = {
@@ -521,6 +522,8 @@ export type Stage = {
   find: (self: Stage, name: string) -> Machine?,
   targets: (self: Stage, chart: Chart?) -> { Machine },
   broadcast: (self: Stage, event: string, options: Broadcast?) -> (boolean, Status, string?),
+  get_shared: (self: Stage, name: string) -> number,
+  set_shared: (self: Stage, name: string, value: number | boolean | Machine) -> (boolean, Status, string?),
   press: (self: Stage, action: string) -> (boolean, Status, string?),
   release: (self: Stage, action: string) -> (boolean, Status, string?),
   observe: (self: Stage, observer: ((notice: Notice) -> ())?) -> (),

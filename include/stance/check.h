@@ -13,14 +13,15 @@ extern "C" {
 #endif
 
 typedef enum {
-    STANCE_FINDING_UNREACHABLE,   /* nothing leads to the state */
-    STANCE_FINDING_DEAD_END,      /* nothing leads out of it, and it is not final */
-    STANCE_FINDING_HIDDEN_RULE,   /* an earlier rule always fires instead */
-    STANCE_FINDING_NEVER_HOLDS,   /* a condition or trigger that cannot come true */
-    STANCE_FINDING_STUCK_LOCK,    /* nothing releases it */
-    STANCE_FINDING_ENDLESS_LOOP,  /* changes that go round with no time passing */
-    STANCE_FINDING_MISSING_CLIP,  /* the rig lacks it, or a box's joint */
-    STANCE_FINDING_MISSING_MARKER /* or window: the rig lacks it, or the state's own clips do */
+    STANCE_FINDING_UNREACHABLE,    /* nothing leads to the state */
+    STANCE_FINDING_DEAD_END,       /* nothing leads out of it, and it is not final */
+    STANCE_FINDING_HIDDEN_RULE,    /* an earlier rule always fires instead */
+    STANCE_FINDING_NEVER_HOLDS,    /* a condition or trigger that cannot come true */
+    STANCE_FINDING_STUCK_LOCK,     /* nothing releases it */
+    STANCE_FINDING_ENDLESS_LOOP,   /* changes that go round with no time passing */
+    STANCE_FINDING_MISSING_CLIP,   /* the rig lacks it, or a box's joint */
+    STANCE_FINDING_MISSING_MARKER, /* or window: the rig lacks it, or the state's own clips do */
+    STANCE_FINDING_SLOW_PATH       /* only from stance_chart_check_speed */
 } stance_finding_kind;
 
 /* Its texts are good during the callback. */
@@ -58,6 +59,12 @@ typedef struct {
 STANCE_API stance_result stance_chart_check(const stance_chart *chart,
                                             const stance_check_desc *desc,
                                             stance_check_summary *summary);
+
+/* Lists what makes a crowd of this chart run each target by itself on every tick, where it could
+ * pass over them or run many at once. None of it is a mistake. Each finding is a
+ * STANCE_FINDING_SLOW_PATH, and `desc` gives only the callback. */
+STANCE_API stance_result stance_chart_check_speed(const stance_chart *chart,
+                                                  const stance_check_desc *desc);
 
 /* In lower case without its prefix, such as "dead_end". */
 STANCE_API const char *stance_finding_name(stance_finding_kind kind);

@@ -153,6 +153,9 @@ STANCE_API stance_result stance_stage_broadcast(stance_stage *stage, const char 
                                                 const stance_message *message,
                                                 const stance_audience *audience);
 
+/* Also for a target whose spawn has yet to take effect. NULL for a stale one, or one with none. */
+STANCE_API stance_chart *stance_target_chart(const stance_stage *stage, stance_target target);
+
 STANCE_API stance_result stance_target_set_user(stance_stage *stage, stance_target target,
                                                 void *user);
 /* These pointers, and those of stance_target_animator, stance_stage_floats and

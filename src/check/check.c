@@ -9,9 +9,9 @@
 #include "check/reach.h"
 
 const char *stance_finding_name(stance_finding_kind kind) {
-    static const char *const names[] = {"unreachable",  "dead_end",      "hidden_rule",
-                                        "never_holds",  "stuck_lock",    "endless_loop",
-                                        "missing_clip", "missing_marker"};
+    static const char *const names[] = {"unreachable",  "dead_end",       "hidden_rule",
+                                        "never_holds",  "stuck_lock",     "endless_loop",
+                                        "missing_clip", "missing_marker", "slow_path"};
     return (size_t)kind < STN_COUNT(names) ? names[kind] : "unknown";
 }
 

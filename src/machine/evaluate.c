@@ -1,6 +1,7 @@
 #include "machine/evaluate.h"
 
 #include "chart/expression/words.h"
+#include "chart/values.h"
 #include "machine/observe.h"
 #include "machine/request.h"
 #include "machine/statements.h"
@@ -70,6 +71,11 @@ double stn_sleeper_word(const stn_store *store, uint32_t row, uint32_t slot, uin
         return stn_time_reached(updates * store->step, operands[0]);
     case STN_OP_SELF:
         return record->id;
+    case STN_OP_VALUE:
+        return stn_value_state(node->id)
+                   ? stn_store_state_value(store, row, stn_value_state(node->id),
+                                           stn_value_index(node->id))
+                   : 0;
     default:
         STN_ASSERT(node->op == STN_OP_RANDOM);
         return spread_over(random_of_tick(store, row, node, now), operands, count);

@@ -24,6 +24,35 @@ TEST(a_finding_has_its_place_its_line_and_a_way_to_mend_it_as_the_manual_shows) 
     assert_contains(output.out, "guard.bas: 1 problem\n");
 }
 
+TEST(speed_lists_what_stays_slow_as_the_manual_shows_and_keeps_the_status) {
+    const char *page = source_file("docs/crowds.md");
+    const char *script = strstr(page, "STATE Guard");
+    script = test_format("%.*s", (int)(strstr(script, "```") - script), script);
+    test_output output = test_stance("check", "--speed", test_scratch_text("guard.bas", script));
+    assert_exit(output, 0);
+    assert_contains(page, strstr(output.err, "guard.bas:7:"));
+    assert_contains(output.out, "guard.bas: 1 on the slow path\n");
+}
+
+TEST(speed_gives_the_cause_of_each_slow_path) {
+    static const char *const causes[][2] = {
+        {"WHEN a > 1 AND sees(a) GOTO B", "it calls the game's function \"sees\""},
+        {"WHEN AFTER 1 OVERALL GOTO B", "an overall timer"},
+        {"UPDATE IF a THEN PRINT a", "this is a print"},
+        {"UPDATE total += a", "the shared variable \"total\""},
+        {"UPDATE a = NEAREST(T).a + total\nWHEN RND < a * TIME GOTO B\nWHEN EVENT e AND sees(a) "
+         "GOTO B",
+         ""}};
+    for (size_t i = 0; i < sizeof causes / sizeof *causes; i++) {
+        const char *script = test_format(
+            "STATE T\nVAR a\nSHARED total\nA:\n%s\nWHEN AFTER 9 GOTO B\nB: FINAL\nENDSTATE\n",
+            causes[i][0]);
+        test_output output = test_stance("check", "--speed", test_scratch_text("t.bas", script));
+        assert_contains(output.err, causes[i][1]);
+        assert_contains(output.out, *causes[i][1] ? ": 1 on the slow path" : "nothing stays on");
+    }
+}
+
 TEST(findings_come_in_the_order_of_their_lines_across_charts) {
     test_output output =
         test_stance("check", test_scratch_text("two.bas", "STATE One\nA:\nB:\nENDSTATE\n"
@@ -100,6 +129,8 @@ TEST(no_example_in_the_repository_or_the_manual_raises_an_alarm) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_finding_has_its_place_its_line_and_a_way_to_mend_it_as_the_manual_shows),
+        cmocka_unit_test(speed_lists_what_stays_slow_as_the_manual_shows_and_keeps_the_status),
+        cmocka_unit_test(speed_gives_the_cause_of_each_slow_path),
         cmocka_unit_test(findings_come_in_the_order_of_their_lines_across_charts),
         cmocka_unit_test(all_problems_are_counted_and_the_first_two_hundred_shown),
         cmocka_unit_test(entries_and_the_passive_promise_say_what_the_game_does),

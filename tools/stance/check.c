@@ -92,15 +92,39 @@ static bool check_chart(const stance_chart *chart, char *const *names, stance_ch
     return ran && (!list->out_of_memory || stn_out_of_memory().ok);
 }
 
-static int print_findings(const cli_source *source, finding_list *list, bool met_callback) {
-    /* Each is shown with its line, which is searched for from the top of the file. */
-    enum { MOST_SHOWN = 200 };
+/* Each is shown with its line, which is searched for from the top of the file. */
+enum { MOST_SHOWN = 200 };
+
+static void show_findings(const cli_source *source, finding_list *list, const char *purpose) {
     if (list->count > 0)
         qsort(list->items, list->count, sizeof *list->items, compare_findings);
     for (uint32_t i = 0; i < list->count && i < MOST_SHOWN; i++) {
         cli_source_complain(source, list->items[i].place, list->items[i].message);
-        fprintf(stderr, "  To mend it, %s.\n", list->items[i].advice);
+        fprintf(stderr, "  To %s, %s.\n", purpose, list->items[i].advice);
     }
+}
+
+/* What is slow is no mistake, so only a failure to look changes the exit status. */
+static bool list_slow_paths(const cli_source *source) {
+    finding_list list = {0};
+    stance_check_desc desc = {.on_finding = keep_finding, .data = &list};
+    bool ran = true;
+    for (uint32_t i = 0; ran && i < source->chart_count; i++)
+        ran = stance_chart_check_speed(source->charts[i], &desc).ok &&
+              (!list.out_of_memory || stn_out_of_memory().ok);
+    if (ran)
+        show_findings(source, &list, "speed it up");
+    if (ran && list.count == 0)
+        printf("%s: nothing stays on the slow path\n", source->desc.path);
+    else if (ran)
+        printf("%s: %u on the slow path\n", source->desc.path, list.count);
+    stn_release(&cli_heap, list.items);
+    stn_arena_release(&list.arena, &cli_heap);
+    return ran;
+}
+
+static int print_findings(const cli_source *source, finding_list *list, bool met_callback) {
+    show_findings(source, list, "mend it");
     if (list->count == 0)
         printf("%s: no problems found\n", source->desc.path);
     else
@@ -130,13 +154,15 @@ static int check_source(const cli_source *source, const char *entries, bool pass
 static int run_check(const cli_call *call) {
     cli_source_desc desc = {0};
     const char *entries = "";
-    bool passive = false;
+    bool passive = false, speed = false;
     const cli_option options[] = {
         CLI_SOURCE_OPTIONS(desc),
         {"entries", "LIST", "states that the game itself changes to, such as Paused,Cutscene",
          .text = &entries},
         {"passive", NULL, "callbacks and the game's functions never change the machine",
-         .flag = &passive}};
+         .flag = &passive},
+        {"speed", NULL, "also list what a crowd has to run for one target at a time, and why",
+         .flag = &speed}};
     desc.path = cli_parse(call, options, STN_COUNT(options));
     /* Only the game knows its functions, unless they are listed. */
     desc.any_function = !desc.functions;
@@ -144,6 +170,8 @@ static int run_check(const cli_call *call) {
     if (!source)
         return CLI_FAILED;
     int status = check_source(source, entries, passive);
+    if (speed && !list_slow_paths(source))
+        status = cli_fail("%s: %s", desc.path, stance_last_error());
     cli_source_destroy(source);
     return status;
 }

@@ -71,7 +71,7 @@ const stn_word stn_words[STN_OPS] = {
     [STN_OP_COMPARE] = {.column = STN_FORM_TRUTH},
     [STN_OP_VARIABLE] = {.reads = STN_READS_VARIABLE, .column = STN_FORM_PLAIN},
     [STN_OP_TEST] = {.reads = STN_READS_VARIABLE, .column = STN_FORM_TRUTH},
-    [STN_OP_VALUE] = {.reads = STN_READS_EVENT | STN_READS_STATES},
+    [STN_OP_VALUE] = {.reads = STN_READS_EVENT | STN_READS_STATES, .column = STN_FORM_ROW},
     [STN_OP_CALL] = {.reads = STN_READS_GAME},
     [STN_OP_NOT] = {.scalar = word_negation, .column = STN_FORM_TRUTH},
     [STN_OP_AND] = {.scalar = word_both, .column = STN_FORM_TRUTH},

@@ -262,6 +262,12 @@ void stn_load_statement(stn_loader *loader, stn_draft *draft) {
         read_let_statement(loader, draft, keyword);
         return;
     }
+    if (keyword->kind == STN_TOKEN_WORD && stn_token_is(keyword + 1, ".") &&
+        stn_is_assignment(keyword + 2)) {
+        stn_load_fail(loader, keyword,
+                      "another target's variable cannot be set; SEND it an event with the value");
+        return;
+    }
     loader->chained = stn_load_take(loader, "THEN");
     keyword = loader->token;
     if (loader->chained && !STN_TOKEN_IN(keyword, "PLAY", "TWEEN", "MOVE", "TURN", "KNOCKBACK"))

@@ -235,7 +235,10 @@ static void push_variable(lua_State *lua, const stn_lua_self *self, stance_varia
         is_flag = lua_toboolean(lua, -1);
         lua_pop(lua, 3);
     }
-    if (is_flag)
+    const char *text = variable.text ? stance_machine_text(self->machine, value) : NULL;
+    if (text)
+        lua_pushstring(lua, text);
+    else if (is_flag)
         lua_pushboolean(lua, value != 0);
     else
         stn_lua_push_number(lua, value);
@@ -252,9 +255,19 @@ static int vars_get(lua_State *lua) {
     return 1;
 }
 
+double stn_lua_value_for(lua_State *lua, stance_chart *chart, const char *name, int value) {
+    if (!chart || !stance_chart_find_symbol(chart, name).text)
+        return stn_lua_to_variable(lua, value, "a variable");
+    const char *text = stn_lua_text(lua, value, "a variable that holds text");
+    stn_lua_require(lua, stance_chart_add_text(chart, text));
+    return stance_text_id(text);
+}
+
 void stn_lua_set_variable(lua_State *lua, const stn_lua_self *self, int key, int value) {
     const char *name = stn_lua_text(lua, key, "a variable's name");
-    double number = stn_lua_to_variable(lua, value, "a variable");
+    stance_chart *chart = self->machine ? stance_machine_chart(self->machine)
+                                        : stance_target_chart(self->stage, self->target);
+    double number = stn_lua_value_for(lua, chart, name, value);
     stn_lua_call call;
     stn_lua_begin(&call, lua, self->binding);
     stance_result result = self->machine

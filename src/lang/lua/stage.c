@@ -89,13 +89,13 @@ static int stage_add_chart(lua_State *lua) {
 }
 
 /* They are checked before the spawn, so that a mistake leaves no target behind. */
-static void check_variables(lua_State *lua, const stance_chart *chart, int vars) {
+static void check_variables(lua_State *lua, stance_chart *chart, int vars) {
     if (!chart)
         stn_lua_raise(lua, "a target with no chart has no variables");
     for (lua_pushnil(lua); lua_next(lua, vars); lua_pop(lua, 1)) {
         if (!stance_chart_find_variable(chart, stn_lua_text(lua, -2, "a variable's name")))
             stn_lua_raise_last(lua);
-        stn_lua_to_variable(lua, lua_gettop(lua), "a variable");
+        stn_lua_value_for(lua, chart, lua_tostring(lua, -2), lua_gettop(lua));
     }
 }
 
@@ -261,15 +261,44 @@ static int stage_load(lua_State *lua) {
     STN_LUA_RETURN(lua, self, NULL, stance_stage_load(self.stage, bytes, size));
 }
 
-const stn_lua_function stn_lua_stage_methods[] = {
-    {"broadcast", stage_broadcast}, {"tick", stage_tick},
-    {"pace", stage_pace},           {"ticks", stage_ticks},
-    {"rate", stage_rate},           {"destroy", stage_destroy},
-    {"spawn", stage_spawn},         {"remove", stage_remove},
-    {"target", stage_target},       {"find", stage_find},
-    {"targets", stage_targets},     {"press", stage_press},
-    {"release", stage_release},     {"observe", stn_lua_observe},
-    {"hash", stage_hash},           {"snapshot", stn_lua_snapshot},
-    {"restore", stn_lua_restore},   {"add_chart", stage_add_chart},
-    {"save", stage_save},           {"load", stage_load},
-    {"reload", stage_reload},       {0}};
+static int stage_get_shared(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_stage(lua, 1);
+    const char *name = stn_lua_text(lua, 2, "a variable's name");
+    stn_clear_error();
+    double value = stance_stage_get_shared(self.stage, name);
+    if (*stance_last_error())
+        stn_lua_raise_last(lua);
+    return stn_lua_return_number(lua, value);
+}
+
+static int stage_set_shared(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_stage(lua, 1);
+    const char *name = stn_lua_text(lua, 2, "a variable's name");
+    double value = stn_lua_to_variable(lua, 3, "a shared variable");
+    STN_LUA_RETURN(lua, self, NULL, stance_stage_set_shared(self.stage, name, value));
+}
+
+const stn_lua_function stn_lua_stage_methods[] = {{"get_shared", stage_get_shared},
+                                                  {"set_shared", stage_set_shared},
+                                                  {"broadcast", stage_broadcast},
+                                                  {"tick", stage_tick},
+                                                  {"pace", stage_pace},
+                                                  {"ticks", stage_ticks},
+                                                  {"rate", stage_rate},
+                                                  {"destroy", stage_destroy},
+                                                  {"spawn", stage_spawn},
+                                                  {"remove", stage_remove},
+                                                  {"target", stage_target},
+                                                  {"find", stage_find},
+                                                  {"targets", stage_targets},
+                                                  {"press", stage_press},
+                                                  {"release", stage_release},
+                                                  {"observe", stn_lua_observe},
+                                                  {"hash", stage_hash},
+                                                  {"snapshot", stn_lua_snapshot},
+                                                  {"restore", stn_lua_restore},
+                                                  {"add_chart", stage_add_chart},
+                                                  {"save", stage_save},
+                                                  {"load", stage_load},
+                                                  {"reload", stage_reload},
+                                                  {0}};

@@ -115,6 +115,10 @@ static void write_atom(stn_export *exporter, const stance_term_info *term, stanc
         stn_export_omit(exporter, place, "an expression that reads the value", term->name);
         say(exporter, "0");
         break;
+    case STANCE_TERM_FIELD:
+        stn_export_omit(exporter, place, "another target's variable", term->name);
+        say(exporter, "0");
+        break;
     case STANCE_TERM_FUNCTION:
         stn_export_omit(exporter, place, "a call to the game's function", term->name);
         write_call(exporter, term->name, term, place);

@@ -134,6 +134,11 @@ stance_result stance_target_set_user(stance_stage *stage, stance_target target, 
                                             : stn_stage_execute(stage, &command);
 }
 
+stance_chart *stance_target_chart(const stance_stage *stage, stance_target target) {
+    const stn_group *group = stn_stage_given(stage) ? stn_stage_group_of(stage, target) : NULL;
+    return group && group->chart != stage->no_chart ? group->chart : NULL;
+}
+
 const char *stance_target_name(const stance_stage *stage, stance_target target) {
     stn_target_ref ref = stn_stage_ask(stage, target);
     const char *name = ref.group ? stn_target_column(ref, STN_COLUMN_NAME) : NULL;

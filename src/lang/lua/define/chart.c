@@ -99,21 +99,24 @@ static void read_map(stn_lua_author *author, int table, const char *key,
 }
 
 static void add_symbol(stn_lua_author *author, int map, const char *name, int value,
-                       bool constant) {
+                       stance_variable_desc desc) {
     const stn_reading *reading = &author->reading;
     lua_State *lua = reading->lua;
     int whole = stn_push_field(reading, value, "integer");
     bool is_flag = lua_isboolean(lua, value);
-    if (!is_flag && lua_type(lua, whole ? whole : value) != LUA_TNUMBER)
+    bool is_text = lua_type(lua, value) == LUA_TSTRING;
+    if (!is_flag && !is_text && lua_type(lua, whole ? whole : value) != LUA_TNUMBER)
         stn_reading_reject(reading, map, name,
-                           "\"%s\" must be a number, a boolean or state.integer(n); keep other "
-                           "values in m.data",
+                           "\"%s\" must be a number, a boolean, a string or state.integer(n); keep "
+                           "other values in m.data",
                            name);
-    stance_variable_desc desc = {.name = name,
-                                 .value = stn_lua_to_variable(lua, whole ? whole : value, name),
-                                 .integer = whole || is_flag,
-                                 .constant = constant,
-                                 .place = stn_reading_place(reading, map, name)};
+    desc.name = name;
+    desc.integer = whole || is_flag;
+    desc.place = stn_reading_place(reading, map, name);
+    if (is_text)
+        desc.text = stn_lua_text(lua, value, "a variable's text");
+    else
+        desc.value = stn_lua_to_variable(lua, whole ? whole : value, name);
     STN_LUA_AUTHOR(author, map, name, stance_chart_add_variable(author->chart, &desc));
     if (is_flag) {
         stn_lua_push_slot_table(lua, author->object, STN_SLOT_BOOLEANS);
@@ -122,11 +125,15 @@ static void add_symbol(stn_lua_author *author, int map, const char *name, int va
 }
 
 static void add_variable(stn_lua_author *author, int map, const char *name, int value) {
-    add_symbol(author, map, name, value, false);
+    add_symbol(author, map, name, value, (stance_variable_desc){0});
+}
+
+static void add_shared(stn_lua_author *author, int map, const char *name, int value) {
+    add_symbol(author, map, name, value, (stance_variable_desc){.shared = true});
 }
 
 static void add_constant(stn_lua_author *author, int map, const char *name, int value) {
-    add_symbol(author, map, name, value, true);
+    add_symbol(author, map, name, value, (stance_variable_desc){.constant = true});
 }
 
 static void add_function(stn_lua_author *author, int map, const char *name, int value) {
@@ -158,6 +165,7 @@ typedef struct {
 static const stn_field chart_fields[] = {
     {STN_FIELD(chart_options, name, STN_FIELD_TEXT)},
     {.name = "vars"},
+    {.name = "shared"},
     {.name = "states"},
     {.name = "transitions"},
     {.name = "constants"},
@@ -273,6 +281,7 @@ stn_lua_chart *stn_lua_define(lua_State *lua, const char *function, int table) {
         stn_lua_keep_definition(&author, table);
     read_map(&author, table, "constants", add_constant);
     read_map(&author, table, "vars", add_variable);
+    read_map(&author, table, "shared", add_shared);
     read_map(&author, table, "functions", add_function);
     add_game_functions(&author, table);
     stn_lua_read_target_defaults(&author, table);

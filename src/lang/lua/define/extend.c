@@ -95,7 +95,7 @@ static void push_merged_list(const stn_reading *reading, int own, int base) {
     lua_settop(lua, merged);
 }
 
-static const char *const symbol_maps[] = {"vars", "constants", "functions"};
+static const char *const symbol_maps[] = {"vars", "shared", "constants", "functions"};
 
 static bool has_symbol(const stn_reading *reading, int definition, int key) {
     lua_State *lua = reading->lua;

@@ -1,0 +1,95 @@
+/* The words for other targets, SHARED, and text. */
+#include "scene.h"
+
+TEST(a_field_follows_any_value_and_a_tag_may_be_a_block_a_text_or_a_constant) {
+    const char *script =
+        "STATE Seer\nCONST PREY = \"big game\"\nA:\n"
+        "PRINT Deer.hp, NEAREST(deer).LIMIT, (Deer).friend.hp, COUNT(\"big game\"), COUNT(PREY, "
+        "1)\n"
+        "WHEN IN(NEAREST(Deer, 3), Out/Graze) GOTO B\nB:\nENDSTATE\n"
+        "STATE Deer\nVAR hp = 7, friend AS TARGET = 2\nCONST LIMIT = 9\nTAG \"big game\"\n"
+        "POSITION 3, 0, 0\nOut:\nSTATE\nGraze:\nENDSTATE\nENDSTATE\n";
+    const char *log = run_script(script, 2, "");
+    assert_contains(log, "0:'7 9 7 1 0'");
+    assert_contains(log, "1:B");
+}
+
+TEST(the_new_words_are_not_reserved) {
+    assert_run("VAR count = 2, nearest, angle, text, shared\nA: nearest = count + COUNT(Test) : "
+               "shared = 1\n"
+               "PRINT nearest + angle + text + shared",
+               1, "", "0:A 0:'3'");
+}
+
+static double give_seven(stance_machine *machine, const stance_argument *arguments, size_t count,
+                         void *data) {
+    (void)machine, (void)arguments, (void)count, (void)data;
+    return 7;
+}
+
+static bool find_count(stance_script_function *function, void *data) {
+    (void)data;
+    function->function = strcmp(function->name, "count") == 0 ? give_seven : NULL;
+    return true;
+}
+
+TEST(a_function_that_the_game_supplies_comes_before_a_new_word) {
+    scene played;
+    stance_script_desc desc = scene_desc(&played);
+    desc.find_function = find_count;
+    const char *script = in_block("A: PRINT count(1 + 1, 2, 3), EXISTS(SELF)");
+    scene_start_bytes(&played, script, strlen(script), desc);
+    scene_run(&played, 1, "");
+    assert_string_equal(played.log, "0:A 0:'7 1'");
+    scene_end(&played);
+}
+
+TEST(a_shared_line_outside_the_blocks_gives_all_of_them_one_value) {
+    assert_string_equal(run_script("SHARED total = 10, boss = \"none\"\nSTATE One\nA: total += 1 : "
+                                   "boss = \"one\"\nENDSTATE\n"
+                                   "STATE Two\nB: total *= 2 : PRINT total, boss\nENDSTATE\n",
+                                   1, ""),
+                        "0:A 0:B 0:'22 one'");
+}
+
+TEST(text_is_compared_exactly_printed_and_carried_by_events) {
+    assert_run(
+        "CONST HI = \"say \"\"hi\"\"\"\nVAR a = HI, b AS TEXT\nA:\n"
+        "PRINT a = HI; a = \"Say\"; NOT b; a <> b\nSEND speak(a)\n"
+        "WHEN EVENT speak(word) AND word = HI DO b = word : PRINT b, TEXT(word) : CALL note(b)",
+        1, "", "0:A 0:'1011' 0:'say \"hi\" say \"hi\"' 0:note(say \"hi\")");
+}
+
+TEST(mixing_text_and_numbers_is_an_error_that_says_which) {
+    static const char *const cases[][2] = {
+        {"A: n = t + 1", "text cannot be used as a number"},
+        {"A: WHEN t < \"b\" GOTO A", "it can only be compared with = or <>"},
+        {"A: WHEN t = 3 GOTO A", "this compares text with a number"},
+        {"A: n = t", "\"n\" holds a number, so it cannot be set to text"},
+        {"A: t = 1", "\"t\" holds text, so it cannot be set to a number"},
+        {"VAR u AS TEXT = 1", "a TEXT starts with a text in quotes"},
+        {"VAR u AS INTEGER = \"a\"", "declare the name AS TEXT"},
+        {"A: n = NEAREST(t)", "a tag cannot come from the variable \"t\""},
+        {"A: n = NEAREST()", "expected a tag"},
+        {"A: n = TOUCHING(Wall, 2)", "expected \")\""},
+        {"A: n = IN(n, )", "expected a label"},
+        {"A: n.hp = 3", "another target's variable cannot be set"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const char *messages =
+            messages_of(in_block(test_format("VAR n, t = \"a\"\n%s\nLast:", cases[i][0])));
+        assert_contains(messages, cases[i][1]);
+        assert_memory_equal(messages, "3:", 2);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_field_follows_any_value_and_a_tag_may_be_a_block_a_text_or_a_constant),
+        cmocka_unit_test(the_new_words_are_not_reserved),
+        cmocka_unit_test(a_function_that_the_game_supplies_comes_before_a_new_word),
+        cmocka_unit_test(a_shared_line_outside_the_blocks_gives_all_of_them_one_value),
+        cmocka_unit_test(text_is_compared_exactly_printed_and_carried_by_events),
+        cmocka_unit_test(mixing_text_and_numbers_is_an_error_that_says_which),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
