@@ -133,6 +133,8 @@ stance_vec3 kit_above(stance_vec3 point, double height);
 void kit_scene(stance_vec3 eye, stance_vec3 focus, kit_color ground, double daylight);
 void kit_light(stance_vec3 position, kit_color color, double strength); /* up to four */
 void kit_solid(kit_shape shape, stance_vec3 centre, stance_vec3 size, kit_color color);
+void kit_placed(kit_shape shape, stance_matrix world,
+                kit_color color); /* a metre across at first */
 void kit_ball(stance_vec3 centre, double radius, kit_color color);
 void kit_tree(double x, double z, double height, kit_color leaves);
 void kit_label(stance_vec3 point, kit_color color, const char *format, ...) KIT_PRINTF(3);

@@ -93,10 +93,14 @@ void kit_add_instance(kit_mesh *mesh, int detail, stance_matrix world, kit_color
     kit_linear(tint, instance->tint);
 }
 
+void kit_placed(kit_shape shape, stance_matrix world, kit_color color) {
+    kit_add_instance(kit_shape_mesh(shape), KIT_NEAR, world, color, 0);
+}
+
 void kit_solid(kit_shape shape, stance_vec3 centre, stance_vec3 size, kit_color color) {
     stance_matrix world = {
         {{size.x, 0, 0, centre.x}, {0, size.y, 0, centre.y}, {0, 0, size.z, centre.z}}};
-    kit_add_instance(kit_shape_mesh(shape), KIT_NEAR, world, color, 0);
+    kit_placed(shape, world, color);
 }
 
 void kit_ball(stance_vec3 centre, double radius, kit_color color) {

@@ -71,7 +71,8 @@ static double level_distance(const stn_joint_frame *a, const stn_joint_frame *b,
 static int find_travelling_joint(const clip_deriver *deriver, const old_poses *poses,
                                  bool has_root) {
     const stance_rig *rig = deriver->rig;
-    double far = (has_root ? 0.5 : 0.1) * rig->extent;
+    double size = deriver->is_humanoid ? 2 * deriver->body.leg_length : rig->extent;
+    double ends_beyond = (has_root ? 0.5 : 0.1) * size;
     int top = -1;
     for (int i = 0; i < deriver->keys.track_count; i++) {
         const stance_track_desc *track = &deriver->keys.tracks[i];
@@ -83,8 +84,8 @@ static int find_travelling_joint(const clip_deriver *deriver, const old_poses *p
         top = deriver->body.bones.joints[STN_BONE_HIPS];
     else if (rig->skin_count == 0)
         return -1;
-    return top >= 0 && (level_distance(poses->start, poses->end, top) > far ||
-                        level_distance(poses->start, poses->cut, top) > 0.5 * rig->extent)
+    return top >= 0 && (level_distance(poses->start, poses->end, top) > ends_beyond ||
+                        level_distance(poses->start, poses->cut, top) > 0.5 * size)
                ? top
                : -1;
 }

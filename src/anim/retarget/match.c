@@ -78,7 +78,7 @@ bool stn_skeletons_agree(const stn_physique *source, const stn_physique *target,
         int joint = source->bones.joints[bone];
         if (joint < 0 || target->bones.joints[bone] < 0)
             continue;
-        if (matches[joint] != target->bones.joints[bone])
+        if (matches[joint] < 0)
             return false;
         for (; joint >= 0 && !stn_joint_is_within(rig, hips, joint);
              joint = rig->joints[joint].parent)

@@ -231,10 +231,12 @@ static void settle_plant_key(const stn_planting *planting, stn_plant_key *key) {
     stn_dvec wanted[2], weights[2], firmness[2], misses[2];
     for (int side = 0; side < 2; side++) {
         const stn_plant_leg *leg = &key->legs[side];
-        double near = plant_fade(leg->source.height / (2 * PLANT_HEIGHT * planting->source_leg));
+        double nearness =
+            plant_fade(leg->source.height / (2 * PLANT_HEIGHT * planting->source_leg));
         wanted[side] = leg->wanted;
         wanted[side].y = leg->source.height * planting->scale - leg->target.height;
-        weights[side] = (stn_dvec){leg->grip, near > leg->grip ? near : leg->grip, leg->grip};
+        weights[side] =
+            (stn_dvec){leg->grip, nearness > leg->grip ? nearness : leg->grip, leg->grip};
         /* Where the two feet disagree, one that is letting go yields. */
         firmness[side] =
             stn_dvec_scale(weights[side], stn_dvec_scale(weights[side], weights[side]));

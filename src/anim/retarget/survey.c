@@ -38,7 +38,7 @@ bool stn_survey_make(const stance_rig *rig, stn_clip_scratch *scratch, stn_surve
         stn_clip_scratch_take(scratch, (size_t)rig->joint_count, sizeof *joints);
     if (!frames || !joints)
         return false;
-    *survey = (stn_survey){rig, joints, 0.01 * rig->extent};
+    *survey = (stn_survey){rig, joints, 0};
     stn_frames_pose(rig, 0, 0, STN_DQUAT_IDENTITY, frames);
     for (int joint = 0; joint < rig->joint_count; joint++)
         joints[joint] =
@@ -52,6 +52,11 @@ bool stn_survey_make(const stance_rig *rig, stn_clip_scratch *scratch, stn_surve
         for (int i = 0; i < rig->skins[skin].joint_count; i++)
             joints[rig->skins[skin].joints[i]].skinned = true;
     link_surveyed_joints(survey);
+    /* By the longest three bones at the end of a chain, since lights and cameras may be far off. */
+    for (const stn_surveyed_joint *joint = joints; joint < joints + rig->joint_count; joint++)
+        if (joints[joint->tip].depth == joint->depth + 3 &&
+            0.02 * joint->reach > survey->least_bone)
+            survey->least_bone = 0.02 * joint->reach;
     return true;
 }
 
