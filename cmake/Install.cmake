@@ -15,6 +15,7 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright COMPO
 
 include(CMakePackageConfigHelpers)
 get_property(STANCE_HAS_MESHOPT GLOBAL PROPERTY STANCE_HAS_MESHOPT)
+get_property(STANCE_HAS_GRAPHVIZ GLOBAL PROPERTY STANCE_HAS_GRAPHVIZ)
 configure_file(cmake/stance-config.cmake.in stance-config.cmake @ONLY)
 write_basic_package_version_file(stance-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/stance-config.cmake
@@ -49,6 +50,7 @@ set(core "stance (= ${PROJECT_VERSION})")
 set(CPACK_DEBIAN_GLTF_PACKAGE_DEPENDS "${core}, libjansson-dev, libmeshoptimizer-dev")
 set(CPACK_DEBIAN_ASSIMP_PACKAGE_DEPENDS "${core}, libassimp-dev")
 set(CPACK_DEBIAN_SCXML_PACKAGE_DEPENDS "${core}, libexpat1-dev")
+set(CPACK_DEBIAN_LENS_PACKAGE_DEPENDS "${core}, libmicrohttpd-dev, libgraphviz-dev")
 set(CPACK_DEBIAN_LUA_PACKAGE_DEPENDS "${core}")
 if(TARGET stance_lua)
   get_target_property(binding stance_lua ALIASED_TARGET)

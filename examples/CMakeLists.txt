@@ -18,7 +18,7 @@ if(UNIX)
 endif()
 target_compile_definitions(example_kit PRIVATE KIT_EXAMPLES_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
   PUBLIC SDL_MAIN_HANDLED)
-foreach(part gltf assimp scxml lua)
+foreach(part gltf assimp scxml lua lens)
   if(TARGET stance_${part})
     string(TOUPPER ${part} upper)
     target_link_libraries(example_kit PUBLIC stance_${part})

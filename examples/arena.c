@@ -188,5 +188,5 @@ int main(int argc, char **argv) {
     return kit_run(argc, argv,
                    &(kit_example){"arena", "Your Knight in AntBASIC against a Goblin in Luau",
                                   "W=walk to the Goblin|Arrows=run|Space=punch|R=again", start,
-                                  tick, draw, stop, .verify = verify});
+                                  tick, draw, stop, .verify = verify, .stage = &stage});
 }

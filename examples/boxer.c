@@ -86,5 +86,5 @@ int main(int argc, char **argv) {
     return kit_run(argc, argv,
                    &(kit_example){"boxer", "The count rises when the fist lands",
                                   "Space=punch|F=pull the punch", start, tick, draw, stop,
-                                  .verify = verify});
+                                  .verify = verify, .stage = &stage});
 }

@@ -146,5 +146,5 @@ int main(int argc, char **argv) {
     return kit_run(argc, argv,
                    &(kit_example){"buffered_attack", "Locks, the queue and force",
                                   "Space=attack|M=queue a move|F=frost|S=shock|K=kill|R=revive",
-                                  start, tick, draw, stop, .verify = verify});
+                                  start, tick, draw, stop, .verify = verify, .machine = &fighter});
 }

@@ -126,5 +126,6 @@ static void verify(void) {
 int main(int argc, char **argv) {
     return kit_run(argc, argv,
                    &(kit_example){"creature", "Enter, update and exit: it sleeps after three walks",
-                                  "Space=wake it", start, tick, draw, stop, .verify = verify});
+                                  "Space=wake it", start, tick, draw, stop, .verify = verify,
+                                  .machine = &mind});
 }

@@ -162,5 +162,5 @@ int main(int argc, char **argv) {
     return kit_run(argc, argv,
                    &(kit_example){"game_flow", "Menu, play, pause and game over",
                                   "Space=play|Left Right=move|P=pause|M=menu", start, tick, draw,
-                                  stop, .verify = verify});
+                                  stop, .verify = verify, .machine = &game});
 }

@@ -70,5 +70,5 @@ static void verify(void) {
 int main(int argc, char **argv) {
     return kit_run(argc, argv,
                    &(kit_example){"lamp", "Two states that swap every second", "Space=swap now",
-                                  start, tick, draw, stop, .verify = verify});
+                                  start, tick, draw, stop, .verify = verify, .machine = &lamp});
 }

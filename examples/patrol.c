@@ -115,6 +115,6 @@ static void verify(void) {
 int main(int argc, char **argv) {
     return kit_run(argc, argv,
                    &(kit_example){"patrol", "A guard that patrols, chases your ball and goes home",
-                                  "Arrows=roll the ball", start, tick, draw, stop,
-                                  .verify = verify});
+                                  "Arrows=roll the ball", start, tick, draw, stop, .verify = verify,
+                                  .stage = &stage});
 }

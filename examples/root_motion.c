@@ -114,5 +114,5 @@ int main(int argc, char **argv) {
     return kit_run(argc, argv,
                    &(kit_example){"root_motion", "Moved by its clips, and stopped by a wall",
                                   "Space=hold to run|P=pause|R=reset", start, tick, draw, stop,
-                                  .verify = verify});
+                                  .verify = verify, .stage = &stage});
 }

@@ -32,5 +32,6 @@ stance_offer(stance stance "${PROJECT_DESCRIPTION}"
 # The libraries with an outside dependency. Each is left out when that is missing.
 if(STANCE_BUILD_OPTIONAL)
   stance_add_folders(import)
+  add_subdirectory(lens)
   stance_add_folders(lang)
 endif()

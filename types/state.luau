@@ -513,6 +513,7 @@ export type Stage = {
   tick: (self: Stage, count: number?) -> (boolean, Status, string?),
   pace: (self: Stage, seconds: number) -> (number, number),
   ticks: (self: Stage) -> number,
+  lens: (self: Stage, port: number?) -> (string?, string?),
   rate: (self: Stage) -> number,
   destroy: (self: Stage) -> (),
 

@@ -90,4 +90,13 @@ void kit_save_frame(const char *path);
 void kit_start_renderer(void);
 void kit_render(unsigned framebuffer, int width, int height);
 
+/* ---- Debugging ---- */
+
+void kit_open_lens(const kit_example *example);
+/* False while the Lens holds the game. */
+bool kit_begin_tick(void);
+void kit_record(const kit_example *example, const char *path);
+void kit_replay(const kit_example *example, const char *path);
+void kit_end_debugging(const kit_example *example);
+
 #endif

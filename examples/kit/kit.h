@@ -38,6 +38,9 @@ typedef struct {
     void (*stop)(void);
     void (*verify)(void); /* the scripted run of --verify and --screenshot */
     kit_option options[4];
+    /* For --lens: where `start` puts the stage, or else a lone machine. */
+    stance_stage *const *stage;
+    stance_machine *const *machine;
 } kit_example;
 
 int kit_run(int argc, char **argv, const kit_example *example);

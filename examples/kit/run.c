@@ -8,7 +8,8 @@
 enum { MAX_PRESSES = 32, MAX_CATCH_UP = 15, TICKS_BETWEEN_DRAWS = 10 };
 
 static const kit_example *running;
-static const char *screenshot_path;
+static const char *screenshot_path, *record_path, *replay_path;
+static bool verify, with_lens, windowless;
 static SDL_Keycode presses[MAX_PRESSES], holds[MAX_PRESSES];
 static int press_count, presses_taken, hold_count, checks;
 static long ticks;
@@ -176,16 +177,21 @@ static bool read_events(void) {
 
 static void play(void) {
     double last = wall_clock(), owed = 1; /* in ticks */
+    bool held = false;                    /* by the Lens, so there is no motion to draw between */
     while (read_events()) {
         double now = wall_clock();
         owed = fmin(owed + (now - last) / KIT_STEP, MAX_CATCH_UP);
         last = now;
         while (owed >= 1) {
-            run_tick();
+            held = !kit_begin_tick();
+            if (!held)
+                run_tick();
             owed -= 1;
         }
-        draw_frame(owed);
-        kit_show_frame();
+        if (!windowless) {
+            draw_frame(held ? 1 : owed);
+            kit_show_frame();
+        }
         SDL_Delay(1); /* a driver may ignore the request to wait for the screen */
     }
 }
@@ -201,12 +207,24 @@ static void print_usage(FILE *to) {
     fputs("  --verify           play a scripted run with no window, and check what happens\n"
           "  --screenshot FILE  save a PNG picture of that run\n",
           to);
+    if (running->stage || running->machine)
+        fputs("  --lens             print an address at which to pause, rewind and steer the game\n"
+              "  --windowless       play in real time with no window, until Ctrl+C\n",
+              to);
+    if (running->stage)
+        fputs("  --record FILE      write a recording of the game\n"
+              "  --replay FILE      play a recording, and check that nothing differs\n",
+              to);
 }
 
 /* Where the value of this flag goes, or with NULL that of a bare argument. */
 static const char **find_value(const char *flag) {
     if (flag && strcmp(flag, "--screenshot") == 0)
         return &screenshot_path;
+    if (flag && strcmp(flag, "--record") == 0)
+        return &record_path;
+    if (flag && strcmp(flag, "--replay") == 0)
+        return &replay_path;
     for (int i = 0; i < KIT_COUNT(running->options); i++) {
         const char *own = running->options[i].flag;
         if (own && flag ? strcmp(own, flag) != 0 : own != flag)
@@ -221,7 +239,7 @@ static const char **find_value(const char *flag) {
     return NULL;
 }
 
-static void read_arguments(int argc, char **argv, bool *verify) {
+static void read_arguments(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         const char *word = argv[i], *flag = word[0] == '-' ? word : NULL;
         const char **value = find_value(flag);
@@ -229,7 +247,11 @@ static void read_arguments(int argc, char **argv, bool *verify) {
             print_usage(stdout);
             exit(0);
         } else if (strcmp(word, "--verify") == 0) {
-            *verify = true;
+            verify = true;
+        } else if (strcmp(word, "--lens") == 0) {
+            with_lens = true;
+        } else if (strcmp(word, "--windowless") == 0) {
+            windowless = true;
         } else if (value && (flag ? ++i < argc : !*value)) {
             *value = argv[i];
         } else {
@@ -243,15 +265,23 @@ static void read_arguments(int argc, char **argv, bool *verify) {
 
 int kit_run(int argc, char **argv, const kit_example *example) {
     running = example;
-    bool verify = false;
-    read_arguments(argc, argv, &verify);
+    read_arguments(argc, argv);
     example->start();
-    if (screenshot_path || !verify)
+    if (record_path)
+        kit_record(example, record_path);
+    if (windowless)
+        SDL_Init(SDL_INIT_EVENTS); /* which turns Ctrl+C into an event */
+    else if (screenshot_path || !(verify || replay_path))
         kit_open_window(example->name, screenshot_path != NULL);
-    if (screenshot_path || verify)
+    if (with_lens)
+        kit_open_lens(example);
+    if (replay_path)
+        kit_replay(example, replay_path);
+    else if (screenshot_path || verify)
         example->verify();
     else
         play();
+    kit_end_debugging(example);
     example->stop();
     kit_close_window();
     kit_free_models();

@@ -51,6 +51,9 @@ typedef struct {
     stance_clip_sources clips;
     stance_warning_fn *on_warning;
     void *warning_data;
+    /* For every Lua state. With stance_lens_open here, a script's `stage:lens()` serves the live
+     * Lens. Without, that call is refused. */
+    const char *(*open_lens)(stance_stage *stage, uint16_t port);
 } stance_lua_desc;
 
 /* "Luau", "Lua 5.4" or "LuaJIT": what this library was built for. */

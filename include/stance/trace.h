@@ -24,6 +24,7 @@ typedef struct {
      * the close. Each of those writes a whole trace. By default everything is written at once. */
     uint32_t ring_ticks;
     bool chosen_only; /* of a stage's targets, traces only those given to stance_trace_choose */
+    uint32_t poses;   /* traces the skeletons of this many targets, the first that have a rig */
 } stance_trace_desc;
 
 /* These start a trace, between ticks or updates, and give NULL when refused. A stage or machine

@@ -1,9 +1,12 @@
 #include "explain/ask.h"
 
+#include "base/number.h"
+#include "base/text.h"
 #include "chart/expression/print.h"
 #include "chart/expression/words.h"
 #include "machine/evaluate.h"
 
+#include <stdio.h>
 #include <string.h>
 
 double stn_ask_node(stance_machine *machine, stance_state_id state, const stn_node *node) {
@@ -43,4 +46,26 @@ void stn_write_gauge_label(stn_writer *out, const stance_chart *chart, stn_gauge
         room.name = stn_chart_find_symbol(chart, word, strlen(word)) ? word : NULL;
     }
     stn_write_node(out, shown);
+}
+
+const char *stn_show_target(const stance_stage *stage, stance_target target,
+                            stn_shown_value *room) {
+    const stance_machine *machine =
+        stance_target_exists(stage, target) ? stance_target_machine(stage, target) : NULL;
+    const char *name = machine ? stance_target_name(stage, target) : "";
+    if (*name)
+        return name;
+    const char *kind = machine ? stn_machine_store(machine)->chart->name : "";
+    size_t length = stn_text_copy(room->text, STANCE_MAX_NAME, *kind ? kind : "Target");
+    (void)snprintf(room->text + length, sizeof room->text - length, " %ld", (long)target);
+    return room->text;
+}
+
+const char *stn_show_gauge(const stance_machine *machine, stn_gauge_kind kind, const stn_node *node,
+                           double value, stn_shown_value *room) {
+    (void)machine, (void)kind, (void)node;
+    bool whole = value > -0x1p31 && value < 0x1p31 && value == (int32_t)value;
+    stn_digits digits = whole ? stn_number_text(value) : stn_float_text((float)value);
+    stn_text_copy(room->text, sizeof room->text, digits.text);
+    return room->text;
 }

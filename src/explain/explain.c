@@ -1,5 +1,4 @@
 /* The calls of <stance/explain.h>. */
-#include "base/number.h"
 #include "chart/expression/expression.h"
 #include "chart/expression/print.h"
 #include "explain/ask.h"
@@ -72,11 +71,9 @@ static void add_explained_reading(stn_gauge_kind kind, const stn_node *node, voi
         if (job->readings[i].value == reading.value &&
             strcmp(job->readings[i].label, reading.label) == 0)
             return;
-    bool whole = reading.value > -0x1p31 && reading.value < 0x1p31 &&
-                 reading.value == (int32_t)reading.value;
-    stn_digits digits =
-        whole ? stn_number_text(reading.value) : stn_float_text((float)reading.value);
-    stn_write_bytes(&job->scratch, digits.text, strlen(digits.text));
+    stn_shown_value room;
+    const char *shown = stn_show_gauge(job->machine, kind, node, reading.value, &room);
+    stn_write_bytes(&job->scratch, shown, strlen(shown));
     reading.shown = keep_explained_text(job);
     if (stn_reserve(job->scratch.allocator, &job->readings, &job->reading_capacity,
                     (size_t)job->reading_count + 1, sizeof reading))

@@ -1,11 +1,13 @@
-/* Describes a chart for a trace. trace_format.h has the layout. */
+/* Describes a chart for a trace. format.h has the layout. */
 #include "trace/charts.h"
 
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "trace/clauses.h"
+#include "trace/guards.h"
 
+#include <stance/inspect.h>
 #include <string.h>
 
 enum { TRACE_MOST_SCRIPT_BYTES = 4 << 20 };
@@ -119,25 +121,38 @@ static void describe_traced_rule(stn_traced_group *group, const stn_rule *rule) 
         describe_traced_clause(out, &clauses.items[i]);
 }
 
-/* With no writer it only counts them. */
-static uint32_t describe_traced_guards(stn_traced_group *group, stn_writer *out) {
-    uint32_t count = 0;
-    for (uint32_t gates = 2; gates < 2 * (group->chart->state_count + 1); gates++) {
-        const stn_state *state = group->chart->states[gates / 2];
-        for (const stn_guard *guard = state->guards[gates % 2]; guard; guard = guard->next) {
-            count++;
-            if (!out)
-                continue;
-            stn_trace_clause clause = {.text = ""};
-            out->failed |= guard->when && !stn_traced_group_summarise(group, guard->when, &clause);
-            stn_write_uint(out, state->id);
-            stn_write_uint(out, gates % 2);
-            stn_write_text(out, guard->name);
-            describe_traced_line(out, guard->place);
-            describe_traced_clause(out, &clause);
-        }
+static void describe_traced_guard(stn_writer *out, const stn_traced_guard *listed) {
+    const stn_guard *guard = listed->guard;
+    stn_write_uint(out, listed->state);
+    stn_write_uint(out, listed->gate);
+    stn_write_text(out, guard->name);
+    describe_traced_line(out, guard->place);
+    describe_traced_clause(out, &(stn_trace_clause){.text = guard->when ? guard->when->text : ""});
+}
+
+static void describe_included_files(stn_writer *out, const stance_chart *chart) {
+    size_t count = 0;
+    while (stance_chart_file_at(chart, count + 1).file)
+        count++;
+    stn_write_uint(out, count);
+    for (size_t i = 1; i <= count; i++) {
+        stance_chart_file included = stance_chart_file_at(chart, i);
+        stn_write_text(out, included.file);
+        stn_write_text(out, included.source);
+        stn_write_uint(out, (uint64_t)included.lines_before);
     }
-    return count;
+}
+
+/* What version 1 lacks comes last, so that one reader serves for both. */
+static void describe_traced_details(stn_traced_group *group) {
+    const stance_chart *chart = group->chart;
+    stn_writer *out = &group->description;
+    describe_included_files(out, chart);
+    for (uint32_t i = 0; i < chart->rule_count; i++)
+        for (uint32_t clause = 0; clause < group->conditions[i].count; clause++)
+            stn_write_uint(out, group->conditions[i].items[clause].depth);
+    for (uint32_t i = 0; i < group->guard_count; i++)
+        stn_traced_group_describe_guard(group, group->guards[i].guard);
 }
 
 static bool describe_traced_chart(stn_traced_group *group) {
@@ -158,8 +173,10 @@ static bool describe_traced_chart(stn_traced_group *group) {
     stn_write_uint(out, chart->rule_count);
     for (uint32_t i = 0; i < chart->rule_count; i++)
         describe_traced_rule(group, chart->rules[i]);
-    stn_write_uint(out, describe_traced_guards(group, NULL));
-    describe_traced_guards(group, out);
+    stn_write_uint(out, group->guard_count);
+    for (uint32_t i = 0; i < group->guard_count; i++)
+        describe_traced_guard(out, &group->guards[i]);
+    describe_traced_details(group);
     return !out->failed;
 }
 
@@ -195,7 +212,8 @@ bool stn_traced_group_study(stn_traced_group *group) {
     stn_traced_group_forget(group);
     group->chart = group->store->chart;
     group->revision = group->chart->revision;
-    return find_traced_gauges(group) && describe_traced_chart(group) && number_traced_chart(group);
+    return find_traced_gauges(group) && stn_traced_group_list_guards(group) &&
+           describe_traced_chart(group) && number_traced_chart(group);
 }
 
 void stn_traced_group_present(stn_traced_group *group) {
@@ -213,9 +231,12 @@ void stn_traced_group_forget(stn_traced_group *group) {
     stn_arena_release(&group->arena, allocator);
     stn_names_release(&group->labels, allocator);
     stn_release(allocator, group->gauges);
+    stn_release(allocator, group->guards);
     group->arena = (stn_arena){0};
     group->labels = (stn_names){0};
     group->gauges = NULL;
+    group->guards = NULL;
+    group->guard_count = group->guard_capacity = 0;
     group->gauge_count = group->gauge_capacity = 0;
     group->chart = NULL;
 }

@@ -1,29 +1,12 @@
-/* Splits conditions into clauses, and finds out which of them held and what they read. */
 #include "trace/clauses.h"
 
 #include "chart/expression/print.h"
 #include "chart/expression/words.h"
-#include "machine/evaluate.h"
+#include "explain/ask.h"
+#include "trace/output.h"
 #include "trace/targets.h"
 
 #include <string.h>
-
-enum { TRACE_MOST_CLAUSE_GAUGES = 8, TRACE_CLAUSE_ASKED = 1, TRACE_CLAUSE_HELD = 2 };
-
-/* A trace has these already, so they need no gauge. */
-enum { TOLD_BY_THE_TRACE = STN_READS_STATES | STN_READS_INPUT };
-
-typedef struct {
-    stn_traced_group *group;
-    uint32_t gauges[TRACE_MOST_CLAUSE_GAUGES];
-    uint32_t count;
-    bool failed;
-} gauge_hunt;
-
-static bool joins_clauses(const stn_node *node) {
-    return node->op == STN_OP_AND || node->op == STN_OP_OR ||
-           (node->op == STN_OP_NOT && joins_clauses(node->first));
-}
 
 bool stn_traced_group_add_gauge(stn_traced_group *group, stn_gauge gauge) {
     const stance_allocator *allocator = &group->trace->allocator;
@@ -35,152 +18,167 @@ bool stn_traced_group_add_gauge(stn_traced_group *group, stn_gauge gauge) {
            stn_names_add(&group->labels, allocator, 0, gauge.label, group->gauge_count);
 }
 
-/* NULL when out of memory. */
-static const char *keep_node_text(stn_traced_group *group, const stn_node *node) {
-    stn_writer *text = &group->trace->scratch;
-    text->size = 0;
-    stn_write_node(text, node);
+typedef struct {
+    stn_traced_group *group;
+    const stn_expression *condition;
+    stn_trace_clause *clauses; /* NULL while they are counted */
+    uint32_t *gauges;          /* of all the clauses, one after another */
+    uint32_t clause_count, gauge_count;
+    bool failed;
+} clause_split;
+
+/* Empties the trace's scratch into a text that lasts. NULL when out of memory. */
+static const char *keep_scratch_text(stn_traced_group *group) {
+    const stn_writer *text = &group->trace->scratch;
     return text->failed ? NULL
                         : stn_arena_copy(&group->arena, text->allocator, text->bytes, text->size);
 }
 
-static void note_gauge(gauge_hunt *hunt, uint32_t gauge) {
-    for (uint32_t i = 0; i < hunt->count; i++)
-        if (hunt->gauges[i] == gauge)
-            return;
-    if (hunt->count < TRACE_MOST_CLAUSE_GAUGES)
-        hunt->gauges[hunt->count++] = gauge;
-}
-
-static void note_named_gauge(gauge_hunt *hunt, stn_gauge gauge) {
-    stn_traced_group *group = hunt->group;
-    uint32_t found =
-        gauge.label ? stn_names_find(&group->labels, 0, gauge.label, strlen(gauge.label)) : 0;
-    if (found)
-        note_gauge(hunt, found - 1);
-    else if (gauge.label && stn_traced_group_add_gauge(group, gauge))
-        note_gauge(hunt, group->gauge_count - 1);
-    else
-        hunt->failed = true;
-}
-
-/* The game is never asked what an `and` or an `or` may have kept the machine from asking. */
-static void hunt_gauges(gauge_hunt *hunt, const stn_node *node, bool may_ask) {
-    stn_op op = (stn_op)node->op;
-    if (op == STN_OP_VARIABLE || op == STN_OP_TEST) {
-        note_gauge(hunt, node->id - 1);
-    } else if (may_ask && (op == STN_OP_TIME || op == STN_OP_AFTER)) {
-        note_named_gauge(hunt, (stn_gauge){"time", STN_GAUGE_TIME, NULL});
-    } else if (may_ask && op == STN_OP_TICKS) {
-        note_named_gauge(hunt, (stn_gauge){"ticks", STN_GAUGE_TICKS, NULL});
-    } else if (may_ask && (stn_word_of(node)->reads & ~(unsigned)TOLD_BY_THE_TRACE)) {
-        note_named_gauge(hunt,
-                         (stn_gauge){keep_node_text(hunt->group, node), STN_GAUGE_ASKED, node});
-    } else {
-        for (const stn_node *operand = node->first; operand; operand = operand->next)
-            hunt_gauges(hunt, operand, may_ask && op != STN_OP_AND && op != STN_OP_OR);
+/* Its number plus one, or 0 when out of memory. */
+static uint32_t gauge_of_word(stn_traced_group *group, stn_gauge_kind kind, const stn_node *node) {
+    stn_writer *label = &group->trace->scratch;
+    label->size = 0;
+    stn_write_gauge_label(label, group->chart, kind, node);
+    if (label->failed)
+        return 0;
+    uint32_t found = stn_names_find(&group->labels, 0, (const char *)label->bytes, label->size);
+    /* Two draws that are written alike have different values. */
+    bool draws = kind == STN_GAUGE_ASKED && (stn_node_reads(node) & STN_READS_CHANCE);
+    if (found && !draws)
+        return found;
+    if (found) {
+        char suffix[16];
+        int length = snprintf(suffix, sizeof suffix, " #%u", ++group->gauges[found - 1].twins + 1);
+        stn_write_bytes(label, suffix, (size_t)length);
     }
+    stn_gauge gauge = {keep_scratch_text(group), kind, .node = node};
+    return gauge.label && stn_traced_group_add_gauge(group, gauge) ? group->gauge_count : 0;
 }
 
-static bool make_clause(stn_traced_group *group, const stn_node *node, const char *text,
-                        bool may_ask, stn_trace_clause *clause) {
-    gauge_hunt hunt = {.group = group};
-    hunt_gauges(&hunt, node, may_ask);
-    const uint32_t *gauges = stn_arena_copy(&group->arena, &group->trace->allocator, hunt.gauges,
-                                            hunt.count * sizeof *gauges);
-    if (hunt.failed || !text || !gauges)
-        return false;
-    *clause = (stn_trace_clause){text, gauges, hunt.count};
-    return true;
+static void count_split_gauge(stn_gauge_kind kind, const stn_node *node, void *data) {
+    (void)kind, (void)node;
+    ((clause_split *)data)->gauge_count++;
 }
 
-static bool gather_clauses(stn_traced_group *group, const stn_node *node, stn_trace_clause *clauses,
-                           uint32_t *count) {
-    if (!joins_clauses(node))
-        return *count == STN_TRACE_MOST_CLAUSES ||
-               make_clause(group, node, keep_node_text(group, node), true, &clauses[(*count)++]);
-    for (const stn_node *operand = node->first; operand; operand = operand->next)
-        if (!gather_clauses(group, operand, clauses, count))
-            return false;
-    return true;
+static void count_split_clause(const stn_clause *clause, void *data) {
+    ((clause_split *)data)->clause_count++;
+    stn_walk_gauges(clause->node, count_split_gauge, data);
+}
+
+static void add_split_gauge(stn_gauge_kind kind, const stn_node *node, void *data) {
+    clause_split *split = data;
+    stn_trace_clause *clause = &split->clauses[split->clause_count];
+    uint32_t number =
+        kind == STN_GAUGE_VARIABLE ? node->id : gauge_of_word(split->group, kind, node);
+    split->failed |= number == 0;
+    for (uint32_t i = 0; i < clause->gauge_count; i++)
+        if (clause->gauges[i] == number - 1)
+            return;
+    split->gauges[split->gauge_count++] = number - 1;
+    clause->gauge_count++;
+}
+
+static void add_split_clause(const stn_clause *clause, void *data) {
+    clause_split *split = data;
+    stn_traced_group *group = split->group;
+    const char *text = split->condition->text;
+    if (clause->node != split->condition->root) {
+        group->trace->scratch.size = 0;
+        stn_write_node(&group->trace->scratch, clause->node);
+        text = keep_scratch_text(group);
+    }
+    split->failed |= !text;
+    split->clauses[split->clause_count] =
+        (stn_trace_clause){text, clause->depth, .gauges = split->gauges + split->gauge_count};
+    stn_walk_gauges(clause->node, add_split_gauge, split);
+    split->clause_count++;
 }
 
 bool stn_traced_group_split(stn_traced_group *group, const stn_expression *condition,
                             stn_trace_clauses *clauses) {
-    stn_trace_clause items[STN_TRACE_MOST_CLAUSES];
-    bool joined = joins_clauses(condition->root);
-    uint32_t count = !joined;
-    if (joined ? !gather_clauses(group, condition->root, items, &count)
-               : !make_clause(group, condition->root, condition->text, true, items))
+    const stance_allocator *allocator = &group->trace->allocator;
+    clause_split count = {0};
+    stn_walk_clauses(&(stn_clause_walk){NULL, count_split_clause, &count}, condition->root);
+    clause_split split = {
+        group, condition,
+        stn_arena_allocate(&group->arena, allocator, count.clause_count, sizeof *split.clauses),
+        .gauges = stn_arena_allocate(&group->arena, allocator, (size_t)count.gauge_count + 1,
+                                     sizeof *split.gauges)};
+    if (!split.clauses || !split.gauges)
         return false;
-    clauses->items =
-        stn_arena_copy(&group->arena, &group->trace->allocator, items, count * sizeof *items);
-    clauses->count = count;
-    return clauses->items != NULL;
-}
-
-bool stn_traced_group_summarise(stn_traced_group *group, const stn_expression *condition,
-                                stn_trace_clause *clause) {
-    return make_clause(group, condition->root, condition->text, false, clause);
+    stn_walk_clauses(&(stn_clause_walk){NULL, add_split_clause, &split}, condition->root);
+    *clauses = (stn_trace_clauses){split.clauses, split.clause_count};
+    return !split.failed;
 }
 
 typedef struct {
     stn_traced_target *traced;
-    const stn_rule *rule;
+    stance_machine *machine;
     stance_state_id source;
-    stn_trace_clauses clauses;
-    uint32_t next, bits;
-} clause_walk;
+    const stn_trace_clause *clause; /* the next */
+    stn_trial trial;
+    uint32_t shift; /* of the next clause's bits in the trial's outcome */
+} rule_trial;
 
-/* It keeps the condition's key, so that a result that is not finite is not reported again. */
-static double ask_traced_node(const clause_walk *walk, const stn_node *node) {
-    stn_expression part = *walk->rule->when;
-    part.root = node;
-    const stn_traced_target *traced = walk->traced;
-    return stn_machine_evaluate(stn_store_machine(traced->group->store, traced->row), walk->source,
-                                &part);
+static void keep_trial(stn_traced_target *traced, stn_trial trial) {
+    stance_trace *trace = traced->group->trace;
+    if (traced->tried == traced->trial_capacity &&
+        !stn_reserve(&trace->allocator, &traced->trials, &traced->trial_capacity,
+                     (size_t)traced->tried + 1, sizeof trial)) {
+        stn_trace_fail(trace, STANCE_OUT_OF_MEMORY);
+        return;
+    }
+    stn_trial *before = &traced->trials[traced->tried++];
+    traced->trials_differ |= before->rule != trial.rule || before->source != trial.source ||
+                             before->outcome != trial.outcome;
+    *before = trial;
 }
 
-static void read_clause_gauges(const clause_walk *walk, const stn_trace_clause *clause) {
-    stn_traced_target *traced = walk->traced;
+static bool tried_clause_holds(const stn_node *node, void *data) {
+    const rule_trial *job = data;
+    return stn_is_true(stn_ask_node(job->machine, job->source, node));
+}
+
+static void note_tried_clause(const stn_clause *clause, void *data) {
+    rule_trial *job = data;
+    stn_traced_target *traced = job->traced;
     const stn_traced_group *group = traced->group;
-    for (uint32_t i = 0; i < clause->gauge_count; i++) {
-        uint32_t index = clause->gauges[i];
+    for (uint32_t i = 0; clause->asked && i < job->clause->gauge_count; i++) {
+        uint32_t index = job->clause->gauges[i];
         const stn_gauge *gauge = &group->gauges[index];
         if (gauge->kind == STN_GAUGE_VARIABLE)
             stn_traced_target_read_gauge(traced, index,
                                          stn_store_get(group->store, traced->row, index + 1));
         else if (gauge->kind == STN_GAUGE_ASKED)
-            stn_traced_target_read_gauge(traced, index, ask_traced_node(walk, gauge->node));
+            stn_traced_target_read_gauge(traced, index,
+                                         stn_ask_node(job->machine, job->source, gauge->node));
     }
+    job->clause++;
+    if (job->shift == STN_TRACE_VERDICT_BITS + 2 * STN_TRACE_TRIAL_CLAUSES) {
+        keep_trial(traced, job->trial);
+        job->trial = (stn_trial){0};
+        job->shift = STN_TRACE_VERDICT_BITS;
+    }
+    job->trial.outcome |= stn_clause_bits(clause) << job->shift;
+    job->shift += 2;
 }
 
-/* Takes the same short cuts as the machine did. */
-static bool walk_clauses(clause_walk *walk, const stn_node *node, bool asked) {
-    if (!joins_clauses(node)) {
-        uint32_t index = walk->next++;
-        bool held = asked && stn_is_true(ask_traced_node(walk, node));
-        if (asked && index < walk->clauses.count) {
-            read_clause_gauges(walk, &walk->clauses.items[index]);
-            walk->bits |= (TRACE_CLAUSE_ASKED | (held ? TRACE_CLAUSE_HELD : 0U)) << (2 * index);
-        }
-        return held;
-    }
-    bool first = walk_clauses(walk, node->first, asked);
-    if (node->op == STN_OP_NOT)
-        return !first;
-    bool decided = first == (node->op == STN_OP_OR);
-    bool second = walk_clauses(walk, node->first->next, asked && !decided);
-    return decided ? first : second;
-}
-
-uint32_t stn_traced_target_explain(stn_traced_target *traced, const stn_rule *rule,
-                                   stance_state_id source, stn_verdict verdict) {
-    clause_walk walk = {traced, rule, source, traced->group->conditions[rule->id - 1], 0, 0};
-    if (joins_clauses(rule->when->root) || rule->condition) {
-        walk_clauses(&walk, rule->when->root, true);
-        return walk.bits;
-    }
-    read_clause_gauges(&walk, walk.clauses.items);
-    return TRACE_CLAUSE_ASKED | (verdict == STN_VERDICT_FALSE ? 0U : TRACE_CLAUSE_HELD);
+void stn_traced_target_try(stn_traced_target *traced, const stn_rule *rule, stance_state_id source,
+                           stn_verdict verdict) {
+    const stn_traced_group *group = traced->group;
+    stn_trace_clauses clauses = group->conditions[rule->id - 1];
+    rule_trial job = {traced,
+                      stn_store_machine(group->store, traced->row),
+                      source,
+                      clauses.items,
+                      {rule->id, source, verdict},
+                      STN_TRACE_VERDICT_BITS};
+    bool was_asked = rule->when && verdict >= STN_VERDICT_FALSE;
+    if (was_asked && (clauses.count > 1 || rule->condition))
+        stn_walk_clauses(&(stn_clause_walk){tried_clause_holds, note_tried_clause, &job},
+                         rule->when->root);
+    else if (was_asked)
+        note_tried_clause(&(stn_clause){.asked = true, .held = verdict != STN_VERDICT_FALSE}, &job);
+    keep_trial(traced, job.trial);
+    traced->turn++;
 }

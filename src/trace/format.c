@@ -14,7 +14,10 @@ static const char trace_shapes[STN_TRACE_KINDS][STN_TRACE_MOST_FIELDS + 1] = {
     [STN_TRACE_UNLOCKED] = "ut",   [STN_TRACE_EVENT] = "ut",      [STN_TRACE_PRINT] = "t",
     [STN_TRACE_FAULT] = "tt",      [STN_TRACE_INTEGER] = "uui",   [STN_TRACE_REAL] = "uuf",
     [STN_TRACE_VERDICTS] = "b",    [STN_TRACE_INPUT] = "ut",      [STN_TRACE_WEIGHT] = "uuit",
-    [STN_TRACE_ANIMATION] = "utt", [STN_TRACE_CONTACT] = "uti",
+    [STN_TRACE_ANIMATION] = "utt", [STN_TRACE_CONTACT] = "uti",   [STN_TRACE_TIME] = "d",
+    [STN_TRACE_WORDS] = "uut",     [STN_TRACE_UNREAD] = "u",      [STN_TRACE_GATE] = "uuttuub",
+    [STN_TRACE_FACT] = "uutt",     [STN_TRACE_FACT_IS] = "ub",    [STN_TRACE_FACT_ENDS] = "u",
+    [STN_TRACE_MARK] = "tti",      [STN_TRACE_CARRIES] = "ib",
 };
 
 const char *stn_trace_shape(stn_trace_kind kind) {
@@ -29,16 +32,16 @@ void stn_trace_write_header(stn_writer *writer) {
 void stn_trace_write_record(stn_writer *writer, stn_trace_kind kind,
                             const stn_trace_field *fields) {
     stn_write_uint(writer, kind);
-    for (const char *payload_id = trace_shapes[kind]; *payload_id; payload_id++, fields++) {
-        if (*payload_id == 'u')
+    for (const char *letter = trace_shapes[kind]; *letter; letter++, fields++) {
+        if (*letter == 'u')
             stn_write_uint(writer, fields->count);
-        else if (*payload_id == 'i')
+        else if (*letter == 'i')
             stn_write_int(writer, fields->integer);
-        else if (*payload_id == 'f')
+        else if (*letter == 'f')
             stn_write_float(writer, (float)fields->real);
-        else if (*payload_id == 'd')
+        else if (*letter == 'd')
             stn_write_double(writer, fields->real);
-        else if (*payload_id == 't')
+        else if (*letter == 't')
             stn_write_text(writer, fields->text);
         else
             stn_write_block(writer, fields->block.bytes, fields->block.size);
@@ -56,10 +59,10 @@ stance_result stn_trace_read_header(stn_reader *reader) {
     if (!header)
         return stn_refuse(STANCE_BAD_FILE, "the trace ends before its first record");
     int version = header[STN_TRACE_HEADER_SIZE - 1];
-    if (version != STN_TRACE_VERSION)
+    if (version < 1 || version > STN_TRACE_VERSION)
         return stn_refuse(STANCE_UNSUPPORTED,
-                          "the trace is of version %d, and this Stance reads version %d", version,
-                          STN_TRACE_VERSION);
+                          "the trace is of version %d, and this Stance reads up to version %d",
+                          version, STN_TRACE_VERSION);
     return stn_ok();
 }
 
@@ -74,16 +77,16 @@ static const char *read_trace_text(stn_reader *reader) {
 stn_trace_kind stn_trace_read_record(stn_reader *reader,
                                      stn_trace_field fields[STN_TRACE_MOST_FIELDS]) {
     stn_trace_kind kind = (stn_trace_kind)stn_read_up_to(reader, STN_TRACE_KINDS - 1);
-    for (const char *payload_id = trace_shapes[kind]; *payload_id; payload_id++, fields++) {
-        if (*payload_id == 'u')
+    for (const char *letter = trace_shapes[kind]; *letter; letter++, fields++) {
+        if (*letter == 'u')
             fields->count = stn_read_uint(reader);
-        else if (*payload_id == 'i')
+        else if (*letter == 'i')
             fields->integer = stn_read_int(reader);
-        else if (*payload_id == 'f')
+        else if (*letter == 'f')
             fields->real = stn_read_float(reader);
-        else if (*payload_id == 'd')
+        else if (*letter == 'd')
             fields->real = stn_read_double(reader);
-        else if (*payload_id == 't')
+        else if (*letter == 't')
             fields->text = read_trace_text(reader);
         else
             fields->block.bytes = stn_read_block(reader, &fields->block.size);

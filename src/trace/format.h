@@ -2,8 +2,10 @@
  * then its fields, so a file cut anywhere reads up to its last whole record. Fields are written as
  * in base/bytes.h: u unsigned, i signed, f float, d double, t text, b block.
  *
+ * Version 2 adds the kinds from STN_TRACE_TIME on, and the last part of a chart's description.
+ *
  * Only what changes is written. Time is in frames: a tick, or calls made between ticks. A turn is
- * how many rules the target has tried so far in the frame, which commands things within it. */
+ * how many rules the target has tried so far in the frame, which orders things within it. */
 #ifndef STN_TRACE_FORMAT_H
 #define STN_TRACE_FORMAT_H
 
@@ -13,9 +15,9 @@
 #define STN_TRACE_MAGIC "STNTRACE"
 
 enum {
-    STN_TRACE_VERSION = 1,
+    STN_TRACE_VERSION = 2,
     STN_TRACE_HEADER_SIZE = sizeof STN_TRACE_MAGIC,
-    STN_TRACE_MOST_FIELDS = 6,
+    STN_TRACE_MOST_FIELDS = 7,
     STN_TRACE_WHOLE_WEIGHT = 10000
 };
 
@@ -47,17 +49,52 @@ typedef enum {
     STN_TRACE_INTEGER, /* u turn, u gauge, i value */
     STN_TRACE_REAL,    /* u turn, u gauge, f value */
     /* b: for each turn u rule, u source, u outcome. It holds for later frames too. An outcome is
-     * three bits of stn_verdict, and then two for each clause: whether it was asked, and held. */
+     * three bits of stn_verdict, and then two for each clause: whether it was asked, and held.
+     * An entry for rule 0 is no turn, and has more clauses of the one before it. */
     STN_TRACE_VERDICTS,
-    STN_TRACE_INPUT,     /* u pressed, t action */
-    STN_TRACE_WEIGHT,    /* u layer, u weight, i its change each frame, t clip */
-    STN_TRACE_ANIMATION, /* u stance_anim_event_kind or STN_TRACE_STARTED, t clip, t marker */
-    STN_TRACE_CONTACT,   /* u touching, t the other's tag, i its handle */
+    STN_TRACE_INPUT,      /* u pressed, t action */
+    STN_TRACE_WEIGHT,     /* u layer, u weight, i its change each frame, t clip */
+    STN_TRACE_ANIMATION,  /* u stance_anim_event_kind or STN_TRACE_STARTED, t clip, t marker */
+    STN_TRACE_CONTACT,    /* u stn_trace_touch, t the other's tag, i its handle */
+    STN_TRACE_TIME,       /* d the game's seconds as this frame begins; it is about no target */
+    STN_TRACE_INTRODUCED, /* ends what follows STN_TRACE_TARGET, none of which is news */
+    STN_TRACE_WORDS,      /* u turn, u gauge, t the name or text that it holds */
+    STN_TRACE_UNREAD,     /* u gauge: no condition asked for it in this tick */
+    /* u state, u rule, t status, t lock or guard, u stn_trace_telling, u the guard's number or 0,
+     * b for each of its clauses u its two bits and, if it was asked, t each value that it read */
+    STN_TRACE_GATE,
+    STN_TRACE_FACT,      /* u slot, u stn_fact_form, t lane, t name */
+    STN_TRACE_FACT_IS,   /* u slot, b body */
+    STN_TRACE_FACT_ENDS, /* u slot, which may be used again */
+    STN_TRACE_MARK,      /* t lane, t what happened, i the other target's handle or 0 */
+    STN_TRACE_CARRIES,   /* i a handle or 0, b each value as a d: of the last event or change */
     STN_TRACE_KINDS
 } stn_trace_kind;
 
 typedef enum { STN_TRACE_REMOVED, STN_TRACE_UNCHOSEN, STN_TRACE_REPLACED } stn_trace_parting;
 
+typedef enum { STN_TRACE_SEPARATES, STN_TRACE_COLLIDES, STN_TRACE_FOUND_TOUCHING } stn_trace_touch;
+
+typedef enum {
+    STN_TRACE_NOTICED,    /* it explains the refusal before it */
+    STN_TRACE_RETRIED,    /* the queue tried again */
+    STN_TRACE_PASSED_OVER /* the gates were only asked */
+} stn_trace_telling;
+
+/* With what the body of each has. A point is f x, f y, f z. */
+typedef enum {
+    STN_FACT_SPAN,   /* t detail */
+    STN_FACT_NUMBER, /* d value */
+    STN_FACT_PLACE,  /* point, f yaw */
+    STN_FACT_SHAPE,  /* the offset and a box's size as points, f radius */
+    STN_FACT_POSE,   /* for each joint i parent, and i x, y and z in the target's millimetres */
+    STN_FACT_GOAL,   /* this and the rest have two points in the world, and f radius */
+    STN_FACT_HITBOX,
+    STN_FACT_HURTBOX
+} stn_fact_form;
+
+enum { STN_TRACE_VERDICT_BITS = 3, STN_TRACE_TRIAL_CLAUSES = 14 };
+enum { STN_TRACE_ASKED = 1, STN_TRACE_HELD = 2 };
 enum { STN_TRACE_STARTED = 4 };
 enum { STN_TRACE_FORCED = 1, STN_TRACE_OFF_CHART = 2 /* no rule's arrow shows the change */ };
 
@@ -71,7 +108,12 @@ enum { STN_TRACE_FORCED = 1, STN_TRACE_OFF_CHART = 2 /* no rule's arrow shows th
  *       i priority, d seconds, u updates, list of t events, list of clauses
  *   guards: u state, u stance_gate, t name, u line, a clause
  *
- * A clause is t text and a list of u gauges. */
+ * A clause is t text and a list of u gauges. Version 2 goes on:
+ *
+ *   included files: t name, t script, u lines before it, since lines are numbered on through them
+ *   for each clause of each rule: u depth
+ *   for each guard: its clauses until an empty text. Each is t text, u depth, and the label of each
+ *       value that it reads, until an empty text. */
 enum { STN_TRACE_PARALLEL = 1, STN_TRACE_FINAL = 2 };
 /* A rule's flags, from the lowest: any, force, reenter, late, immediate, push, pop, buffer, and
  * whether a function is its condition. */

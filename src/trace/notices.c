@@ -2,6 +2,7 @@
 #include "trace/notices.h"
 
 #include "trace/clauses.h"
+#include "trace/guards.h"
 #include "trace/output.h"
 #include "trace/targets.h"
 
@@ -26,6 +27,21 @@ static bool rule_shows_change(const stance_chart *chart, const stance_transition
     return false;
 }
 
+/* Of its values, the first `count` are written, and any others up to the last that is not 0. */
+static void trace_carried(stn_traced_target *traced, int32_t other, const double *values,
+                          uint32_t count) {
+    for (uint32_t i = count; i < STANCE_MAX_VALUES; i++)
+        count = values[i] != 0 ? i + 1 : count;
+    if (count == 0 && other == 0)
+        return;
+    stn_writer *list = &traced->group->trace->scratch;
+    list->size = 0;
+    for (uint32_t i = 0; i < count; i++)
+        stn_write_double(list, values[i]);
+    STN_TRACED_TARGET_PUT(traced, STN_TRACE_CARRIES, {.integer = other},
+                          {.block = {list->bytes, list->size}});
+}
+
 /* A change is written with its first enter, by when an exit callback can no longer redirect it. */
 static void announce_traced_change(stn_traced_target *traced, const stance_transition *change) {
     if (!change || (traced->announced && traced->announced_rule == change->rule &&
@@ -40,6 +56,8 @@ static void announce_traced_change(stn_traced_target *traced, const stance_trans
         (change->force ? STN_TRACE_FORCED : 0U) | (off_chart ? STN_TRACE_OFF_CHART : 0U);
     STN_TRACED_TARGET_PUT(traced, STN_TRACE_CHANGE, {traced->group->number}, {change->cause},
                           {change->rule}, {change->source_id}, {change->target_id}, {flags});
+    trace_carried(traced, 0, change->values,
+                  traced->group->chart->states[change->target_id]->value_count);
 }
 
 static void trace_exit(stn_traced_target *traced, const stance_notice *notice) {
@@ -54,6 +72,10 @@ static void trace_notice(const stance_machine *machine, const stance_notice *not
     stn_traced_target *traced = target_of_machine(data, machine);
     if (!traced)
         return;
+    const stn_trace_listener *listener = traced->group->trace->listener;
+    if (listener)
+        listener->noticed(listener->data, traced, notice);
+    const stance_event *event = stance_machine_event(machine);
     stn_trace_field state = {notice->state};
     stn_trace_field text = {.text = notice->text};
     stn_trace_field status = {.text = stance_status_name(notice->status)};
@@ -84,6 +106,8 @@ static void trace_notice(const stance_machine *machine, const stance_notice *not
         break;
     case STANCE_NOTICE_EVENT:
         STN_TRACED_TARGET_PUT(traced, STN_TRACE_EVENT, {traced->turn}, text);
+        if (event)
+            trace_carried(traced, event->other, event->values, 0);
         break;
     case STANCE_NOTICE_PRINT:
         STN_TRACED_TARGET_PUT(traced, STN_TRACE_PRINT, text);
@@ -100,20 +124,16 @@ static void trace_verdict(const stance_machine *machine, const stn_rule *rule,
     stn_traced_target *traced = target_of_machine(data, machine);
     if (!traced || traced->turn == STN_TRACE_MOST_TURNS)
         return;
-    stn_trial trial = {rule->id, source, verdict};
-    if (rule->when && verdict >= STN_VERDICT_FALSE)
-        trial.outcome |= stn_traced_target_explain(traced, rule, source, verdict) << 3;
-    stance_trace *trace = traced->group->trace;
-    if (traced->turn == traced->trial_capacity &&
-        !stn_reserve(&trace->allocator, &traced->trials, &traced->trial_capacity,
-                     (size_t)traced->turn + 1, sizeof trial)) {
-        stn_trace_fail(trace, STANCE_OUT_OF_MEMORY);
-        return;
-    }
-    stn_trial *before = &traced->trials[traced->turn++];
-    traced->trials_differ |= before->rule != trial.rule || before->source != trial.source ||
-                             before->outcome != trial.outcome;
-    *before = trial;
+    stn_traced_target_try(traced, rule, source, verdict);
+    const stn_trace_listener *listener = traced->group->trace->listener;
+    if (listener && verdict == STN_VERDICT_FIRED)
+        listener->fired(listener->data, traced, rule);
+}
+
+static void trace_refusal(const stance_machine *machine, const stn_refusal *refusal, void *data) {
+    stn_traced_target *traced = target_of_machine(data, machine);
+    if (traced)
+        stn_traced_target_refuse(traced, refusal);
 }
 
 static void trace_pulse(stance_machine *machine, stn_pulse pulse, void *data) {
@@ -133,5 +153,10 @@ static void trace_pulse(stance_machine *machine, stn_pulse pulse, void *data) {
 }
 
 stn_observer stn_traced_group_observer(stn_traced_group *group, uint32_t row) {
-    return (stn_observer){row, trace_notice, trace_verdict, group, .pulse = trace_pulse};
+    return (stn_observer){row,
+                          trace_notice,
+                          trace_verdict,
+                          group,
+                          .pulse = group->trace->listener ? NULL : trace_pulse,
+                          .refusal = trace_refusal};
 }

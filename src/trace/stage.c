@@ -5,6 +5,8 @@
 #include "trace/charts.h"
 #include "trace/targets.h"
 
+#include <stance/strike.h>
+
 static uint32_t place_among_chosen(const stance_trace *trace, stance_target target) {
     uint32_t place = 0;
     while (place < trace->chosen_count && trace->chosen[place] != target)
@@ -14,7 +16,7 @@ static uint32_t place_among_chosen(const stance_trace *trace, stance_target targ
 
 static void trace_target(stance_trace *trace, stance_target target) {
     stn_target_ref ref = stn_stage_lookup(trace->stage, target);
-    if (ref.group && ref.group->chart != trace->stage->no_chart)
+    if (ref.group)
         stn_traced_group_add_traced_target(stn_trace_traced_group(trace, ref.group->store),
                                            ref.row);
 }
@@ -28,6 +30,7 @@ static void trace_all_wanted(stance_trace *trace) {
             if (stn_group_target(group, row))
                 trace_target(trace, stn_group_target(group, row));
     }
+    stn_trace_introduce_contacts(trace);
 }
 
 /* NULL for a target that is not traced. */
@@ -39,6 +42,41 @@ static stn_traced_target *find_traced_target(const stance_trace *trace, stance_t
             return group->targets[ref.row];
     }
     return NULL;
+}
+
+static void introduce_contact(const stance_trace *trace, stance_target target,
+                              stance_target other) {
+    stn_traced_target *traced = find_traced_target(trace, target);
+    if (traced)
+        STN_TRACED_TARGET_PUT(traced, STN_TRACE_CONTACT, {STN_TRACE_FOUND_TOUCHING}, {.text = ""},
+                              {.integer = other});
+}
+
+void stn_trace_introduce_contacts(stance_trace *trace) {
+    const stn_contacts *lists[] = {&trace->stage->world.overlaps,
+                                   stn_touches_list(&trace->stage->world.touches)};
+    for (size_t list = 0; list < STN_COUNT(lists) && !trace->failure; list++) {
+        for (uint32_t i = 0; i < lists[list]->count; i++) {
+            stn_contact pair = lists[list]->items[i];
+            introduce_contact(trace, pair.low, pair.high);
+            introduce_contact(trace, pair.high, pair.low);
+        }
+    }
+}
+
+/* Both the striker and the victim get a mark. */
+static void trace_strike(stance_trace *trace, const stance_report *report) {
+    const stance_strike *strike = report->strike;
+    stn_traced_target *striker = find_traced_target(trace, report->target);
+    stn_traced_target *victim = find_traced_target(trace, report->other);
+    const char *part = *strike->hurtbox ? strike->hurtbox : "shape";
+    char text[2 * STANCE_MAX_BOX_NAME + 32];
+    (void)snprintf(text, sizeof text, "%s strikes the %s of", strike->hitbox, part);
+    if (striker)
+        stn_traced_target_mark(striker, "Strikes", text, report->other);
+    (void)snprintf(text, sizeof text, "%s struck by the %s of", part, strike->hitbox);
+    if (victim)
+        stn_traced_target_mark(victim, "Strikes", text, report->target);
 }
 
 static void trace_target_report(stn_traced_target *traced, const stance_report *report) {
@@ -71,6 +109,8 @@ static void trace_report(void *data, const stance_report *report) {
     } else if (report->kind == STANCE_REPORT_SPAWNED) {
         if (!trace->chosen_only)
             trace_target(trace, report->target);
+    } else if (report->kind == STANCE_REPORT_STRIKE) {
+        trace_strike(trace, report);
     } else if (report->target == STANCE_EVERY_TARGET) {
         STN_EACH_TRACED_TARGET(traced, trace)
             trace_target_report(traced, report);
@@ -89,6 +129,8 @@ static void close_trace_with_stage(void *data) {
 
 static const stn_hook_calls trace_hook_calls = {.report = trace_report,
                                                 .closing = close_trace_with_stage};
+/* The debugger closes its own trace. */
+static const stn_hook_calls listened_hook_calls = {.report = trace_report};
 
 stance_result stn_trace_leave_stage(stance_trace *trace) {
     if (trace->stage->depth > 0)
@@ -96,6 +138,21 @@ stance_result stn_trace_leave_stage(stance_trace *trace) {
                          "a trace cannot be closed in a callback");
     stn_hooks_detach(&trace->stage->hooks, &trace->hook);
     return stn_ok();
+}
+
+stance_trace *stn_trace_join_stage(stance_stage *stage, const stance_trace_desc *desc,
+                                   const stn_trace_listener *listener) {
+    stance_trace *trace =
+        stn_trace_create(stage, stn_stage_allocator(stage), &stage->faults, desc, listener);
+    if (!trace)
+        return NULL;
+    trace->tick = stage->world.ticks;
+    trace_all_wanted(trace);
+    if (!stn_trace_finish_start(trace))
+        return NULL;
+    stn_hooks_attach(&stage->hooks, &trace->hook,
+                     listener ? &listened_hook_calls : &trace_hook_calls, trace);
+    return trace;
 }
 
 stance_trace *stance_trace_stage(stance_stage *stage, const stance_trace_desc *desc) {
@@ -111,15 +168,7 @@ stance_trace *stance_trace_stage(stance_stage *stage, const stance_trace_desc *d
         stn_set_error("the stage is being traced already");
         return NULL;
     }
-    stance_trace *trace = stn_trace_create(stage, stn_stage_allocator(stage), &stage->faults, desc);
-    if (!trace)
-        return NULL;
-    trace->tick = stage->world.ticks;
-    trace_all_wanted(trace);
-    if (!stn_trace_finish_start(trace))
-        return NULL;
-    stn_hooks_attach(&stage->hooks, &trace->hook, &trace_hook_calls, trace);
-    return trace;
+    return stn_trace_join_stage(stage, desc, NULL);
 }
 
 stance_result stance_trace_choose(stance_trace *trace, stance_target target, bool chosen) {

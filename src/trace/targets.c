@@ -1,12 +1,13 @@
 /* One traced machine: its coming and going, and what is looked at as each frame ends. */
 #include "trace/targets.h"
 
-#include "base/text.h"
+#include "explain/ask.h"
 #include "machine/store/entries.h"
 #include "trace/charts.h"
 #include "trace/clips.h"
 #include "trace/notices.h"
 #include "trace/output.h"
+#include "trace/probes.h"
 #include "trace/stage.h"
 
 #include <math.h>
@@ -28,12 +29,22 @@ void stn_traced_target_put(stn_traced_target *traced, stn_trace_kind kind,
     stn_trace_write_record(stn_trace_writer(trace), kind, fields);
 }
 
+void stn_traced_target_mark(stn_traced_target *traced, const char *lane, const char *text,
+                            stance_target other) {
+    STN_TRACED_TARGET_PUT(traced, STN_TRACE_MARK, {.text = lane}, {.text = text},
+                          {.integer = other});
+}
+
+/* No value has these bits, so the next to be read is written. */
+#define GAUGE_UNREAD UINT64_MAX
+
 void stn_traced_target_read_gauge(stn_traced_target *traced, uint32_t gauge, double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    if (traced->readings[gauge] == bits)
+    traced->readings[gauge].asked = true;
+    if (traced->readings[gauge].bits == bits)
         return;
-    traced->readings[gauge] = bits;
+    traced->readings[gauge].bits = bits;
     if (fabs(value) < 0x1p52 && value == (double)(int64_t)value)
         STN_TRACED_TARGET_PUT(traced, STN_TRACE_INTEGER, {traced->turn}, {gauge},
                               {.integer = (int64_t)value});
@@ -45,6 +56,31 @@ void stn_traced_target_read_variables(stn_traced_target *traced) {
     const stn_store *store = traced->group->store;
     for (uint32_t i = 0; i < store->chart->variable_count; i++)
         stn_traced_target_read_gauge(traced, i, stn_store_get(store, traced->row, i + 1));
+}
+
+/* A word's value is known only on the ticks when a condition asks for it. */
+static void forget_unasked_gauges(stn_traced_target *traced) {
+    const stn_traced_group *group = traced->group;
+    for (uint32_t i = group->chart->variable_count; i < group->gauge_count; i++) {
+        stn_reading *reading = &traced->readings[i];
+        if (!reading->asked && reading->bits != GAUGE_UNREAD) {
+            STN_TRACED_TARGET_PUT(traced, STN_TRACE_UNREAD, {i});
+            reading->bits = GAUGE_UNREAD;
+        }
+        reading->asked = false;
+    }
+}
+
+/* True if it is not where a reader would put it, as when the target was frozen. */
+static bool follow_target_clock(stn_traced_target *traced, double step) {
+    const stn_store *store = traced->group->store;
+    bool runs = step >= 0 && !traced->paused;
+    double seconds = traced->seconds + (runs ? step * traced->scale : 0);
+    uint32_t updates = traced->updates + runs;
+    traced->seconds = stn_store_seconds(store, traced->row, 0);
+    traced->updates = stn_store_updates(store, traced->row, 0);
+    bool began_now = traced->entered && traced->updates <= 1;
+    return !began_now && (traced->updates != updates || fabs(traced->seconds - seconds) > 1e-6);
 }
 
 /* True if it has changed. */
@@ -75,16 +111,14 @@ static void write_target_clocks(stn_traced_target *traced, stn_trace_kind kind,
 
 static void write_target_identity(stn_traced_target *traced) {
     stance_trace *trace = traced->group->trace;
-    const char *kind = traced->group->chart->name;
-    const char *name = trace->stage ? stance_target_name(trace->stage, traced->target) : kind;
-    char numbered[STANCE_MAX_NAME + 16];
-    if (trace->stage && !*name) {
-        size_t length = stn_text_copy(numbered, STANCE_MAX_NAME, *kind ? kind : "Target");
-        (void)snprintf(numbered + length, sizeof numbered - length, " %ld", (long)traced->target);
-        name = numbered;
-    }
-    STN_TRACE_PUT(trace, STN_TRACE_TARGET, {traced->number}, {.integer = traced->target},
-                  {traced->group->number}, {.text = *name ? name : "Machine"});
+    const stn_traced_group *group = traced->group;
+    stn_shown_value room;
+    const char *name = group->name ? group->name : group->chart->name;
+    if (trace->stage)
+        name = stn_show_target(trace->stage, traced->target, &room);
+    STN_TRACE_PUT(trace, STN_TRACE_TARGET, {traced->number},
+                  {.integer = trace->stage ? traced->target : group->handle}, {group->number},
+                  {.text = *name ? name : "Machine"});
     trace->selected = traced;
     trace->frame_has_records = true;
 }
@@ -92,15 +126,17 @@ static void write_target_identity(stn_traced_target *traced) {
 void stn_traced_target_introduce(stn_traced_target *traced) {
     stn_traced_group *group = traced->group;
     const stn_store *store = group->store;
-    traced->turn = traced->trial_count = traced->fade_count = 0;
+    traced->turn = traced->tried = traced->trial_count = 0;
+    traced->fade_count = traced->fact_count = 0;
     traced->trials_differ = traced->paused = false;
     traced->scale = 1;
-    /* No value has these bits, so each is written when next read. */
-    memset(traced->readings, 0xff, group->gauge_count * sizeof *traced->readings);
+    for (uint32_t i = 0; i < group->gauge_count; i++)
+        traced->readings[i] = (stn_reading){.bits = GAUGE_UNREAD};
 
     stn_traced_group_present(group);
     write_target_identity(traced);
     follow_target_pace(traced);
+    follow_target_clock(traced, -1);
     write_target_clocks(traced, STN_TRACE_ACTIVE, UINT32_MAX);
     STN_EACH_ENTRY(lock, store, traced->row, STN_ENTRY_LOCK)
         STN_TRACED_TARGET_PUT(traced, STN_TRACE_LOCKED, {lock->state},
@@ -110,6 +146,7 @@ void stn_traced_target_introduce(stn_traced_target *traced) {
     stn_traced_target_read_variables(traced);
     if (group->trace->stage)
         stn_traced_target_introduce_on_stage(traced);
+    stn_traced_target_put(traced, STN_TRACE_INTRODUCED, NULL);
 }
 
 /* Numbers are used again, so that they stay short. There is always room to give one back. */
@@ -124,6 +161,9 @@ static bool take_target_number(stance_trace *trace, uint32_t *number) {
 
 static void make_target(stn_traced_group *group, uint32_t row) {
     stance_trace *trace = group->trace;
+    if (trace->listener &&
+        trace->target_numbers - trace->spare_count >= trace->listener->most_targets)
+        return;
     stn_observer observer = stn_traced_group_observer(group, row);
     stn_traced_target *traced = NULL;
     uint32_t number;
@@ -156,6 +196,8 @@ void stn_traced_target_free(stn_traced_target *traced) {
     trace->spare_numbers[trace->spare_count++] = traced->number;
     group->targets[traced->row] = NULL;
     stn_release(&trace->allocator, traced->trials);
+    trace->posed_count -= traced->posed;
+    stn_release(&trace->allocator, traced->facts);
     stn_release(&trace->allocator, traced->fades);
     stn_release(&trace->allocator, traced);
 }
@@ -214,36 +256,41 @@ void stn_traced_group_add_traced_target(stn_traced_group *group, uint32_t row) {
 }
 
 void stn_traced_target_write_trials(stn_traced_target *traced) {
-    if (traced->trials_differ || traced->turn != traced->trial_count) {
+    if (traced->trials_differ || traced->tried != traced->trial_count) {
         stn_writer *list = &traced->group->trace->scratch;
         list->size = 0;
-        for (uint32_t turn = 0; turn < traced->turn; turn++) {
-            stn_write_uint(list, traced->trials[turn].rule);
-            stn_write_uint(list, traced->trials[turn].source);
-            stn_write_uint(list, traced->trials[turn].outcome);
+        for (uint32_t i = 0; i < traced->tried; i++) {
+            stn_write_uint(list, traced->trials[i].rule);
+            stn_write_uint(list, traced->trials[i].source);
+            stn_write_uint(list, traced->trials[i].outcome);
         }
         if (list->failed)
             stn_trace_fail(traced->group->trace, STANCE_OUT_OF_MEMORY);
         STN_TRACED_TARGET_PUT(traced, STN_TRACE_VERDICTS, {.block = {list->bytes, list->size}});
     }
-    traced->trial_count = traced->turn;
-    traced->turn = 0;
+    traced->trial_count = traced->tried;
+    traced->turn = traced->tried = 0;
     traced->trials_differ = false;
 }
 
-void stn_traced_target_end_frame(stn_traced_target *traced, bool ticked) {
+void stn_traced_target_end_frame(stn_traced_target *traced, double step) {
+    bool ticked = step >= 0;
     if (target_is_gone(traced)) {
         stn_traced_target_retire(traced, STN_TRACE_REMOVED);
         return;
     }
     stn_traced_target_read_variables(traced);
     stn_traced_target_write_trials(traced);
+    if (ticked)
+        forget_unasked_gauges(traced);
+    bool strayed = follow_target_clock(traced, step);
     /* A reader takes it that a state entered in a tick has had that tick's update. */
-    if (follow_target_pace(traced))
+    if (follow_target_pace(traced) || strayed)
         write_target_clocks(traced, STN_TRACE_CLOCK, UINT32_MAX);
     else if (traced->entered && ticked)
         write_target_clocks(traced, STN_TRACE_CLOCK, 0);
     traced->entered = false;
     if (traced->target)
         stn_traced_target_follow_clips(traced);
+    stn_traced_target_probe(traced);
 }

@@ -16,7 +16,11 @@ void stn_traced_target_introduce(stn_traced_target *traced);
 void stn_traced_target_read_gauge(stn_traced_target *traced, uint32_t gauge, double value);
 void stn_traced_target_read_variables(stn_traced_target *traced);
 void stn_traced_target_write_trials(stn_traced_target *traced);
-void stn_traced_target_end_frame(stn_traced_target *traced, bool ticked);
+/* `step` is negative for calls between ticks. */
+void stn_traced_target_end_frame(stn_traced_target *traced, double step);
+/* Something that has just happened, for the lane of that name. `other` may be 0. */
+void stn_traced_target_mark(stn_traced_target *traced, const char *lane, const char *text,
+                            stance_target other);
 
 #define STN_TRACED_TARGET_PUT(traced, kind, ...)                                                   \
     stn_traced_target_put(traced, kind, STN_TRACE_FIELDS(__VA_ARGS__))

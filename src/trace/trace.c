@@ -10,7 +10,8 @@
 #include "trace/targets.h"
 
 stance_trace *stn_trace_create(stance_stage *stage, const stance_allocator *allocator,
-                               const stn_faults *faults, const stance_trace_desc *desc) {
+                               const stn_faults *faults, const stance_trace_desc *desc,
+                               const stn_trace_listener *listener) {
     if (!desc || !desc->path == !desc->sink.write) {
         (void)stn_fault(faults, STANCE_BAD_ARGUMENT, "a trace needs either a path or a sink");
         return NULL;
@@ -22,7 +23,9 @@ stance_trace *stn_trace_create(stance_stage *stage, const stance_allocator *allo
     trace->allocator = *allocator;
     trace->scratch.allocator = &trace->allocator;
     trace->chosen_only = desc->chosen_only;
-    trace->step = -1;
+    trace->most_poses = desc->poses;
+    trace->listener = listener;
+    trace->step = trace->seconds = -1;
     stance_result opened = stn_trace_open_output(trace, desc);
     if (!opened.ok)
         stn_trace_fail(trace, opened.status);
@@ -74,31 +77,46 @@ static void close_trace_frame(stance_trace *trace, bool ticked) {
     trace->frame_has_records = trace->frame_has_news = false;
 }
 
-static void end_group_frame(stn_traced_group *group, bool ticked) {
+static void end_group_frame(stn_traced_group *group, double step) {
     stn_traced_group_keep_up(group);
     for (uint32_t row = 0; row < group->target_capacity && !group->trace->failure; row++)
         if (group->targets[row])
-            stn_traced_target_end_frame(group->targets[row], ticked);
+            stn_traced_target_end_frame(group->targets[row], step);
+}
+
+/* A lone machine keeps no total of its steps, so those before the trace count as its first. */
+static void pass_trace_time(stance_trace *trace, double step) {
+    if (trace->stage || trace->seconds < 0)
+        trace->seconds = (double)trace->tick * step;
+    if (trace->step < 0 && (trace->seconds > 0 || trace->has_jumped))
+        STN_TRACE_PUT(trace, STN_TRACE_TIME, {.real = trace->seconds});
+    if (step != trace->step)
+        STN_TRACE_PUT(trace, STN_TRACE_STEP, {.real = step});
+    trace->step = step;
+    trace->seconds += step;
+}
+
+void stn_trace_restate(stance_trace *trace) {
+    trace->step = -1;
+    for (uint32_t i = 0; i < trace->chart_count; i++)
+        trace->charts[i].written = false;
+    STN_EACH_TRACED_TARGET(traced, trace)
+        stn_traced_target_introduce(traced);
+    if (trace->stage)
+        stn_trace_introduce_contacts(trace);
 }
 
 void stn_trace_end_frame(stance_trace *trace, double step) {
     bool ticked = step >= 0;
     for (uint32_t i = 0; i < trace->group_count; i++)
-        end_group_frame(trace->groups[i], ticked);
+        end_group_frame(trace->groups[i], step);
     if (trace->failure)
         return;
-    if (ticked && step != trace->step) {
-        STN_TRACE_PUT(trace, STN_TRACE_STEP, {.real = step});
-        trace->step = step;
-    }
+    if (ticked)
+        pass_trace_time(trace, step);
     close_trace_frame(trace, ticked);
-    if (stn_trace_turn_ring(trace, ticked)) {
-        trace->step = -1;
-        for (uint32_t i = 0; i < trace->chart_count; i++)
-            trace->charts[i].written = false;
-        STN_EACH_TRACED_TARGET(traced, trace)
-            stn_traced_target_introduce(traced);
-    }
+    if (stn_trace_turn_ring(trace, ticked))
+        stn_trace_restate(trace);
     stn_trace_send(trace);
 }
 
@@ -116,12 +134,40 @@ void stn_trace_jump(stance_trace *trace, const char *why, uint64_t tick) {
             stn_traced_target_write_trials(traced);
         close_trace_frame(trace, false);
     }
+    if (trace->step >= 0)
+        trace->seconds += ((double)tick - (double)trace->tick) * trace->step;
     trace->tick = tick;
+    trace->step = -1;
+    trace->has_jumped = true;
     STN_TRACE_PUT(trace, STN_TRACE_JUMP, {.text = why});
     STN_EACH_TRACED_TARGET(traced, trace)
         STN_TRACED_TARGET_PUT(traced, STN_TRACE_GONE, {STN_TRACE_REPLACED});
     for (uint32_t i = 0; i < trace->group_count; i++)
         free_trace_targets(trace->groups[i]);
+}
+
+static void free_traced_group(stn_traced_group *group) {
+    const stance_allocator *allocator = &group->trace->allocator;
+    stn_observer observer = stn_traced_group_observer(group, STN_EVERY_ROW);
+    stn_store_remove_observer(group->store, &observer);
+    free_trace_targets(group);
+    stn_traced_group_forget(group);
+    stn_release(allocator, group->targets);
+    stn_release(allocator, group);
+}
+
+void stn_trace_drop_store(stance_trace *trace, const stn_store *store) {
+    for (uint32_t i = 0; i < trace->group_count; i++) {
+        stn_traced_group *group = trace->groups[i];
+        if (group->store != store)
+            continue;
+        if (group->target_capacity > 0 && group->targets[0])
+            stn_traced_target_retire(group->targets[0], STN_TRACE_REMOVED);
+        trace->groups[i] = trace->groups[--trace->group_count];
+        trace->groups[i]->index = i;
+        free_traced_group(group);
+        return;
+    }
 }
 
 static stance_result trace_outcome(const stance_trace *trace) {
@@ -132,15 +178,8 @@ stance_result stn_trace_destroy(stance_trace *trace) {
     if (trace->frame_has_news || (trace->frame_has_records && !trace->output.part_ticks))
         stn_trace_end_frame(trace, -1);
     stn_trace_close_output(trace);
-    for (uint32_t i = 0; i < trace->group_count; i++) {
-        stn_traced_group *group = trace->groups[i];
-        stn_observer observer = stn_traced_group_observer(group, STN_EVERY_ROW);
-        stn_store_remove_observer(group->store, &observer);
-        free_trace_targets(group);
-        stn_traced_group_forget(group);
-        stn_release(&trace->allocator, group->targets);
-        stn_release(&trace->allocator, group);
-    }
+    for (uint32_t i = 0; i < trace->group_count; i++)
+        free_traced_group(trace->groups[i]);
     stance_result outcome = trace_outcome(trace);
     stance_allocator allocator = trace->allocator;
     stn_writer_release(&trace->scratch);
@@ -148,6 +187,7 @@ stance_result stn_trace_destroy(stance_trace *trace) {
     stn_release(&allocator, trace->charts);
     stn_release(&allocator, trace->spare_numbers);
     stn_release(&allocator, trace->chosen);
+    stn_release(&allocator, trace->joints);
     stn_release(&allocator, trace);
     return outcome;
 }
@@ -166,7 +206,7 @@ stance_trace *stance_trace_machine(stance_machine *machine, const stance_trace_d
         return NULL;
     }
     STN_EACH_OBSERVER(observer, store, 0) {
-        if (observer->pulse) {
+        if (observer->pulse && observer->verdict) {
             stn_set_error("the machine is being traced already");
             return NULL;
         }
@@ -174,7 +214,7 @@ stance_trace *stance_trace_machine(stance_machine *machine, const stance_trace_d
     /* The sink may be called before the trace knows its machine. */
     stn_frame frame;
     stn_frame_open(&frame, store, 0, machine);
-    stance_trace *trace = stn_trace_create(NULL, &store->allocator, &store->faults, desc);
+    stance_trace *trace = stn_trace_create(NULL, &store->allocator, &store->faults, desc, NULL);
     stn_frame_leave(&frame, &frame);
     if (!trace)
         return NULL;

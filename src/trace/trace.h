@@ -9,11 +9,7 @@
 #include <stance/trace.h>
 #include <stdio.h>
 
-enum {
-    STN_TRACE_RING_PARTS = 4,
-    STN_TRACE_MOST_CLAUSES = 14, /* of one condition; the rest are not explained */
-    STN_TRACE_MOST_TURNS = 1 << 16
-};
+enum { STN_TRACE_RING_PARTS = 4, STN_TRACE_MOST_TURNS = 1 << 16 };
 
 /* ---- Where the bytes go ---- */
 
@@ -35,11 +31,13 @@ typedef struct {
     const char *label;
     stn_gauge_kind kind;
     const stn_node *node; /* for one that is asked */
+    uint32_t twins;       /* later ones that are written alike */
 } stn_gauge;
 
 /* A part of a condition between its ands and ors. */
 typedef struct {
     const char *text;
+    uint32_t depth;
     const uint32_t *gauges;
     uint32_t gauge_count;
 } stn_trace_clause;
@@ -49,11 +47,19 @@ typedef struct {
     uint32_t count;
 } stn_trace_clauses;
 
+typedef struct {
+    const stn_guard *guard;
+    stance_state_id state;
+    stance_gate gate;
+} stn_traced_guard;
+
 /* The machines of one store, and what their conditions read. */
 typedef struct {
     stance_trace *trace;
     stn_store *store;
-    uint32_t index;            /* in the trace */
+    uint32_t index;   /* in the trace */
+    const char *name; /* with `handle`, for one of a debugger's lone machines */
+    int32_t handle;
     const stance_chart *chart; /* the rest is good while the store has this, at this revision */
     uint32_t revision;
     uint32_t number; /* of the chart, in the trace */
@@ -62,6 +68,8 @@ typedef struct {
     stn_gauge *gauges;
     uint32_t gauge_count, gauge_capacity;
     stn_trace_clauses *conditions; /* by rule id - 1 */
+    stn_traced_guard *guards;
+    uint32_t guard_count, guard_capacity;
     stn_writer description;
     struct stn_traced_target **targets; /* by row; NULL for one that is not traced */
     uint32_t target_capacity;
@@ -85,27 +93,53 @@ typedef struct {
     int32_t expected, slope; /* what a reader works out */
 } stn_traced_fade;
 
+typedef struct {
+    uint64_t key, body; /* hashes; a free slot's key is 0 */
+    bool stated;        /* in this frame */
+} stn_traced_fact;
+
+typedef struct {
+    uint64_t bits;
+    bool asked; /* in this frame */
+} stn_reading;
+
 typedef struct stn_traced_target {
     stn_traced_group *group;
     uint32_t row, number;
     stance_target target; /* 0 for a lone machine */
     uint32_t turn;
-    stn_trial *trials; /* this frame's up to `turn`, and from there the last frame's */
-    uint32_t trial_count, trial_capacity;
+    stn_trial *trials; /* this frame's up to `tried`, and from there the last frame's */
+    uint32_t tried, trial_count, trial_capacity;
     bool trials_differ, entered, paused;
+    bool posed;     /* it has one of the trace's places for poses */
     bool announced; /* the change that is entering states has been written */
     stance_rule_id announced_rule;
     stance_state_id announced_target;
+    uint32_t holding; /* a bit for each of a debugger's conditions that held when last asked */
     double scale;
+    double seconds; /* with `updates`, its outermost clock as the last frame ended */
+    uint32_t updates;
+    stn_traced_fact *facts;
+    uint32_t fact_count, fact_capacity;
     stn_traced_fade *fades;
     uint32_t fade_count, fade_capacity;
-    uint64_t generation; /* of its animator's newest action */
-    uint64_t readings[]; /* the bits of each gauge's value */
+    uint64_t generation;    /* of its animator's newest action */
+    stn_reading readings[]; /* by gauge */
 } stn_traced_target;
+
+/* A debugger's ear on its own trace. Such a trace stands beside any that the game has, and the
+ * debugger ends its lone machines' frames. */
+typedef struct {
+    void (*noticed)(void *data, const stn_traced_target *traced, const stance_notice *notice);
+    void (*fired)(void *data, const stn_traced_target *traced, const stn_rule *rule);
+    void *data;
+    uint32_t most_targets;
+} stn_trace_listener;
 
 struct stance_trace {
     stance_stage *stage; /* NULL for a lone machine */
     stn_hook hook;
+    const stn_trace_listener *listener; /* or NULL */
     stance_allocator allocator;
     stn_trace_output output;
     stance_status failure;
@@ -120,11 +154,17 @@ struct stance_trace {
     stance_target *chosen;
     uint32_t chosen_count, chosen_capacity;
 
+    uint32_t most_poses, posed_count;
+    stance_target watched; /* its pose is traced in any case */
+    stance_matrix *joints;
+    uint32_t joint_capacity;
+
     const stn_traced_target *selected;
-    bool frame_has_records;
+    bool has_jumped, frame_has_records;
     bool frame_has_news; /* more than that a target is there */
     uint64_t tick;       /* the running one, or else the next */
-    double step;         /* as last written */
+    double step;         /* as last written; negative when a reader may not know the time */
+    double seconds;      /* of the game, as the frame began; negative until a step is known */
     stn_writer scratch;
 };
 
@@ -142,17 +182,22 @@ static inline stn_writer *stn_trace_writer(stance_trace *trace) {
 
 /* `stage` is NULL for a lone machine. */
 stance_trace *stn_trace_create(stance_stage *stage, const stance_allocator *allocator,
-                               const stn_faults *faults, const stance_trace_desc *desc);
+                               const stn_faults *faults, const stance_trace_desc *desc,
+                               const stn_trace_listener *listener);
 /* Frees a trace that could not start, and sets the last error. Otherwise gives it back. */
 stance_trace *stn_trace_finish_start(stance_trace *trace);
 stance_result stn_trace_destroy(stance_trace *trace);
 /* NULL when the trace has failed. */
 stn_traced_group *stn_trace_traced_group(stance_trace *trace, stn_store *store);
+/* Lets go of a lone machine, if the trace has it. */
+void stn_trace_drop_store(stance_trace *trace, const stn_store *store);
 /* The first from that row of that traced group on, or from the very start. */
 stn_traced_target *stn_trace_next_traced_target(const stance_trace *trace,
                                                 const stn_traced_group *group, uint32_t row);
 /* `step` is negative for calls between ticks. */
 void stn_trace_end_frame(stance_trace *trace, double step);
+/* Between frames, says everything again, so that a reader can begin here. */
+void stn_trace_restate(stance_trace *trace);
 /* The simulation has been replaced. This lets go of every machine, for the caller to add again. */
 void stn_trace_jump(stance_trace *trace, const char *why, uint64_t tick);
 

@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 export LC_ALL=C
 list=tests/api/declarations.txt
-optional='gltf assimp scxml lua'
+optional='gltf assimp scxml lua lens'
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -46,7 +46,7 @@ done
 {
     echo "# The public declarations. A release may add lines here, and never changes or drops one."
     echo "# After an addition, run: ./dev api"
-    for library in stance stance_gltf stance_assimp stance_scxml stance_lua; do
+    for library in stance stance_gltf stance_assimp stance_scxml stance_lua stance_lens; do
         printf '\n[%s]\n' "$library"
         cat "$scratch/$library"
     done
@@ -60,7 +60,7 @@ if ! diff -u --label "$list" --label "include/stance" "$list" "$scratch/list"; t
     echo "api: the headers differ from the list. If that is meant, run: ./dev api" >&2
     exit 1
 fi
-for library in stance stance_gltf stance_assimp stance_scxml stance_lua; do
+for library in stance stance_gltf stance_assimp stance_scxml stance_lua stance_lens; do
     check_exports "$library"
 done
 echo "api: $(grep -c '^[a-z]' "$list") declarations match the list, and so do the exports"

@@ -1,5 +1,5 @@
 set(libraries stance)
-foreach(name gltf assimp scxml lua)
+foreach(name gltf assimp scxml lua lens)
   if(TARGET stance_${name})
     list(APPEND libraries stance_${name})
   endif()

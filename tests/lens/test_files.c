@@ -66,7 +66,7 @@ TEST(any_other_file_gets_a_clear_message) {
     assert_refused(test_scratch_text("empty", ""), "the file is empty");
     assert_refused(TEST_SOURCE_DIR "/tests/lens/scenes/boxer.bas", "this is not a trace");
     assert_refused(test_scratch_text("stub", "STNT"), "the trace ends before its first record");
-    assert_refused(test_scratch_text("newer", "STNTRACE\2"), "the trace is of version 2");
+    assert_refused(test_scratch_text("newer", "STNTRACE\3"), "the trace is of version 3");
     assert_int_equal(mkfifo(test_scratch_path("pipe"), 0600), 0);
     assert_refused(test_scratch_path("pipe"), "cannot read: it is not an ordinary file");
 }

@@ -60,7 +60,7 @@ TEST(it_holds_the_chart_and_then_only_what_changes) {
     run(machine, 2);
     assert_string_equal(finish(machine),
                         "CHART 0\nTARGET 0 0 0 Guard\nACTIVE 1 0 0\nREAL 0 0 12.5\nINTEGER 0 1 80\n"
-                        "VERDICTS 1:false/F\nSTEP 0.25\nTICK 0\nTICK 1\nTICK 2\n"
+                        "INTRODUCED\nVERDICTS 1:false/F\nSTEP 0.25\nTICK 0\nTICK 1\nTICK 2\n"
                         "SELECT 0\nINTEGER 0 0 4\nEXIT 1 1\nCHANGE 0 4 1 1 2 0\nENTER 1 2\n"
                         "VERDICTS 1:fired/T\nTICK 3\nSELECT 0\nVERDICTS\nTICK 4\n"
                         "SELECT 0\nCHANGE 0 2 0 2 0 0\nEXIT 0 2\nCALLS 5\nEND\n");
@@ -80,7 +80,8 @@ TEST(refusals_locks_the_queue_and_events_are_all_there) {
     assert_ok(stance_machine_unlock(machine, "Idle", "nap"));
     run(machine, 1);
     const char *text = finish(machine);
-    assert_contains(text, "REFUSED 3 0 enter_guard hurt\nCALLS 0\n");
+    assert_contains(text,
+                    "REFUSED 3 0 enter_guard hurt\nGATE 3 0 enter_guard hurt 0 1 F=80\nCALLS 0\n");
     assert_contains(text, "LOCKED 1 nap\nCALLS 0\n");
     assert_contains(text,
                     "EVENT 0 noise\nREFUSED 2 1 exit_locked nap\nQUEUED 2 1\nVERDICTS 1:blocked\n");
@@ -109,21 +110,45 @@ TEST(each_clause_has_its_verdict_and_one_cut_short_is_never_asked) {
     assert_ok(stance_machine_set(machine, "dist", 4));
     run(machine, 1);
     const char *text = finish(machine);
-    assert_contains(text, "VERDICTS 1:false/TF-F\n");
-    assert_contains(text, "REAL 0 2 2.5\nVERDICTS 1:false/TTFF\n");
+    assert_contains(text, "VERDICTS 1:false/TFFF-F\n");
+    assert_contains(text, "REAL 0 2 2.5\nVERDICTS 1:false/TFFTFF\n");
     assert_true(holds_text(&kept, "dist < 10"));
     assert_true(holds_text(&kept, "fear(hp, \"x\") > 3"));
     assert_true(holds_text(&kept, "-(hp + 1) * 2 > sqrt(dist) ^ 2"));
 }
 
-TEST(a_condition_is_explained_up_to_its_fourteenth_clause) {
+TEST(every_clause_of_a_long_condition_is_explained) {
     const char *when = "dist < 1";
-    for (int clauses = 2; clauses <= 15; clauses++) {
-        when = test_format("%s or hp < %d", when, clauses);
+    for (size_t clauses = 2; clauses <= 30; clauses++) {
+        when = test_format("%s or hp < %zu", when, clauses);
         stance_machine *machine = start_traced(chasing_when(when));
         run(machine, 1);
-        assert_contains(finish(machine), test_format("1:false/%.*s\n", clauses, "FFFFFFFFFFFFFF"));
+        const char *verdicts = strstr(finish(machine), "1:false/");
+        assert_int_equal(count_of(test_format("%.*s", (int)strcspn(verdicts, "\n"), verdicts), "F"),
+                         clauses);
     }
+}
+
+TEST(a_guard_is_explained_each_time_the_queue_tries_it) {
+    stance_chart *chart = make_chart((stance_chart_desc){0});
+    assert_ok(
+        stance_chart_add_guard(chart, &(stance_guard_desc){"Idle", "rested", STANCE_GATE_EXIT,
+                                                           .when = "hp > 0 and time > dist"}));
+    stance_machine *machine = start_traced(chart);
+    assert_ok(stance_machine_queue(machine, "Flee", NULL));
+    run(machine, 3);
+    const char *text = finish(machine);
+    assert_contains(text, "GATE 3 0 exit_guard rested 0 1 T=80 F=0=12.5\n");
+    assert_contains(text, "GATE 3 0 exit_guard rested 1 1 T=80 F=0.5=12.5\nTICK 2\n");
+}
+
+TEST(a_word_that_is_no_longer_asked_has_no_value) {
+    stance_machine *machine = start_traced(chasing_when("hp > 50 and dt > 1"));
+    run(machine, 1);
+    assert_ok(stance_machine_set(machine, "hp", 1));
+    run(machine, 2);
+    const char *text = finish(machine);
+    assert_contains(text, "UNREAD 2\nTICK 1\nTICK 2\n");
 }
 
 TEST(a_value_is_written_as_the_rule_saw_it_and_again_as_the_tick_left_it) {
@@ -182,9 +207,11 @@ TEST(after_a_restore_it_says_again_all_that_holds) {
     run(machine, 2);
     assert_ok(stance_machine_restore(machine, snapshot, size));
     run(machine, 1);
-    assert_contains(finish(machine), "TICK 3\nJUMP restore\nSELECT 0\nGONE 2\nTARGET 0 0 0 Guard\n"
-                                     "ACTIVE 1 2 0.5\nLOCKED 3 fear\nREAL 0 0 12.5\n"
-                                     "INTEGER 0 1 80\nVERDICTS 1:false/F\nTICK 2\n");
+    assert_contains(
+        finish(machine),
+        "TICK 3\nJUMP restore\nSELECT 0\nGONE 2\nTARGET 0 0 0 Guard\n"
+        "ACTIVE 1 2 0.5\nLOCKED 3 fear\nREAL 0 0 12.5\n"
+        "INTEGER 0 1 80\nINTRODUCED\nVERDICTS 1:false/F\nTIME 0.5\nSTEP 0.25\nTICK 2\n");
 }
 
 TEST(a_chart_that_grows_is_described_again_and_one_whose_rule_is_switched_off_is_not) {
@@ -346,7 +373,9 @@ int main(void) {
         cmocka_unit_test(it_holds_the_chart_and_then_only_what_changes),
         cmocka_unit_test(refusals_locks_the_queue_and_events_are_all_there),
         cmocka_unit_test(each_clause_has_its_verdict_and_one_cut_short_is_never_asked),
-        cmocka_unit_test(a_condition_is_explained_up_to_its_fourteenth_clause),
+        cmocka_unit_test(every_clause_of_a_long_condition_is_explained),
+        cmocka_unit_test(a_guard_is_explained_each_time_the_queue_tries_it),
+        cmocka_unit_test(a_word_that_is_no_longer_asked_has_no_value),
         cmocka_unit_test(a_value_is_written_as_the_rule_saw_it_and_again_as_the_tick_left_it),
         cmocka_unit_test(a_redirected_change_is_written_as_it_turned_out),
         cmocka_unit_test(a_fault_is_out_at_once_and_asking_again_does_not_repeat_it),

@@ -179,7 +179,7 @@ TEST(spawns_and_removals_are_followed) {
     assert_contains(text, test_format("0 Sentry %d\n", sentries.targets[0]));
     assert_contains(text, test_format("GONE 0\nTARGET 0 %d 0 Late\n", late));
     assert_contains(text, "GONE 0\nTICK 3\n");
-    assert_int_equal(count_of(text, "TARGET"), 2);
+    assert_int_equal(count_of(text, "TARGET"), 3);
     assert_int_equal(count_of(text, "ENTER"), count_of(text, "EXIT"));
 }
 

@@ -3,10 +3,12 @@
 #include "trace/format.h"
 
 static const char *const kind_names[STN_TRACE_KINDS] = {
-    "",        "TICK",   "CALLS",    "STEP",   "JUMP",     "END",       "CHART",  "TARGET",
-    "SELECT",  "GONE",   "ACTIVE",   "CLOCK",  "PACE",     "ENTER",     "EXIT",   "CHANGE",
-    "REFUSED", "QUEUED", "DEQUEUED", "LOCKED", "UNLOCKED", "EVENT",     "PRINT",  "FAULT",
-    "INTEGER", "REAL",   "VERDICTS", "INPUT",  "WEIGHT",   "ANIMATION", "CONTACT"};
+    "",       "TICK",      "CALLS",   "STEP",      "JUMP",       "END",      "CHART",
+    "TARGET", "SELECT",    "GONE",    "ACTIVE",    "CLOCK",      "PACE",     "ENTER",
+    "EXIT",   "CHANGE",    "REFUSED", "QUEUED",    "DEQUEUED",   "LOCKED",   "UNLOCKED",
+    "EVENT",  "PRINT",     "FAULT",   "INTEGER",   "REAL",       "VERDICTS", "INPUT",
+    "WEIGHT", "ANIMATION", "CONTACT", "TIME",      "INTRODUCED", "WORDS",    "UNREAD",
+    "GATE",   "FACT",      "FACT_IS", "FACT_ENDS", "MARK",       "CARRIES"};
 
 static bool keep_bytes(const void *bytes, size_t size, void *data) {
     kept_trace *kept = data;
@@ -37,6 +39,19 @@ static void write_verdicts(FILE *out, stn_reader list) {
     }
 }
 
+/* Clauses' bits and the sizes of texts are both small, but a size has a digit or a letter after it.
+ */
+static void write_gate(FILE *out, const char *bytes, size_t size) {
+    for (size_t at = 0; at < size; at++) {
+        if (at + 1 < size && bytes[at + 1] > ' ') {
+            (void)fprintf(out, "=%s", bytes + at + 1);
+            at += (size_t)bytes[at];
+        } else {
+            (void)fprintf(out, " %c", "-F?T"[bytes[at] % 4]);
+        }
+    }
+}
+
 const char *transcribe(const void *bytes, size_t size) {
     stn_reader reader = {.bytes = bytes, .size = size};
     assert_ok(stn_trace_read_header(&reader));
@@ -54,6 +69,8 @@ const char *transcribe(const void *bytes, size_t size) {
                 (void)fprintf(out, " %g", field->real);
             else if (*letter == 't' && *field->text)
                 (void)fprintf(out, " %s", field->text);
+            else if (*letter == 'b' && kind == STN_TRACE_GATE)
+                write_gate(out, field->block.bytes, field->block.size);
             else if (kind == STN_TRACE_VERDICTS)
                 write_verdicts(
                     out, (stn_reader){.bytes = field->block.bytes, .size = field->block.size});

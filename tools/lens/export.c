@@ -1,9 +1,11 @@
 /* One page that holds a trace and the drawings of its charts. */
-#include "lens.h"
+#include "viewer.h"
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "lens/drawing.h"
+#include "lens/page.h"
 #include "source/files.h"
 
 #include <stdlib.h>
@@ -38,7 +40,7 @@ static bool find_charts(const uint8_t *trace, size_t size, found_charts *charts)
         if (record.kind == STANCE_TRACE_CHANGE && record.off_chart) {
             found_chart *chart = chart_numbered(charts, record.chart);
             if (chart)
-                lens_note_change(&chart->changes, record.source, record.target);
+                stn_lens_note_change(&chart->changes, record.source, record.target);
         } else if (record.kind == STANCE_TRACE_CHART && charts->count < MOST_CHARTS &&
                    !chart_numbered(charts, record.chart)) {
             if (!stn_reserve(&cli_heap, &charts->items, &charts->capacity,
@@ -57,7 +59,7 @@ static bool write_packed(FILE *out, const char *name, const void *bytes, size_t 
     bool ok = packed && compress2(packed, &packed_size, bytes, size, Z_BEST_SPEED) == Z_OK;
     if (ok) {
         (void)fprintf(out, "<script type=\"text/plain\" id=\"packed-%s\">", name);
-        lens_write_base64(out, packed, packed_size);
+        stn_lens_write_base64(out, packed, packed_size);
         (void)fputs("</script>\n", out);
     }
     free(packed);
@@ -70,7 +72,7 @@ static bool write_packed_drawing(FILE *out, const found_chart *chart) {
     FILE *stream = open_memstream(&drawing, &size);
     if (!stream)
         return false;
-    lens_write_drawing(stream, &chart->record, &chart->changes);
+    stn_lens_write_drawing(stream, &chart->record, &chart->changes, stn_diagram_write_svg);
     char name[32];
     (void)snprintf(name, sizeof name, "drawing-%zu", chart->offset);
     bool ok = fclose(stream) == 0 && write_packed(out, name, drawing, size);
@@ -80,11 +82,11 @@ static bool write_packed_drawing(FILE *out, const found_chart *chart) {
 
 static bool write_whole_page(FILE *out, const char *path, const uint8_t *trace, size_t size) {
     found_charts charts = {0};
-    lens_begin_page(out, path);
+    stn_lens_begin_page(out, path);
     bool ok = find_charts(trace, size, &charts) && write_packed(out, "trace", trace, size);
     for (uint32_t i = 0; ok && i < charts.count; i++)
         ok = write_packed_drawing(out, &charts.items[i]);
-    lens_end_page(out);
+    stn_lens_end_page(out);
     stn_release(&cli_heap, charts.items);
     return ok && !ferror(out);
 }

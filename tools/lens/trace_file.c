@@ -1,5 +1,5 @@
 /* Reading a trace's file, which a game may be writing or replacing meanwhile. */
-#include "lens.h"
+#include "viewer.h"
 
 #include "base/error.h"
 

@@ -33,8 +33,8 @@ static bool write_scxml(cli_source *source, const stance_chart *chart) {
 
 static bool draw(stance_chart *const *charts, uint32_t count, const char *format) {
     chart_diagram drawing;
-    bool (*write)(const diagram *, FILE *) = strcmp(format, "svg") == 0   ? diagram_write_svg
-                                             : strcmp(format, "dot") == 0 ? diagram_write_dot
+    bool (*write)(const diagram *, FILE *) = strcmp(format, "svg") == 0   ? stn_diagram_write_svg
+                                             : strcmp(format, "dot") == 0 ? stn_diagram_write_dot
                                                                           : diagram_write_mermaid;
     bool written = chart_diagram_make(&drawing, charts, count) && write(&drawing.plain, stdout);
     chart_diagram_release(&drawing);

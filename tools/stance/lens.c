@@ -2,8 +2,8 @@
 #include "source/files.h"
 
 #include "base/file.h"
-#ifdef STANCE_HAS_LENS
-#include "lens/lens.h"
+#ifdef STANCE_HAS_VIEWER
+#include "lens/viewer.h"
 #endif
 
 static int run_lens(const cli_call *call) {
@@ -20,7 +20,7 @@ static int run_lens(const cli_call *call) {
         return cli_wrong_call(call, "--html serves nothing, so it takes no --port");
     if (page && stn_same_file(page, trace))
         return cli_wrong_call(call, "--html would overwrite the trace");
-#ifdef STANCE_HAS_LENS
+#ifdef STANCE_HAS_VIEWER
     bool ok = page ? lens_export(trace, page) : lens_serve(trace, (uint16_t)port);
     return ok ? CLI_OK : cli_fail("%s", stance_last_error());
 #else

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/number.h"
+#include "play/live.h"
 #include "play/scenario.h"
 #include "play/watch.h"
 
@@ -16,8 +17,8 @@ enum { DEFAULT_SECONDS = 10, SECONDS_AFTER_SCENARIO = 2, MOST_RATE = 100000 };
 typedef struct {
     cli_player player;
     const char *scenario_path, *save_path, *load_path, *record_path;
-    uint64_t ticks, copies;
-    bool watch, ticks_given, rate_given, copies_given;
+    uint64_t ticks, copies, port;
+    bool watch, lens, port_given, ticks_given, rate_given, copies_given;
     cli_scenario scenario;
     FILE *recording;
     int recording_error;
@@ -63,6 +64,9 @@ static void read_options(const cli_call *call, run_job *run) {
         {"trace", "FILE", "write a trace for \"stance lens\"", .text = &player->trace_path},
         {"watch", NULL, "run in real time until Ctrl+C, and reload FILE when it is saved",
          .flag = &run->watch},
+        {"lens", NULL, "run in real time until Ctrl+C, with a live Lens", .flag = &run->lens},
+        {"port", "N", "for --lens; by default, any that is free", .whole = &run->port,
+         .most = UINT16_MAX, .given = &run->port_given},
     };
     player->desc.path = cli_parse(call, options, STN_COUNT(options));
     player->format = json ? LOG_JSON : LOG_TABLE;
@@ -147,7 +151,7 @@ static uint64_t ticks_in(const stance_stage *stage, double seconds) {
 }
 
 static uint64_t count_ticks(const run_job *run) {
-    if (run->ticks_given || run->watch)
+    if (run->ticks_given || run->watch || live_debugger())
         return run->ticks_given ? run->ticks : CLI_MOST_TICKS;
     const stance_stage *stage = run->player.stage;
     const cli_scenario *scenario = &run->scenario;
@@ -163,11 +167,17 @@ static uint64_t count_ticks(const run_job *run) {
 static bool play(run_job *run) {
     cli_player *player = &run->player;
     cli_watch watch;
-    if (run->watch)
-        watch_start(&watch);
-    for (uint64_t left = count_ticks(run); left > 0; left--) {
-        if (run->watch && !watch_wait(&watch, player))
+    stance_debugger *debugger = live_debugger();
+    if (run->watch || debugger)
+        watch_start(&watch, run->watch);
+    uint64_t end = stance_stage_ticks(player->stage) + count_ticks(run);
+    while (stance_stage_ticks(player->stage) < end) {
+        if ((run->watch || debugger) && !watch_wait(&watch, player))
             break;
+        if (debugger && !stance_debugger_begin_tick(debugger)) {
+            log_settle(&player->log);
+            continue;
+        }
         player->log.target_width = player->population.longest_name;
         scenario_apply(&run->scenario, &player->population, &player->log);
         if (!stance_stage_tick(player->stage).ok) {
@@ -201,12 +211,16 @@ static int run_script(const cli_call *call) {
         return cli_wrong_call(call, "--rate is at least 0.001");
     if (run.watch && run.record_path)
         return cli_wrong_call(call, "--record cannot go with --watch: a recording has one script");
+    if (run.port_given && !run.lens)
+        return cli_wrong_call(call, "--port goes with --lens");
     spare_files(call, &run);
+    live_offer(player, &run.scenario);
     /* Nothing is written until everything has been read and found good. */
     bool ok = player_open(player) && (run.load_path ? load_stage(&run) : spawn_population(&run)) &&
               (!run.scenario_path ||
                scenario_read(&run.scenario, run.scenario_path, &player->population)) &&
-              player_start_trace(player) && start_recording(&run) && play(&run) && save_stage(&run);
+              player_start_trace(player) && start_recording(&run) &&
+              (!run.lens || live_open((uint16_t)run.port)) && play(&run) && save_stage(&run);
     ok = stop_recording(&run) && ok;
     ok = player_close(player) && ok;
     scenario_release(&run.scenario);

@@ -61,6 +61,21 @@ static int stage_pace(lua_State *lua) {
     return 2;
 }
 
+static int stage_lens(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_stage(lua, 1);
+    double port = lua_isnoneornil(lua, 2) ? 0 : stn_lua_whole(lua, 2, "the port", 0, UINT16_MAX);
+    const stance_lua_desc *host = &self.binding->desc;
+    stn_lua_call call;
+    stn_lua_begin(&call, lua, self.binding);
+    stn_set_error("this game does not offer the Lens; see open_lens in <stance/lua.h>");
+    const char *address = host->open_lens ? host->open_lens(self.stage, (uint16_t)port) : NULL;
+    stn_lua_end(&call);
+    if (address)
+        return stn_lua_return_text(lua, address);
+    lua_pushnil(lua);
+    return 1 + stn_lua_return_text(lua, stance_last_error());
+}
+
 static int stage_ticks(lua_State *lua) {
     return stn_lua_return_number(lua,
                                  (double)stance_stage_ticks(stn_lua_check_stage(lua, 1).stage));
@@ -301,4 +316,5 @@ const stn_lua_function stn_lua_stage_methods[] = {{"get_shared", stage_get_share
                                                   {"save", stage_save},
                                                   {"load", stage_load},
                                                   {"reload", stage_reload},
+                                                  {"lens", stage_lens},
                                                   {0}};

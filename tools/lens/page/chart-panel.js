@@ -1,19 +1,21 @@
 // The chosen target's chart: active states lit, the last change marked, busy arrows hot.
 
-import { byId, changeDetector, drag, hueOf, part, setText } from "#page/dom.js";
+import { leavesOf } from "#page/chart.js";
+import { byId, changeDetector, hueOf, part, setText } from "#page/dom.js";
 import { Drawing } from "#page/drawing.js";
+import { openStateMenu } from "#page/state-menu.js";
 import { Logged } from "#page/trace.js";
-import { counted } from "#page/words.js";
+import { Viewport } from "#page/viewport.js";
+import { causeOf, counted } from "#page/words.js";
 
 /** @import { Chart } from "#page/chart.js" */
 /** @import { Arrow } from "#page/drawing.js" */
 /** @import { History } from "#page/history.js" */
 /** @import { Session } from "#page/session.js" */
-/** @import { Source } from "#page/source.js" */
+/** @import { Transport } from "#page/transports.js" */
 
 const MARKS = ["active", "left", "last", "blocked", "locked"];
-const LARGEST_FIT = 1.5;
-const MARGIN = 14;
+const RETRY_MILLISECONDS = 1500;
 
 export class ChartPanel {
   /** @type {Drawing | null} */
@@ -21,23 +23,18 @@ export class ChartPanel {
   /** @type {WeakMap<Chart, { seen: number, drawing: Drawing }>} */
   #drawings = new WeakMap();
   #loading = false;
-  #view = { zoom: 1, x: 0, y: 0 };
-  #paper = part("paper");
+  #viewport = new Viewport();
   #heat = byId("heat", HTMLSelectElement);
   #heatChanged = changeDetector();
 
   /**
    * @param {Session} session
-   * @param {Source} source
+   * @param {Transport} transport
    */
-  constructor(session, source) {
+  constructor(session, transport) {
     this.session = session;
-    this.source = source;
+    this.transport = transport;
     this.#heat.onchange = () => session.changed();
-    this.#paper.addEventListener("wheel", (event) => this.#zoom(event), { passive: false });
-    this.#paper.onpointerdown = (event) => this.#pan(event);
-    part("fit").onclick = this.#paper.ondblclick = () => this.#place({ zoom: 1, x: 0, y: 0 });
-    new ResizeObserver(() => this.#place(this.#view)).observe(this.#paper);
     session.addView(() => this.#draw());
   }
 
@@ -45,13 +42,12 @@ export class ChartPanel {
     const { chart, history } = this.session;
     const known = chart && this.#drawings.get(chart);
     if (chart && known?.seen !== chart.offChart.size) void this.#load(chart);
-    setText(part("chart-name"), chart?.name || "Chart");
+    setText(part("chart-name"), chart?.title ?? "Chart");
     const drawing = known?.drawing ?? null;
     if (drawing !== this.#drawing) {
       const sameChart = drawing?.chart === this.#drawing?.chart;
       this.#drawing = drawing;
-      this.#paper.replaceChildren(drawing?.element ?? "");
-      this.#place(sameChart ? this.#view : { zoom: 1, x: 0, y: 0 });
+      this.#viewport.show(drawing?.element, sameChart);
     }
     if (!drawing || !history) return;
     this.#mark(drawing, history);
@@ -64,11 +60,20 @@ export class ChartPanel {
     if (this.#loading) return;
     this.#loading = true;
     const seen = chart.offChart.size;
-    const text = await this.source.drawing(chart).catch(() => "The chart could not be drawn.");
+    const text = await this.transport.drawing(chart).catch((error) => {
+      setTimeout(() => this.#retry(chart), RETRY_MILLISECONDS);
+      return `The chart could not be drawn yet: ${causeOf(error)}`;
+    });
     const drawing = new Drawing(chart, text);
     this.#connect(drawing);
     this.#drawings.set(chart, { seen, drawing });
     this.#loading = false;
+    this.session.changed();
+  }
+
+  /** @param {Chart} chart */
+  #retry(chart) {
+    Object.assign(this.#drawings.get(chart) ?? {}, { seen: -1 });
     this.session.changed();
   }
 
@@ -79,15 +84,18 @@ export class ChartPanel {
       styleOf(element).setProperty("--hue", String(hueOf(id)));
       element.addEventListener("click", (event) => {
         event.stopPropagation();
-        Object.assign(session.wanted, { kind: Logged.ENTERED, path: chart.states[id]?.path ?? "" });
-        session.line = chart.states[id]?.line ?? 0;
+        const state = chart.states[id];
+        if (!state) return;
+        Object.assign(session.wanted, { kind: Logged.ENTERED, state: state.key });
+        session.asked = { ...state.place };
+        if (session.game) openStateMenu(session.game, state, /** @type {MouseEvent} */ (event));
         session.changed();
       });
     }
     for (const { rule, element } of arrows) {
       element.classList.toggle("direct", rule === 0);
-      const line = chart.rules[rule - 1]?.line;
-      if (line) element.addEventListener("click", () => session.showLine(line));
+      const place = chart.rules[rule - 1]?.place;
+      if (place?.line) element.addEventListener("click", () => session.showLine(place));
     }
   }
 
@@ -100,7 +108,9 @@ export class ChartPanel {
     /** @type {[Element | undefined, string][]} */
     const marks = [];
     const locked = [...history.locks.values()].map((spans) => spans.at(frame)?.path);
-    for (const { state } of history.visitsAt(frame)) {
+    const active = history.visitsAt(frame).map(({ state }) => state);
+    this.#viewport.focusOn(drawing.states.get(leavesOf(active)[0]?.id));
+    for (const state of active) {
       marks.push([drawing.states.get(state.id), "active"]);
       if (locked.includes(state.path)) marks.push([drawing.states.get(state.id), "locked"]);
     }
@@ -147,45 +157,6 @@ export class ChartPanel {
       setText(title, `Taken ${counted(count, "time")}`);
     }
     setText(part("heat-most"), most.toLocaleString("en"));
-  }
-
-  /** @param {{ zoom: number, x: number, y: number }} view */
-  #place(view) {
-    const svg = this.#drawing?.element;
-    this.#view = view;
-    part("fit").hidden = view.zoom === 1 && !view.x && !view.y;
-    if (!(svg instanceof SVGSVGElement)) return;
-    const { width, height } = svg.viewBox.baseVal;
-    const { clientWidth, clientHeight } = this.#paper;
-    const fit = Math.min((clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height);
-    const scale = Math.max(0.01, Math.min(LARGEST_FIT, fit)) * view.zoom;
-    Object.assign(svg.style, {
-      width: `${width * scale}px`,
-      height: `${height * scale}px`,
-      left: `${(clientWidth - width * scale) / 2 + view.x}px`,
-      top: `${(clientHeight - height * scale) / 2 + view.y}px`,
-    });
-  }
-
-  /** @param {WheelEvent} event */
-  #zoom(event) {
-    if (!(this.#drawing?.element instanceof SVGSVGElement)) return;
-    event.preventDefault();
-    const box = this.#paper.getBoundingClientRect();
-    const x = event.clientX - box.left - box.width / 2;
-    const y = event.clientY - box.top - box.height / 2;
-    const before = this.#view;
-    const zoom = Math.max(0.5, Math.min(40, before.zoom * 2 ** (-event.deltaY / 400)));
-    const factor = zoom / before.zoom;
-    this.#place({ zoom, x: x + (before.x - x) * factor, y: y + (before.y - y) * factor });
-  }
-
-  /** @param {PointerEvent} pressed */
-  #pan(pressed) {
-    const { zoom, x, y } = this.#view;
-    drag(pressed, ({ clientX, clientY }) =>
-      this.#place({ zoom, x: x + clientX - pressed.clientX, y: y + clientY - pressed.clientY }),
-    );
   }
 }
 

@@ -9,6 +9,8 @@
  * @property {number} index among the states of all the trace's charts
  * @property {string} name
  * @property {string} path
+ * @property {string} label as much of the end of its path as tells it from the others
+ * @property {string} key the same for this state in a chart that has been reloaded
  * @property {State | null} parent
  * @property {State[]} children
  * @property {number} depth
@@ -16,13 +18,17 @@
  * @property {boolean} parallel
  * @property {boolean} final
  * @property {boolean} history a way in, which is never active
- * @property {number} line
+ * @property {Place} place
  * @property {Rule[]} rules
  * @property {Rule[]} anyRules those for any child
  *
  * @typedef {{ id: number, label: string, kind: string }} Gauge a value that conditions read
- * @typedef {{ text: string, gauges: Gauge[] }} Clause
- * @typedef {{ state: number, onEnter: boolean, name: string, line: number, clause: Clause }} Guard
+ * @typedef {{ name: string, text: string }} Script
+ * @typedef {{ script: Script, line: number }} Place the line is 0 where there is none
+ * @typedef {{ text: string, depth: number, gauges: Gauge[] }} Clause
+ * @typedef {{ text: string, depth: number, labels: string[] }} GuardClause
+ * @typedef {{ state: number, onEnter: boolean, name: string, place: Place, text: string,
+ *   clauses: GuardClause[] }} Guard
  * @typedef {ReturnType<typeof readRule>} Rule
  */
 
@@ -47,15 +53,42 @@ const MOST_DEPTH = 32;
  * @returns {Clause}
  */
 function readClause(reader, gauges) {
-  return { text: reader.text(), gauges: reader.list(() => gauges[reader.uint()]).filter(Boolean) };
+  const text = reader.text();
+  return { text, depth: 0, gauges: reader.list(() => gauges[reader.uint()]).filter(Boolean) };
+}
+
+/**
+ * Items that each start with a text, until an empty one.
+ * @template T
+ * @param {Reader} reader
+ * @param {(text: string) => T} readItem
+ */
+function readUntilEmpty(reader, readItem) {
+  const items = [];
+  for (let text = reader.text(); text; text = reader.text()) items.push(readItem(text));
+  return items;
+}
+
+/** @param {State[]} states */
+function labelStates(states) {
+  for (let parts = 1, vague = states; vague.length && parts <= MOST_DEPTH; parts++) {
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    /** @type {(state: State) => string} */
+    const ending = (state) => state.path.split("/").slice(-parts).join("/");
+    for (const state of states) counts.set(ending(state), (counts.get(ending(state)) ?? 0) + 1);
+    for (const state of vague) state.label = ending(state);
+    vague = vague.filter(({ label }) => counts.get(label) !== 1);
+  }
 }
 
 /**
  * @param {Reader} reader
  * @param {number} id
  * @param {Gauge[]} gauges
+ * @param {Script} script
  */
-function readRule(reader, id, gauges) {
+function readRule(reader, id, gauges, script) {
   const flags = reader.uint();
   return {
     id,
@@ -63,7 +96,7 @@ function readRule(reader, id, gauges) {
     label: reader.text(),
     sources: reader.list(() => reader.uint()),
     targets: reader.list(() => reader.uint()),
-    line: reader.uint(),
+    place: { script, line: reader.uint() },
     trigger: TRIGGERS[reader.uint()],
     priority: reader.int(),
     seconds: reader.double(),
@@ -82,14 +115,17 @@ export class Chart {
   /**
    * Throws a RangeError if the description is damaged.
    * @param {Reader} reader
-   * @param {number} offset of its record, by which its drawing is asked for
-   * @param {number} firstIndex
+   * @param {{ offset: number, number: number, firstIndex: number, version: number }} facts
+   *   `offset` is its record's, by which its drawing is asked for
    */
-  constructor(reader, offset, firstIndex) {
+  constructor(reader, { offset, number, firstIndex, version }) {
     this.offset = offset;
     this.name = reader.text();
+    this.title = this.name || (number ? `Chart ${number + 1}` : "Chart");
     this.file = reader.text();
-    this.source = reader.text();
+    const script = { name: this.file, text: reader.text() };
+    /** Its own, and those that it includes. @type {Script[]} */
+    this.scripts = [script];
     /** By id. @type {State[]} */
     this.states = [];
     reader.list((id) => this.#readState(reader, id, firstIndex));
@@ -99,19 +135,44 @@ export class Chart {
       label: reader.text(),
       kind: GAUGE_KINDS[reader.uint()],
     }));
-    this.rules = reader.list((index) => readRule(reader, index + 1, this.gauges));
+    this.rules = reader.list((index) => readRule(reader, index + 1, this.gauges, script));
     /** @type {Guard[]} */
     this.guards = reader.list(() => ({
       state: reader.uint(),
       onEnter: reader.uint() === 1,
       name: reader.text(),
-      line: reader.uint(),
-      clause: readClause(reader, this.gauges),
+      place: { script, line: reader.uint() },
+      text: readClause(reader, this.gauges).text,
+      clauses: [],
     }));
+    if (version > 1) this.#readDetails(reader);
+    labelStates(this.states);
     if (reader.overran || !this.states.length) throw new RangeError("a chart is incomplete");
     for (const rule of this.rules)
       for (const source of rule.sources)
         this.states[source]?.[rule.options.has("any") ? "anyRules" : "rules"].push(rule);
+  }
+
+  /** @param {Reader} reader */
+  #readDetails(reader) {
+    const items = [...this.states, ...this.rules, ...this.guards];
+    const lines = items.map(({ place }) => place.line);
+    reader.list(() => {
+      const script = { name: reader.text(), text: reader.text() };
+      const before = reader.uint();
+      this.scripts.push(script);
+      items.forEach((item, index) => {
+        if (lines[index] > before) item.place = { script, line: lines[index] - before };
+      });
+    });
+    for (const rule of this.rules) for (const clause of rule.clauses) clause.depth = reader.uint();
+    for (const guard of this.guards) {
+      guard.clauses = readUntilEmpty(reader, (text) => ({
+        text,
+        depth: reader.uint(),
+        labels: readUntilEmpty(reader, String),
+      }));
+    }
   }
 
   /**
@@ -128,13 +189,16 @@ export class Chart {
     reader.list(() => reader.uint());
     if (id > 0 && (!parent || parent.depth > MOST_DEPTH))
       throw new RangeError("a state has no parent");
+    const path = parent?.id ? `${parent.path}/${name}` : name;
     /** @type {State} */
     const state = {
       chart: this,
       id,
       index: firstIndex + id,
       name,
-      path: parent?.id ? `${parent.path}/${name}` : name,
+      path,
+      label: name,
+      key: `${this.title}/${path}`,
       parent,
       children: [],
       depth: parent ? parent.depth + 1 : 0,
@@ -142,7 +206,7 @@ export class Chart {
       parallel: Boolean(flags & 1),
       final: Boolean(flags & 2),
       history,
-      line: reader.uint(),
+      place: { script: this.scripts[0], line: reader.uint() },
       rules: [],
       anyRules: [],
     };
@@ -152,7 +216,7 @@ export class Chart {
 
   /** @param {number} id */
   nameOf(id) {
-    return this.states[id]?.name ?? "?";
+    return this.states[id]?.label ?? "?";
   }
 
   /**

@@ -1,5 +1,7 @@
 // Building the page. Whatever comes from a trace goes in as text, never as markup.
 
+import { leftToRight } from "#page/words.js";
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -9,8 +11,45 @@
 export function make(tag, className = "", ...children) {
   const element = document.createElement(tag);
   if (className) element.className = className;
-  for (const child of children) if (child) element.append(child);
+  for (const child of children)
+    if (child) element.append(typeof child === "string" ? leftToRight(child) : child);
   return element;
+}
+
+/**
+ * It acts as it is pressed, since a running game may have it replaced before it is released.
+ * @param {string} text
+ * @param {string} className
+ * @param {() => unknown} act
+ */
+export function button(text, className, act) {
+  const element = make("button", className, text);
+  element.onpointerdown = (event) => void (event.button || act());
+  element.onclick = ({ detail }) => void (detail || act());
+  return element;
+}
+
+/**
+ * @param {string} text
+ * @param {string} value
+ */
+export function option(text, value) {
+  return new Option(leftToRight(text), value);
+}
+
+/**
+ * Clears a canvas and gives it this size, in the page's pixels.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
+export function freshContext(canvas, width, height) {
+  canvas.width = width * devicePixelRatio;
+  canvas.height = height * devicePixelRatio;
+  const context = canvas.getContext("2d");
+  if (!context) throw new TypeError("the browser cannot draw");
+  context.scale(devicePixelRatio, devicePixelRatio);
+  return context;
 }
 
 /**
@@ -35,7 +74,8 @@ export function part(id) {
  * @param {string} text
  */
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  const shown = leftToRight(text);
+  if (element.textContent !== shown) element.textContent = shown;
 }
 
 /**

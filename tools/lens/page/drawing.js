@@ -1,7 +1,7 @@
 // A chart as Graphviz laid it out, with its states and arrows found for lighting.
 
 import { isWithin } from "#page/chart.js";
-import { make } from "#page/dom.js";
+import { make, setText } from "#page/dom.js";
 
 /** @import { Chart, State } from "#page/chart.js" */
 
@@ -74,5 +74,6 @@ function parseSvg(text) {
   const svg = document.importNode(parsed, true);
   // Graphviz puts its own names for things into tooltips, and white paper behind them.
   for (const extra of svg.querySelectorAll("title, .graph > polygon")) extra.remove();
+  for (const text of svg.querySelectorAll("text")) setText(text, text.textContent ?? "");
   return svg;
 }

@@ -3,7 +3,7 @@
 /** @import { Reader } from "#page/bytes.js" */
 
 export const MAGIC = "STNTRACE";
-export const VERSION = 1;
+export const VERSION = 2;
 export const MOST_BYTES = 2 ** 30;
 
 export const Kind = Object.freeze({
@@ -37,13 +37,23 @@ export const Kind = Object.freeze({
   WEIGHT: 28,
   ANIMATION: 29,
   CONTACT: 30,
+  TIME: 31,
+  INTRODUCED: 32,
+  WORDS: 33,
+  UNREAD: 34,
+  GATE: 35,
+  FACT: 36,
+  FACT_IS: 37,
+  FACT_ENDS: 38,
+  MARK: 39,
+  CARRIES: 40,
 });
 
 // prettier-ignore
 const SHAPES = [
   "", "u", "u", "d", "b", "", "ub", "uiub", "u", "u", "uuf", "uuf", "fu", "uu", "uu", "uuuuuu",
   "uubb", "uu", "ub", "ub", "ub", "ub", "b", "bb", "uui", "uuf", "b", "ub", "uuib", "ubb",
-  "ubi",
+  "ubi", "d", "", "uub", "u", "uubbuub", "uubb", "ub", "u", "bbi", "ib",
 ];
 
 export const Verdict = Object.freeze({
@@ -56,6 +66,20 @@ export const Verdict = Object.freeze({
   FIRED: 6,
 });
 
+export const Form = Object.freeze({
+  SPAN: 0,
+  NUMBER: 1,
+  PLACE: 2,
+  SHAPE: 3,
+  POSE: 4,
+  GOAL: 5,
+  HITBOX: 6,
+  HURTBOX: 7,
+});
+
+export const Telling = Object.freeze({ NOTICED: 0, RETRIED: 1, PASSED_OVER: 2 });
+export const Touch = Object.freeze({ SEPARATES: 0, COLLIDES: 1, FOUND: 2 });
+export const Clause = Object.freeze({ ASKED: 1, HELD: 2, IN_A_TRIAL: 14 });
 export const Gone = Object.freeze({ REMOVED: 0, UNCHOSEN: 1, REPLACED: 2 });
 export const CAUSES = ["call", "start", "stop", "queue", "rule", "push", "pop", "back"];
 export const ANIMATION_NEWS = ["marker", "finished", "interrupted", "cancelled", "started"];

@@ -2,11 +2,21 @@
 
 import { Reader } from "#page/bytes.js";
 import { changeKey } from "#page/chart.js";
+import { Facts } from "#page/facts.js";
 import { ANIMATION_NEWS, CAUSES, CHANGE_FORCED, CHANGE_OFF_CHART } from "#page/format.js";
-import { Gone, Kind, WHOLE_WEIGHT, endsRun, readRecord } from "#page/format.js";
+import {
+  Clause,
+  Gone,
+  Kind,
+  Telling,
+  Touch,
+  WHOLE_WEIGHT,
+  endsRun,
+  readRecord,
+} from "#page/format.js";
 import { Fades, Points, Readings, Spans, obtain } from "#page/tracks.js";
 
-/** @import { Chart, State } from "#page/chart.js" */
+/** @import { Chart, Guard, State } from "#page/chart.js" */
 /** @import { Target, Trace } from "#page/trace.js" */
 /** @import { Span } from "#page/tracks.js" */
 
@@ -23,17 +33,52 @@ import { Fades, Points, Readings, Spans, obtain } from "#page/tracks.js";
  * @typedef {Span & VisitDetails} Visit
  *
  * @typedef {{ kind: "change", chart: Chart, frame: number, cause: string, rule: number,
- *   source: number, target: number, forced: boolean, key: string }} Change
- * @typedef {{ kind: "refused", state: number, rule: number, status: string, text: string }} Refusal
+ *   source: number, target: number, forced: boolean, key: string, values?: number[] }} Change
+ * @typedef {{ text: string, depth: number, bits: number, readings: [string, string][] }} Answer
+ * @typedef {{ kind: "refused" | "passed", state: number, rule: number, status: string,
+ *   text: string, guard?: Guard, answers?: Answer[] }} Refusal
  * @typedef {{ kind: "queued", state: number, rule: number }} Queued
  * @typedef {{ kind: "dequeued" | "locked" | "unlocked", state: number, text: string }} StateNews
- * @typedef {{ kind: "event", turn: number, text: string }} EventNews
+ * @typedef {{ kind: "event", turn: number, text: string, values?: number[], other?: string }} EventNews
+ * @typedef {{ kind: "mark", lane: string, text: string }} Mark
  * @typedef {{ kind: "print" | "fault" | "pressed" | "released" | "gone" | "contact", text: string }} TextNews
  * @typedef {{ kind: "animation", what: string, clip: string, text: string }} AnimationNews
- * @typedef {Change | Refusal | Queued | StateNews | EventNews | TextNews | AnimationNews} News
+ * @typedef {Change | Refusal | Queued | StateNews | EventNews | TextNews | AnimationNews | Mark} News
  *
- * @typedef {{ rule: number, source: number, verdict: number, clauses: number }} Trial
+ * @typedef {{ rule: number, source: number, verdict: number, clauses: number[] }} Trial each
+ *   of `clauses` has the bits of several
  */
+
+/** Version 1 does not mark the end of an introduction, which has only these. */
+const INTRODUCING = new Set(
+  /** @type {number[]} */ ([
+    Kind.PACE,
+    Kind.ACTIVE,
+    Kind.LOCKED,
+    Kind.QUEUED,
+    Kind.INTEGER,
+    Kind.REAL,
+    Kind.INPUT,
+  ]),
+);
+
+/**
+ * @param {Guard} guard
+ * @param {Reader} block
+ * @returns {Answer[]}
+ */
+function readAnswers(guard, block) {
+  return guard.clauses.map(({ text, depth, labels }) => {
+    const bits = block.uint();
+    const asked = bits & Clause.ASKED ? labels : [];
+    return {
+      text,
+      depth,
+      bits,
+      readings: [...new Map(asked.map((label) => [label, block.text()]))],
+    };
+  });
+}
 
 export class History {
   /** Which chart it runs; none while it is not there. @type {Points<Chart | undefined>} */
@@ -42,8 +87,13 @@ export class History {
   visits = new Map();
   /** By the state's path and the lock's name. @type {Map<string, Spans<Span & { path: string }>>} */
   locks = new Map();
-  /** @type {Spans<Span>} */
+  /** One that was `found` began before the trace saw it. @type {Spans<Span & { found?: boolean }>} */
   queue = new Spans();
+  /** Why the queue was turned down again. @type {Points<Refusal>} */
+  retries = new Points();
+  facts = new Facts();
+  /** By lane. @type {Map<string, Points<News>>} */
+  marks = new Map();
   /** By action. @type {Map<string, Spans<Span>>} */
   held = new Map();
   /** By label. @type {Map<string, Readings>} */
@@ -73,6 +123,8 @@ export class History {
   #at = 0;
   #frame = 0;
   #chart;
+  /** The records are saying what holds, and not what has happened. */
+  #introducing = false;
   /** Spans that a jump has ended, and that go on if they are found again. @type {Set<Span>} */
   #suspended = new Set();
 
@@ -151,10 +203,12 @@ export class History {
     const place = this.#verdicts.at(frame);
     if (!place || frame >= this.trace.ticks.length) return [];
     const block = new Reader(this.trace.bytes, 0, this.trace.parsed).blockAt(place);
+    /** @type {Trial[]} */
     const trials = [];
     while (block.at < block.size) {
       const [rule, source, outcome] = [block.uint(), block.uint(), block.uint()];
-      trials.push({ rule, source, verdict: outcome % 8, clauses: Math.floor(outcome / 8) });
+      if (rule) trials.push({ rule, source, verdict: outcome % 8, clauses: [] });
+      trials.at(-1)?.clauses.push(Math.floor(outcome / 8));
     }
     return trials;
   }
@@ -166,16 +220,33 @@ export class History {
    */
   #take(kind, fields, reader) {
     const frame = this.#frame;
+    if (this.#introducing && this.trace.version === 1) this.#introducing = INTRODUCING.has(kind);
     switch (kind) {
       case Kind.INTEGER:
-      case Kind.REAL: {
-        const label = this.#chart.gauges[fields[1]]?.label ?? "?";
-        return obtain(this.readings, label, () => new Readings()).read(frame, fields[0], fields[2]);
+      case Kind.REAL:
+        return this.#gauge(fields[1]).read(frame, fields[0], fields[2]);
+      case Kind.WORDS: {
+        const { words, values } = this.#gauge(fields[1]);
+        return void words.set(values.length - 1, reader.textAt(fields[2]));
       }
+      case Kind.UNREAD:
+        return this.#gauge(fields[0]).read(frame, 0, NaN);
+      case Kind.FACT:
+      case Kind.FACT_IS:
+      case Kind.FACT_ENDS:
+        return this.facts.take(kind, fields, reader, frame);
+      case Kind.INTRODUCED:
+        this.#introducing = false;
+        return;
+      case Kind.GATE:
+        return this.#gate(fields, reader);
+      case Kind.CARRIES:
+        return this.#carry(fields[0], reader.blockAt(fields[1]));
       case Kind.VERDICTS:
         return this.#verdicts.add(frame, fields[0]);
       case Kind.TARGET:
         this.#suspend();
+        this.#introducing = true;
         this.#chart = this.trace.charts.get(fields[2]) ?? this.#chart;
         return this.charts.add(frame, this.#chart);
       case Kind.GONE:
@@ -227,7 +298,10 @@ export class History {
       case Kind.FAULT:
         return this.#tell({ kind: "fault", text: text(1) }, this.faults);
       case Kind.QUEUED:
-        if (!this.#begin(this.queue, { label: this.#chart.nameOf(state) })) return;
+        if (
+          !this.#begin(this.queue, { label: this.#chart.nameOf(state), found: this.#introducing })
+        )
+          return;
         return this.#tell({ kind: "queued", state, rule });
       case Kind.DEQUEUED:
         this.queue.end(this.#frame);
@@ -238,9 +312,16 @@ export class History {
       case Kind.INPUT:
         return this.#press(text(1), fields[0] > 0);
       case Kind.CONTACT: {
-        const tag = text(1) && `, tagged "${text(1)}"`;
-        const what = `${fields[0] ? "touches" : "leaves"} target ${fields[2]}${tag}`;
-        return this.#tell({ kind: "contact", text: what });
+        if (fields[0] === Touch.FOUND) return;
+        const other = this.trace.nameOf(fields[2], this.#frame);
+        const tag = text(1) && text(1) !== other ? `, tagged "${text(1)}"` : "";
+        const verb = fields[0] === Touch.COLLIDES ? "touches" : "leaves";
+        return this.#tell({ kind: "contact", text: `${verb} ${other}${tag}` });
+      }
+      case Kind.MARK: {
+        const other = fields[2] ? ` ${this.trace.nameOf(fields[2], this.#frame)}` : "";
+        const track = obtain(this.marks, text(0), () => new Points());
+        return this.#tell({ kind: "mark", lane: text(0), text: text(1) + other }, track);
       }
       case Kind.EVENT:
         return this.#tell({ kind: "event", turn: fields[0], text: text(1) }, this.events);
@@ -255,6 +336,36 @@ export class History {
     }
   }
 
+  /** @param {number} id */
+  #gauge(id) {
+    return obtain(this.readings, this.#chart.gauges[id]?.label ?? "?", () => new Readings());
+  }
+
+  /**
+   * @param {Float64Array} fields
+   * @param {Reader} reader
+   */
+  #gate([state, rule, status, name, telling, number, block], reader) {
+    const guard = this.#chart.guards[number - 1];
+    const why = { guard, answers: guard && readAnswers(guard, reader.blockAt(block)) };
+    if (telling === Telling.NOTICED)
+      return void Object.assign(this.refusals.values.at(-1) ?? {}, why);
+    const gate = { state, rule, status: reader.textAt(status), text: reader.textAt(name), ...why };
+    if (telling === Telling.RETRIED) this.retries.add(this.#frame, { kind: "refused", ...gate });
+    else this.#tell({ kind: "passed", ...gate });
+  }
+
+  /**
+   * @param {number} other
+   * @param {Reader} block
+   */
+  #carry(other, block) {
+    const values = [];
+    while (block.at < block.size) values.push(block.double());
+    const name = other ? this.trace.nameOf(other, this.#frame) : "";
+    Object.assign(this.news.values.at(-1) ?? {}, { values, other: name });
+  }
+
   /**
    * @param {News} news
    * @param {Points<News>} [track]
@@ -265,16 +376,16 @@ export class History {
   }
 
   /**
-   * Returns false if it only goes on after a jump.
+   * Returns false if that is no news.
    * @template T
    * @param {Spans<Span & T>} spans
    * @param {{ label: string } & T} details
    */
   #begin(spans, details) {
     const { last } = spans;
-    if (last?.label === details.label && this.#resume(last)) return false;
+    if (this.#introducing && last?.label === details.label && this.#resume(last)) return false;
     spans.begin({ ...details, from: this.#frame, to: Infinity });
-    return true;
+    return !this.#introducing;
   }
 
   /** @param {Span} span */
@@ -293,6 +404,8 @@ export class History {
       this.#suspended.add(open);
     }
     for (const fades of this.fades.values()) fades.add(this.#frame, { weight: 0, slope: 0 });
+    for (const readings of this.readings.values()) readings.read(this.#frame, Infinity, NaN);
+    this.facts.clear(this.#frame);
     this.#verdicts.add(this.#frame, 0);
     this.paces.add(this.#frame, { scale: 1, paused: false });
   }

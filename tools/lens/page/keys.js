@@ -22,7 +22,13 @@ const STRIDE = 10;
 function bindings({ session, player, timeline, targets }) {
   /** @type {(keys: string[], shown: string, help: string, act: Binding["act"]) => Binding} */
   const bind = (keys, shown, help, act) => ({ keys, shown, help, act });
+  const gameKeys = [
+    bind(["k"], "K", "Pause or resume the game", () => part("game-pause").click()),
+    bind(["l"], "L", "Step the game by one tick", () => part("game-step").click()),
+    bind(["j"], "J", "Rewind the game to the cursor", () => part("game-rewind").click()),
+  ];
   return [
+    ...(session.game ? gameKeys : []),
     bind([" "], "Space", "Play or pause", () => player.toggle()),
     bind(["ArrowLeft", "ArrowRight"], "← →", "One tick; ten with Shift", (direction, event) => {
       player.stop();
@@ -38,6 +44,7 @@ function bindings({ session, player, timeline, targets }) {
     bind(["/"], "/", "Search the targets", () => part("target-search").focus()),
     bind(["g"], "G", "Go to a tick", () => part("tick").focus()),
     bind(["s"], "S", "Show or hide the script", () => part("script-toggle").click()),
+    bind(["m"], "M", "Show or hide the map", () => part("map-toggle").click()),
     bind(["t"], "T", "Light or dark", () => part("theme").click()),
     bind(["?"], "?", "These keys", () => part("help-open").click()),
   ];
@@ -48,7 +55,7 @@ function bindings({ session, player, timeline, targets }) {
  * @param {KeyboardEvent} event
  */
 function belongsToControl({ target, key }) {
-  if (target instanceof HTMLSelectElement) return key !== "ArrowLeft" && key !== "ArrowRight";
+  if (target instanceof HTMLSelectElement) return !/^(ArrowLeft|ArrowRight|\S)$/.test(key);
   if (target instanceof HTMLInputElement && target.type !== "checkbox")
     return key !== "ArrowUp" && key !== "ArrowDown";
   return key === " " && target !== document.body;

@@ -2,11 +2,11 @@
 
 import { hueOf } from "#page/dom.js";
 import { paintFades, paintPoints, paintReadings, paintSpans } from "#page/paint.js";
-import { exactly, refusalReason } from "#page/words.js";
+import { refusalReason, withValues } from "#page/words.js";
 
 /** @import { History, News, Visit } from "#page/history.js" */
 /** @import { Brush } from "#page/paint.js" */
-/** @import { Points, Span, Spans } from "#page/tracks.js" */
+/** @import { Points, Readings, Span, Spans } from "#page/tracks.js" */
 
 /**
  * @typedef {object} Lane
@@ -16,8 +16,20 @@ import { exactly, refusalReason } from "#page/words.js";
  * @property {(brush: Brush) => void} paint
  */
 
-const HUES = { lock: 20, queue: 80, input: 250, event: 250, refusal: 25, marker: 310, clip: 170 };
+const HUES = {
+  lock: 20,
+  queue: 80,
+  input: 250,
+  event: 250,
+  refusal: 25,
+  marker: 310,
+  clip: 170,
+  fact: 140,
+  contact: 60,
+  mark: 350,
+};
 const MOST_LANES = 400;
+const MOST_CONTACT_LANES = 12;
 
 /**
  * @template {Span} T
@@ -44,6 +56,7 @@ function spanLane(group, name, spans, hue, whileOn) {
 function caption(news) {
   if (news.kind === "refused") return refusalReason(news).replace(/^blocked by /, "");
   if (news.kind === "print") return `“${news.text}”`;
+  if (news.kind === "event") return withValues(news.text, news.values);
   return "text" in news ? news.text : "";
 }
 
@@ -65,11 +78,46 @@ function pointLanes(group, points, hue) {
 }
 
 /**
+ * @param {string} group
+ * @param {string} name
+ * @param {Readings} readings
+ * @returns {Lane}
+ */
+function valueLane(group, name, readings) {
+  return {
+    group,
+    name,
+    valueAt: (frame) => readings.shownAt(frame),
+    paint: (brush) => paintReadings(brush, readings),
+  };
+}
+
+/** @param {History} history */
+function factLanes({ facts }) {
+  const lanes = [...facts.tracks.values()].map(({ lane, name, spans, readings }) =>
+    spans.last
+      ? spanLane(lane, name, spans, () => HUES.fact, spans.last.label ? undefined : "live")
+      : valueLane(lane, name, readings),
+  );
+  return lanes.sort((a, b) => a.group.localeCompare(b.group));
+}
+
+/** @param {History} history */
+function contactLanes({ target, trace }) {
+  return [...(target.presence?.touching ?? [])]
+    .slice(-MOST_CONTACT_LANES)
+    .map(([handle, spans]) => {
+      const name = trace.nameOf(handle, spans.last?.from ?? 0);
+      return spanLane("Contacts", name, spans, () => HUES.contact, "touching");
+    });
+}
+
+/**
  * A lane is named after the parent of its states, where they all have the same.
  * @param {Spans<Visit>} visits
  */
 function stateLane(visits) {
-  const parents = new Set(visits.items.map(({ state }) => state.parent?.id && state.parent.name));
+  const parents = new Set(visits.items.map(({ state }) => state.parent?.id && state.parent.label));
   const name = parents.size === 1 ? [...parents][0] || "" : "";
   return spanLane("States", name, visits, ({ state }) => hueOf(state.id));
 }
@@ -101,6 +149,8 @@ export function lanesOf(history) {
     ...pointLanes("Events", history.events, HUES.event),
     ...pointLanes("Refusals", history.refusals, HUES.refusal),
     ...pointLanes("Faults", history.faults, HUES.refusal),
+    ...[...history.marks].flatMap(([lane, points]) => pointLanes(lane, points, HUES.mark)),
+    ...factLanes(history),
     ...[...history.fades].map(([name, fades]) => ({
       group: "Clips",
       name,
@@ -108,12 +158,7 @@ export function lanesOf(history) {
       paint: (/** @type {Brush} */ brush) => paintFades(brush, fades, HUES.clip),
     })),
     ...pointLanes("Markers", history.markers, HUES.marker),
-    ...[...history.readings].map(([name, readings]) => ({
-      group: "Values",
-      name,
-      valueAt: (/** @type {number} */ frame) =>
-        readings.countBy(frame) ? exactly(readings.at(frame)) : "",
-      paint: (/** @type {Brush} */ brush) => paintReadings(brush, readings),
-    })),
+    ...[...history.readings].map(([name, readings]) => valueLane("Values", name, readings)),
+    ...contactLanes(history),
   ].slice(0, MOST_LANES);
 }

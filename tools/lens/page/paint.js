@@ -1,5 +1,7 @@
 // Paints the timeline. However long the trace, the work is bounded by the pixels in view.
 
+import { leftToRight } from "#page/words.js";
+
 /** @import { Trace } from "#page/trace.js" */
 /** @import { Fades, Points, Readings, Span, Spans } from "#page/tracks.js" */
 
@@ -9,6 +11,36 @@ const INSET = 3;
 const BAR_HEIGHT = LANE_HEIGHT - 2 * INSET;
 const LEAST_LABEL_WIDTH = 22;
 
+const COLORS = [
+  "text",
+  "quiet",
+  "line",
+  "wire",
+  "accent",
+  "good",
+  "bad",
+  "waiting",
+  "hot",
+  "panel",
+  "raised",
+];
+
+/**
+ * Also gives the context the page's type.
+ * @param {CanvasRenderingContext2D} context
+ */
+export function readTheme(context) {
+  const style = getComputedStyle(context.canvas);
+  /** @param {string} name */
+  const setting = (name) => style.getPropertyValue(`--${name}`);
+  context.font = `11px ${style.fontFamily}`;
+  context.textBaseline = "middle";
+  return {
+    colors: Object.fromEntries(COLORS.map((name) => [name, setting(name)])),
+    shades: { fill: setting("fill-shade"), ink: setting("ink-shade") },
+  };
+}
+
 /** A canvas, the frames that it shows, and the theme's colours. A lane's top is at y = 0. */
 export class Brush {
   /**
@@ -16,20 +48,14 @@ export class Brush {
    * @param {{ from: number, to: number, end: number, width: number }} view
    */
   constructor(context, { from, to, end, width }) {
-    const style = getComputedStyle(context.canvas);
-    /** @param {string} name */
-    const setting = (name) => style.getPropertyValue(`--${name}`);
+    const theme = readTheme(context);
     this.context = context;
     this.from = from;
     this.to = Math.min(to, end);
     this.width = width;
     this.scale = width / (to - from);
-    this.colors = Object.fromEntries(
-      ["text", "quiet", "line", "accent", "waiting", "panel"].map((name) => [name, setting(name)]),
-    );
-    this.shades = { fill: setting("fill-shade"), ink: setting("ink-shade") };
-    context.font = `11px ${style.fontFamily}`;
-    context.textBaseline = "middle";
+    this.colors = theme.colors;
+    this.shades = theme.shades;
   }
 
   /** @param {number} frame */
@@ -61,7 +87,8 @@ export class Brush {
     const fitting = Math.floor((text.length * room) / this.context.measureText(text).width);
     const shown = fitting >= text.length ? text : `${text.slice(0, Math.max(0, fitting - 2))}…`;
     this.context.fillStyle = color;
-    if (shown.length > 2 || shown === text) this.context.fillText(shown, x, LANE_HEIGHT / 2 + 0.5);
+    if (shown.length > 2 || shown === text)
+      this.context.fillText(leftToRight(shown), x, LANE_HEIGHT / 2 + 0.5);
   }
 }
 
@@ -158,15 +185,16 @@ export function paintReadings(brush, readings) {
   context.beginPath();
   eachColumn(brush, (first, end) => {
     const last = readings.countBy(end - 1) - 1;
-    if (last < 0) return;
-    let [low, high] = [values[last], values[last]];
-    for (let index = Math.max(0, readings.countBy(first - 1) - 1); index < last; index++) {
-      low = Math.min(low, values[index]);
-      high = Math.max(high, values[index]);
+    let [low, high] = [Infinity, -Infinity];
+    for (let index = Math.max(0, readings.countBy(first - 1) - 1); index <= last; index++) {
+      if (values[index] < low) low = values[index];
+      if (values[index] > high) high = values[index];
     }
     const [left, right] = [brush.x(first), brush.x(end)];
     if (high > low) context.rect(left - 0.6, y(high), 1.2, y(low) - y(high));
-    context.rect(left, y(values[last]) - 0.6, right - left, 1.2);
+    // A value that is known for less than a pixel still shows.
+    const shown = Number.isNaN(values[last]) && end - first > 1 ? low : values[last];
+    if (Number.isFinite(shown)) context.rect(left, y(shown) - 0.6, right - left, 1.2);
   });
   context.fillStyle = brush.colors.accent;
   context.fill();

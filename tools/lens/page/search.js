@@ -8,7 +8,7 @@ import { LOGGED_KINDS } from "#page/trace.js";
 /**
  * @typedef {object} Query
  * @property {number} kind one of Logged
- * @property {string} path of the state entered or wanted; "" for any
+ * @property {string} state the key of the state entered or wanted; "" for any
  * @property {Target | null} target null for all
  *
  * @typedef {{ entry: number, frame: number, target: Target }} Hit
@@ -30,7 +30,7 @@ export function search(trace, queries, entry, direction) {
       if (query.kind !== kind) continue;
       const target = trace.targets[(who.values[entry] - kind) / LOGGED_KINDS];
       if (query.target && query.target !== target) continue;
-      if (query.path && query.path !== trace.states[state.values[entry]].path) continue;
+      if (query.state && query.state !== trace.states[state.values[entry]].key) continue;
       return { entry, target, frame: frameOfEntry(trace, entry) };
     }
   }

@@ -5,6 +5,8 @@ import { History } from "#page/history.js";
 import { search } from "#page/search.js";
 import { Logged, Trace } from "#page/trace.js";
 
+/** @import { Place } from "#page/chart.js" */
+/** @import { Game } from "#page/game.js" */
 /** @import { Query } from "#page/search.js" */
 /** @import { Target } from "#page/trace.js" */
 
@@ -16,12 +18,17 @@ export class Session {
   frame = 0;
   /** Whether the cursor keeps to the end of a trace that grows. */
   following = false;
-  /** What to search for. */
-  wanted = { kind: /** @type {number} */ (Logged.REFUSED), path: "", everywhere: true };
+  /** @type {Game | null} */
+  game = null;
+  /** Which targets are listed: those in the state with this key, and with these words. */
+  filter = { state: "", words: "" };
+  /** What to search for. `state` is a key. */
+  wanted = { kind: /** @type {number} */ (Logged.REFUSED), state: "", everywhere: true };
   /** The kinds of log entry that end following. @type {Set<number>} */
   stops = new Set();
-  /** The line shown in the script, or 0. */
-  line = 0;
+  /** The line marked in the script. @type {Place | null} */
+  asked = null;
+  mapOpen = true;
   scriptOpen = false;
   /** A passing message. */
   notice = "";
@@ -62,22 +69,27 @@ export class Session {
    * @param {Trace} trace
    */
   receive(trace) {
-    const name = this.history?.target.name;
+    const before = this.history?.target;
     if (trace !== this.trace) {
       Object.assign(this, { trace, census: new Census(trace), history: null, frame: 0 });
       this.#checked = 0;
       this.#hit = -1;
     }
-    const first = this.history ? null : (this.find(name) ?? trace.targets[0]);
+    const again = this.history ? null : this.find(before?.name, before?.handle);
+    const first = this.history ? null : (again ?? trace.targets.find((each) => !each.isScenery));
     if (first) this.choose(first);
     this.history?.catchUp();
     if (this.following) this.#keepUp();
     this.changed();
   }
 
-  /** @param {string | null | undefined} name */
-  find(name) {
-    return this.trace.targets.find((target) => target.name === name);
+  /**
+   * @param {string | null | undefined} name
+   * @param {number} [handle] tells apart those that share it
+   */
+  find(name, handle) {
+    const named = this.trace.targets.filter((target) => target.name === name);
+    return named.find((target) => target.handle === handle) ?? named.at(0);
   }
 
   /** @param {Target} target */
@@ -132,9 +144,9 @@ export class Session {
     if (frame !== undefined) this.goTo(frame);
   }
 
-  /** @param {number} line */
-  showLine(line) {
-    this.line = line;
+  /** @param {Place} place */
+  showLine(place) {
+    this.asked = { ...place };
     this.scriptOpen = true;
     this.changed();
   }
@@ -144,9 +156,9 @@ export class Session {
    * @returns {Query}
    */
   #query(kind) {
-    const { path, everywhere } = this.wanted;
+    const { state, everywhere } = this.wanted;
     const target = everywhere ? null : (this.history?.target ?? null);
-    return { kind, target, path: kind === Logged.ENTERED ? path : "" };
+    return { kind, target, state: kind === Logged.ENTERED ? state : "" };
   }
 
   /**

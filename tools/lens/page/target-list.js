@@ -15,8 +15,6 @@ const MOST_STATE_ROWS = 200;
 export class TargetList {
   /** @type {Target[]} */
   #shown = [];
-  /** Shows only the targets in this state. @type {State | null} */
-  #filter = null;
   /** @type {{ state: State, row: HTMLElement, count: HTMLElement }[]} */
   #stateRows = [];
   #search = byId("target-search", HTMLInputElement);
@@ -29,7 +27,10 @@ export class TargetList {
   constructor(session) {
     this.session = session;
     this.box = watchBox(this.#scroller, () => session.changed());
-    this.#search.oninput = () => session.changed();
+    this.#search.oninput = () => {
+      session.filter.words = this.#search.value;
+      session.changed();
+    };
     this.#search.onkeydown = ({ key }) => {
       if (key !== "Enter" || !this.#shown.length) return;
       session.choose(this.#shown[0]);
@@ -51,7 +52,7 @@ export class TargetList {
   #drawStates() {
     const { trace, census } = this.session;
     const states = [...trace.charts.values()]
-      .filter((chart) => census.count(chart.states[0]))
+      .filter((chart) => chart.states.length > 1 && census.count(chart.states[0]))
       .flatMap((chart) => [chart.states[0], ...chart.outline()])
       .filter((state) => state.chart.states.length <= MOST_EMPTY_STATES || census.count(state))
       .slice(0, MOST_STATE_ROWS);
@@ -60,26 +61,26 @@ export class TargetList {
       this.#stateRows = states.map((state) => this.#makeStateRow(state));
       part("census").replaceChildren(...this.#stateRows.map(({ row }) => row));
     }
-    if (this.#filter && !census.count(this.#filter.chart.states[0])) this.#filter = null;
     for (const { state, row, count } of this.#stateRows) {
       const share = census.count(state) / census.count(state.chart.states[0]);
       setText(count, census.count(state).toLocaleString("en"));
       row.style.setProperty("--share", share.toFixed(3));
       row.classList.toggle("empty", !share);
-      row.ariaPressed = String(state === this.#filter);
+      row.ariaPressed = String(state.key === this.session.filter.state);
     }
   }
 
   /** @param {State} state */
   #makeStateRow(state) {
     const count = make("span", "count");
-    const name = make("span", "name", state.id ? state.name : state.chart.name || "Chart");
+    const name = make("span", "name", state.id ? state.name : state.chart.title);
     const dot = state.id > 0 && swatch(state.id);
     const row = make("button", state.id ? "state-row" : "chart-row", dot, name, count);
     row.title = "List only these targets";
     row.style.setProperty("--depth", String(Math.max(0, state.depth - 1)));
     row.onclick = () => {
-      this.#filter = this.#filter === state ? null : state;
+      const { filter } = this.session;
+      filter.state = filter.state === state.key ? "" : state.key;
       this.session.changed();
     };
     return { state, row, count };
@@ -87,13 +88,17 @@ export class TargetList {
 
   #drawTargets() {
     const { trace, census, history } = this.session;
-    const filter = this.#filter;
-    const words = this.#search.value.trim().toLowerCase();
+    const { state: key, words: typed } = this.session.filter;
+    // A state that has no row could not be clicked to lift the filter.
+    const filter = this.#stateRows.some(({ state }) => state.key === key) && key;
+    if (this.#search.value !== typed) this.#search.value = typed;
+    const words = typed.trim().toLowerCase();
     const moment = filter && census.position;
     if (this.#listChanged(trace, trace.targets.length, words, filter, moment)) {
       this.#shown = trace.targets.filter(
         (target) =>
-          (!filter || census.statesOf(target).includes(filter)) &&
+          !target.isScenery &&
+          (!filter || census.statesOf(target).some((state) => state.key === filter)) &&
           (target.name.toLowerCase().includes(words) || String(target.handle) === words),
       );
       part("target-rows").style.height = `${this.#shown.length * ROW_HEIGHT}px`;
@@ -124,7 +129,7 @@ export class TargetList {
     const active = this.session.census.statesOf(target);
     const leaves = leavesOf(active).sort((a, b) => a.slot - b.slot);
     const where =
-      leaves.map(({ name }) => name).join(", ") || (active.length ? "stopped" : "absent");
+      leaves.map(({ label }) => label).join(", ") || (active.length ? "stopped" : "absent");
     const row = make(
       "div",
       active.length ? "target" : "target empty",

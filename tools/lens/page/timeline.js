@@ -1,6 +1,15 @@
 // The lanes along the bottom, which scrub, zoom and pan.
 
-import { byId, changeDetector, drag, make, part, setText, watchBox } from "#page/dom.js";
+import {
+  byId,
+  changeDetector,
+  drag,
+  freshContext,
+  make,
+  part,
+  setText,
+  watchBox,
+} from "#page/dom.js";
 import { lanesOf } from "#page/lanes.js";
 import { Brush, LANE_HEIGHT, RULER_HEIGHT, paintRuler } from "#page/paint.js";
 
@@ -34,8 +43,6 @@ export class Timeline {
     part("zoom-in").onclick = () => this.zoom(0.5);
     part("zoom-out").onclick = () => this.zoom(2);
     part("zoom-all").onclick = () => this.zoom(Infinity);
-    part("grip").onpointerdown = (event) =>
-      drag(event, ({ clientY }) => (part("timeline").style.height = `${innerHeight - clientY}px`));
     session.addView(() => this.#draw());
   }
 
@@ -136,11 +143,8 @@ export class Timeline {
    */
   #paint(width, height) {
     const { trace } = this.session;
-    this.#canvas.width = width * devicePixelRatio;
-    this.#canvas.height = height * devicePixelRatio;
-    const context = this.#canvas.getContext("2d");
-    if (!context || !width) return;
-    context.scale(devicePixelRatio, devicePixelRatio);
+    if (!width) return;
+    const context = freshContext(this.#canvas, width, height);
     const view = { from: this.#from, to: this.#from + this.#shown, end: trace.frameCount, width };
     const brush = new Brush(context, view);
     this.#rows.forEach(({ lane }, index) => {

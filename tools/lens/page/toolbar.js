@@ -1,6 +1,6 @@
 // The bar along the top: the trace's condition, moving through time, and searching.
 
-import { byId, changeDetector, part, setText } from "#page/dom.js";
+import { byId, changeDetector, option, part, setText } from "#page/dom.js";
 import { Logged } from "#page/trace.js";
 import { counted } from "#page/words.js";
 
@@ -17,6 +17,8 @@ const STOPS = { entry: Logged.ENTERED, refusal: Logged.REFUSED, fault: Logged.FA
 export function addTransport(session, player) {
   const tick = byId("tick", HTMLInputElement);
   const speed = byId("speed", HTMLSelectElement);
+  const targetsChanged = changeDetector();
+  let targets = 0;
   part("earlier").onclick = () => session.skip(-1);
   part("back").onclick = () => session.goTo(session.frame - 1);
   part("play").onclick = () => player.toggle();
@@ -35,9 +37,11 @@ export function addTransport(session, player) {
   session.addView(() => {
     const { trace, frame } = session;
     if (document.activeElement !== tick) tick.value = String(trace.tickOf(frame));
-    setText(part("seconds"), `${(trace.secondsBefore[frame] ?? 0).toFixed(2)} s`);
+    setText(part("seconds"), `${(trace.clock[frame] ?? 0).toFixed(2)} s`);
     const ticks = counted(trace.ticksBefore.at(-1) ?? 0, "tick");
-    setText(part("extent"), `${counted(trace.targets.length, "target")} · ${ticks}`);
+    if (targetsChanged(trace, trace.targets.length))
+      targets = trace.targets.filter(({ isScenery }) => !isScenery).length;
+    setText(part("extent"), `${counted(targets, "target")} · ${ticks}`);
     setText(part("notice"), session.notice);
     part("play").ariaPressed = String(player.playing);
     part("follow").ariaPressed = String(session.following);
@@ -57,7 +61,7 @@ export function addSearch(session) {
     scope.onchange =
       () => {
         wanted.kind = Number(kind.value);
-        wanted.path = state.value;
+        wanted.state = state.value;
         wanted.everywhere = scope.value === "all";
         session.changed();
       };
@@ -74,30 +78,20 @@ export function addSearch(session) {
   session.addView(() => {
     const { trace } = session;
     if (statesChanged(trace, trace.states.length)) {
-      const states = [...trace.charts.values()].flatMap((chart) => chart.outline());
-      const paths = [...new Set(states.map(({ path }) => path))].slice(0, MOST_STATES_LISTED);
-      const options = paths.map((path) => new Option(`to ${path}`, path));
+      const charts = [...trace.charts.values()].filter(({ states }) => states.length > 1);
+      const several = new Set(charts.map(({ title }) => title)).size > 1;
+      const states = new Map(
+        charts.flatMap((chart) => chart.outline()).map((each) => [each.key, each]),
+      );
+      const options = [...states.values()]
+        .slice(0, MOST_STATES_LISTED)
+        .map(({ key, path, chart }) =>
+          option(`to ${path}${several ? ` of ${chart.title}` : ""}`, key),
+        );
       state.replaceChildren(new Option("to any state", ""), ...options);
     }
     kind.value = String(wanted.kind);
-    state.value = wanted.path;
+    state.value = wanted.state;
     state.hidden = wanted.kind !== Logged.ENTERED && !stops.has(Logged.ENTERED);
   });
-}
-
-/**
- * The theme is the system's until the user picks the other.
- * @param {Session} session
- */
-export function addTheme(session) {
-  const { dataset } = document.documentElement;
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  /** @param {boolean} dark */
-  const apply = (dark) => {
-    dataset.theme = dark ? "dark" : "light";
-    session.changed();
-  };
-  system.onchange = () => apply(system.matches);
-  part("theme").onclick = () => apply(dataset.theme !== "dark");
-  apply(system.matches);
 }

@@ -7,6 +7,8 @@
 import { Column, Reader } from "#page/bytes.js";
 import { Chart, changeKey } from "#page/chart.js";
 import { CHANGE_OFF_CHART, Kind, MAGIC, VERSION, readRecord } from "#page/format.js";
+import { Presence } from "#page/presence.js";
+import { obtain } from "#page/tracks.js";
 
 /** @import { State } from "#page/chart.js" */
 
@@ -22,6 +24,9 @@ export class Target {
   /** The last frame of each refusal, so that one which goes on is logged once. */
   refusedAt = /** @type {Map<number, number> | null} */ (null);
   faults = 0;
+  firstFrame = 0;
+  /** @type {Presence | null} */
+  presence = null;
 
   /**
    * @param {number} index
@@ -35,6 +40,11 @@ export class Target {
     this.name = name;
     this.chart = chart;
   }
+
+  /** It has no states, as a wall has none. */
+  get isScenery() {
+    return this.chart.states.length === 1;
+  }
 }
 
 export class Trace {
@@ -46,6 +56,9 @@ export class Trace {
   problem = "";
   /** Whether its writer closed it. */
   ended = false;
+  version = 0;
+  /** Whether there is anything for a map to show. */
+  hasPlaces = false;
 
   /** By their numbers in the trace. @type {Map<number, Chart>} */
   charts = new Map();
@@ -58,6 +71,8 @@ export class Trace {
 
   /** For each finished frame. @type {number[]} */
   ticks = [];
+  /** The game's own clock as each frame begins, which a rollback turns back. */
+  clock = [0];
   /** Seconds, ticks, runs and log entries before each frame, and after the last. */
   runsBefore = [0];
   secondsBefore = [0];
@@ -70,6 +85,8 @@ export class Trace {
   log = { who: new Column(), state: new Column() };
 
   #step = 0;
+  /** @type {Map<number, Target[]>} */
+  #byHandle = new Map();
   #frameHasRuns = false;
   /** @type {Target | undefined} */
   #selected;
@@ -112,6 +129,46 @@ export class Trace {
     return best;
   }
 
+  /**
+   * The calls before that tick, and each of its runs.
+   * @param {number} tick
+   */
+  framesOf(tick) {
+    const frames = [];
+    for (let frame = 0; frame < this.frameCount; frame++)
+      if (this.tickOf(frame) === tick) frames.push(frame);
+    return frames;
+  }
+
+  /**
+   * Whether a later restore went back to before it.
+   * @param {number} frame
+   */
+  isUndone(frame) {
+    for (const [after, why] of this.jumps)
+      if (after > frame && why === "restore" && this.tickOf(after) <= this.tickOf(frame))
+        return true;
+    return false;
+  }
+
+  /**
+   * A handle may mean someone else after a load or a rollback.
+   * @param {number} handle
+   * @param {number} frame
+   */
+  targetWith(handle, frame) {
+    const all = this.#byHandle.get(handle);
+    return all?.findLast(({ firstFrame }) => firstFrame <= frame) ?? all?.[0];
+  }
+
+  /**
+   * @param {number} handle
+   * @param {number} frame
+   */
+  nameOf(handle, frame) {
+    return this.targetWith(handle, frame)?.name ?? `target ${handle}`;
+  }
+
   /** @param {number} frame */
   logAfter(frame) {
     return this.logBefore[frame + 1] ?? this.log.who.length;
@@ -145,8 +202,9 @@ export class Trace {
     const version = this.bytes[MAGIC.length];
     if (!MAGIC.startsWith(start)) this.problem = "This file is not a Stance trace.";
     else if (this.size <= MAGIC.length) return;
-    else if (version === VERSION) this.parsed = MAGIC.length + 1;
-    else this.problem = `This trace has version ${version}, and this Lens reads ${VERSION}.`;
+    else if (version >= 1 && version <= VERSION)
+      Object.assign(this, { version, parsed: MAGIC.length + 1 });
+    else this.problem = `This trace has version ${version}, and this Lens reads up to ${VERSION}.`;
   }
 
   #readRecords() {
@@ -155,7 +213,7 @@ export class Trace {
     while (this.#skim(reader)) {
       const kind = readRecord(reader, fields);
       if (reader.overran) return;
-      if (kind > Kind.SELECT) this.#takeTargetRecord(kind, fields);
+      if (kind > Kind.SELECT && kind !== Kind.TIME) this.#takeTargetRecord(kind, fields, reader);
       else this.#takeRecord(kind, fields, reader);
       this.parsed = reader.at;
     }
@@ -198,6 +256,9 @@ export class Trace {
       case Kind.STEP:
         this.#step = fields[0];
         return;
+      case Kind.TIME:
+        this.clock[this.ticks.length] = fields[0];
+        return;
       case Kind.JUMP:
         this.jumps.set(this.ticks.length, reader.textAt(fields[0]));
         return;
@@ -218,6 +279,11 @@ export class Trace {
    */
   #endFrame(tick, ran) {
     const frame = this.ticks.push(tick) - 1;
+    // Until a tick has said the time, it is reckoned from the tick's number.
+    const isUntold = this.version === 1 || !ran;
+    if (isUntold && (!this.ticksBefore[frame] || this.jumps.has(frame)))
+      this.clock[frame] = tick * this.#step;
+    this.clock.push(this.clock[frame] + (ran ? this.#step : 0));
     this.secondsBefore.push(this.secondsBefore[frame] + (ran ? this.#step : 0));
     this.ticksBefore.push(this.ticksBefore[frame] + Number(ran));
     this.logBefore.push(this.log.who.length);
@@ -232,7 +298,12 @@ export class Trace {
    */
   #addChart(number, description) {
     if (this.charts.has(number)) return;
-    const chart = new Chart(description, this.parsed, this.states.length);
+    const chart = new Chart(description, {
+      offset: this.parsed,
+      number,
+      firstIndex: this.states.length,
+      version: this.version,
+    });
     this.charts.set(number, chart);
     for (const state of chart.states) this.states.push(state);
   }
@@ -250,7 +321,9 @@ export class Trace {
     let target = this.#byIdentity.get(identity);
     if (!target) {
       target = new Target(this.targets.length, handle, name, chart);
+      target.firstFrame = this.ticks.length;
       this.targets.push(target);
+      obtain(this.#byHandle, handle, () => []).push(target);
       this.#byIdentity.set(identity, target);
     }
     this.#select((this.#byNumber[number] = target));
@@ -275,8 +348,9 @@ export class Trace {
   /**
    * @param {number} kind
    * @param {Float64Array} fields
+   * @param {Reader} reader
    */
-  #takeTargetRecord(kind, fields) {
+  #takeTargetRecord(kind, fields, reader) {
     const target = this.#selected;
     if (!target) throw new RangeError("a record has no target");
     switch (kind) {
@@ -292,6 +366,12 @@ export class Trace {
         return countChange(target.chart, fields);
       case Kind.REFUSED:
         return this.#refuse(target, fields[0], fields[1]);
+      case Kind.CONTACT:
+      case Kind.FACT:
+      case Kind.FACT_IS:
+      case Kind.FACT_ENDS:
+        target.presence ??= new Presence(this);
+        return target.presence.take(kind, fields, reader);
       case Kind.FAULT:
         target.faults++;
         return this.#note(target, Logged.FAULT, target.chart.states[0]);
@@ -324,6 +404,7 @@ export class Trace {
 
   /** @param {Target} target */
   #leaveAll(target) {
+    target.presence?.clear();
     for (const state of target.active.splice(0)) this.#note(target, Logged.LEFT, state);
   }
 

@@ -1,6 +1,7 @@
 // The shapes that a history is kept in: spans that last, and points that hold until the next.
 
 import { countPassing } from "#page/bytes.js";
+import { exactly } from "#page/words.js";
 
 /** @typedef {{ from: number, to: number, label: string }} Span `to` is the first frame without it */
 
@@ -90,12 +91,14 @@ export class Points {
 }
 
 /**
- * A variable, or something else that a condition read.
+ * A variable, or something else that a condition read. It is NaN while it is not known.
  * @extends {Points<number>}
  */
 export class Readings extends Points {
   /** How many rules had been tried in its frame when each was read. @type {number[]} */
   turns = [];
+  /** By index, for a value that stands for a target or a text. @type {Map<number, string>} */
+  words = new Map();
   least = Infinity;
   most = -Infinity;
 
@@ -113,15 +116,14 @@ export class Readings extends Points {
   }
 
   /**
-   * The value as the rule tried on that turn saw it.
+   * In words, as the rule tried on that turn saw it, or else as the frame left it. "" if unknown.
    * @param {number} frame
-   * @param {number} turn
-   * @returns {number | undefined}
    */
-  seenAt(frame, turn) {
+  shownAt(frame, turn = Infinity) {
     let index = this.countBy(frame) - 1;
     while (this.frames[index] === frame && this.turns[index] > turn) index--;
-    return this.values[index];
+    const value = this.values[index] ?? NaN;
+    return this.words.get(index) ?? (Number.isNaN(value) ? "" : exactly(value));
   }
 }
 

@@ -1,14 +1,14 @@
 // The panel that answers "why": where the target is, what happened, and each rule's verdict.
 
 import { leavesOf } from "#page/chart.js";
-import { changeDetector, make, part, setText, swatch } from "#page/dom.js";
-import { explain } from "#page/why.js";
-import { changeCause, counted, roughly, ruleOutcome, tell } from "#page/words.js";
+import { button, changeDetector, make, part, setText, swatch } from "#page/dom.js";
+import { explain, explainGuard } from "#page/why.js";
+import { changeCause, counted, refusalReason, roughly, ruleOutcome, tell } from "#page/words.js";
 
-/** @import { Chart } from "#page/chart.js" */
+/** @import { Chart, Place } from "#page/chart.js" */
 /** @import { History, Visit } from "#page/history.js" */
 /** @import { Session } from "#page/session.js" */
-/** @import { Explanation } from "#page/why.js" */
+/** @import { Detail, Explanation } from "#page/why.js" */
 
 const MOST_ROWS = 300;
 const SHOWN_OPTIONS = ["force", "reenter", "buffer", "late", "immediate"];
@@ -24,13 +24,15 @@ export function addWhyPanel(session) {
   session.addView(() => {
     const { history, chart, frame, trace } = session;
     const finished = frame < trace.ticks.length;
-    if (!changed(history, frame, finished, finished || history?.revision)) return;
+    const breakpoints = JSON.stringify(session.game?.status.breakpoints);
+    if (!changed(history, frame, finished, finished || history?.revision, breakpoints)) return;
     const between = finished && !trace.ran(frame);
     setText(part("why-when"), `${between ? "before tick" : "tick"} ${trace.tickOf(frame)}`);
     setText(part("why-who"), history?.target.name ?? "");
     if (!history || !chart) return part("why-body").replaceChildren();
     part("why-body").replaceChildren(
       whereabouts(session, history),
+      ...waiting(session, history, chart),
       ...happenings(session, history, chart),
       ...rules(session, history, chart),
     );
@@ -38,25 +40,44 @@ export function addWhyPanel(session) {
 }
 
 /**
- * @param {string} text
- * @param {() => void} act
+ * @param {Session} session
+ * @param {Place | undefined} place
  */
-function link(text, act) {
-  const button = make("button", "link", text);
-  button.onclick = act;
-  return button;
+function lineLink(session, place) {
+  if (!place?.line) return null;
+  const { script, line } = place;
+  const isOwn = script === session.chart?.scripts[0];
+  const text = isOwn ? `line ${line}` : `${script.name.split(/[\\/]/).pop()}:${line}`;
+  return script.text
+    ? button(text, "link", () => session.showLine(place))
+    : make("span", "link", text);
 }
 
 /**
  * @param {Session} session
- * @param {number | undefined} line
+ * @param {Detail[]} details
  */
-function lineLink(session, line) {
-  if (!line) return null;
-  const text = `line ${line}`;
-  return session.chart?.source
-    ? link(text, () => session.showLine(line))
-    : make("span", "link", text);
+function detailRows(session, details) {
+  return details.map(({ text, tone, depth = 0, place }) => {
+    const row = make("div", `detail ${tone}`, text, lineLink(session, place));
+    row.style.setProperty("--depth", String(depth));
+    return row;
+  });
+}
+
+/**
+ * Why the queue's request did not get through on this tick.
+ * @param {Session} session
+ * @param {History} history
+ * @param {Chart} chart
+ */
+function waiting(session, history, chart) {
+  const refusal = history.retries.during(session.frame).at(-1);
+  if (!refusal) return [];
+  const text = `${chart.nameOf(refusal.state)} is still ${refusalReason(refusal)}`;
+  const details = detailRows(session, explainGuard(refusal));
+  const row = make("div", "rule waiting", make("div", "verdict", text), ...details);
+  return [make("h3", "", "In the queue"), row];
 }
 
 /**
@@ -78,11 +99,12 @@ function whereabouts(session, history) {
     const lock = spans.at(frame);
     if (lock) chips.push(make("span", "chip bad", `lock "${lock.label}" on ${lock.path}`));
   }
-  const waiting = history.queue.at(frame);
-  if (waiting) {
-    const since = `${waiting.label} queued since tick ${trace.tickOf(waiting.from)}`;
-    chips.push(make("span", "chip waiting", since));
+  const queued = history.queue.at(frame);
+  if (queued) {
+    const since = `${queued.found ? "before " : ""}tick ${trace.tickOf(queued.from)}`;
+    chips.push(make("span", "chip waiting", `${queued.label} queued since ${since}`));
   }
+  for (const text of history.facts.describeAt(frame)) chips.push(make("span", "chip", text));
   const pace = history.paces.at(frame);
   if (pace?.paused) chips.push(make("span", "chip waiting", "paused"));
   if (pace && pace.scale !== 1) chips.push(make("span", "chip", `time × ${roughly(pace.scale)}`));
@@ -98,8 +120,10 @@ function visitRow(session, history, visit) {
   const { seconds, updates } = history.clockOf(visit, session.frame + 1);
   const story = make("div", "quiet", `for ${seconds.toFixed(2)} s (${counted(updates, "tick")})`);
   if (visit.change) {
-    const when = link(`tick ${session.trace.tickOf(visit.from)}`, () => session.goTo(visit.from));
-    story.append(", since ", when, `, ${changeCause(visit.change)}`);
+    const when = button(`tick ${session.trace.tickOf(visit.from)}`, "link", () =>
+      session.goTo(visit.from),
+    );
+    story.append(", since ", when, make("span", "", `, ${changeCause(visit.change)}`));
   }
   const name = make("strong", "", swatch(visit.state.id), visit.state.path.replaceAll("/", " › "));
   return make("div", "visit", name, story);
@@ -121,13 +145,25 @@ function rowsOf(items, makeRow) {
  * @param {History} history
  * @param {Chart} chart
  */
-function happenings({ frame, trace }, history, chart) {
-  const lines = history.news.during(frame).map((news) => tell(chart, news));
+function happenings(session, history, chart) {
+  const { frame, trace } = session;
+  const lines = history.news.during(frame).map((news) => {
+    // A rule's own refusal is explained with its verdict.
+    const explains = news.kind === "passed" || (news.kind === "refused" && !news.rule);
+    return { ...tell(chart, news), details: explains ? explainGuard(news) : [] };
+  });
   const jump = trace.jumps.get(frame);
-  if (jump) lines.unshift({ tag: "jump", text: JUMP_WORDS[jump] ?? jump, tone: "waiting" });
+  if (jump)
+    lines.unshift({ tag: "jump", text: JUMP_WORDS[jump] ?? jump, tone: "waiting", details: [] });
   if (!lines.length) return [];
-  const rows = rowsOf(lines, ({ tag, text, tone }) =>
-    make("li", tone, make("span", "tag", tag), make("span", "", text)),
+  const rows = rowsOf(lines, ({ tag, text, tone, details }) =>
+    make(
+      "li",
+      tone,
+      make("span", "tag", tag),
+      make("span", "", text),
+      ...detailRows(session, details),
+    ),
   );
   return [make("h3", "", "What happened"), make("ul", "news", ...rows)];
 }
@@ -139,7 +175,7 @@ function happenings({ frame, trace }, history, chart) {
  */
 function rules(session, history, chart) {
   return explain(history, chart, session.frame).flatMap((round, index) => {
-    const names = leavesOf(round.states).map(({ name }) => name);
+    const names = leavesOf(round.states).map(({ label }) => label);
     const heading = make("h3", "", `${index ? "Then the rules" : "Rules"} in ${names.join(", ")}`);
     if (!round.rules.length)
       return [heading, make("p", "quiet", "There are none. Only a direct change leads out.")];
@@ -154,10 +190,10 @@ function rules(session, history, chart) {
  * @param {Explanation} explanation
  */
 function ruleRow(session, chart, { rule, owner, text, tone, details }) {
-  const anywhere = owner.id ? `any in ${owner.name}` : "any state";
+  const anywhere = owner.id ? `any in ${owner.label}` : "any state";
   const nested = owner.depth > 1 || owner.children.length > 0;
   const tags = [
-    rule.options.has("any") ? anywhere : nested && `from ${owner.name}`,
+    rule.options.has("any") ? anywhere : nested && `from ${owner.label}`,
     rule.priority !== 0 && `priority ${rule.priority}`,
     ...SHOWN_OPTIONS.filter((option) => rule.options.has(option)),
   ];
@@ -168,9 +204,19 @@ function ruleRow(session, chart, { rule, owner, text, tone, details }) {
     make("span", "outcome", `→ ${ruleOutcome(chart, rule)}`),
     ...tags.map((tag) => tag && make("span", "tag", tag)),
   );
-  const notes = details.map((detail) =>
-    make("div", `detail ${detail.tone}`, detail.text, lineLink(session, detail.line)),
-  );
   const verdict = make("div", "verdict", text);
-  return make("li", `rule ${tone}`, lineLink(session, rule.line), says, verdict, ...notes);
+  const marks = [breakToggle(session, String(rule.id)), lineLink(session, rule.place)];
+  return make("li", `rule ${tone}`, ...marks, says, verdict, ...detailRows(session, details));
+}
+
+/**
+ * @param {Session} session
+ * @param {string} rule its number
+ */
+function breakToggle({ game }, rule) {
+  if (!game) return null;
+  const toggle = button("", "break", () => game.toggleBreakpoint("rule", rule));
+  toggle.title = "Pause the game when this rule fires";
+  toggle.ariaPressed = String(Boolean(game.findBreakpoint("rule", rule)));
+  return toggle;
 }

@@ -1,14 +1,14 @@
 // Explains one frame of one target: every rule of its active states, and what became of it.
 
-import { Verdict } from "#page/format.js";
-import { counted, exactly, refusalReason, roughly } from "#page/words.js";
+import { Clause, Verdict } from "#page/format.js";
+import { counted, refusalReason, roughly } from "#page/words.js";
 
-/** @import { Chart, Clause, Rule, State } from "#page/chart.js" */
-/** @import { History, Trial, Visit } from "#page/history.js" */
+/** @import { Chart, Place, Rule, State } from "#page/chart.js" */
+/** @import { Answer, History, Refusal, Trial, Visit } from "#page/history.js" */
 /** @import { Tone } from "#page/words.js" */
 
 /**
- * @typedef {{ text: string, tone: Tone, line?: number }} Detail
+ * @typedef {{ text: string, tone: Tone, depth?: number, place?: Place }} Detail
  * @typedef {{ text: string, tone: Tone, details: Detail[] }} Finding
  * @typedef {Finding & { rule: Rule, owner: State }} Explanation
  * @typedef {Trial & { turn: number }} Tried
@@ -22,9 +22,6 @@ import { counted, exactly, refusalReason, roughly } from "#page/words.js";
  * @property {number} first its first turn
  * @property {boolean} last
  */
-
-const CLAUSE_ASKED = 1;
-const CLAUSE_HELD = 2;
 
 /**
  * One list for each set of active states whose rules were tried in the frame.
@@ -106,12 +103,12 @@ function judge(round, rule, owner) {
     .sort((a, b) => b.verdict - a.verdict)[0];
   if (!trial) return { text: whyUntried(round, rule), tone: "quiet", details: [] };
 
-  const details = rule.clauses.map((_, index) => clauseDetail(round, rule, trial, index));
+  const details = rule.clauses.map((_, index) => detailOf(answerOf(round, rule, trial, index)));
   switch (trial.verdict) {
     case Verdict.FIRED:
       return { text: "fired", tone: "good", details };
     case Verdict.BLOCKED:
-      return whyBlocked(round, rule, trial, details);
+      return whyBlocked(round, rule, details);
     case Verdict.LOST:
       return { text: "held, but lost to a rule of another region", tone: "waiting", details };
     case Verdict.FALSE: {
@@ -137,7 +134,7 @@ function judge(round, rule, owner) {
  */
 function whyOff({ visits }, rule) {
   const final = visits.find(({ state }) => state.final && state.parent?.anyRules.includes(rule));
-  return final && `off: ${final.state.name} is final`;
+  return final && `off: ${final.state.label} is final`;
 }
 
 /**
@@ -150,6 +147,8 @@ function whyUntried(round, rule) {
   if (off) return off;
   if (frame >= history.trace.ticks.length) return "unknown: the trace ends inside this tick";
   if (history.paces.at(frame)?.paused) return "not tried: the machine is paused";
+  const held = history.facts.spanAt("Freeze", frame - 1);
+  if (held && !trials.length) return "not tried: frozen";
   const isEvent = rule.trigger === "event";
   if (isEvent && !eventCame(round, rule)) return "no such event";
   if (!isEvent && !history.trace.ran(frame)) return "not tried between ticks";
@@ -183,27 +182,42 @@ function eventCame({ history, frame, first, trials, last }, rule) {
 /**
  * @param {Round} round
  * @param {Rule} rule
- * @param {Tried} trial
  * @param {Detail[]} details
  * @returns {Finding}
  */
-function whyBlocked(round, rule, trial, details) {
+function whyBlocked(round, rule, details) {
   const news = round.history.news.during(round.frame);
   const refusal = news.find((each) => each.kind === "refused" && each.rule === rule.id);
   const queued = news.some((each) => each.kind === "queued" && each.rule === rule.id);
   if (refusal?.kind !== "refused") return { text: "held, but blocked", tone: "bad", details };
-  const guard = round.chart.guards.find(
-    ({ name, onEnter, state }) =>
-      name === refusal.text &&
-      refusal.status === (onEnter ? "enter_guard" : "exit_guard") &&
-      isGateOf(round, rule, state, onEnter),
-  );
-  if (guard?.clause.text) {
-    const text = `${guard.clause.text}: false${valuesSeen(round, rule, trial, guard.clause)}`;
-    details = [...details, { text, tone: "bad", line: guard.line }];
-  }
+  // A trace of version 1 does not say which guard it was.
+  const guard =
+    refusal.guard ??
+    round.chart.guards.find(
+      ({ name, onEnter, state }) =>
+        name === refusal.text &&
+        refusal.status === (onEnter ? "enter_guard" : "exit_guard") &&
+        isGateOf(round, rule, state, onEnter),
+    );
   const text = `held, but ${refusalReason(refusal)}${queued ? "; queued" : ""}`;
-  return { text, tone: "bad", details };
+  return { text, tone: "bad", details: [...details, ...explainGuard({ ...refusal, guard })] };
+}
+
+/**
+ * A line for each clause of the guard that refused, if one did.
+ * @param {Refusal} refusal
+ * @returns {Detail[]}
+ */
+export function explainGuard({ guard, answers }) {
+  if (!guard?.text) return [];
+  const { text, place } = guard;
+  if (!answers?.length) return [{ text: `${text}: false`, tone: "bad", place }];
+  const isWhole = answers.length === 1;
+  return answers.map((answer, index) => {
+    const detail = detailOf(isWhole ? { ...answer, text } : answer);
+    const tone = detail.tone === "plain" && !answer.depth ? "bad" : detail.tone;
+    return { ...detail, tone, place: index ? undefined : place };
+  });
 }
 
 /**
@@ -248,30 +262,42 @@ function whyWaiting(round, rule, trial) {
  * @param {Rule} rule
  * @param {Tried} trial
  * @param {number} index
- * @returns {Detail}
+ * @returns {Answer}
  */
-function clauseDetail(round, rule, trial, index) {
-  const clause = rule.clauses[index];
-  const bits = trial.clauses >> (2 * index);
-  if (!(bits & CLAUSE_ASKED)) return { text: `${clause.text}: not asked`, tone: "quiet" };
-  const held = Boolean(bits & CLAUSE_HELD);
-  const text = `${clause.text}: ${held}${valuesSeen(round, rule, trial, clause)}`;
-  return { text, tone: held ? "good" : "plain" };
+function answerOf(round, rule, trial, index) {
+  const { text, depth, gauges } = rule.clauses[index];
+  const group = trial.clauses[Math.floor(index / Clause.IN_A_TRIAL)];
+  /** @type {(gauge: gauges[0]) => string} */
+  const valueOf = ({ kind, label }) => {
+    if (kind === "time") return roughly(clockSeen(round, rule, trial).seconds);
+    if (kind === "ticks") return String(clockSeen(round, rule, trial).updates);
+    return round.history.readings.get(label)?.shownAt(round.frame, trial.turn) || "?";
+  };
+  const bits = group >> (2 * (index % Clause.IN_A_TRIAL));
+  return { text, depth, bits, readings: gauges.map((gauge) => [gauge.label, valueOf(gauge)]) };
 }
 
 /**
- * @param {Round} round
- * @param {Rule} rule
- * @param {Tried} trial
- * @param {Clause} clause
+ * A value goes without its name only where the clause compares just that with a number.
+ * @param {Answer} answer
  */
-function valuesSeen(round, rule, trial, { gauges, text }) {
-  const values = gauges.map(({ kind, label }) => {
-    if (kind === "time") return roughly(clockSeen(round, rule, trial).seconds);
-    if (kind === "ticks") return String(clockSeen(round, rule, trial).updates);
-    return exactly(round.history.readings.get(label)?.seenAt(round.frame, trial.turn));
-  });
-  if (gauges.length > 1)
-    return ` (${gauges.map(({ label }, index) => `${label} = ${values[index]}`).join(", ")})`;
-  return gauges.length && gauges[0].label !== text ? ` (${values[0]})` : "";
+function valuesSeen({ text, readings }) {
+  /** @type {(words: string) => string} */
+  const plain = (words) => words.toLowerCase().replaceAll(" ", "");
+  if (!readings.length) return "";
+  const [label, value] = readings[0];
+  const side = plain(text).replace(/(?<=.)[<>=!~]+-?[\d.]+$/, "");
+  if (readings.length === 1 && side === plain(label)) return ` (${value})`;
+  return ` (${readings.map((reading) => reading.join(" = ")).join(", ")})`;
+}
+
+/**
+ * @param {Answer} answer
+ * @returns {Detail}
+ */
+function detailOf(answer) {
+  const { text, depth, bits } = answer;
+  if (!(bits & Clause.ASKED)) return { text: `${text}: not asked`, tone: "quiet", depth };
+  const held = Boolean(bits & Clause.HELD);
+  return { text: `${text}: ${held}${valuesSeen(answer)}`, tone: held ? "good" : "plain", depth };
 }

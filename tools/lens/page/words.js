@@ -5,12 +5,38 @@
 
 /** @typedef {"plain" | "quiet" | "good" | "bad" | "waiting"} Tone */
 
+const RIGHT_TO_LEFT = "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc]";
+const WORD = `${RIGHT_TO_LEFT}[\\p{L}\\p{M}\\p{N}_\\u200c\\u200d]*`;
+const PHRASES = new RegExp(`${WORD}(?: +${WORD})*`, "gu");
+const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+
+/**
+ * Fences in each right-to-left name, so that the arrows and signs between names keep their order.
+ * @param {string} text
+ */
+export function leftToRight(text) {
+  return text.replace(DIRECTION_CONTROLS, "").replace(PHRASES, "\u2068$&\u2069");
+}
+
+/** @param {unknown} error */
+export function causeOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * @param {string} name
+ * @param {number[]} [values]
+ */
+export function withValues(name, values) {
+  if (!values?.length) return name;
+  return `${name}(${values.map((value) => exactly(Math.fround(value))).join(", ")})`;
+}
+
 /**
  * The shortest digits that give the same 32-bit float, so that 9.9999 is never shown as 10.
- * @param {number | undefined} value
+ * @param {number} value
  */
 export function exactly(value) {
-  if (value === undefined) return "?";
   if (Number.isInteger(value) || !Number.isFinite(value)) return String(value);
   for (let digits = 1; digits < 9; digits++) {
     const short = Number(value.toPrecision(digits));
@@ -96,7 +122,7 @@ export function tell(chart, news) {
   switch (news.kind) {
     case "change": {
       const from = news.source ? `${news.chart.nameOf(news.source)} → ` : "";
-      const to = news.target ? news.chart.nameOf(news.target) : "stopped";
+      const to = news.target ? withValues(news.chart.nameOf(news.target), news.values) : "stopped";
       return line("change", `${from}${to} ${changeCause(news)}`, "good");
     }
     case "refused":
@@ -105,6 +131,19 @@ export function tell(chart, news) {
         `${news.state ? chart.nameOf(news.state) : "a request"} ${refusalReason(news)}`,
         "bad",
       );
+    case "passed":
+      return line(
+        "choice",
+        `${chart.nameOf(news.state)} passed over: ${refusalReason(news)}`,
+        "quiet",
+      );
+    case "event":
+      return line(
+        "event",
+        withValues(news.text, news.values) + (news.other ? `, other = ${news.other}` : ""),
+      );
+    case "mark":
+      return line(news.lane.toLowerCase().replace(/(?<=e)s$/, ""), news.text);
     case "queued":
       return line("queue", `${chart.nameOf(news.state)} queued`, "waiting");
     case "dequeued": {

@@ -1,4 +1,4 @@
-// Makes traces, serves them, and opens them in headless Chromium.
+// Makes traces, serves them, and opens them in headless Chromium, or with STANCE_FIREFOX in that.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -7,7 +7,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @import { Browser, BrowserContext, Page } from "playwright-core" */
 
@@ -85,8 +85,14 @@ export async function serve(trace) {
   return String(said).match(/http:\S+/)?.[0] ?? assert.fail("the server did not start");
 }
 
-function findChromium() {
-  return process.env.STANCE_CHROMIUM ?? String(execFileSync("which", ["chromium"])).trim();
+function launchBrowser() {
+  const { STANCE_FIREFOX, STANCE_CHROMIUM } = process.env;
+  if (STANCE_FIREFOX)
+    return firefox.launch({ channel: "moz-firefox", executablePath: STANCE_FIREFOX });
+  return chromium.launch({
+    executablePath: STANCE_CHROMIUM ?? String(execFileSync("which", ["chromium"])).trim(),
+    args: ["--disable-gpu", "--disable-quic"],
+  });
 }
 
 /**
@@ -94,10 +100,7 @@ function findChromium() {
  * @param {Parameters<Browser["newPage"]>[0]} [options]
  */
 export async function open(address, options) {
-  browser ??= await chromium.launch({
-    executablePath: findChromium(),
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  browser ??= await launchBrowser();
   context ??= await browser.newContext({ viewport: { width: 1200, height: 760 } });
   const page = await (options ? browser.newPage(options) : context.newPage());
   cleanups.push(() => page.close());

@@ -93,7 +93,7 @@ test("parallel regions show each clause, each timer, and the values seen", async
   await expectTexts(page, ".visit strong", "Alive › Legs › Idle", "Alive › Weapon › Ready");
   await page.locator("#paper .state.active").nth(4).waitFor();
   await page.selectOption("#find-kind", "entry");
-  await page.selectOption("#find-state", "Alive/Weapon/Fire");
+  await page.selectOption("#find-state", "Sentry/Alive/Weapon/Fire");
   await page.click("#find-next");
   await expectTexts(page, "#tick", "150");
   await expectTexts(page, "#paper .arrow.last[data-taken='5'] text", "dist < 6");
@@ -170,7 +170,7 @@ test("a chart too large to lay out is shown as boxes", async () => {
   await expectTexts(boxed, ".boxes .state.active", "Plain");
 });
 
-test("lanes stop at four hundred, and a clause's values at eight", async () => {
+test("lanes stop at four hundred, and a clause shows all its values", async () => {
   const names = Array.from({ length: 450 }, (_, index) => `v${index}`);
   /** @param {number} count */
   const sum = (count) => `${names.slice(0, count).join(" + ")} > 1`;
@@ -179,8 +179,10 @@ test("lanes stop at four hundred, and a clause's values at eight", async () => {
   writeFileSync(script, `STATE Wide\nVAR ${names.join(", ")}\nA:\n${rules}\nB:\nENDSTATE\n`);
   execFileSync(stance, ["run", script, "--ticks", "2", "--trace", trace]);
   const page = await open(`${await serve(trace)}#tick=1`);
-  const values = names.slice(0, 8).map((name) => `${name} = 0`);
-  const verdicts = [8, 9].map((count) => `${sum(count)}: false (${values.join(", ")})`);
+  const values = names.map((name) => `${name} = 0`);
+  const verdicts = [8, 9].map(
+    (count) => `${sum(count)}: false (${values.slice(0, count).join(", ")})`,
+  );
   await expectTexts(page, ".verdict", ...verdicts);
   assert.equal(await page.locator(".lane").count(), 400);
 });

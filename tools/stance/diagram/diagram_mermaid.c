@@ -1,5 +1,5 @@
 /* Mermaid's state diagrams. States are named by number, and users' text is all escaped. */
-#include "diagram/diagram_outline.h"
+#include "diagram/outline.h"
 
 #include "base/text.h"
 
@@ -28,7 +28,7 @@ static void write_line(const char *text, const char *end, bool first, FILE *out)
     fputs(first ? "" : "<br>", out);
     for (const char *start = text; text < end;) {
         bool harmless = is_harmless(start, text, end);
-        uint32_t character = diagram_next_character(&text, end);
+        uint32_t character = stn_diagram_next_character(&text, end);
         char bytes[4];
         if (harmless || character >= 0xc0)
             fwrite(bytes, 1, stn_utf8_encode(character, bytes), out);
@@ -38,7 +38,7 @@ static void write_line(const char *text, const char *end, bool first, FILE *out)
 }
 
 static void write_text(const char *text, FILE *out) {
-    diagram_wrap(text, text + strlen(text), write_line, out);
+    stn_diagram_wrap(text, text + strlen(text), write_line, out);
 }
 
 static void indent(const outline *plan, uint32_t scope, FILE *out) {
@@ -61,7 +61,7 @@ static void write_note(const char *text, const char *end, const char *opening, b
         return;
     fputs(*opened ? "<br>" : opening, out);
     *opened = true;
-    diagram_wrap(text, end, write_line, out);
+    stn_diagram_wrap(text, end, write_line, out);
 }
 
 /* Writes `opening` and the notes, if there are any. `any` is for those on any child of the state.
@@ -103,8 +103,10 @@ static void write_arrow(const outline *plan, uint32_t scope, const diagram_arrow
     else if (arrow->kind == DIAGRAM_ANY)
         fprintf(out, "any%u", arrow->from);
     else
-        fprintf(out, "%s%u", outline_uses_stand_in(plan, arrow, false) ? "self" : "s", arrow->from);
-    fprintf(out, " --> %s%u", outline_uses_stand_in(plan, arrow, true) ? "self" : "s", arrow->to);
+        fprintf(out, "%s%u", stn_outline_uses_stand_in(plan, arrow, false) ? "self" : "s",
+                arrow->from);
+    fprintf(out, " --> %s%u", stn_outline_uses_stand_in(plan, arrow, true) ? "self" : "s",
+            arrow->to);
     bool labelled = arrow->label && *arrow->label;
     if (labelled || arrow->disabled)
         fputs(" : ", out);
@@ -183,7 +185,7 @@ static void write_classes(const outline *plan, FILE *out) {
 
 bool diagram_write_mermaid(const diagram *chart, FILE *out) {
     outline plan;
-    if (!outline_make(&plan, chart))
+    if (!stn_outline_make(&plan, chart))
         return false;
     fputs("stateDiagram-v2\n"
           "  classDef dashed stroke-dasharray:4 3,font-style:italic\n"
@@ -194,6 +196,6 @@ bool diagram_write_mermaid(const diagram *chart, FILE *out) {
         if (chart->arrows[i].to && !is_start(&plan, &chart->arrows[i]))
             write_arrow(&plan, 0, &chart->arrows[i], out);
     write_classes(&plan, out);
-    outline_release(&plan);
-    return diagram_was_written(out);
+    stn_outline_release(&plan);
+    return stn_diagram_was_written(out);
 }

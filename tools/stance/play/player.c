@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { TRACED_POSES = 16 };
+
 static const char packed_mark[] = "stance run 1";
 
 static bool fail_with_last_error(const char *path) {
@@ -48,8 +50,8 @@ bool player_open(cli_player *player) {
 bool player_start_trace(cli_player *player) {
     if (!player->trace_path)
         return true;
-    player->trace =
-        stance_trace_stage(player->stage, &(stance_trace_desc){.path = player->trace_path});
+    player->trace = stance_trace_stage(
+        player->stage, &(stance_trace_desc){.path = player->trace_path, .poses = TRACED_POSES});
     if (!player->trace)
         cli_fail("%s", stance_last_error());
     return player->trace != NULL;

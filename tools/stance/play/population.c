@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { SCOPE_BLOCKS, SCOPE_TARGETS };
@@ -92,6 +93,11 @@ bool population_find(const cli_population *population, const char *name, populat
     if (strcmp(name, "*") == 0)
         return true;
     size_t size = strlen(name);
+    if (name[0] == '@' && size > 1 && size < 12 && strspn(name + 1, "0123456789") == size - 1) {
+        long long handle = strtoll(name + 1, NULL, 10);
+        group->target = handle <= INT32_MAX ? (stance_target)handle : 0;
+        return group->target || refuse_name(population, name);
+    }
     uint32_t target = stn_names_find(&population->names, SCOPE_TARGETS, name, size);
     uint32_t block = target ? stn_names_find(&population->names, SCOPE_BLOCKS, name, size)
                             : stn_names_find_folded(&population->names, SCOPE_BLOCKS, name, size);

@@ -48,7 +48,7 @@ typedef struct {
     const stance_chart *chart;
 } population_group;
 
-/* `name` is "*", a block's or a target's. */
+/* `name` is "*", a block's, a target's, or "@" and a handle, whose target may be yet to come. */
 bool population_find(const cli_population *population, const char *name, population_group *group);
 
 /* Starts as all zero. Release `items` through cli_heap. */

@@ -1,6 +1,7 @@
 #include "play/scenario.h"
 
 #include "base/text.h"
+#include "play/live.h"
 
 #include <string.h>
 
@@ -240,8 +241,10 @@ void scenario_apply(cli_scenario *scenario, const cli_population *population, cl
     while (scenario->next < scenario->count && scenario->steps[scenario->next].tick <= tick) {
         const scenario_step *step = &scenario->steps[scenario->next++];
         /* Input gets a row of its own when the tick takes it. */
-        if (step->verb->words[0] != WORD_ACTION)
+        if (step->verb->words[0] != WORD_ACTION) {
             log_step(log, step->target.text, step->text);
+            stance_debugger_note_step(live_debugger(), step->target.text, step->text);
+        }
         population_group group;
         if (!population_find(population, step->target.text, &group) ||
             !population_list(population, group, &scenario->targets)) {

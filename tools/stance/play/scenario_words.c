@@ -68,7 +68,7 @@ bool scenario_argument_fits(const stance_chart *chart, word_kind kind, const cha
 /* The group's charts, from 0 until NULL. */
 static const stance_chart *group_chart(const cli_population *population, population_group group,
                                        uint32_t index) {
-    if (!group.target && !group.chart)
+    if (!group.chart && !stance_target_exists(population->stage, group.target))
         return index < population->block_count ? population->blocks[index].chart : NULL;
     if (index > 0)
         return NULL;

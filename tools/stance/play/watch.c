@@ -23,13 +23,13 @@ static double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-void watch_start(cli_watch *watch) {
+void watch_start(cli_watch *watch, bool reloads) {
     /* A second signal ends the program at once, should a script be stuck in a loop. */
     struct sigaction action = {.sa_handler = ask_to_stop,
                                .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     (void)sigaction(SIGINT, &action, NULL);
     (void)sigaction(SIGTERM, &action, NULL);
-    *watch = (cli_watch){.next_tick = seconds_now()};
+    *watch = (cli_watch){.next_tick = seconds_now(), .reloads = reloads};
 }
 
 /* Looking up the path each time finds a file that an editor has renamed into place. A change counts
@@ -102,7 +102,7 @@ static void reload(cli_player *player) {
 bool watch_wait(cli_watch *watch, cli_player *player) {
     while (!asked_to_stop) {
         double now = seconds_now();
-        if (now >= watch->next_look) {
+        if (watch->reloads && now >= watch->next_look) {
             if (files_were_saved(watch, &player->files))
                 reload(player);
             watch->next_look = seconds_now() + seconds_between_looks;

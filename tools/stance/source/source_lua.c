@@ -3,6 +3,7 @@
 #ifdef STANCE_HAS_LUA
 
 #include "cli.h"
+#include "play/live.h"
 
 #include <stance/lua.h>
 
@@ -38,6 +39,7 @@ static bool load_lua(cli_source *source) {
         .print = print_for_source,
         .read = read_module,
         .data = source,
+        .open_lens = live_open_for_script,
     };
     source->script = stance_lua_script_load(source->file.bytes, source->file.size, &desc);
     if (!source->script) {

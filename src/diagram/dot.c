@@ -1,5 +1,5 @@
 /* Graphviz's DOT. Nodes are named by number, so users' text appears only in escaped labels. */
-#include "diagram/diagram_outline.h"
+#include "diagram/outline.h"
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -30,7 +30,7 @@ typedef struct {
 static void write_escaped(const char *text, const char *end, FILE *out) {
     for (const char *start = text; text < end;) {
         bool first = text == start;
-        uint32_t character = diagram_next_character(&text, end);
+        uint32_t character = stn_diagram_next_character(&text, end);
         char bytes[4];
         if (character == ' ' && first) /* Graphviz refuses a run of nothing but spaces */
             fputs("&#160;", out);
@@ -55,7 +55,7 @@ static void write_note_line(const char *text, const char *end, bool first, FILE 
 }
 
 static void write_centred(const char *text, FILE *out) {
-    diagram_wrap(text, text + strlen(text), write_centred_line, out);
+    stn_diagram_wrap(text, text + strlen(text), write_centred_line, out);
 }
 
 static void write_note(const char *text, const char *end, bool *opened, FILE *out) {
@@ -64,7 +64,7 @@ static void write_note(const char *text, const char *end, bool *opened, FILE *ou
     if (!*opened)
         fputs("<tr><td align=\"left\"><font point-size=\"10\" color=\"#475569\">", out);
     *opened = true;
-    diagram_wrap(text, end, write_note_line, out);
+    stn_diagram_wrap(text, end, write_note_line, out);
 }
 
 /* The name over its notes. `any` is for the node that stands for any child of the state. */
@@ -163,8 +163,8 @@ static bool leaves_from_mark(const dot_writer *dot, const diagram_arrow *arrow) 
 
 /* Whether, among the children of `scope`, the arrow leads to one that stands higher. */
 static bool points_up(const dot_writer *dot, uint32_t scope, const diagram_arrow *arrow) {
-    uint32_t from = outline_branch(&dot->plan, scope, arrow->from);
-    uint32_t to = outline_branch(&dot->plan, scope, arrow->to);
+    uint32_t from = stn_outline_branch(&dot->plan, scope, arrow->from);
+    uint32_t to = stn_outline_branch(&dot->plan, scope, arrow->to);
     uint32_t initial = dot->standings[scope].initial;
     if (!from || !to || from == to)
         return from && !to;
@@ -181,8 +181,8 @@ static void rank_children(dot_writer *dot, uint32_t scope) {
     for (int pass = 0; pass <= PASSES; pass++) {
         for (uint32_t at = plan->states[scope].first_arrow; at; at = plan->next_arrow[at]) {
             const diagram_arrow *arrow = &plan->chart->arrows[at - 1];
-            uint32_t from = outline_branch(plan, scope, arrow->from);
-            uint32_t to = outline_branch(plan, scope, arrow->to);
+            uint32_t from = stn_outline_branch(plan, scope, arrow->from);
+            uint32_t to = stn_outline_branch(plan, scope, arrow->to);
             if (arrow->kind == DIAGRAM_INITIAL && arrow->from == scope && to)
                 standings[scope].initial = to;
             if (pass == 0 || !from || !to || from == to)
@@ -241,7 +241,7 @@ static uint32_t write_end(const dot_writer *dot, const diagram_arrow *arrow, boo
         fprintf(dot->out, "%s%u", arrow->kind == DIAGRAM_ANY ? "any" : "start", state);
         return 0;
     }
-    if (outline_uses_stand_in(&dot->plan, arrow, head)) {
+    if (stn_outline_uses_stand_in(&dot->plan, arrow, head)) {
         fprintf(dot->out, "self%u", state);
         return 0;
     }
@@ -284,8 +284,8 @@ static bool is_tangled(const dot_writer *dot) {
     for (uint32_t scope = 0; scope <= plan->chart->state_count; scope++) {
         for (uint32_t at = plan->states[scope].first_arrow; at; at = plan->next_arrow[at]) {
             const diagram_arrow *arrow = &plan->chart->arrows[at - 1];
-            uint32_t from = dot->standings[outline_branch(plan, scope, arrow->from)].rank;
-            uint32_t to = dot->standings[outline_branch(plan, scope, arrow->to)].rank;
+            uint32_t from = dot->standings[stn_outline_branch(plan, scope, arrow->from)].rank;
+            uint32_t to = dot->standings[stn_outline_branch(plan, scope, arrow->to)].rank;
             passed += from > to ? from - to : to - from;
         }
     }
@@ -321,15 +321,15 @@ static void write_graph(dot_writer *dot) {
     fputs("}\n", out);
 }
 
-bool diagram_write_dot(const diagram *chart, FILE *out) {
+bool stn_diagram_write_dot(const diagram *chart, FILE *out) {
     dot_writer dot = {.out = out};
-    if (!outline_make(&dot.plan, chart))
+    if (!stn_outline_make(&dot.plan, chart))
         return false;
     dot.standings = stn_allocate(NULL, (size_t)chart->state_count + 1, sizeof *dot.standings);
     if (dot.standings)
         write_graph(&dot);
-    bool written = dot.standings && diagram_was_written(out);
+    bool written = dot.standings && stn_diagram_was_written(out);
     stn_release(NULL, dot.standings);
-    outline_release(&dot.plan);
+    stn_outline_release(&dot.plan);
     return written;
 }

@@ -1,10 +1,11 @@
-/* Puts the page's files together as one document. An import map lets its modules find each other
- * there, so nothing is bundled or rewritten. */
-#include "lens.h"
+/* An import map lets the modules find each other, so nothing is bundled or rewritten. */
+#include "lens/page.h"
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
-void lens_write_base64(FILE *out, const void *bytes, size_t size) {
+void stn_lens_write_base64(FILE *out, const void *bytes, size_t size) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const uint8_t *from = bytes;
     for (size_t at = 0; at < size; at += 3) {
@@ -23,7 +24,7 @@ static bool has_ending(const lens_file *file, const char *ending) {
 }
 
 static void write_files(FILE *out, const char *ending) {
-    for (const lens_file *file = lens_page_files; file->name; file++)
+    for (const lens_file *file = stn_lens_page_files; file->name; file++)
         if (has_ending(file, ending))
             (void)fputs(file->text, out);
 }
@@ -40,7 +41,7 @@ static void write_title(FILE *out, const char *path) {
     (void)fputs(" · Stance Lens</title>\n", out);
 }
 
-void lens_begin_page(FILE *out, const char *trace_path) {
+void stn_lens_begin_page(FILE *out, const char *title) {
     (void)fputs("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                 "<meta name=\"viewport\" content=\"width=device-width\">\n"
                 "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
@@ -48,22 +49,22 @@ void lens_begin_page(FILE *out, const char *trace_path) {
                 "connect-src 'self'; base-uri 'none'\">\n"
                 "<link rel=\"icon\" href=\"data:,\">\n",
                 out);
-    write_title(out, trace_path);
+    write_title(out, title);
     (void)fputs("<style>\n", out);
     write_files(out, ".css");
     (void)fputs("</style>\n<body>\n", out);
     write_files(out, ".html");
 }
 
-void lens_end_page(FILE *out) {
+void stn_lens_end_page(FILE *out) {
     const char *separator = "";
     (void)fputs("<script type=\"importmap\">{\"imports\": {", out);
-    for (const lens_file *file = lens_page_files; file->name; file++) {
+    for (const lens_file *file = stn_lens_page_files; file->name; file++) {
         if (!has_ending(file, ".js"))
             continue;
         (void)fprintf(out, "%s\n\"#page/%s\": \"data:text/javascript;name=%s;base64,", separator,
                       file->name, file->name);
-        lens_write_base64(out, file->text, strlen(file->text));
+        stn_lens_write_base64(out, file->text, strlen(file->text));
         (void)fputc('"', out);
         separator = ",";
     }

@@ -1,9 +1,7 @@
-/* Turns a chart's description in a trace into a diagram. */
-#include "lens.h"
+#include "lens/drawing.h"
 
 #include "base/compiler.h"
 #include "base/text.h"
-#include "diagram/diagram.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +19,7 @@ typedef struct {
     bool too_large, damaged;
 } sketch;
 
-void lens_note_change(lens_changes *changes, uint64_t from, uint64_t to) {
+void stn_lens_note_change(lens_changes *changes, uint64_t from, uint64_t to) {
     for (uint32_t i = 0; i < changes->count; i++)
         if (changes->items[i].from == from && changes->items[i].to == to)
             return;
@@ -29,6 +27,15 @@ void lens_note_change(lens_changes *changes, uint64_t from, uint64_t to) {
         return;
     changes->items[changes->count].from = (uint32_t)from;
     changes->items[changes->count++].to = (uint32_t)to;
+}
+
+void stn_lens_parse_changes(const char *text, lens_changes *changes) {
+    for (char *end; *text; text = end + (*end == ',')) {
+        unsigned long long from = strtoull(text, &end, 10);
+        if (*end != '-')
+            return;
+        stn_lens_note_change(changes, from, strtoull(end + 1, &end, 10));
+    }
 }
 
 static bool has_room(const sketch *chart) {
@@ -88,15 +95,15 @@ static void read_sketch(sketch *chart, const stance_trace_record *record,
     }
 }
 
-static void write_sketch(FILE *out, const sketch *chart) {
-    char *svg = NULL;
+static void write_sketch(FILE *out, const sketch *chart, lens_diagram_fn *write) {
+    char *picture = NULL;
     size_t size = 0;
-    FILE *stream = open_memstream(&svg, &size);
+    FILE *stream = open_memstream(&picture, &size);
     diagram whole = {.states = chart->states,
                      .arrows = chart->arrows,
                      .state_count = chart->state_count,
                      .arrow_count = chart->arrow_count};
-    bool drawn = stream && diagram_write_svg(&whole, stream);
+    bool drawn = stream && write(&whole, stream);
     if (stream && fclose(stream) == 0 && drawn) {
         (void)fputs("arrows", out);
         for (uint32_t i = 0; i < chart->arrow_count; i++) {
@@ -106,14 +113,15 @@ static void write_sketch(FILE *out, const sketch *chart) {
             else
                 (void)fprintf(out, " %u,%u,%u", chart->rules[i], arrow->from, arrow->to);
         }
-        (void)fprintf(out, "\n%s", svg);
+        (void)fprintf(out, "\n%s", picture);
     } else {
         (void)fprintf(out, "The chart is not drawn: %s.", stance_last_error());
     }
-    free(svg);
+    free(picture);
 }
 
-void lens_write_drawing(FILE *out, const stance_trace_record *record, const lens_changes *changes) {
+void stn_lens_write_drawing(FILE *out, const stance_trace_record *record,
+                            const lens_changes *changes, lens_diagram_fn *write) {
     sketch *chart = calloc(1, sizeof *chart);
     if (!chart) {
         (void)fputs("The chart is not drawn: out of memory.", out);
@@ -126,6 +134,6 @@ void lens_write_drawing(FILE *out, const stance_trace_record *record, const lens
     else if (chart->damaged)
         (void)fputs("The chart is not drawn: its description is damaged.", out);
     else
-        write_sketch(out, chart);
+        write_sketch(out, chart, write);
     free(chart);
 }

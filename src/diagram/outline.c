@@ -1,4 +1,4 @@
-#include "diagram/diagram_outline.h"
+#include "diagram/outline.h"
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -19,7 +19,7 @@ static uint32_t common_state(const outline *plan, uint32_t a, uint32_t b) {
     return a;
 }
 
-uint32_t outline_branch(const outline *plan, uint32_t scope, uint32_t state) {
+uint32_t stn_outline_branch(const outline *plan, uint32_t scope, uint32_t state) {
     while (state != 0 && plan->states[state].parent != scope)
         state = plan->states[state].parent;
     return state;
@@ -31,7 +31,7 @@ static bool starts_inside(const outline *plan, const diagram_arrow *arrow) {
             (arrow->from == 0 || !plan->chart->states[arrow->from - 1].history));
 }
 
-bool outline_uses_stand_in(const outline *plan, const diagram_arrow *arrow, bool head) {
+bool stn_outline_uses_stand_in(const outline *plan, const diagram_arrow *arrow, bool head) {
     uint32_t end = head ? arrow->to : arrow->from;
     if (!head && starts_inside(plan, arrow))
         return false;
@@ -50,19 +50,19 @@ static void place_arrow(outline *plan, uint32_t number) {
             scope = plan->states[scope].parent;
         list = &plan->states[scope].first_arrow;
         source->has_start |= arrow->kind == DIAGRAM_INITIAL && starts_inside(plan, arrow);
-        source->has_stand_in |= outline_uses_stand_in(plan, arrow, false);
-        plan->states[arrow->to].has_stand_in |= outline_uses_stand_in(plan, arrow, true);
+        source->has_stand_in |= stn_outline_uses_stand_in(plan, arrow, false);
+        plan->states[arrow->to].has_stand_in |= stn_outline_uses_stand_in(plan, arrow, true);
     }
     plan->next_arrow[number] = *list;
     *list = number;
 }
 
-bool outline_make(outline *plan, const diagram *chart) {
+bool stn_outline_make(outline *plan, const diagram *chart) {
     *plan =
         (outline){chart, stn_allocate(NULL, (size_t)chart->state_count + 1, sizeof *plan->states),
                   stn_allocate(NULL, (size_t)chart->arrow_count + 1, sizeof *plan->next_arrow)};
     if (!plan->states || !plan->next_arrow) {
-        outline_release(plan);
+        stn_outline_release(plan);
         return false;
     }
     for (uint32_t number = 1; number <= chart->state_count; number++) {
@@ -82,12 +82,12 @@ bool outline_make(outline *plan, const diagram *chart) {
     return true;
 }
 
-void outline_release(outline *plan) {
+void stn_outline_release(outline *plan) {
     stn_release(NULL, plan->states);
     stn_release(NULL, plan->next_arrow);
 }
 
-uint32_t diagram_next_character(const char **text, const char *end) {
+uint32_t stn_diagram_next_character(const char **text, const char *end) {
     enum { CONTROL_PICTURES = 0x2400, REPLACEMENT = 0xfffd };
     uint32_t character = 0;
     size_t size = stn_utf8_decode(*text, (size_t)(end - *text), &character);
@@ -107,12 +107,12 @@ static const char *end_of_line(const char *text, const char *end) {
             return space;
         if (count >= WRAP_BY_FORCE)
             break;
-        diagram_next_character(&at, end);
+        stn_diagram_next_character(&at, end);
     }
     return at;
 }
 
-void diagram_wrap(const char *text, const char *end, diagram_line_fn *write_line, FILE *out) {
+void stn_diagram_wrap(const char *text, const char *end, diagram_line_fn *write_line, FILE *out) {
     for (bool first = true; text < end; first = false) {
         const char *stop = end_of_line(text, end);
         write_line(text, stop, first, out);
@@ -120,7 +120,7 @@ void diagram_wrap(const char *text, const char *end, diagram_line_fn *write_line
     }
 }
 
-bool diagram_was_written(FILE *out) {
+bool stn_diagram_was_written(FILE *out) {
     if (fflush(out) == 0 && !ferror(out))
         return true;
     stn_set_error("cannot write the diagram: %s", strerror(errno));

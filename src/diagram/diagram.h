@@ -1,7 +1,7 @@
 /* A chart as boxes and arrows, whether it came from a script or from a trace, and the ways to draw
  * it. Names and labels may hold any text. */
-#ifndef STANCE_TOOL_DIAGRAM_H
-#define STANCE_TOOL_DIAGRAM_H
+#ifndef STN_DIAGRAM_DIAGRAM_H
+#define STN_DIAGRAM_DIAGRAM_H
 
 #include <stance/chart.h>
 #include <stdio.h>
@@ -40,10 +40,10 @@ typedef struct {
 } diagram;
 
 /* These return false, with the last error set, when they could not write. */
-bool diagram_write_dot(const diagram *chart, FILE *out);
+bool stn_diagram_write_dot(const diagram *chart, FILE *out);
 bool diagram_write_mermaid(const diagram *chart, FILE *out);
 /* State N is the group with the id "sN" and the class "state", and arrow N the group "aN" with the
  * class "arrow". Colours are attributes, so a style sheet overrides them. */
-bool diagram_write_svg(const diagram *chart, FILE *out);
+bool stn_diagram_write_svg(const diagram *chart, FILE *out);
 
 #endif

@@ -1,5 +1,5 @@
 /* SVG, by handing the DOT to Graphviz. */
-#include "diagram/diagram_outline.h"
+#include "diagram/outline.h"
 
 #include "base/error.h"
 
@@ -8,24 +8,11 @@
 #include <gvc.h>
 #include <stdlib.h>
 
-/* Graphviz and the font libraries lose some memory. A leak sanitizer calls these two, if there is
- * one, and then reports only the program's own leaks. */
-/* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer chose the names. */
-STANCE_API const char *__lsan_default_suppressions(void) {
-    return "leak:libgvc\nleak:libgvplugin\nleak:libcgraph\nleak:libcdt\nleak:libpathplan\n"
-           "leak:libfontconfig\nleak:libpango\nleak:libglib\n";
-}
-
-STANCE_API const char *__lsan_default_options(void) {
-    return "print_suppressions=0";
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
-
 static char *dot_text(const diagram *chart) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
-    bool written = stream && diagram_write_dot(chart, stream);
+    bool written = stream && stn_diagram_write_dot(chart, stream);
     if (stream && fclose(stream) == 0 && written)
         return text;
     free(text);
@@ -43,7 +30,7 @@ static GVC_t *graphviz(void) {
     return context;
 }
 
-bool diagram_write_svg(const diagram *chart, FILE *out) {
+bool stn_diagram_write_svg(const diagram *chart, FILE *out) {
     if (chart->state_count > DIAGRAM_MAX_STATES || chart->arrow_count > DIAGRAM_MAX_ARROWS) {
         stn_set_error("a picture has at most %d states and %d arrows, and this has %u and %u",
                       DIAGRAM_MAX_STATES, DIAGRAM_MAX_ARROWS, chart->state_count,
@@ -64,14 +51,14 @@ bool diagram_write_svg(const diagram *chart, FILE *out) {
         agclose(graph);
     if (!drawn)
         stn_set_error("Graphviz could not lay out the chart");
-    return drawn && diagram_was_written(out);
+    return drawn && stn_diagram_was_written(out);
 }
 
 #else
 
-bool diagram_write_svg(const diagram *chart, FILE *out) {
+bool stn_diagram_write_svg(const diagram *chart, FILE *out) {
     (void)chart, (void)out;
-    stn_set_error("this program was built without Graphviz, so it cannot draw SVG");
+    stn_set_error("this was built without Graphviz, so it cannot draw SVG");
     return false;
 }
 

@@ -11,4 +11,4 @@ foreach(name IN LISTS names)
   string(APPEND table "    {\"${name}\", (const char *)${array}},\n")
 endforeach()
 file(WRITE ${OUTPUT}
-  "#include \"lens.h\"\n${arrays}const lens_file lens_page_files[] = {\n${table}    {0}};\n")
+  "#include \"lens/page.h\"\n${arrays}const lens_file stn_lens_page_files[] = {\n${table}    {0}};\n")

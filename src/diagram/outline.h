@@ -1,6 +1,6 @@
 /* What every way of drawing a diagram works out first. */
-#ifndef STANCE_TOOL_DIAGRAM_OUTLINE_H
-#define STANCE_TOOL_DIAGRAM_OUTLINE_H
+#ifndef STN_DIAGRAM_OUTLINE_H
+#define STN_DIAGRAM_OUTLINE_H
 
 #include "diagram/diagram.h"
 
@@ -23,22 +23,22 @@ typedef struct {
 } outline;
 
 /* False, with the last error set, when out of memory. */
-bool outline_make(outline *plan, const diagram *chart);
-void outline_release(outline *plan);
+bool stn_outline_make(outline *plan, const diagram *chart);
+void stn_outline_release(outline *plan);
 
 /* The child of `scope` that holds `state` or is it. 0 when there is none. */
-uint32_t outline_branch(const outline *plan, uint32_t scope, uint32_t state);
+uint32_t stn_outline_branch(const outline *plan, uint32_t scope, uint32_t state);
 /* Whether this end of the arrow is at a stand-in. */
-bool outline_uses_stand_in(const outline *plan, const diagram_arrow *arrow, bool head);
+bool stn_outline_uses_stand_in(const outline *plan, const diagram_arrow *arrow, bool head);
 
 /* Takes one character of a text that ends at `end`. What cannot be shown gives a sign for it. */
-uint32_t diagram_next_character(const char **text, const char *end);
+uint32_t stn_diagram_next_character(const char **text, const char *end);
 
 typedef void diagram_line_fn(const char *text, const char *end, bool first, FILE *out);
 /* Breaks a long text at spaces into lines that suit a label. */
-void diagram_wrap(const char *text, const char *end, diagram_line_fn *write_line, FILE *out);
+void stn_diagram_wrap(const char *text, const char *end, diagram_line_fn *write_line, FILE *out);
 
 /* Sets the last error when the stream has failed. */
-bool diagram_was_written(FILE *out);
+bool stn_diagram_was_written(FILE *out);
 
 #endif

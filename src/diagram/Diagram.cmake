@@ -1,0 +1,15 @@
+# The program and the Lens both draw charts, and each compiles these sources for itself.
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND AND NOT TARGET PkgConfig::GRAPHVIZ)
+  pkg_check_modules(GRAPHVIZ QUIET IMPORTED_TARGET GLOBAL libgvc)
+endif()
+
+function(stance_add_diagram target)
+  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/*.c)
+  target_sources(${target} PRIVATE ${sources})
+  target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L)
+  if(TARGET PkgConfig::GRAPHVIZ)
+    target_link_libraries(${target} PRIVATE PkgConfig::GRAPHVIZ)
+    target_compile_definitions(${target} PRIVATE STANCE_HAS_GRAPHVIZ)
+  endif()
+endfunction()
