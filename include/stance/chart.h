@@ -133,6 +133,7 @@ typedef struct {
     /* It has one value for a whole stage, which every chart that shares the name reads and writes.
      * A lone machine has a value of its own. */
     bool shared;
+    bool holds_target; /* of an integer; tools then show the target by its name */
 } stance_variable_desc;
 
 /* STANCE_IN_USE once a machine shares the chart. */

@@ -160,7 +160,8 @@ typedef struct {
     stance_place place;
     const stance_chart *link; /* whose target it stands for, in a script that names that block */
     bool textual;             /* it is an integer that holds the number of a text */
-    uint64_t shared;          /* the key of its one value on a stage, or 0 */
+    bool holds_target;
+    uint64_t shared; /* the key of its one value on a stage, or 0 */
 } stn_variable;
 
 /* What a name in an expression stands for. */

@@ -97,8 +97,10 @@ stance_result stance_chart_add_variable(stance_chart *chart, const stance_variab
         return stn_ok();
     stn_symbol symbol = {.name = variable->name, .op = STN_OP_NUMBER, .number = variable->value};
     STN_TRY(prepare_symbol(chart, &symbol));
-    stn_variable made = {
-        .name = symbol.name, .integer = variable->integer, .place = variable->place};
+    stn_variable made = {.holds_target = variable->holds_target && variable->integer,
+                         .name = symbol.name,
+                         .integer = variable->integer,
+                         .place = variable->place};
     STN_TRY(give_first_value(chart, variable, &made, &symbol));
     if (variable->shared)
         made.shared = stn_hash_bytes(0, symbol.name, strlen(symbol.name)) | 1;

@@ -67,7 +67,7 @@ static bool debugger_allows_tick(void *data) {
     return runs;
 }
 
-static void debugger_tick_ended(void *data) {
+static void debugger_after_tick(void *data) {
     stance_debugger *debugger = data;
     stn_debugger_end_tick(debugger, stn_stage_step(debugger->stage));
 }
@@ -96,7 +96,7 @@ static void free_debugger(void *data);
 /* Hearing reports slows a stage, so that waits until someone watches. */
 #define DEBUGGER_HOOK_CALLS                                                                        \
     .allows_tick = debugger_allows_tick, .paces = stn_debugger_pace,                               \
-    .tick_ended = debugger_tick_ended, .command_starts = debugger_hears_command,                   \
+    .after_tick = debugger_after_tick, .command_starts = debugger_hears_command,                   \
     .jumped = debugger_jumped, .closing = free_debugger
 
 static const stn_hook_calls unwatched_hook_calls = {DEBUGGER_HOOK_CALLS};

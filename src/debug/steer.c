@@ -102,12 +102,17 @@ stance_result stn_steer_input(const stn_debug_call *call) {
 stance_result stn_steer_set(const stn_debug_call *call) {
     steered_target target;
     STN_TRY(find_steered_target(call, &target));
-    double value = 0;
-    STN_TRY(stn_debug_number(target.words[1], &value));
-    if (!stance_chart_find_variable(stance_machine_chart(target.machine), target.words[0]))
+    const stance_chart *chart = stance_machine_chart(target.machine);
+    stance_variable_id variable = stance_chart_find_variable(chart, target.words[0]);
+    if (!variable)
         return stn_failure(STANCE_UNKNOWN_NAME);
+    double value = 0;
+    bool textual = chart->variables[variable - 1].textual;
+    if (!textual)
+        STN_TRY(stn_debug_number(target.words[1], &value));
     begin_steering(call, &target);
-    return stance_machine_set(target.machine, target.words[0], value);
+    return textual ? stance_machine_set_text(target.machine, target.words[0], target.words[1])
+                   : stance_machine_set_id(target.machine, variable, value);
 }
 
 stance_result stn_steer_unlock(const stn_debug_call *call) {

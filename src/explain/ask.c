@@ -61,9 +61,36 @@ const char *stn_show_target(const stance_stage *stage, stance_target target,
     return room->text;
 }
 
+static bool stands_for_target(const stance_chart *chart, stn_gauge_kind kind,
+                              const stn_node *node) {
+    if (kind == STN_GAUGE_VARIABLE)
+        return chart->variables[node->id - 1].holds_target || chart->variables[node->id - 1].link;
+    return kind == STN_GAUGE_ASKED &&
+           (node->op == STN_OP_NEAREST || node->op == STN_OP_OTHER || node->op == STN_OP_SELF);
+}
+
+const char *stn_gauge_words(const stance_machine *machine, stn_gauge_kind kind,
+                            const stn_node *node, double value, stn_shown_value *room) {
+    const stance_chart *chart = stn_machine_store(machine)->chart;
+    const stance_stage *stage = stance_machine_stage(machine);
+    if (stage && stands_for_target(chart, kind, node) && value > 0 && value <= INT32_MAX)
+        return stn_show_target(stage, (stance_target)value, room);
+    bool textual = kind == STN_GAUGE_VARIABLE ? chart->variables[node->id - 1].textual
+                                              : kind == STN_GAUGE_ASKED && node->textual;
+    const char *text = textual ? stance_machine_text(machine, value) : NULL;
+    if (!text)
+        return NULL;
+    room->text[0] = '"';
+    size_t length = 1 + stn_text_copy(room->text + 1, sizeof room->text - 2, text);
+    memcpy(room->text + length, "\"", 2);
+    return room->text;
+}
+
 const char *stn_show_gauge(const stance_machine *machine, stn_gauge_kind kind, const stn_node *node,
                            double value, stn_shown_value *room) {
-    (void)machine, (void)kind, (void)node;
+    const char *words = stn_gauge_words(machine, kind, node, value, room);
+    if (words)
+        return words;
     bool whole = value > -0x1p31 && value < 0x1p31 && value == (int32_t)value;
     stn_digits digits = whole ? stn_number_text(value) : stn_float_text((float)value);
     stn_text_copy(room->text, sizeof room->text, digits.text);

@@ -21,6 +21,9 @@ typedef struct {
 
 /* Its name, or else its chart's and its handle. It may be in `room`. */
 const char *stn_show_target(const stance_stage *stage, stance_target target, stn_shown_value *room);
+/* The target or the text that a gauge's value stands for, or NULL. It may be in `room`. */
+const char *stn_gauge_words(const stance_machine *machine, stn_gauge_kind kind,
+                            const stn_node *node, double value, stn_shown_value *room);
 /* A gauge's value for people. It may be in `room`. */
 const char *stn_show_gauge(const stance_machine *machine, stn_gauge_kind kind, const stn_node *node,
                            double value, stn_shown_value *room);

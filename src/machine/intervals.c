@@ -162,3 +162,10 @@ void stn_spend_deadline(stn_frame *frame, const stn_rule *rule, const stn_state 
     if (entry && rule->trigger == STN_TRIGGER_AFTER)
         entry->flags |= STN_ENTRY_SPENT;
 }
+
+double stn_deadline_left(const stn_frame *frame, const stn_rule *rule, const stn_state *source) {
+    const stn_entry *entry = stn_find_intervals(frame->store, frame->row, rule, source);
+    if (!entry || (entry->flags & STN_ENTRY_SPENT))
+        return -1;
+    return fmax(0, entry->time - deadline_clock(frame, rule, source));
+}

@@ -15,5 +15,7 @@ uint32_t stn_take_intervals(stn_frame *frame, const stn_rule *rule, const stn_st
 /* For a rule that keeps a deadline: how many times it is due. The second tells it that it fired. */
 uint32_t stn_take_deadlines(stn_frame *frame, const stn_rule *rule, const stn_state *source);
 void stn_spend_deadline(stn_frame *frame, const stn_rule *rule, const stn_state *source);
+/* In the timer's own seconds or updates. Negative once it is spent. */
+double stn_deadline_left(const stn_frame *frame, const stn_rule *rule, const stn_state *source);
 
 #endif

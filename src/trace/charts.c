@@ -68,6 +68,9 @@ static void describe_traced_label(stn_writer *out, stn_writer *label, const stn_
     label->size = 0;
     for (uint32_t i = 0; i < rule->event_count; i++)
         add_label_words(label, " or ", rule->events[i]);
+    for (uint32_t i = 0; i < rule->values.count; i++)
+        add_label_words(label, i ? ", " : "(", rule->values.names[i].name);
+    add_label_words(label, "", rule->values.count > 0 ? ")" : "");
     if (rule->trigger == STN_TRIGGER_AFTER || rule->trigger == STN_TRIGGER_EVERY)
         add_label_words(label, "", rule->trigger == STN_TRIGGER_AFTER ? "after" : "every");
     if (rule->time.seconds > 0) {
@@ -79,6 +82,12 @@ static void describe_traced_label(stn_writer *out, stn_writer *label, const stn_
                         stn_number_text(rule->time.updates).text);
         add_label_words(label, " ", rule->time.updates == 1 ? "tick" : "ticks");
     }
+    if (rule->timer) {
+        add_label_words(label, " ", rule->timer->text);
+        add_label_words(label, " ", rule->timer_in_updates ? "ticks" : "s");
+    }
+    if (rule->overall)
+        add_label_words(label, " ", "overall");
     if (rule->when)
         add_label_words(label, " and ", rule->when->text);
     if (rule->condition)
@@ -148,9 +157,14 @@ static void describe_traced_details(stn_traced_group *group) {
     const stance_chart *chart = group->chart;
     stn_writer *out = &group->description;
     describe_included_files(out, chart);
-    for (uint32_t i = 0; i < chart->rule_count; i++)
+    for (uint32_t i = 0; i < chart->variable_count; i++)
+        stn_write_uint(out, chart->variables[i].shared != 0);
+    for (uint32_t i = 0; i < chart->rule_count; i++) {
+        stn_write_uint(out, group->conditions[i].wait);
+        stn_write_uint(out, stn_timer_counts_updates(chart->rules[i]));
         for (uint32_t clause = 0; clause < group->conditions[i].count; clause++)
             stn_write_uint(out, group->conditions[i].items[clause].depth);
+    }
     for (uint32_t i = 0; i < group->guard_count; i++)
         stn_traced_group_describe_guard(group, group->guards[i].guard);
 }
@@ -188,8 +202,9 @@ static bool find_traced_gauges(stn_traced_group *group) {
     group->conditions = stn_arena_allocate(&group->arena, &group->trace->allocator,
                                            chart->rule_count + 1, sizeof *group->conditions);
     for (uint32_t i = 0; group->conditions && i < chart->rule_count; i++)
-        if (chart->rules[i]->when &&
-            !stn_traced_group_split(group, chart->rules[i]->when, &group->conditions[i]))
+        if ((chart->rules[i]->when &&
+             !stn_traced_group_split(group, chart->rules[i]->when, &group->conditions[i])) ||
+            !stn_traced_group_time_rule(group, chart->rules[i]))
             return false;
     return group->conditions != NULL;
 }

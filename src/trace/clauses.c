@@ -3,6 +3,7 @@
 #include "chart/expression/print.h"
 #include "chart/expression/words.h"
 #include "explain/ask.h"
+#include "machine/intervals.h"
 #include "trace/output.h"
 #include "trace/targets.h"
 
@@ -107,8 +108,20 @@ bool stn_traced_group_split(stn_traced_group *group, const stn_expression *condi
     if (!split.clauses || !split.gauges)
         return false;
     stn_walk_clauses(&(stn_clause_walk){NULL, add_split_clause, &split}, condition->root);
-    *clauses = (stn_trace_clauses){split.clauses, split.clause_count};
+    *clauses = (stn_trace_clauses){split.clauses, split.clause_count, 0};
     return !split.failed;
+}
+
+bool stn_traced_group_time_rule(stn_traced_group *group, const stn_rule *rule) {
+    if (!stn_rule_keeps_deadline(rule))
+        return true;
+    char label[32];
+    int length = snprintf(label, sizeof label, "wait of rule %u", (unsigned)rule->id);
+    stn_gauge gauge = {
+        stn_arena_copy(&group->arena, &group->trace->allocator, label, (size_t)length),
+        .kind = STN_GAUGE_ASKED};
+    group->conditions[rule->id - 1].wait = group->gauge_count + 1;
+    return gauge.label && stn_traced_group_add_gauge(group, gauge);
 }
 
 typedef struct {
@@ -173,6 +186,10 @@ void stn_traced_target_try(stn_traced_target *traced, const stn_rule *rule, stan
                       clauses.items,
                       {rule->id, source, verdict},
                       STN_TRACE_VERDICT_BITS};
+    if (clauses.wait && verdict == STN_VERDICT_WAITING)
+        stn_traced_target_read_gauge(traced, clauses.wait - 1,
+                                     stn_deadline_left(stn_frame_find(group->store, traced->row),
+                                                       rule, group->chart->states[source]));
     bool was_asked = rule->when && verdict >= STN_VERDICT_FALSE;
     if (was_asked && (clauses.count > 1 || rule->condition))
         stn_walk_clauses(&(stn_clause_walk){tried_clause_holds, note_tried_clause, &job},

@@ -111,7 +111,9 @@ enum { STN_TRACE_FORCED = 1, STN_TRACE_OFF_CHART = 2 /* no rule's arrow shows th
  * A clause is t text and a list of u gauges. Version 2 goes on:
  *
  *   included files: t name, t script, u lines before it, since lines are numbered on through them
- *   for each clause of each rule: u depth
+ *   for each variable: u shared
+ *   for each rule: u one more than the gauge that has what is left of its timer, or 0; u whether
+ *       that counts updates; for each of its clauses u depth
  *   for each guard: its clauses until an empty text. Each is t text, u depth, and the label of each
  *       value that it reads, until an empty text. */
 enum { STN_TRACE_PARALLEL = 1, STN_TRACE_FINAL = 2 };

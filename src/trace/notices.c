@@ -57,7 +57,7 @@ static void announce_traced_change(stn_traced_target *traced, const stance_trans
     STN_TRACED_TARGET_PUT(traced, STN_TRACE_CHANGE, {traced->group->number}, {change->cause},
                           {change->rule}, {change->source_id}, {change->target_id}, {flags});
     trace_carried(traced, 0, change->values,
-                  traced->group->chart->states[change->target_id]->value_count);
+                  traced->group->chart->states[change->target_id]->values.count);
 }
 
 static void trace_exit(stn_traced_target *traced, const stance_notice *notice) {

@@ -1,5 +1,6 @@
 #include "trace/probes.h"
 
+#include "machine/store/entries.h"
 #include "stage/world/place.h"
 #include "trace/facts.h"
 #include "trace/output.h"
@@ -55,6 +56,20 @@ static void probe_boxes(const stn_probe *probe) {
                          box->name, box->from, box->to, box->radius);
 }
 
+static void probe_freeze(const stn_probe *probe) {
+    if (stance_machine_is_frozen(probe->machine))
+        stn_probe_span(probe, "Freeze", "", "frozen");
+}
+
+static void probe_cooldowns(const stn_probe *probe) {
+    const stn_store *store = probe->traced->group->store;
+    STN_EACH_ENTRY(cooldown, store, probe->traced->row, STN_ENTRY_COOLDOWN) {
+        const stn_state *state = store->chart->states[cooldown->state];
+        double seconds = stance_machine_cooldown(probe->machine, stn_state_full_path(state));
+        stn_probe_number(probe, "Cooldown", state->path, round(seconds * 1000) / 1000);
+    }
+}
+
 static int64_t in_millimetres(float metres) {
     return fabsf(metres) < 1e6F ? (int64_t)roundf(metres * 1000) : 0;
 }
@@ -94,8 +109,8 @@ static const struct {
     void (*state_facts)(const stn_probe *probe);
     bool needs_stage;
 } trace_probes[] = {
-    {probe_place, true},   {probe_shape, true}, {probe_goal, true},
-    {probe_windows, true}, {probe_boxes, true}, {probe_pose, true},
+    {probe_place, true}, {probe_shape, true}, {probe_goal, true},    {probe_windows, true},
+    {probe_boxes, true}, {probe_pose, true},  {probe_freeze, false}, {probe_cooldowns, false},
 };
 
 void stn_traced_target_probe(stn_traced_target *traced) {

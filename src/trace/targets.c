@@ -38,6 +38,19 @@ void stn_traced_target_mark(stn_traced_target *traced, const char *lane, const c
 /* No value has these bits, so the next to be read is written. */
 #define GAUGE_UNREAD UINT64_MAX
 
+static void write_gauge_words(stn_traced_target *traced, uint32_t index, double value) {
+    const stn_traced_group *group = traced->group;
+    const stn_gauge *gauge = &group->gauges[index];
+    stn_node variable = {.id = index + 1};
+    const stn_node *node = gauge->kind == STN_GAUGE_VARIABLE ? &variable : gauge->node;
+    stn_shown_value room;
+    const char *words = node ? stn_gauge_words(stn_store_machine(group->store, traced->row),
+                                               gauge->kind, node, value, &room)
+                             : NULL;
+    if (words)
+        STN_TRACED_TARGET_PUT(traced, STN_TRACE_WORDS, {traced->turn}, {index}, {.text = words});
+}
+
 void stn_traced_target_read_gauge(stn_traced_target *traced, uint32_t gauge, double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
@@ -50,6 +63,7 @@ void stn_traced_target_read_gauge(stn_traced_target *traced, uint32_t gauge, dou
                               {.integer = (int64_t)value});
     else
         STN_TRACED_TARGET_PUT(traced, STN_TRACE_REAL, {traced->turn}, {gauge}, {.real = value});
+    write_gauge_words(traced, gauge, value);
 }
 
 void stn_traced_target_read_variables(stn_traced_target *traced) {
@@ -87,7 +101,7 @@ static bool follow_target_clock(stn_traced_target *traced, double step) {
 static bool follow_target_pace(stn_traced_target *traced) {
     const stn_store *store = traced->group->store;
     const stn_row *row = stn_store_row(store, traced->row);
-    bool paused = row->flags & STN_ROW_PAUSED;
+    bool paused = stn_store_is_paused(store, traced->row);
     double scale = stn_row_has(row, STN_ENTRY_SCALE) ? stn_store_scale(store, traced->row) : 1;
     if (paused == traced->paused && scale == traced->scale)
         return false;

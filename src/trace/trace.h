@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     const char *label;
     stn_gauge_kind kind;
-    const stn_node *node; /* for one that is asked */
+    const stn_node *node; /* for one that is asked; NULL for a timer's */
     uint32_t twins;       /* later ones that are written alike */
 } stn_gauge;
 
@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     const stn_trace_clause *items;
     uint32_t count;
+    uint32_t wait; /* plus one, the gauge of what is left of a timer that keeps a deadline */
 } stn_trace_clauses;
 
 typedef struct {

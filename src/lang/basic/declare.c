@@ -10,7 +10,8 @@ enum { PASS_NAMES, PASS_MODEL, PASS_CLIPS, PASS_BLENDS, PASS_REST, DECLARATION_P
 static void read_variable_type(stn_loader *loader, stance_variable_desc *variable) {
     if (!stn_load_take(loader, "AS"))
         return;
-    variable->integer = stn_load_take(loader, "INTEGER") || stn_load_take(loader, "TARGET");
+    variable->holds_target = stn_load_take(loader, "TARGET");
+    variable->integer = variable->holds_target || stn_load_take(loader, "INTEGER");
     if (!variable->integer && (stn_load_take(loader, "TEXT") || stn_load_take(loader, "STRING")))
         variable->text = variable->text ? variable->text : "";
     else if (!variable->integer && !stn_load_take(loader, "FLOAT"))

@@ -68,6 +68,7 @@ void stn_hooks_tick_starts(const stn_hooks *hooks) {
 
 void stn_hooks_tick_ended(const stn_hooks *hooks) {
     CALL_EACH_HOOK(hooks, tick_ended, hook->data)
+    CALL_EACH_HOOK(hooks, after_tick, hook->data)
 }
 
 void stn_hooks_command_starts(const stn_hooks *hooks, const struct stn_command *command) {

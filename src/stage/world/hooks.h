@@ -17,6 +17,8 @@ typedef struct {
     /* Around a tick, while the stage is idle. By the second, the tick has been counted. */
     void (*tick_starts)(void *data);
     void (*tick_ended)(void *data);
+    /* Once every hook has heard that. It may do what the game does between ticks. */
+    void (*after_tick)(void *data);
     /* A command from outside any callback, or one that came as mail, is about to be carried out. */
     void (*command_starts)(void *data, const struct stn_command *command);
     /* A command from outside is done, and so is all that it left waiting. Mail has no such call. */

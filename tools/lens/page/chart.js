@@ -22,7 +22,7 @@
  * @property {Rule[]} rules
  * @property {Rule[]} anyRules those for any child
  *
- * @typedef {{ id: number, label: string, kind: string }} Gauge a value that conditions read
+ * @typedef {{ id: number, label: string, kind: string, shared?: boolean }} Gauge a value that conditions read
  * @typedef {{ name: string, text: string }} Script
  * @typedef {{ script: Script, line: number }} Place the line is 0 where there is none
  * @typedef {{ text: string, depth: number, gauges: Gauge[] }} Clause
@@ -103,6 +103,8 @@ function readRule(reader, id, gauges, script) {
     updates: reader.uint(),
     events: reader.list(() => reader.text()),
     clauses: reader.list(() => readClause(reader, gauges)),
+    /** With a gauge, that has what is left of its timer. */
+    wait: /** @type {{ gauge?: Gauge, inTicks?: boolean }} */ ({}),
   };
 }
 
@@ -165,7 +167,11 @@ export class Chart {
         if (lines[index] > before) item.place = { script, line: lines[index] - before };
       });
     });
-    for (const rule of this.rules) for (const clause of rule.clauses) clause.depth = reader.uint();
+    for (const gauge of this.gauges) gauge.shared = gauge.kind === "variable" && reader.uint() > 0;
+    for (const rule of this.rules) {
+      rule.wait = { gauge: this.gauges[reader.uint() - 1], inTicks: reader.uint() > 0 };
+      for (const clause of rule.clauses) clause.depth = reader.uint();
+    }
     for (const guard of this.guards) {
       guard.clauses = readUntilEmpty(reader, (text) => ({
         text,

@@ -93,6 +93,16 @@ function valueLane(group, name, readings) {
 }
 
 /** @param {History} history */
+function valueLanes({ readings, target: { chart } }) {
+  const shared = new Set(chart.gauges.filter((gauge) => gauge.shared).map(({ label }) => label));
+  const waits = new Set(chart.rules.map(({ wait }) => wait.gauge?.label));
+  return [...readings]
+    .filter(([name]) => !waits.has(name))
+    .map(([name, values]) => valueLane(shared.has(name) ? "Shared" : "Values", name, values))
+    .sort((a, b) => a.group.localeCompare(b.group));
+}
+
+/** @param {History} history */
 function factLanes({ facts }) {
   const lanes = [...facts.tracks.values()].map(({ lane, name, spans, readings }) =>
     spans.last
@@ -158,7 +168,7 @@ export function lanesOf(history) {
       paint: (/** @type {Brush} */ brush) => paintFades(brush, fades, HUES.clip),
     })),
     ...pointLanes("Markers", history.markers, HUES.marker),
-    ...[...history.readings].map(([name, readings]) => valueLane("Values", name, readings)),
+    ...valueLanes(history),
     ...contactLanes(history),
   ].slice(0, MOST_LANES);
 }

@@ -34,6 +34,15 @@ function onSubmit(id, send) {
 }
 
 /**
+ * What was typed for a variable: a number, a target's name, or a text in quotes.
+ * @param {Session} session
+ * @param {string} typed
+ */
+function valueOf(session, typed) {
+  return typed.match(/^"(.*)"$/)?.[1] ?? session.find(typed)?.handle ?? typed;
+}
+
+/**
  * @param {Session} session
  * @param {Game} game
  */
@@ -52,7 +61,7 @@ function addVariables(session, game) {
         input.onblur = () => session.changed();
         input.onkeydown = ({ key }) => {
           if (key !== "Enter") return;
-          void game.steer("set", label, input.value.trim());
+          void game.steer("set", label, valueOf(session, input.value.trim()));
           input.blur();
         };
         return input;

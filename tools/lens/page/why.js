@@ -199,8 +199,25 @@ function whyBlocked(round, rule, details) {
         refusal.status === (onEnter ? "enter_guard" : "exit_guard") &&
         isGateOf(round, rule, state, onEnter),
     );
+  const cooling = refusal.text === "cooldown" && !guard;
+  if (cooling) details = [...details, ...cooldownsLeft(round, refusal)];
   const text = `held, but ${refusalReason(refusal)}${queued ? "; queued" : ""}`;
   return { text, tone: "bad", details: [...details, ...explainGuard({ ...refusal, guard })] };
+}
+
+/**
+ * Those of the state that was wanted, and of the states around it and in it.
+ * @param {Round} round
+ * @param {Refusal} refusal
+ * @returns {Detail[]}
+ */
+function cooldownsLeft({ history, chart, frame }, { state }) {
+  const wanted = `${chart.states[state]?.path}/`;
+  return [...history.facts.tracks.values()].flatMap(({ lane, name, readings }) => {
+    const isOnTheWay = wanted.startsWith(`${name}/`) || name.startsWith(wanted);
+    const left = lane === "Cooldown" && isOnTheWay && readings.shownAt(frame);
+    return left ? { text: `${name} cools down for ${left} s more`, tone: "bad" } : [];
+  });
 }
 
 /**
@@ -250,6 +267,12 @@ function clockSeen({ history, frame, visits }, rule, trial) {
  * @param {Tried} trial
  */
 function whyWaiting(round, rule, trial) {
+  const { gauge, inTicks } = rule.wait;
+  if (gauge) {
+    const left = Number(round.history.readings.get(gauge.label)?.shownAt(round.frame, trial.turn));
+    if (left < 0) return "has already fired";
+    return `waiting: ${inTicks ? counted(left, "tick") : `${roughly(left)} s`} to go`;
+  }
   const { seconds, updates } = clockSeen(round, rule, trial);
   const [passed, whole] = rule.seconds ? [seconds, rule.seconds] : [updates, rule.updates];
   const length = rule.seconds ? `${whole} s` : counted(whole, "tick");
@@ -287,6 +310,7 @@ function valuesSeen({ text, readings }) {
   if (!readings.length) return "";
   const [label, value] = readings[0];
   const side = plain(text).replace(/(?<=.)[<>=!~]+-?[\d.]+$/, "");
+  if (plain(text) === plain(label) && /^[01]$/.test(value)) return "";
   if (readings.length === 1 && side === plain(label)) return ` (${value})`;
   return ` (${readings.map((reading) => reading.join(" = ")).join(", ")})`;
 }

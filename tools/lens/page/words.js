@@ -69,7 +69,8 @@ export function ruleOutcome(chart, rule) {
 }
 
 /** @param {Refusal} refusal */
-export function refusalReason({ status, text }) {
+export function refusalReason({ status, text, guard }) {
+  if (status === "enter_guard" && text === "cooldown" && !guard) return "blocked by a cooldown";
   if (status === "exit_locked") return `blocked by lock "${text}"`;
   if (status === "exit_guard") return `blocked by exit guard "${text}"`;
   if (status === "enter_guard") return `blocked by enter guard "${text}"`;
@@ -108,6 +109,7 @@ const DEQUEUE_WORDS = {
   expired: "expired in the queue",
   overtaken: "dropped from the queue by another change",
   needless: "dropped from the queue: it is already active",
+  dropped: "dropped from the queue: its WHILE no longer holds",
   cleared: "cleared from the queue",
 };
 
