@@ -28,6 +28,23 @@ TEST(labels_events_and_text_can_be_passed_on) {
                2, "", "0:Idle 0:'bye' 0:Away 0:Home");
 }
 
+TEST(a_block_can_be_passed_on_to_be_spawned_counted_or_sent_to) {
+    assert_string_equal(
+        run_script("SUB add(kind) : SPAWN kind : END SUB\n"
+                   "SUB tell(whom) : SEND hello TO whom : PRINT COUNT(whom) : END SUB\n"
+                   "STATE A\n Idle: tell(B) : add(B)\n WHEN AFTER 3 TICKS DO tell(B)\nENDSTATE\n"
+                   "STATE B\n Wait: WHEN EVENT hello DO PRINT \"hello\"\nENDSTATE",
+                   5, ""),
+        "0:Idle 0:'1' 0:Wait 1:Wait 1:'hello' 3:'2' 4:'hello'");
+}
+
+TEST(a_tag_an_action_and_a_lock_can_be_passed_on) {
+    assert_run("TAG Friend\n"
+               "SUB ask(tag, key, hold) : PRINT COUNT(tag), HELD(key) : UNLOCK hold : END SUB\n"
+               "Idle: LOCK busy\n WHEN PRESSED fire DO ask(Friend, fire, busy) : GOTO Free\nFree:",
+               3, "1 press fire", "0:Idle 1:'0 1' 1:Free");
+}
+
 TEST(a_value_may_be_named_like_a_keyword_and_each_cue_keeps_its_own) {
     scene played;
     scene_start(&played,
@@ -94,6 +111,8 @@ int main(void) {
         cmocka_unit_test(a_value_is_worked_out_once_at_the_call),
         cmocka_unit_test(a_constant_stays_one_and_keeps_its_sign),
         cmocka_unit_test(labels_events_and_text_can_be_passed_on),
+        cmocka_unit_test(a_block_can_be_passed_on_to_be_spawned_counted_or_sent_to),
+        cmocka_unit_test(a_tag_an_action_and_a_lock_can_be_passed_on),
         cmocka_unit_test(a_value_may_be_named_like_a_keyword_and_each_cue_keeps_its_own),
         cmocka_unit_test(a_blocks_sub_replaces_its_bases_and_the_scripts),
         cmocka_unit_test(mistakes_with_subs_are_named),

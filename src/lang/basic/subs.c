@@ -157,16 +157,30 @@ static void read_sub_line(stn_loader *loader, stn_sub_call *call) {
     close_sub(loader, mark);
 }
 
-/* Text in quotes, or a label or an event that is not also a value. */
+/* A block's name turns into a variable once it has been used as a target. */
+static bool is_declared_value(const stn_loader *loader, const stn_token *token) {
+    const stn_symbol *symbol = stn_load_symbol(loader, token);
+    for (const stn_block_link *link = loader->block->links; link && symbol; link = link->next)
+        if (symbol->op == STN_OP_VARIABLE && symbol->id == link->variable)
+            return false;
+    return symbol || stn_find_word(token->text, token->size);
+}
+
+/* Text in quotes, or the name of something that is not also a value. */
 static bool is_name_argument(const stn_loader *loader, const stn_token *token) {
+    static const stn_spelling_scope scopes[] = {
+        STN_SPELLING_BLOCKS,   STN_SPELLING_EVENTS,    STN_SPELLING_ACTIONS, STN_SPELLING_TAGS,
+        STN_SPELLING_HITBOXES, STN_SPELLING_HURTBOXES, STN_SPELLING_LOCKS};
     if (!stn_token_is_name(token) || !STN_TOKEN_IN(token + 1, ",", ")"))
         return false;
     if (token->kind == STN_TOKEN_TEXT)
         return true;
-    const char *name = token->text;
-    return !stn_load_symbol(loader, token) && !stn_find_word(name, token->size) &&
-           (stn_names_find_folded(&loader->chart->names, STN_SCOPE_BARE, name, token->size) ||
-            stn_names_find_folded(&loader->names, STN_SPELLING_EVENTS, name, token->size));
+    if (is_declared_value(loader, token))
+        return false;
+    for (size_t i = 0; i < STN_COUNT(scopes); i++)
+        if (stn_names_find_folded(&loader->names, scopes[i], token->text, token->size))
+            return true;
+    return stn_names_find_folded(&loader->chart->names, STN_SCOPE_BARE, token->text, token->size);
 }
 
 static const char *variable_for_value(stn_loader *loader, stn_sub_call *call, size_t index,
