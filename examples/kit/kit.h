@@ -141,6 +141,7 @@ void kit_placed(kit_shape shape, stance_matrix world,
 void kit_ball(stance_vec3 centre, double radius, kit_color color);
 void kit_tree(double x, double z, double height, kit_color leaves);
 void kit_label(stance_vec3 point, kit_color color, const char *format, ...) KIT_PRINTF(3);
+void kit_bar(stance_vec3 point, double fraction, kit_color color);
 
 /* The built-in figure. `skinning` is a pose of its skin. */
 void kit_skinned(const stance_matrix *skinning, stance_placement place, kit_color shirt);

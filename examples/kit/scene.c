@@ -117,17 +117,34 @@ void kit_tree(double x, double z, double height, kit_color leaves) {
     }
 }
 
-void kit_label(stance_vec3 point, kit_color color, const char *format, ...) {
-    char text[128];
-    KIT_FORMAT(text, format);
+/* Where a point is on the screen, in pixels. False if it is behind the eye. */
+static bool project(stance_vec3 point, double *x, double *y) {
     vec4 clip;
     glm_mat4_mulv(kit_frame.camera, (vec4){point.x, point.y, point.z, 1}, clip);
     if (clip[3] <= 0)
+        return false;
+    *x = (clip[0] / clip[3] + 1) * KIT_WIDTH / 2.0;
+    *y = (1.0 - clip[1] / clip[3]) * KIT_HEIGHT / 2;
+    return true;
+}
+
+void kit_label(stance_vec3 point, kit_color color, const char *format, ...) {
+    char text[128];
+    KIT_FORMAT(text, format);
+    double x, y, width = kit_text_width(2, text);
+    if (!project(point, &x, &y))
         return;
-    double width = kit_text_width(2, text);
-    double x = round(((clip[0] / clip[3] + 1) * KIT_WIDTH - width) / 2);
-    double y = round((1.0 - clip[1] / clip[3]) * KIT_HEIGHT / 2) - 22;
+    x = round(x - width / 2);
+    y = round(y) - 22;
     kit_rect(x - 9, y - 6, width + 16, 27, KIT_PANEL);
     kit_rect(x - 9, y + 21, width + 16, 3, color);
     kit_text(x, y, 2, KIT_WHITE, text);
+}
+
+void kit_bar(stance_vec3 point, double fraction, kit_color color) {
+    double x, y;
+    if (!project(point, &x, &y))
+        return;
+    kit_rect(x - 27, y - 10, 54, 10, KIT_PANEL);
+    kit_rect(x - 25, y - 8, 50 * fraction, 6, color);
 }
