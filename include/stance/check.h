@@ -21,7 +21,13 @@ typedef enum {
     STANCE_FINDING_ENDLESS_LOOP,   /* changes that go round with no time passing */
     STANCE_FINDING_MISSING_CLIP,   /* the rig lacks it, or a box's joint */
     STANCE_FINDING_MISSING_MARKER, /* or window: the rig lacks it, or the state's own clips do */
-    STANCE_FINDING_SLOW_PATH       /* only from stance_chart_check_speed */
+    STANCE_FINDING_SLOW_PATH, /* only from stance_chart_check_speed */
+    /* The rest are warnings. */
+    STANCE_FINDING_UNHEARD_EVENT, /* it is sent, and nothing listens for it */
+    STANCE_FINDING_UNKNOWN_TAG,   /* nothing has it, or what does can never be touched */
+    STANCE_FINDING_MISPLACED,     /* a declaration stands under a label */
+    STANCE_FINDING_TOO_LATE,      /* a timer or a marker that its state is never there for */
+    STANCE_FINDING_RIVAL_CUES     /* a cue that is ended as it starts, or never starts */
 } stance_finding_kind;
 
 /* Its texts are good during the callback. */
@@ -32,6 +38,7 @@ typedef struct {
     stance_rule_id rule;   /* or 0 */
     const char *message;   /* what is wrong */
     const char *advice;    /* a way to mend it */
+    const stance_chart *chart; /* for a warning */
 } stance_finding;
 
 typedef struct {
@@ -65,6 +72,18 @@ STANCE_API stance_result stance_chart_check(const stance_chart *chart,
  * STANCE_FINDING_SLOW_PATH, and `desc` gives only the callback. */
 STANCE_API stance_result stance_chart_check_speed(const stance_chart *chart,
                                                   const stance_check_desc *desc);
+
+typedef struct {
+    void (*on_warning)(const stance_finding *warning, void *data);
+    void *data;
+    /* The tags that the game gives, and the events that it listens for. Each ends with NULL. */
+    const char *const *tags, *const *events;
+} stance_warning_desc;
+
+/* Looks at charts that share a stage for what is probably a mistake, though the game's own code
+ * could make it right. */
+STANCE_API stance_result stance_charts_find_warnings(const stance_chart *const *charts,
+                                                     size_t count, const stance_warning_desc *desc);
 
 /* In lower case without its prefix, such as "dead_end". */
 STANCE_API const char *stance_finding_name(stance_finding_kind kind);

@@ -225,6 +225,13 @@ typedef struct {
     bool (*add_variable)(void *owner, stn_value initial);
 } stn_owner_calls;
 
+/* A declaration that a script has under a label, for the checker. */
+typedef struct stn_misplaced {
+    const struct stn_misplaced *next;
+    const char *keyword;
+    stance_place place;
+} stn_misplaced;
+
 struct stance_chart {
     stn_state **states; /* by id; 0 is the root, which is no state */
     uint32_t state_count, state_capacity;
@@ -254,6 +261,7 @@ struct stance_chart {
     const char *name, *file, *source;
     const stn_include *includes; /* borrowed from its script */
     uint32_t include_count;
+    const stn_misplaced *misplaced;
     const struct stn_extension *extension; /* while a base is being built */
     uint32_t serial;                       /* among the charts of its name, or 0 */
     size_t payload_size;

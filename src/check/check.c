@@ -11,7 +11,7 @@
 const char *stance_finding_name(stance_finding_kind kind) {
     static const char *const names[] = {"unreachable",  "dead_end",       "hidden_rule",
                                         "never_holds",  "stuck_lock",     "endless_loop",
-                                        "missing_clip", "missing_marker", "slow_path"};
+                                        "missing_clip", "missing_marker", "slow_path", "unheard_event", "unknown_tag", "misplaced", "too_late", "rival_cues"};
     return (size_t)kind < STN_COUNT(names) ? names[kind] : "unknown";
 }
 

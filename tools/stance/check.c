@@ -2,6 +2,7 @@
 #include "source/source.h"
 
 #include "base/error.h"
+#include "base/names.h"
 
 #include <stance/check.h>
 #include <stance/inspect.h>
@@ -13,25 +14,48 @@ typedef struct {
     stance_place place;
     uint32_t order;
     const char *message, *advice;
+    bool is_warning;
 } kept_finding;
 
 typedef struct {
     stn_arena arena;
     kept_finding *items;
     uint32_t count, capacity;
+    uint32_t warnings; /* of the count */
+    stn_names seen;    /* messages, in the scope of their line */
     bool out_of_memory;
 } finding_list;
 
+typedef struct {
+    const char *entries, *tags, *events;
+    bool passive, strict;
+} check_options;
+
+static void release_findings(finding_list *list) {
+    stn_release(&cli_heap, list->items);
+    stn_names_release(&list->seen, &cli_heap);
+    stn_arena_release(&list->arena, &cli_heap);
+}
+
 static void keep_finding(const stance_finding *finding, void *data) {
     finding_list *list = data;
+    uint32_t line = (uint32_t)finding->place.line;
+    /* Each block that extends a base has its lines, and so its mistakes. */
+    uint32_t twin = stn_names_find(&list->seen, line, finding->message, strlen(finding->message));
+    if (twin && line > 0 && list->items[twin - 1].place.column == finding->place.column)
+        return;
     const char *message =
         stn_arena_copy(&list->arena, &cli_heap, finding->message, strlen(finding->message));
     const char *advice =
         stn_arena_copy(&list->arena, &cli_heap, finding->advice, strlen(finding->advice));
     if (message && advice &&
+        (twin || stn_names_add(&list->seen, &cli_heap, line, message, list->count + 1)) &&
         stn_reserve(&cli_heap, &list->items, &list->capacity, (size_t)list->count + 1,
                     sizeof *list->items)) {
-        list->items[list->count] = (kept_finding){finding->place, list->count, message, advice};
+        bool is_warning = finding->kind >= STANCE_FINDING_UNHEARD_EVENT;
+        list->items[list->count] =
+            (kept_finding){finding->place, list->count, message, advice, is_warning};
+        list->warnings += is_warning;
         list->count++;
     } else {
         list->out_of_memory = true;
@@ -47,7 +71,7 @@ static int compare_findings(const void *left, const void *right) {
 }
 
 /* The names in a list with commas between, ending with NULL. */
-static char **split_entries(stn_arena *arena, const char *list) {
+static char **split_names(stn_arena *arena, const char *list) {
     char *copy = stn_arena_copy(arena, &cli_heap, list, strlen(list));
     char **names = stn_arena_allocate(arena, &cli_heap, strlen(list) + 1, sizeof *names);
     if (!copy || !names)
@@ -98,9 +122,14 @@ enum { MOST_SHOWN = 200 };
 static void show_findings(const cli_source *source, finding_list *list, const char *purpose) {
     if (list->count > 0)
         qsort(list->items, list->count, sizeof *list->items, compare_findings);
-    for (uint32_t i = 0; i < list->count && i < MOST_SHOWN; i++) {
-        cli_source_complain(source, list->items[i].place, list->items[i].message);
-        fprintf(stderr, "  To %s, %s.\n", purpose, list->items[i].advice);
+    uint32_t problems = 0, warnings = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const kept_finding *finding = &list->items[i];
+        if ((finding->is_warning ? ++warnings : ++problems) > MOST_SHOWN)
+            continue;
+        stn_set_error("%s%s", finding->is_warning ? "warning: " : "", finding->message);
+        cli_source_complain(source, finding->place, stance_last_error());
+        fprintf(stderr, "  To %s, %s.\n", purpose, finding->advice);
     }
 }
 
@@ -118,49 +147,73 @@ static bool list_slow_paths(const cli_source *source) {
         printf("%s: nothing stays on the slow path\n", source->desc.path);
     else if (ran)
         printf("%s: %u on the slow path\n", source->desc.path, list.count);
-    stn_release(&cli_heap, list.items);
-    stn_arena_release(&list.arena, &cli_heap);
+    release_findings(&list);
     return ran;
 }
 
-static int print_findings(const cli_source *source, finding_list *list, bool met_callback) {
+static void print_count(const cli_source *source, uint32_t count, const char *noun) {
+    printf("%s: %u %s%s%s\n", source->desc.path, count, noun, count > 1 ? "s" : "",
+           count > MOST_SHOWN ? ", of which the first are shown" : "");
+}
+
+static int print_findings(const cli_source *source, finding_list *list, bool met_callback,
+                          bool strict) {
     show_findings(source, list, "mend it");
-    if (list->count == 0)
+    uint32_t problems = list->count - list->warnings;
+    if (problems > 0)
+        print_count(source, problems, "problem");
+    else if (!strict || list->warnings == 0)
         printf("%s: no problems found\n", source->desc.path);
-    else
-        printf("%s: %u problem%s%s\n", source->desc.path, list->count, list->count > 1 ? "s" : "",
-               list->count > MOST_SHOWN ? ", of which the first are shown" : "");
+    if (list->warnings > 0)
+        print_count(source, list->warnings, "warning");
     if (met_callback)
         puts("Its callbacks or the game's functions could change state, so some checks were left "
              "out.\nIf they never do, add --passive.");
-    return list->count > 0 ? CLI_FAILED : CLI_OK;
+    return (strict ? list->count : problems) > 0 ? CLI_FAILED : CLI_OK;
 }
 
-static int check_source(const cli_source *source, const char *entries, bool passive) {
+static bool find_warnings(const cli_source *source, const check_options *options,
+                          finding_list *list) {
+    stance_warning_desc desc = {keep_finding, list,
+                                (const char *const *)split_names(&list->arena, options->tags),
+                                (const char *const *)split_names(&list->arena, options->events)};
+    return desc.tags && desc.events &&
+           stance_charts_find_warnings((const stance_chart *const *)source->charts,
+                                       source->chart_count, &desc)
+               .ok &&
+           (!list->out_of_memory || stn_out_of_memory().ok);
+}
+
+static int check_source(const cli_source *source, const check_options *options) {
     finding_list list = {0};
-    stance_check_desc desc = {keep_finding, &list, .passive_callbacks = passive};
-    char **names = split_entries(&list.arena, entries);
+    stance_check_desc desc = {keep_finding, &list, .passive_callbacks = options->passive};
+    char **names = split_names(&list.arena, options->entries);
     bool ran = names && entries_are_known(source, names);
     bool met_callback = false;
     for (uint32_t i = 0; ran && i < source->chart_count; i++)
         ran = check_chart(source->charts[i], names, desc, &met_callback);
-    int status = ran ? print_findings(source, &list, met_callback)
+    int status = ran && find_warnings(source, options, &list)
+                     ? print_findings(source, &list, met_callback, options->strict)
                      : cli_fail("%s: %s", source->desc.path, stance_last_error());
-    stn_release(&cli_heap, list.items);
-    stn_arena_release(&list.arena, &cli_heap);
+    release_findings(&list);
     return status;
 }
 
 static int run_check(const cli_call *call) {
     cli_source_desc desc = {0};
-    const char *entries = "";
-    bool passive = false, speed = false;
+    check_options asked = {"", "", "", false, false};
+    bool speed = false;
     const cli_option options[] = {
         CLI_SOURCE_OPTIONS(desc),
         {"entries", "LIST", "states that the game itself changes to, such as Paused,Cutscene",
-         .text = &entries},
+         .text = &asked.entries},
+        {"tags", "LIST", "tags that the game itself gives, such as wall,spikes",
+         .text = &asked.tags},
+        {"events", "LIST", "events that the game, or another script, listens for",
+         .text = &asked.events},
+        {"strict", NULL, "warnings make the exit status 1 too", .flag = &asked.strict},
         {"passive", NULL, "callbacks and the game's functions never change the machine",
-         .flag = &passive},
+         .flag = &asked.passive},
         {"speed", NULL, "also list what a crowd has to run for one target at a time, and why",
          .flag = &speed}};
     desc.path = cli_parse(call, options, STN_COUNT(options));
@@ -169,7 +222,7 @@ static int run_check(const cli_call *call) {
     cli_source *source = cli_source_load(&desc);
     if (!source)
         return CLI_FAILED;
-    int status = check_source(source, entries, passive);
+    int status = check_source(source, &asked);
     if (speed && !list_slow_paths(source))
         status = cli_fail("%s: %s", desc.path, stance_last_error());
     cli_source_destroy(source);
@@ -182,5 +235,7 @@ const cli_command cli_check_command = {
     "It finds states that cannot be reached, dead ends not marked final, rules that an\n"
     "earlier one always hides, conditions that can never hold, locks that nothing releases,\n"
     "changes that loop with no time passing, and clips or markers that the model lacks.\n"
-    "The exit status is 1 if there are any.\n",
+    "The exit status is 1 if there are any.\n\n"
+    "It warns of events, tags and markers that can never meet, declarations under a label,\n"
+    "timers that always start again, and cues that end each other.\n",
     run_check};

@@ -177,6 +177,17 @@ const stn_declaration *stn_find_declaration(const stn_token *first) {
     return NULL;
 }
 
+static void note_misplaced(stn_loader *loader, const stn_clause *clause) {
+    stn_misplaced *line = stn_chart_allocate(loader->chart, 1, sizeof *line);
+    if (!line) {
+        stn_load_run_out(loader);
+        return;
+    }
+    *line = (stn_misplaced){loader->chart->misplaced, clause->declaration->keyword,
+                            {clause->line.number, clause->column}};
+    loader->chart->misplaced = line;
+}
+
 static void read_declaration(stn_loader *loader, const stn_clause *clause) {
     const stn_declaration *declaration = clause->declaration;
     uint32_t bit = 1U << (declaration - stn_script_declarations());
@@ -188,6 +199,8 @@ static void read_declaration(stn_loader *loader, const stn_clause *clause) {
         return;
     }
     loader->body.declared |= bit;
+    if (clause->is_under_label && !clause->lacks_keyword && declaration->read != declare_final)
+        note_misplaced(loader, clause);
     stn_load_advance(loader, !clause->lacks_keyword);
     declaration->read(loader);
     stn_load_need_end(loader);
