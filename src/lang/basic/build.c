@@ -251,6 +251,8 @@ void stn_load_block(stn_loader *loader, size_t index, stn_script_block *built) {
     add_block_states(loader, block);
     stn_load_declarations(loader, block);
     add_section_behaviour(loader, block);
+    if (loader->listener && loader->listener->ends_block && !loader->out_of_memory)
+        loader->listener->ends_block(loader);
     built->chart->faults = (stn_faults){desc->on_fault, desc->fault_data};
     stn_names_release(&loader->body.names, loader->allocator);
     stn_arena_release(&loader->scratch, loader->allocator);

@@ -25,6 +25,7 @@ void stn_load_advance(stn_loader *loader, size_t count) {
 bool stn_load_take(stn_loader *loader, const char *spelling) {
     if (loader->lost)
         return false;
+    stn_load_want(loader, spelling);
     if (stn_token_is(loader->token, spelling)) {
         stn_load_advance(loader, 1);
         return true;
@@ -129,6 +130,7 @@ const char *stn_load_spell(stn_loader *loader, const stn_token *token, size_t *c
 const char *stn_load_name(stn_loader *loader, const char *wanted) {
     const stn_token *token = loader->token;
     const stn_token *argument = stn_load_argument(loader, token);
+    stn_load_want(loader, wanted);
     if (argument && argument->is_name && stn_token_name_span(token) == 1)
         stn_load_fill_in(loader);
     /* In `WHEN PRESSED GOTO Jump` the name is missing; in `WHEN PRESSED do GOTO Jump` it is not. */
@@ -142,6 +144,8 @@ const char *stn_load_name(stn_loader *loader, const char *wanted) {
     }
     size_t count = 0;
     const char *name = stn_load_spell(loader, token, &count);
+    if (loader->listener && loader->listener->took_name)
+        loader->listener->took_name(loader, token, wanted, name);
     stn_load_advance(loader, count);
     return name;
 }

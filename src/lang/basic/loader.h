@@ -89,8 +89,22 @@ typedef enum {
 
 enum { STN_MOST_EXPECTED = 64 };
 
+typedef struct stn_loader stn_loader;
+
+/* Follows a load, for an editor. All but `ends_load` may be NULL. */
 typedef struct {
+    /* What the current token could be: a keyword, or words such as "a label". */
+    void (*wants)(stn_loader *loader, const char *wanted);
+    void (*took_name)(stn_loader *loader, const stn_token *token, const char *wanted,
+                      const char *name);
+    void (*ends_block)(stn_loader *loader);
+    void (*ends_load)(stn_loader *loader);
+    void *data;
+} stn_load_listener;
+
+struct stn_loader {
     const stance_script_desc *desc;
+    const stn_load_listener *listener; /* or NULL */
     const stance_allocator *allocator;
     stance_script *script;
     stn_source source;
@@ -143,7 +157,16 @@ typedef struct {
     const char *expected[STN_MOST_EXPECTED]; /* the words tried in vain at this token */
     size_t expected_count;
     stn_writer phrase;
-} stn_loader;
+};
+
+/* stance_script_load, with a listener. */
+stance_script *stn_script_load(const void *text, size_t size, const stance_script_desc *desc,
+                               const stn_load_listener *listener);
+
+static inline void stn_load_want(stn_loader *loader, const char *wanted) {
+    if (loader->listener && loader->listener->wants && !loader->lost)
+        loader->listener->wants(loader, wanted);
+}
 
 /* ---- Errors (problems.c) ---- */
 

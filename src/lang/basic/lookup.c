@@ -91,6 +91,7 @@ static bool names_a_coordinate(stn_op op) {
 
 const char *stn_load_variable(stn_loader *loader, bool coordinates) {
     const stn_token *token = loader->token;
+    stn_load_want(loader, "a variable");
     if (token->kind != STN_TOKEN_WORD) {
         stn_load_expected(loader, "a variable");
         return "";

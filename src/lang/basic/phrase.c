@@ -188,6 +188,7 @@ static bool read_phrase_operand(phrase_reader *reader) {
     stn_loader *loader = reader->loader;
     const stn_token *token = loader->token;
     bool called = stn_token_is(token + 1, "(");
+    stn_load_want(loader, "a value");
     if (!called)
         stn_load_fill_in(loader);
     if (stn_token_is(token, "(")) {

@@ -79,6 +79,11 @@ static void release_loader(stn_loader *loader) {
 }
 
 stance_script *stance_script_load(const void *text, size_t size, const stance_script_desc *desc) {
+    return stn_script_load(text, size, desc, NULL);
+}
+
+stance_script *stn_script_load(const void *text, size_t size, const stance_script_desc *desc,
+                               const stn_load_listener *listener) {
     stance_script_desc given = desc ? *desc : (stance_script_desc){0};
     const char *file = given.file ? given.file : "script";
     if (!script_desc_is_sound(&given, text || size == 0))
@@ -96,11 +101,14 @@ stance_script *stance_script_load(const void *text, size_t size, const stance_sc
     script->allocator = given.allocator;
     script->faults = (stn_faults){given.on_fault, given.fault_data};
     stn_loader loader = {.desc = &given,
+                         .listener = listener,
                          .allocator = &given.allocator,
                          .script = script,
                          .source = script->source,
                          .phrase = {.allocator = &given.allocator}};
     build_script(&loader, script);
+    if (listener && !loader.out_of_memory)
+        listener->ends_load(&loader);
     if (loader.out_of_memory) {
         stn_set_error("%s: out of memory", file);
         refuse_whole_script(&given);

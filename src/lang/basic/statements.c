@@ -258,6 +258,7 @@ void stn_load_statement(stn_loader *loader, stn_draft *draft) {
         {"SEEK", stn_load_seek},
     };
     const stn_token *keyword = loader->token;
+    stn_load_want(loader, "a statement");
     if (stn_is_assignment(keyword)) {
         read_let_statement(loader, draft, keyword);
         return;

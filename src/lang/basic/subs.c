@@ -70,6 +70,12 @@ stn_clauses *stn_load_note_sub(stn_loader *loader, const stn_section *block,
     return &sub->clauses;
 }
 
+const char *stn_load_sub_at(const stn_loader *loader, uint32_t index, stance_place *place) {
+    const stn_clause *first = loader->subs[index]->clauses.first;
+    *place = first ? (stance_place){first->line.number, first->column} : (stance_place){0};
+    return loader->subs[index]->name;
+}
+
 static stn_sub *find_sub(const stn_loader *loader, const stn_token *name) {
     if (name->kind != STN_TOKEN_WORD || loader->sub_count == 0)
         return NULL;

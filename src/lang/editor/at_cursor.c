@@ -1,0 +1,233 @@
+/* Completes and looks up the name at a cursor. The loader itself says what it wants there, so a new
+ * statement needs nothing here. */
+#include "base/text.h"
+#include "lang/editor/names.h"
+
+#include <string.h>
+
+/* Stands at the cursor where nothing has been typed yet. */
+#define CURSOR_WORD "_"
+
+enum { KEYWORD_SCOPE = STN_NAME_KINDS };
+
+typedef struct {
+    stn_name_kind kind; /* or KEYWORD_SCOPE */
+    stance_script_name name;
+    bool is_declared;
+} gathered_name;
+
+typedef struct {
+    stance_place cursor;
+    stance_script_name_fn *visit;
+    void *data;
+    bool is_completing;
+
+    const stance_allocator *allocator;
+    stn_arena arena;
+    stn_names index; /* in the scope of its kind, a name's index + 1 */
+    gathered_name *names;
+    uint32_t count, capacity;
+
+    uint32_t kinds;   /* that are wanted at the cursor */
+    const char *word; /* that stands there */
+    const stn_state *scope;
+    bool is_listed, out_of_memory;
+} cursor_query;
+
+static const char *keep_for_query(cursor_query *query, const char *text, size_t size) {
+    const char *copy = stn_arena_copy(&query->arena, query->allocator, text, size);
+    query->out_of_memory |= !copy;
+    return copy ? copy : "";
+}
+
+/* What the block knows of a name and where the script first gives it make one entry. */
+static gathered_name *gather_name(cursor_query *query, unsigned kind, stance_script_name name) {
+    uint32_t number = stn_names_find(&query->index, kind, name.name, strlen(name.name));
+    if (number)
+        return &query->names[number - 1];
+    name.name = keep_for_query(query, name.name, strlen(name.name));
+    name.detail = keep_for_query(query, name.detail, strlen(name.detail));
+    if (!stn_reserve(query->allocator, &query->names, &query->capacity, (size_t)query->count + 1,
+                     sizeof *query->names) ||
+        !stn_names_add(&query->index, query->allocator, kind, name.name, query->count + 1)) {
+        query->out_of_memory = true;
+        return NULL;
+    }
+    query->names[query->count] = (gathered_name){(stn_name_kind)kind, name, name.place.line > 0};
+    return &query->names[query->count++];
+}
+
+static bool is_at_cursor(const cursor_query *query, const stn_loader *loader,
+                         const stn_token *token) {
+    if (loader->line.number != query->cursor.line || !stn_token_is_name(token) ||
+        token->is_filled_in)
+        return false;
+    const stn_token *last =
+        token->kind == STN_TOKEN_TEXT ? token : token + stn_token_name_span(token) - 1;
+    int end = stn_line_place(loader->line, last->text + last->size).column;
+    return token->column <= query->cursor.column && query->cursor.column <= end;
+}
+
+static void gather_keyword(cursor_query *query, const char *keyword) {
+    (void)gather_name(query, KEYWORD_SCOPE,
+                      (stance_script_name){.kind = "keyword", .name = keyword, .detail = ""});
+}
+
+static void note_wanted(stn_loader *loader, const char *wanted) {
+    cursor_query *query = loader->listener->data;
+    const stn_token *token = loader->token;
+    if (query->is_listed || !is_at_cursor(query, loader, token))
+        return;
+    const stn_section *section = loader->section;
+    query->scope = section && section->is_label ? section->parent->state : NULL;
+    query->word = query->word ? query->word : keep_for_query(query, token->text, token->size);
+    if (*wanted >= 'a')
+        query->kinds |= stn_kinds_wanted(wanted);
+    else if (*wanted >= 'A' && token->kind == STN_TOKEN_WORD)
+        gather_keyword(query, wanted);
+    if (strcmp(wanted, "a statement") == 0 && token == loader->tokens.items)
+        for (const stn_declaration *known = stn_script_declarations(); known->keyword; known++)
+            gather_keyword(query, known->keyword);
+}
+
+static void note_taken_name(stn_loader *loader, const stn_token *token, const char *wanted,
+                            const char *name) {
+    cursor_query *query = loader->listener->data;
+    bool declares = strncmp(wanted, "a name for", strlen("a name for")) == 0;
+    if (is_at_cursor(query, loader, token)) {
+        query->word = keep_for_query(query, name, strlen(name));
+        if (query->is_completing)
+            return;
+    }
+    /* A clip or a marker counts only where it is declared, since a mention may be a misspelling. */
+    for (unsigned kind = declares ? STN_NAME_CLIP : STN_NAME_EVENT; kind < STN_NAME_KINDS; kind++) {
+        if (!(stn_kinds_wanted(wanted) & 1U << kind))
+            continue;
+        stance_script_name mention = {
+            .kind = stn_name_kind_word((stn_name_kind)kind), .name = name, .detail = ""};
+        gathered_name *known = gather_name(query, kind, mention);
+        if (known && !known->is_declared && (declares || known->name.place.line == 0)) {
+            known->name.place = stn_load_place(loader, token);
+            known->is_declared = declares;
+        }
+    }
+}
+
+static void offer_block_name(stn_name_kind kind, stance_script_name name, void *data) {
+    cursor_query *query = data;
+    gathered_name *known = gather_name(query, kind, name);
+    if (known && !*known->name.detail)
+        known->name.detail = keep_for_query(query, name.detail, strlen(name.detail));
+}
+
+/* Labels may share a name, so the one that the loader would choose goes in first. */
+static void gather_meant_label(cursor_query *query, stn_loader *loader) {
+    stn_state *state = NULL;
+    if (stn_chart_resolve_near(loader->chart, query->scope ? query->scope->id : 0, query->word,
+                               strlen(query->word), &state)
+            .ok)
+        (void)gather_name(query, STN_NAME_LABEL,
+                          (stance_script_name){.kind = "label",
+                                               .name = query->word,
+                                               .detail = state->path,
+                                               .place = state->place});
+}
+
+static void list_names_at_cursor(stn_loader *loader) {
+    cursor_query *query = loader->listener->data;
+    if (query->is_listed || !query->word)
+        return;
+    query->is_listed = true;
+    if (!query->is_completing && query->kinds & 1U << STN_NAME_LABEL)
+        gather_meant_label(query, loader);
+    stn_list_block_names(&(stn_name_listing){loader, offer_block_name, query}, query->kinds);
+}
+
+static void give_name(const cursor_query *query, const stn_loader *loader,
+                      const gathered_name *known) {
+    stance_script_name name = known->name;
+    name.file = stn_script_locate(loader->script, &name.place);
+    name.needs_quotes = (known->kind >= STN_NAME_JOINT && known->kind <= STN_NAME_MARKER) ||
+                        (known->kind > STN_NAME_MARKER && strchr(name.name, ' '));
+    query->visit(&name, query->data);
+}
+
+static void answer_at_cursor(stn_loader *loader) {
+    const cursor_query *query = loader->listener->data;
+    if (!query->word || query->out_of_memory)
+        return;
+    for (uint32_t i = 0; query->is_completing && i < query->count; i++)
+        if ((query->kinds | 1U << KEYWORD_SCOPE) & 1U << query->names[i].kind)
+            give_name(query, loader, &query->names[i]);
+    for (unsigned kind = 0; !query->is_completing && kind < STN_NAME_KINDS; kind++) {
+        /* A block's name also makes a variable, but the block is what it means. */
+        uint32_t number =
+            stn_names_find_folded(&query->index, kind, query->word, strlen(query->word));
+        uint32_t block =
+            stn_names_find(&query->index, STN_NAME_BLOCK, query->word, strlen(query->word));
+        if (number && query->kinds & 1U << kind) {
+            give_name(query, loader,
+                      &query->names[(kind == STN_NAME_VARIABLE && block ? block : number) - 1]);
+            return;
+        }
+    }
+}
+
+/* A copy of the text in which the cursor is in a word, and its quotes are closed. */
+static const char *mend_at_cursor(cursor_query *query, const char *text) {
+    size_t size = strlen(text), at = 0;
+    bool in_quotes = false;
+    for (stance_place place = {1, 1}; at < size && place.line <= query->cursor.line; at++) {
+        bool starts_character = (text[at] & 0xc0) != 0x80;
+        bool ends_line = text[at] == '\n' || text[at] == '\r';
+        if (place.line == query->cursor.line && starts_character &&
+            (ends_line || place.column >= query->cursor.column))
+            break;
+        in_quotes = !ends_line && in_quotes != (text[at] == '"');
+        place.column += starts_character;
+        if (ends_line && !(text[at] == '\r' && text[at + 1] == '\n'))
+            place = (stance_place){place.line + 1, 1};
+    }
+    bool is_open = in_quotes && text[at + strcspn(text + at, "\"\r\n")] != '"';
+    const char *addition = is_open ? CURSOR_WORD "\"" : CURSOR_WORD;
+    char *mended =
+        stn_arena_allocate(&query->arena, query->allocator, size + strlen(addition) + 1, 1);
+    query->out_of_memory |= !mended;
+    if (!mended)
+        return "";
+    memcpy(mended, text, at);
+    size_t end = at + stn_text_copy(mended + at, strlen(addition) + 1, addition);
+    memcpy(mended + end, text + at, size - at + 1);
+    return mended;
+}
+
+static stance_result ask_at_cursor(const char *text, const stance_script_desc *desc,
+                                   cursor_query query) {
+    if (!text || !query.visit)
+        return stn_fault(NULL, STANCE_BAD_ARGUMENT, "the text or the callback is null");
+    stance_script_desc quiet = desc ? *desc : (stance_script_desc){0};
+    quiet.errors = (stance_sink){0};
+    query.allocator = &quiet.allocator;
+    text = query.is_completing ? mend_at_cursor(&query, text) : text;
+    stn_load_listener listener = {note_wanted, note_taken_name, list_names_at_cursor,
+                                  answer_at_cursor, &query};
+    stance_script_destroy(stn_script_load(text, strlen(text), &quiet, &listener));
+    stn_names_release(&query.index, query.allocator);
+    stn_release(query.allocator, query.names);
+    stn_arena_release(&query.arena, query.allocator);
+    return query.out_of_memory ? stn_out_of_memory() : stn_ok();
+}
+
+stance_result stance_script_complete(const char *text, const stance_script_desc *desc,
+                                     stance_place cursor, stance_script_name_fn *visit,
+                                     void *data) {
+    return ask_at_cursor(
+        text, desc,
+        (cursor_query){.cursor = cursor, .visit = visit, .data = data, .is_completing = true});
+}
+
+stance_result stance_script_look_up(const char *text, const stance_script_desc *desc,
+                                    stance_place cursor, stance_script_name_fn *visit, void *data) {
+    return ask_at_cursor(text, desc,
+                         (cursor_query){.cursor = cursor, .visit = visit, .data = data});
+}
