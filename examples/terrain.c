@@ -194,5 +194,5 @@ int main(int argc, char **argv) {
     return kit_run(argc, argv,
                    &(kit_example){"terrain", "Feet on slopes and steps, a look and a reach",
                                   "Arrows=steer the firefly|F=planted feet|L=looking", start, tick,
-                                  draw, stop, .verify = verify});
+                                  draw, stop, .verify = verify, .stage = &stage});
 }

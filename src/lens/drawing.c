@@ -29,7 +29,7 @@ void stn_lens_note_change(lens_changes *changes, uint64_t from, uint64_t to) {
     changes->items[changes->count++].to = (uint32_t)to;
 }
 
-void stn_lens_parse_changes(const char *text, lens_changes *changes) {
+static void parse_changes(const char *text, lens_changes *changes) {
     for (char *end; *text; text = end + (*end == ',')) {
         unsigned long long from = strtoull(text, &end, 10);
         if (*end != '-')
@@ -136,4 +136,20 @@ void stn_lens_write_drawing(FILE *out, const stance_trace_record *record,
     else
         write_sketch(out, chart, write);
     free(chart);
+}
+
+char *stn_lens_draw(const void *bytes, size_t size, const char *seen, lens_diagram_fn *write) {
+    stance_trace_record record = stance_trace_read_record(bytes, size);
+    lens_changes changes = {0};
+    parse_changes(seen, &changes);
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    if (!out)
+        return NULL;
+    stn_lens_write_drawing(out, &record, &changes, write);
+    if (fclose(out) == 0)
+        return text;
+    free(text);
+    return NULL;
 }

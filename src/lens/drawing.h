@@ -17,8 +17,6 @@ typedef struct {
 } lens_changes;
 
 void stn_lens_note_change(lens_changes *changes, uint64_t from, uint64_t to);
-/* Takes them as the page lists them: "1-2,2-5". */
-void stn_lens_parse_changes(const char *text, lens_changes *changes);
 
 typedef bool lens_diagram_fn(const diagram *chart, FILE *out);
 
@@ -27,5 +25,9 @@ typedef bool lens_diagram_fn(const diagram *chart, FILE *out);
  * sentence that says why. */
 void stn_lens_write_drawing(FILE *out, const stance_trace_record *record,
                             const lens_changes *changes, lens_diagram_fn *write);
+
+/* The same as a text to free, for the record at the start of `bytes` and changes as the page lists
+ * them: "1-2,2-5". NULL when out of memory. With src/diagram, it builds for WebAssembly. */
+char *stn_lens_draw(const void *bytes, size_t size, const char *seen, lens_diagram_fn *write);
 
 #endif

@@ -126,48 +126,31 @@ enum MHD_Result stn_lens_reply_text(lens_client *client, unsigned status, const 
     return stn_lens_reply_bytes(client, status, plain_text, text, strlen(text));
 }
 
-typedef struct {
-    FILE *out;
-    char *bytes;
-    size_t size;
-} draft;
-
-static bool begin_draft(draft *text) {
-    *text = (draft){0};
-    text->out = open_memstream(&text->bytes, &text->size);
-    return text->out != NULL;
-}
-
-static enum MHD_Result reply_draft(lens_client *client, const char *type, draft *text) {
-    enum MHD_Result result = MHD_NO;
-    if (fclose(text->out) == 0)
-        result = stn_lens_reply_bytes(client, MHD_HTTP_OK, type, text->bytes, text->size);
-    free(text->bytes);
-    return result;
-}
-
 enum MHD_Result stn_lens_reply_page(lens_client *client, const char *title, const char *elements) {
-    draft page;
-    if (!begin_draft(&page))
+    char *page = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&page, &size);
+    if (!out)
         return MHD_NO;
-    stn_lens_begin_page(page.out, title);
-    (void)fputs(elements, page.out);
-    stn_lens_end_page(page.out);
-    return reply_draft(client, "text/html; charset=utf-8", &page);
+    stn_lens_begin_page(out, title);
+    (void)fputs(elements, out);
+    stn_lens_end_page(out);
+    enum MHD_Result result = MHD_NO;
+    if (fclose(out) == 0)
+        result = stn_lens_reply_bytes(client, MHD_HTTP_OK, "text/html; charset=utf-8", page, size);
+    free(page);
+    return result;
 }
 
 enum MHD_Result stn_lens_reply_drawing(lens_client *client, const void *bytes, size_t size) {
     static pthread_mutex_t graphviz_lock = PTHREAD_MUTEX_INITIALIZER;
-    stance_trace_record chart = stance_trace_read_record(bytes, size);
-    if (chart.kind != STANCE_TRACE_CHART)
+    if (stance_trace_read_record(bytes, size).kind != STANCE_TRACE_CHART)
         return stn_lens_reply_text(client, MHD_HTTP_NOT_FOUND, "the trace has no such chart");
-    draft drawing;
-    if (!begin_draft(&drawing))
-        return MHD_NO;
-    lens_changes changes = {0};
-    stn_lens_parse_changes(stn_lens_argument(client, "seen"), &changes);
     pthread_mutex_lock(&graphviz_lock);
-    stn_lens_write_drawing(drawing.out, &chart, &changes, stn_diagram_write_svg);
+    char *text =
+        stn_lens_draw(bytes, size, stn_lens_argument(client, "seen"), stn_diagram_write_svg);
     pthread_mutex_unlock(&graphviz_lock);
-    return reply_draft(client, plain_text, &drawing);
+    enum MHD_Result result = text ? stn_lens_reply_text(client, MHD_HTTP_OK, text) : MHD_NO;
+    free(text);
+    return result;
 }

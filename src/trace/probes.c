@@ -6,7 +6,10 @@
 #include "trace/output.h"
 
 #include <stance/moving.h>
+#include <stance/pose.h>
 #include <stance/strike.h>
+
+enum { PROBED_GOALS = 16 };
 
 static stn_target_ref ref_of_probe(const stn_probe *probe) {
     return (stn_target_ref){probe->traced->group->store->host_data, probe->traced->row};
@@ -54,6 +57,16 @@ static void probe_boxes(const stn_probe *probe) {
          box++)
         stn_probe_figure(probe, box->kind == STANCE_HITBOX ? STN_FACT_HITBOX : STN_FACT_HURTBOX,
                          box->name, box->from, box->to, box->radius);
+}
+
+static void probe_pose_goals(const stn_probe *probe) {
+    const stance_animator *animator = stance_target_animator(probe->stage, probe->target);
+    stance_goal_info goals[PROBED_GOALS];
+    int count = animator ? stance_animator_goals(animator, goals, PROBED_GOALS) : 0;
+    for (int i = 0; i < count && i < PROBED_GOALS; i++)
+        stn_probe_span(probe, "Pose",
+                       stance_rig_joint(stance_animator_rig(animator), goals[i].joint).name,
+                       goals[i].kind);
 }
 
 static void probe_freeze(const stn_probe *probe) {
@@ -109,8 +122,9 @@ static const struct {
     void (*state_facts)(const stn_probe *probe);
     bool needs_stage;
 } trace_probes[] = {
-    {probe_place, true}, {probe_shape, true}, {probe_goal, true},    {probe_windows, true},
-    {probe_boxes, true}, {probe_pose, true},  {probe_freeze, false}, {probe_cooldowns, false},
+    {probe_place, true},      {probe_shape, true},   {probe_goal, true},
+    {probe_windows, true},    {probe_boxes, true},   {probe_pose, true},
+    {probe_pose_goals, true}, {probe_freeze, false}, {probe_cooldowns, false},
 };
 
 void stn_traced_target_probe(stn_traced_target *traced) {

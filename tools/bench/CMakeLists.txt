@@ -25,6 +25,11 @@ if(TARGET stance_gltf)
   target_compile_definitions(stance-bench PRIVATE BENCH_HAS_GLTF)
 endif()
 
+if(TARGET stance_lens)
+  target_link_libraries(stance-bench PRIVATE stance_lens)
+  target_compile_definitions(stance-bench PRIVATE BENCH_HAS_LENS)
+endif()
+
 if(TARGET stance_lua)
   target_link_libraries(stance-bench PRIVATE stance_lua)
   target_compile_definitions(stance-bench PRIVATE BENCH_HAS_LUA)

@@ -5,8 +5,10 @@
 
 #include <math.h>
 #include <stance/figure.h>
+#include <stance/lens.h>
 #include <stance/stage.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { GAME_SIDE = 100, GAME_WARM_UP = 120, GAME_TICKS = 180 };
 
@@ -131,7 +133,29 @@ static bool measure_games(const char *scene, const game *games, brawl *by_hand, 
     return true;
 }
 
+/* The second game has a Lens that no browser has opened. */
+static bool measure_lens(const char *scene, const game *games, brawl *by_hand, size_t count,
+                         stance_matrix *matrices) {
+#ifdef BENCH_HAS_LENS
+    if (!stance_lens_stage(games[1].stage, &(stance_lens_desc){.quiet = true}))
+        return bench_fail("%s", stance_last_error());
+    double ticks[3] = {0}, frames[3] = {0};
+    if (!race_games(games, by_hand, count, NULL, ticks) ||
+        !race_games(games, by_hand, count, matrices, frames) ||
+        !race_games(games, by_hand, count, NULL, ticks))
+        return false;
+    const char *unit = "a character a tick";
+    bench_report(&(bench_result){scene, unit, frames[1], "no Lens", .baseline_ns = frames[0]});
+    bench_report(
+        &(bench_result){"game-lens-no-poses", unit, ticks[1], "no Lens", .baseline_ns = ticks[0]});
+#else
+    (void)scene, (void)games, (void)by_hand, (void)count, (void)matrices;
+#endif
+    return true;
+}
+
 bool bench_game(const char *scene) {
+    bool with_lens = strcmp(scene, "game-lens") == 0;
     uint32_t side = bench_is_quick() ? GAME_SIDE / 5 : GAME_SIDE;
     size_t count = (size_t)side * side;
     game games[2] = {0};
@@ -141,9 +165,12 @@ bool bench_game(const char *scene) {
         rig ? calloc(count * (size_t)stance_rig_joint_count(rig), sizeof *matrices) : NULL;
     brawl *by_hand = brawl_create(side);
     bool ready = matrices && by_hand && chart && bench_build_brawler(chart, rig) &&
-                 open_game(&games[0], chart, side, 1) && open_game(&games[1], chart, side, 2);
-    bool ok = ready ? measure_games(scene, games, by_hand, count, matrices)
-                    : bench_fail("%s", stance_last_error());
+                 open_game(&games[0], chart, side, 1) &&
+                 open_game(&games[1], chart, side, with_lens ? 1 : 2);
+    bool ok =
+        ready && (with_lens ? measure_lens : measure_games)(scene, games, by_hand, count, matrices);
+    if (!ready)
+        bench_fail("%s", stance_last_error());
     close_game(&games[0]);
     close_game(&games[1]);
     brawl_destroy(by_hand);

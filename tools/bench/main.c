@@ -47,6 +47,9 @@ static const struct {
     {"pose-ik", bench_pose, "the mixed crowd with a look and both feet planted, against without"},
     {"pose-joint", bench_pose, "one hand of each of those, against the whole pose"},
     {"game", bench_game, "10,000 characters with rules, gaits, actions, triggers and poses"},
+#ifdef BENCH_HAS_LENS
+    {"game-lens", bench_game, "the same with a live Lens that no browser has opened"},
+#endif
     {"battle", bench_battle,
      "two armies of 5,000 find their nearest enemies and fight with hitboxes"},
     {"rollback", bench_rollback, "1,000 of them: a restore, 8 ticks and snapshots, and a hash"},

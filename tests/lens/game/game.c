@@ -90,6 +90,14 @@ static stance_script *play_jumps(stance_stage *stage, stance_chart *chart, stanc
     return script;
 }
 
+static void play_respawn(stance_stage *stage, stance_chart *chart) {
+    for (int life = 0; life < 2; life++) {
+        stance_target tom = stance_stage_spawn(stage, chart, &(stance_spawn){.name = "Tom"});
+        run(stage, 10);
+        must(stance_stage_remove(stage, tom).ok);
+    }
+}
+
 static void play_stage(const char *scene, const char *path, long count, long ticks) {
     stance_script *script = stance_script_load(guard_script, sizeof guard_script - 1,
                                                &(stance_script_desc){.file = "guard.bas"});
@@ -104,6 +112,8 @@ static void play_stage(const char *scene, const char *path, long count, long tic
         last = stance_stage_spawn(stage, chart, NULL);
     if (strcmp(scene, "live") == 0)
         play_live(stage, last);
+    else if (strcmp(scene, "respawn") == 0)
+        play_respawn(stage, chart);
     else if (strcmp(scene, "jumps") == 0)
         reloaded = play_jumps(stage, chart, last);
     else

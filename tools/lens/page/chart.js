@@ -122,6 +122,7 @@ export class Chart {
    */
   constructor(reader, { offset, number, firstIndex, version }) {
     this.offset = offset;
+    this.end = reader.size;
     this.name = reader.text();
     this.title = this.name || (number ? `Chart ${number + 1}` : "Chart");
     this.file = reader.text();

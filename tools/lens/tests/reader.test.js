@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Census } from "#page/census.js";
 import { History } from "#page/history.js";
+import { fromHost } from "#page/host.js";
 import { Trace } from "#page/trace.js";
 import { explain } from "#page/why.js";
 import { sample, traceGame, traceScript } from "./rig.js";
@@ -88,4 +89,30 @@ test("a ring tells the same story as the end of a whole trace", () => {
   assert.equal(ring.frameCount, 110);
   for (let index = 0; index < 20; index += 4)
     assert.deepEqual(story(historyOf(ring, index)), story(historyOf(whole, index)).slice(900));
+});
+
+test("a game in the same browser is read in parts, drawn, and read afresh when replaced", async () => {
+  const bytes = readFileSync(traceScript("boxer", 60));
+  const makeHost = () => {
+    /** @type {Uint8Array[]} */
+    const chunks = [Uint8Array.of(1, 2, 3)];
+    return {
+      watch: (/** @type {boolean} */ watched) => watched && chunks.push(bytes),
+      restate: () => chunks.push(bytes.subarray("STNTRACE".length + 1)),
+      command: (/** @type {string} */ text) => `did ${text}`,
+      take: () => chunks.splice(0),
+      draw: async (/** @type {Uint8Array} */ record) => Buffer.from(record).toString(),
+    };
+  };
+  let host = makeHost();
+  const transport = fromHost(() => host, 100);
+  const first = await transport.read(new Trace());
+  const second = await transport.read(first);
+  assert.notEqual(second, first);
+  assert.deepEqual([second.size, second.problem], [first.size, ""]);
+  assert.equal(transport.game?.status(), "did status");
+  const { chart } = second.targets[0];
+  assert.match(await transport.drawing(chart), /STATE Boxer/);
+  host = makeHost();
+  assert.notEqual(await transport.read(second), second);
 });

@@ -3,9 +3,11 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
@@ -18,11 +20,34 @@ process.on("exit", () => rmSync(scratch, { recursive: true }));
 
 export const stance = join(programs, "stance");
 export const game = join(programs, "tests/lens_game");
+export const lone = join(programs, "tests/lens_lone");
 export const sample = join(root, "tests/lens/boxer-v1.trace");
 
 /** @param {string} name */
 export function scratchPath(name) {
   return join(scratch, name);
+}
+
+/** @param {string} name */
+export function scene(name) {
+  return join(root, "tests/lens/scenes", name);
+}
+
+/** @param {string} name */
+export function example(name) {
+  return join(programs, "examples", name);
+}
+
+/**
+ * @param {string} name
+ * @param {string} text in AntBASIC
+ * @param {number} ticks
+ */
+export function traceText(name, text, ticks) {
+  const [script, trace] = [scratchPath(`${name}.bas`), scratchPath(`${name}.trace`)];
+  writeFileSync(script, text);
+  execFileSync(stance, ["run", script, "--ticks", String(ticks), "--trace", trace]);
+  return trace;
 }
 
 /**
@@ -85,6 +110,63 @@ export async function serve(trace) {
   return String(said).match(/http:\S+/)?.[0] ?? assert.fail("the server did not start");
 }
 
+/**
+ * @param {string} address
+ * @param {import("node:http").RequestOptions} options
+ */
+export async function ask(address, options, body = "") {
+  const sent = request(address, { agent: false, ...options }).end(body);
+  const [response] = await once(sent, "response");
+  return { status: response.statusCode, body: await buffer(response) };
+}
+
+/**
+ * The addresses, as Linux spells them, on which a server's port is open.
+ * @param {string} address
+ */
+export function listeners(address) {
+  const port = Number(new URL(address).port).toString(16).toUpperCase().padStart(4, "0");
+  const tables = ["tcp", "tcp6"].filter((name) => existsSync(`/proc/net/${name}`));
+  const table = tables.map((name) => readFileSync(`/proc/net/${name}`, "utf8")).join("");
+  return [...(table.match(new RegExp(`\\w+(?=:${port} \\S+ 0A)`, "g")) ?? [])];
+}
+
+/**
+ * Starts a game that prints the address of its Lens. It lasts until `tidy`.
+ * @param {string} program
+ * @param {string[]} options
+ */
+export async function play(program, ...options) {
+  // Graphviz, which draws for the Lens inside the game, loses some memory.
+  const env = { ...process.env, LSAN_OPTIONS: `suppressions=${scene("../graphviz.leaks")}` };
+  const running = spawn(program, options, { env });
+  const closed = once(running, "close");
+  const heard = { stdout: "", stderr: "" };
+  const address = await new Promise((resolve, reject) => {
+    for (const stream of /** @type {const} */ (["stdout", "stderr"]))
+      running[stream].on("data", (text) => {
+        const found = (heard[stream] += text).match(/http:\S+\/\s/);
+        if (found) resolve(found[0].trim());
+      });
+    void closed.then(() => reject(new Error(`the game ended: ${heard.stderr}`)));
+  });
+  /** Gives what it printed. */
+  const end = async () => {
+    if (program === lone) running.stdin.end();
+    else running.kill("SIGINT");
+    assert.deepEqual(await closed, [0, null], heard.stderr);
+    return heard.stdout;
+  };
+  cleanups.push(end);
+  /** @param {string} text */
+  const command = async (text) => {
+    const { status, body } = await ask(`${address}command`, { method: "POST" }, text);
+    assert.equal(status, 200, String(body));
+    return String(body);
+  };
+  return { address: String(address), command, end, printed: () => heard.stdout };
+}
+
 function launchBrowser() {
   const { STANCE_FIREFOX, STANCE_CHROMIUM } = process.env;
   if (STANCE_FIREFOX)
@@ -97,9 +179,10 @@ function launchBrowser() {
 
 /**
  * @param {string} address
- * @param {Parameters<Browser["newPage"]>[0]} [options]
+ * @param {{ options?: Parameters<Browser["newPage"]>[0], prepare?: () => void }} [setup] `prepare`
+ *   runs in the page before its own scripts
  */
-export async function open(address, options) {
+export async function open(address, { options, prepare } = {}) {
   browser ??= await launchBrowser();
   context ??= await browser.newContext({ viewport: { width: 1200, height: 760 } });
   const page = await (options ? browser.newPage(options) : context.newPage());
@@ -109,6 +192,7 @@ export async function open(address, options) {
     const own = request.url().startsWith(address.split("#")[0]);
     if (!own && !request.url().startsWith("data:")) complaints.push(`fetched ${request.url()}`);
   });
+  if (prepare) await page.addInitScript(prepare);
   await page.goto(address);
   return page;
 }

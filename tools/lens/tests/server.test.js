@@ -2,23 +2,11 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { copyFileSync, existsSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
-import { request } from "node:http";
-import { buffer } from "node:stream/consumers";
 import { afterEach, test } from "node:test";
-import { sample, scratchPath, serve, stance, tidy } from "./rig.js";
+import { ask, listeners, sample, scratchPath, serve, stance, tidy } from "./rig.js";
 
 afterEach(tidy);
-
-/**
- * @param {string} address
- * @param {import("node:http").RequestOptions} options
- */
-async function ask(address, options) {
-  const [response] = await once(request(address, { agent: false, ...options }).end(), "response");
-  return { status: response.statusCode, body: await buffer(response) };
-}
 
 test("it serves the page and the trace, and nothing else", async () => {
   const address = await serve(sample);
@@ -58,17 +46,12 @@ test("it answers only to the names of loopback", async () => {
     assert.equal(await statusAs(host), 200, host);
   for (const host of ["game.test", "localhost.game.test", "127.0.0.1.test:80", "localhost:1.test"])
     assert.equal(await statusAs(host), 403, host);
+  const headers = { origin: "http://game.test" };
+  assert.equal((await ask(address, { path: "/trace", headers })).status, 403);
 });
 
 test("it listens on loopback alone", { skip: !existsSync("/proc/net/tcp") }, async () => {
-  const port = Number(new URL(await serve(sample)).port)
-    .toString(16)
-    .toUpperCase()
-    .padStart(4, "0");
-  const listening = readFileSync("/proc/net/tcp", "utf8").match(
-    new RegExp(`\\w+:${port}(?= \\S+ 0A)`, "g"),
-  );
-  assert.deepEqual([...(listening ?? [])], [`0100007F:${port}`]);
+  assert.deepEqual(listeners(await serve(sample)), ["0100007F"]);
 });
 
 test("a port that is taken gets a message", async () => {

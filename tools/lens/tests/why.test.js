@@ -1,11 +1,10 @@
 // What the page says of what happened.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
 import { closeBrowser, expectTexts, exportPage, goToTick, open, sample } from "./rig.js";
-import { scratchPath, serve, stance, tidy, traceGame, traceScript } from "./rig.js";
+import { scratchPath, serve, tidy, traceGame, traceScript, traceText } from "./rig.js";
 
 afterEach(tidy);
 after(closeBrowser);
@@ -175,9 +174,11 @@ test("lanes stop at four hundred, and a clause shows all its values", async () =
   /** @param {number} count */
   const sum = (count) => `${names.slice(0, count).join(" + ")} > 1`;
   const rules = [8, 9].map((count) => `WHEN ${sum(count)} GOTO B`).join("\n");
-  const [script, trace] = [scratchPath("wide.bas"), scratchPath("wide.trace")];
-  writeFileSync(script, `STATE Wide\nVAR ${names.join(", ")}\nA:\n${rules}\nB:\nENDSTATE\n`);
-  execFileSync(stance, ["run", script, "--ticks", "2", "--trace", trace]);
+  const trace = traceText(
+    "wide",
+    `STATE Wide\nVAR ${names.join(", ")}\nA:\n${rules}\nB:\nENDSTATE\n`,
+    2,
+  );
   const page = await open(`${await serve(trace)}#tick=1`);
   const values = names.map((name) => `${name} = 0`);
   const verdicts = [8, 9].map(
