@@ -79,6 +79,10 @@ STANCE_API uint64_t stance_debugger_ticks(const stance_debugger *debugger);
  * Input needs none. Null is harmless. */
 STANCE_API void stance_debugger_note_step(stance_debugger *debugger, const char *target,
                                           const char *step);
+/* Adds a line for the top of the scenario, such as "script" and "guard.bas". A stage's seed and
+ * rate need none. Null is harmless. */
+STANCE_API void stance_debugger_note_setting(stance_debugger *debugger, const char *name,
+                                             const char *value);
 
 #ifdef __cplusplus
 }

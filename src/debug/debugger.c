@@ -47,6 +47,7 @@ stance_debugger *stn_debugger_create(const stance_debugger_desc *desc,
         return NULL;
     debugger->desc = *desc;
     debugger->allocator = *allocator;
+    debugger->journal.settings.allocator = &debugger->allocator;
     debugger->journal.lines.allocator = &debugger->allocator;
     debugger->speed = 1;
     stance_debug_options *options = &debugger->desc.options;
@@ -193,6 +194,7 @@ static void free_debugger(void *data) {
     stn_debugger_drop_machines(debugger);
     stance_debugger_desc desc = debugger->desc;
     stance_allocator allocator = debugger->allocator;
+    stn_writer_release(&debugger->journal.settings);
     stn_writer_release(&debugger->journal.lines);
     stn_release(&allocator, debugger->journal.steps);
     stn_release(&allocator, debugger->checkpoints.items);

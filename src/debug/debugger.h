@@ -35,7 +35,7 @@ typedef struct {
 
 /* The steps of the scenario, in the order of their ticks. */
 typedef struct {
-    stn_writer lines;
+    stn_writer settings, lines;
     stn_journal_step *steps;
     uint32_t count, capacity;
     bool has_gap; /* some of the game's own steps were not kept */

@@ -1,5 +1,6 @@
 #include "debug/journal.h"
 
+#include "base/number.h"
 #include "debug/machines.h"
 #include "debug/words.h"
 #include "stage/world/stage.h"
@@ -63,6 +64,17 @@ void stance_debugger_note_step(stance_debugger *debugger, const char *target, co
     stn_debug_write(&debugger->journal.lines, "\n");
 }
 
+static void write_journal_setting(stn_writer *out, const char *name, const char *value) {
+    stn_debug_write(out, name);
+    stn_debug_write_word(out, value);
+    stn_debug_write(out, "\n");
+}
+
+void stance_debugger_note_setting(stance_debugger *debugger, const char *name, const char *value) {
+    if (debugger && name && value)
+        write_journal_setting(&debugger->journal.settings, name, value);
+}
+
 void stn_journal_cut(stn_journal *journal, uint64_t tick) {
     while (journal->count > 0 && journal->steps[journal->count - 1].tick >= tick)
         journal->lines.size = journal->steps[--journal->count].start;
@@ -74,17 +86,17 @@ void stn_journal_write(const stance_debugger *debugger, stn_writer *out) {
     stn_debug_write_number(out, "# Saved from the Lens before tick ",
                            (double)stance_debugger_ticks(debugger));
     stn_debug_write(out, ".\n");
-    if (stage && (stage->world.seed != 0 || stage->world.rate != 60)) {
+    stn_write_bytes(out, journal->settings.bytes, journal->settings.size);
+    if (stage && stage->world.seed != 0) {
         char seed[24];
         (void)snprintf(seed, sizeof seed, "%llu", (unsigned long long)stage->world.seed);
-        stn_debug_write_number(out, "# Run it with --rate ", stage->world.rate);
-        stn_debug_write(out, " --seed ");
-        stn_debug_write(out, seed);
-        stn_debug_write(out, "\n");
+        write_journal_setting(out, "seed", seed);
     }
+    if (stage && stage->world.rate != 60)
+        write_journal_setting(out, "rate", stn_number_text(stage->world.rate).text);
     if (journal->has_gap)
         stn_debug_write(out,
                         "# The game gave too many steps of its own, and later ones are missing.\n");
     stn_write_bytes(out, journal->lines.bytes, journal->lines.size);
-    out->failed |= journal->lines.failed;
+    out->failed |= journal->settings.failed || journal->lines.failed;
 }

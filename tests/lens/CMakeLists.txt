@@ -32,7 +32,7 @@ set(settings STANCE_BIN=${PROJECT_BINARY_DIR}/bin STANCE_CHROMIUM=${STANCE_CHROM
 if(TARGET stance_lua)
   list(APPEND settings STANCE_HAS_LUA=1)
 endif()
-if(TARGET example_arena)
+if(TARGET example_dungeon)
   list(APPEND settings STANCE_HAS_EXAMPLES=1)
 endif()
 

@@ -48,13 +48,15 @@ async function edit(page, name, value) {
  * Breaks on a state, edits a variable, undoes that by a rewind, edits it again and resumes.
  * @param {Page} page
  * @param {{ state: string, variable: string }} what
+ * @param {() => Promise<void>} [provoke] leads the game to the state
  */
-async function debugSession(page, { state, variable }) {
+async function debugSession(page, { state, variable }, provoke) {
   const input = `#steer-variables [name=${variable}]`;
   await page.waitForFunction(() => /\d\d ticks/.test(document.body.textContent ?? ""));
   await page.selectOption("#break-scope", "all");
   await page.selectOption("#break-state", state);
   await page.click("#break-add button");
+  await provoke?.();
   const tick = await awaitBreak(page, "Paused: anyone enters");
   await page.locator(".news .good", { hasText: state }).first().waitFor();
   await goToTick(page, tick - 5);
@@ -90,25 +92,28 @@ async function saveScenario(page) {
   return path;
 }
 
-for (const name of ["arena"]) {
-  test(
-    `${name} is stopped, edited, rewound and resumed, and its recording replays`,
-    { skip: !process.env.STANCE_HAS_EXAMPLES },
-    async () => {
-      const recording = scratchPath(`${name}.recording`);
-      const game = await play(example(name), "--lens", "--windowless", "--record", recording);
-      await game.command("pause");
-      const page = await attach(game.address);
-      await game.command("step 20");
-      await game.command("resume");
-      await debugSession(page, { state: "", variable: "hp" });
-      await game.end();
-      const said = String(execFileSync(example(name), ["--replay", recording]));
-      assert.match(said, /[1-9]\d+ ticks replayed with no difference/);
-      await expectTexts(page, "#condition", "disconnected");
-    },
-  );
-}
+test(
+  "the dungeon is stopped, edited, rewound and resumed, and its recording replays",
+  { skip: !process.env.STANCE_HAS_EXAMPLES },
+  async () => {
+    const [dungeon, recording] = [example("dungeon"), scratchPath("dungeon.recording")];
+    const game = await play(dungeon, "--lens", "--windowless", "--record", recording);
+    await game.command("pause");
+    const page = await attach(`${game.address}#target=Hero`);
+    await game.command("step 20");
+    await page.locator("#steer-input button", { hasText: "roll" }).waitFor();
+    await debugSession(page, { state: "Roll", variable: "hp" }, async () => {
+      await page.click("#game-pause");
+      await page.locator("#steer-input button", { hasText: "roll" }).click();
+    });
+    assert.match(await game.command("scenario"), /Hero set hp 99\n/);
+    assert.doesNotMatch(await game.command("scenario"), /set hp 77/);
+    await game.end();
+    const said = String(execFileSync(dungeon, ["--replay", recording]));
+    assert.match(said, /[1-9]\d+ ticks replayed with no difference/);
+    await expectTexts(page, "#condition", "disconnected");
+  },
+);
 
 test("lone machines are stopped, edited, rewound and resumed, and their scenario replays", async () => {
   const game = await play(lone, scene("lamp.bas"), "60");
