@@ -65,7 +65,10 @@ typedef enum {
     STANCE_IO_ERROR,
     STANCE_BAD_FILE,    /* damaged, or not of the format */
     STANCE_UNSUPPORTED, /* well formed, but newer than this library or outside what it does */
-    STANCE_MISMATCH     /* made for other charts or another rig */
+    STANCE_MISMATCH,    /* made for other charts or another rig */
+
+    /* Another fault. */
+    STANCE_BROKEN_INVARIANT
 } stance_status;
 
 /* `detail` is never NULL. For a blocked change it names the lock or guard, and is good until the

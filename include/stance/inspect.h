@@ -172,9 +172,15 @@ typedef struct {
     bool chained, detached;
     bool finite; /* its end counts towards `done` */
     stance_place place;
+    const char *subject; /* what it acts on, such as the clip or the value tweened, or "" */
 } stance_cue_info;
 
 STANCE_API stance_cue_info stance_chart_cue(const stance_chart *chart, const stance_cue *cue);
+
+/* The expressions that it reads, from 0. Past the last, `text` is NULL. */
+STANCE_API stance_expression_info stance_chart_cue_expression(const stance_chart *chart,
+                                                              const stance_cue *cue,
+                                                              uint32_t index);
 
 /* The fields mean what those of stance_statement do. */
 typedef struct {

@@ -50,6 +50,7 @@ typedef struct {
     stance_allocator allocator;
     stance_fault_fn *on_fault; /* by default, each chart's own for its targets */
     void *fault_data;
+    bool skip_invariants; /* see <stance/prove.h> */
 } stance_stage_desc;
 
 /* NULL when refused. Charts are borrowed, and outlive the stage. A rig outlives its targets. */

@@ -11,6 +11,7 @@
 typedef struct {
     const stance_allocator *allocator;
     bool hash_only, failed;
+    bool timeless, with_gaits; /* for stance_stage_hash_timeless */
     uint64_t hash;
     uint8_t *bytes;
     size_t size, capacity;
@@ -62,6 +63,16 @@ static inline void stn_write_double(stn_writer *writer, double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     stn_write_u64(writer, isnan(value) ? 0x7ff8000000000000U : bits);
+}
+
+/* A count that only ever rises, and that matters only for telling things apart. */
+static inline void stn_write_serial(stn_writer *writer, uint64_t serial) {
+    stn_write_uint(writer, writer->timeless ? 0 : serial);
+}
+
+/* Seconds that go round. A timeless hash passes over what rounding adds on each round. */
+static inline void stn_write_phase(stn_writer *writer, double seconds) {
+    stn_write_double(writer, writer->timeless ? floor(seconds * 1e5 + 0.5) : seconds);
 }
 
 /* The size, then the bytes. Text also has its zero byte, so that it is read in place. */

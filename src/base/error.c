@@ -41,6 +41,7 @@ const char *stance_status_name(stance_status status) {
         [STANCE_BAD_FILE] = "bad_file",
         [STANCE_UNSUPPORTED] = "unsupported",
         [STANCE_MISMATCH] = "mismatch",
+        [STANCE_BROKEN_INVARIANT] = "broken_invariant",
     };
     return (size_t)status < STN_COUNT(names) ? names[status] : "unknown";
 }

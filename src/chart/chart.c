@@ -92,6 +92,7 @@ void stance_chart_destroy(stance_chart *chart) {
     stn_release(&allocator, chart->releases);
     stn_release(&allocator, chart->looks);
     stn_chart_release_texts(chart);
+    stn_release(&allocator, chart->invariants);
     stn_release(&allocator, chart->events.names);
     stn_release(&allocator, chart->events.slots);
     stn_release(&allocator, chart->locks.names);

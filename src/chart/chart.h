@@ -262,6 +262,8 @@ struct stance_chart {
     const stn_include *includes; /* borrowed from its script */
     uint32_t include_count;
     const stn_misplaced *misplaced;
+    struct stn_invariant *invariants;
+    uint32_t invariant_count, invariant_capacity;
     const struct stn_extension *extension; /* while a base is being built */
     uint32_t serial;                       /* among the charts of its name, or 0 */
     size_t payload_size;

@@ -53,5 +53,20 @@ stance_cue_info stance_chart_cue(const stance_chart *chart, const stance_cue *cu
                              .chained = found->plan.flags & STN_PLAN_CHAINED,
                              .detached = found->plan.flags & STN_PLAN_DETACHED,
                              .finite = stn_plan_is_finite(&found->plan),
-                             .place = found->place};
+                             .place = found->place,
+                             .subject = found->name};
+}
+
+stance_expression_info stance_chart_cue_expression(const stance_chart *chart, const stance_cue *cue,
+                                                   uint32_t index) {
+    const stn_cue *found = stn_chart_given(chart) && cue ? stn_cue_of(cue) : NULL;
+    uint32_t in_path = found && found->path_expressions ? 3 * found->path_count : 0;
+    for (uint32_t i = 0; found && i < STN_PLAN_NUMBERS + in_path; i++) {
+        const stn_expression *expression = i < STN_PLAN_NUMBERS
+                                               ? found->expressions[i]
+                                               : found->path_expressions[i - STN_PLAN_NUMBERS];
+        if (expression && index-- == 0)
+            return stn_inspect_expression(chart, expression);
+    }
+    return (stance_expression_info){0};
 }

@@ -6,6 +6,8 @@
 #include "stage/sections/stage_sections.h"
 #include "stage/sections/target_sections.h"
 
+#include <stance/prove.h>
+
 enum { HASH_LANES = 4, HASH_TAPE_WORDS = 256 };
 
 typedef struct {
@@ -112,6 +114,23 @@ uint64_t stance_stage_hash(const stance_stage *stage) {
             hash = stn_hash_mix(hash, stn_next_target_hash(&block, ref));
     }
     return hash;
+}
+
+uint64_t stance_stage_hash_timeless(const stance_stage *stage, bool with_gaits) {
+    if (!stn_stage_given(stage))
+        return 0;
+    stn_writer writer = {.hash_only = true, .timeless = true, .with_gaits = with_gaits};
+    stn_world_write(stn_stage_sections(), &stage->world, &writer);
+    for (uint32_t rank = 0; rank < stage->world.order_count; rank++) {
+        for (stn_target_ref ref = {stn_stage_group_at(stage, rank), 0};
+             ref.row < ref.group->store->count; ref.row++) {
+            if (!stn_group_target(ref.group, ref.row))
+                continue;
+            stn_store_write_row(ref.group->store, ref.row, &writer);
+            stn_target_write_sections(ref, &writer);
+        }
+    }
+    return writer.hash;
 }
 
 uint64_t stn_snapshot_key(const void *snapshot, size_t size) {

@@ -52,7 +52,9 @@ static bool run_scenario(const uint8_t *bytes, size_t size) {
     cli_scenario scenario = {0};
     REQUIRE(player_open(&player) && population_spawn(&player.population, size % 3 ? 1 : 2));
     silence_streams(true);
-    bool accepted = scenario_read(&scenario, path, &player.population), ticked = true;
+    bool accepted = scenario_open(&scenario, path, &(scenario_settings){0}) &&
+                    scenario_read(&scenario, &player.population),
+         ticked = true;
     for (int i = 0; accepted && i < MOST_TICKS && scenario.next < scenario.count; i++) {
         scenario_apply(&scenario, &player.population, &player.log);
         ticked &= stance_stage_tick(player.stage).ok;

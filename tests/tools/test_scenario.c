@@ -203,7 +203,7 @@ TEST(each_kind_of_mistake_names_its_column_and_cause) {
         {"1.5 * stop", "1", "a whole number from 0"},
         {"1,Guard,stop", "1", "only spaces or tabs"},
         {"9007199254740992 * stop", "1", "a tick is below"},
-        {"1 * a b c d e f g h i", "21", "too many words"},
+        {"1 * a b c d e f g h i j k", "25", "too many words"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         test_output run = run_guard(cases[i][0]);

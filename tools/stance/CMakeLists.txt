@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(stance_program ${sources})
 stance_configure(stance_program)
 set_target_properties(stance_program PROPERTIES OUTPUT_NAME stance)
-target_compile_definitions(stance_program PRIVATE _POSIX_C_SOURCE=200809L)
+target_compile_definitions(stance_program PRIVATE _XOPEN_SOURCE=700)
 target_include_directories(stance_program PRIVATE .)
 target_link_libraries(stance_program PRIVATE stance)
 

@@ -10,12 +10,31 @@
 #include <stdlib.h>
 #include <string.h>
 
+static stn_writer *kept_errors;
+
+void cli_keep_errors(stn_writer *errors) {
+    kept_errors = errors;
+}
+
+static void keep_error(const char *format, va_list arguments) STN_PRINTF(1, 0);
+
+static void keep_error(const char *format, va_list arguments) {
+    char text[2 * STN_ERROR_SIZE];
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    stn_write_bytes(kept_errors, text, strlen(text));
+    stn_write_bytes(kept_errors, "\n", 1);
+}
+
 int cli_fail(const char *format, ...) {
     /* Where both streams go to one place, the message follows what was printed before it. */
     (void)fflush(stdout);
     va_list arguments;
     va_start(arguments, format);
     (void)vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    va_start(arguments, format);
+    if (kept_errors)
+        keep_error(format, arguments);
     va_end(arguments);
     (void)fputc('\n', stderr);
     return CLI_FAILED;

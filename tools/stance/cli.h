@@ -2,6 +2,7 @@
 #ifndef STANCE_CLI_H
 #define STANCE_CLI_H
 
+#include "base/bytes.h"
 #include "base/compiler.h"
 
 #include <stance/base.h>
@@ -55,6 +56,9 @@ const char *cli_parse(const cli_call *call, const cli_option *options, size_t co
 /* These print one message to stderr and return the exit status. */
 int cli_wrong_call(const cli_call *call, const char *format, ...) STN_PRINTF(2, 3);
 int cli_fail(const char *format, ...) STN_PRINTF(1, 2);
+
+/* From now on cli_fail also adds to `errors`, unless that is NULL. */
+void cli_keep_errors(stn_writer *errors);
 
 /* Prints a name from a file, with tabs, line ends and other control characters as escapes. */
 void cli_print_name(const char *name);

@@ -9,6 +9,8 @@
 #define CLI_COMMANDS(COMMAND) \
     COMMAND(run) \
     COMMAND(check) \
+    COMMAND(test) \
+    COMMAND(explore) \
     COMMAND(graph) \
     COMMAND(replay) \
     COMMAND(info) \

@@ -14,7 +14,7 @@ static void print_commands(FILE *stream) {
                 "Runs and inspects state machines and animated models.\n\n",
                 stream);
     for (const cli_command *const *command = commands; *command; command++)
-        (void)fprintf(stream, "  %-6s %-10s %s\n", (*command)->name, (*command)->operand,
+        (void)fprintf(stream, "  %-7s %-10s %s\n", (*command)->name, (*command)->operand,
                       (*command)->summary);
     (void)fputs("\n\"stance COMMAND --help\" lists a command's options, and \"stance --version\" "
                 "the version.\n"

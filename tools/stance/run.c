@@ -8,17 +8,17 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { DEFAULT_SECONDS = 10, SECONDS_AFTER_SCENARIO = 2, MOST_RATE = 100000 };
+enum { MOST_RATE = 100000 };
 
 typedef struct {
     cli_player player;
     const char *scenario_path, *save_path, *load_path, *record_path;
     uint64_t ticks, copies, port;
-    bool watch, lens, port_given, ticks_given, rate_given, copies_given;
+    bool watch, lens, port_given, ticks_given, rate_given, copies_given, seed_given;
+    scenario_settings settings;
     cli_scenario scenario;
     FILE *recording;
     int recording_error;
@@ -53,7 +53,8 @@ static void read_options(const cli_call *call, run_job *run) {
          .whole = &run->copies, .positive = true, .most = STANCE_MAX_TARGETS,
          .given = &run->copies_given},
         CLI_SOURCE_OPTIONS(player->desc),
-        {"seed", "N", "for the random numbers (0)", .whole = &player->desc.seed},
+        {"seed", "N", "for the random numbers (0)", .whole = &player->desc.seed,
+         .given = &run->seed_given},
         {"threads", "N", "to share the work; the result is the same (1)", .whole = &player->threads,
          .positive = true, .most = CLI_MOST_THREADS},
         {"json", NULL, "print one JSON object a line", .flag = &json},
@@ -70,6 +71,23 @@ static void read_options(const cli_call *call, run_job *run) {
     };
     player->desc.path = cli_parse(call, options, STN_COUNT(options));
     player->format = json ? LOG_JSON : LOG_TABLE;
+}
+
+/* An option comes before the scenario's own setting. */
+static bool open_scenario(run_job *run) {
+    const scenario_settings *settings = &run->settings;
+    cli_source_desc *desc = &run->player.desc;
+    if (run->scenario_path && !scenario_open(&run->scenario, run->scenario_path, &run->settings))
+        return false;
+    desc->model = desc->model ? desc->model : settings->model;
+    desc->functions = desc->functions ? desc->functions : settings->functions;
+    desc->seed = run->seed_given ? desc->seed : settings->seed;
+    if (settings->rate > 0 && !run->rate_given)
+        run->player.rate = settings->rate;
+    if (settings->count > 0 && !run->copies_given)
+        run->copies = settings->count;
+    run->player.strict = settings->strict;
+    return true;
 }
 
 static bool load_stage(run_job *run) {
@@ -146,21 +164,10 @@ static bool stop_recording(run_job *run) {
     return (ok && run->recording_error == 0) || fail_recording(run);
 }
 
-static uint64_t ticks_in(const stance_stage *stage, double seconds) {
-    return (uint64_t)ceil(fmin(seconds * stance_stage_rate(stage), (double)CLI_MOST_TICKS));
-}
-
 static uint64_t count_ticks(const run_job *run) {
     if (run->ticks_given || run->watch || live_debugger())
         return run->ticks_given ? run->ticks : CLI_MOST_TICKS;
-    const stance_stage *stage = run->player.stage;
-    const cli_scenario *scenario = &run->scenario;
-    uint64_t least = ticks_in(stage, DEFAULT_SECONDS);
-    if (scenario->count == 0)
-        return least;
-    uint64_t needed = scenario->steps[scenario->count - 1].tick + 1 - stance_stage_ticks(stage) +
-                      ticks_in(stage, SECONDS_AFTER_SCENARIO);
-    return needed > least ? needed : least;
+    return scenario_ticks(&run->scenario, run->player.stage);
 }
 
 /* False when it had to stop early. Whoever owns the file that failed says why. */
@@ -216,15 +223,16 @@ static int run_script(const cli_call *call) {
     spare_files(call, &run);
     live_offer(player, &run.scenario);
     /* Nothing is written until everything has been read and found good. */
-    bool ok = player_open(player) && (run.load_path ? load_stage(&run) : spawn_population(&run)) &&
-              (!run.scenario_path ||
-               scenario_read(&run.scenario, run.scenario_path, &player->population)) &&
+    bool ok = open_scenario(&run) && player_open(player) &&
+              (run.load_path ? load_stage(&run) : spawn_population(&run)) &&
+              (!run.scenario_path || scenario_read(&run.scenario, &player->population)) &&
               player_start_trace(player) && start_recording(&run) &&
               (!run.lens || live_open((uint16_t)run.port)) && play(&run) && save_stage(&run);
     ok = stop_recording(&run) && ok;
     ok = player_close(player) && ok;
     scenario_release(&run.scenario);
-    return ok && player->log.script_error_count == 0 ? CLI_OK : CLI_FAILED;
+    return ok && player->log.script_error_count == 0 && run.scenario.failures == 0 ? CLI_OK
+                                                                                   : CLI_FAILED;
 }
 
 const cli_command cli_run_command = {
@@ -239,6 +247,8 @@ const cli_command cli_run_command = {
     "  30 * press jump\n"
     "  31 * release jump\n"
     "  40 Guard change Idle\n"
+    "  1.5s Guard expect IN(Idle) AND hp > 0\n"
+    "  +10 Guard print hp\n"
     "The other verbs are post, queue, push, pop, lock, unlock, place, collide, separate, play,\n"
     "pause, resume, stop, start and remove.\n",
     run_script};

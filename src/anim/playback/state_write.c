@@ -22,7 +22,7 @@ static void write_layer_action(stn_writer *writer, const stance_rig *rig,
     if (action->stage == STN_ACTION_NONE)
         return;
     write_clip_name(writer, rig, action->clip);
-    stn_write_uint(writer, action->generation);
+    stn_write_serial(writer, action->generation);
     stn_write_int(writer, action->priority);
     stn_write_float(writer, action->fade);
     stn_write_float(writer, action->rate);
@@ -84,7 +84,25 @@ static void write_waiting_events(stn_writer *writer, const stance_rig *rig,
     }
 }
 
+static void write_timeless_animator(const stance_animator *animator, stn_writer *writer) {
+    const stance_rig *rig = animator->setup->rig;
+    for (int number = 0; number < animator->setup->layer_count; number++) {
+        const stn_layer_state *layer = &animator->state->layers[number];
+        write_layer_action(writer, rig, &layer->action);
+        if (layer->action.stage == STN_ACTION_NONE && !writer->with_gaits)
+            continue;
+        write_clip_name(writer, rig, layer->lead.clip);
+        stn_write_phase(writer, layer->lead.time);
+        stn_write_float(writer, layer->lead.rate);
+        write_layer_controls(writer, layer->wanted);
+    }
+}
+
 void stn_animator_write(const stance_animator *animator, stn_writer *writer) {
+    if (writer->timeless) {
+        write_timeless_animator(animator, writer);
+        return;
+    }
     const stn_anim_setup *setup = animator->setup;
     const stn_anim_state *state = animator->state;
     stn_write_uint(writer, state->generations);

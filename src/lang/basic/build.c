@@ -2,6 +2,7 @@
 #include "lang/basic/loader.h"
 #include "lang/basic/reuse.h"
 
+#include <stance/prove.h>
 #include <string.h>
 
 static const stn_state *add_section_state(stn_loader *loader, const stn_section *section,
@@ -82,6 +83,17 @@ static void read_guard_line(stn_loader *loader, stance_gate gate, const stn_toke
                    stance_chart_add_guard(loader->chart, &guard));
 }
 
+static void read_always_line(stn_loader *loader, const stn_token *keyword) {
+    const stn_state *state = loader->section->state;
+    stance_invariant_desc invariant = {.when = stn_load_phrase(loader, STN_PHRASE_WHOLE).text,
+                                       .state = state ? stn_state_full_path(state) : NULL,
+                                       .place = stn_load_place(loader, keyword)};
+    stn_load_need_end(loader);
+    if (loader->slips == loader->slips_before)
+        stn_load_check(loader, loader->line, keyword->column,
+                       stance_chart_add_invariant(loader->chart, &invariant));
+}
+
 /* The statements of one clause, with those on the lines that it governs. */
 typedef struct {
     const stn_clause *clause, *last;
@@ -160,6 +172,10 @@ static void read_behaviour_clause(stn_loader *loader, block_doings *doings) {
         return;
     if (stn_load_take(loader, "WHEN")) {
         stn_load_rule(loader, first);
+        return;
+    }
+    if (stn_load_take(loader, "ALWAYS")) {
+        read_always_line(loader, first);
         return;
     }
     bool guards = stn_load_take(loader, "GUARD");

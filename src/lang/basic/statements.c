@@ -201,9 +201,9 @@ static void read_unlock_statement(stn_loader *loader, stn_draft *draft, const st
 
 static void report_unknown_statement(stn_loader *loader) {
     const stn_token *token = loader->token;
-    static const char *const others[] = {"WHEN",  "UPDATE",  "EXIT",      "ENTER",   "STATE",
-                                         "ELSE",  "ELSEIF",  "ENDSTATE",  "ENDIF",   "END",
-                                         "GUARD", "ENDWHEN", "ENDUPDATE", "ENDEXIT", "ENDENTER"};
+    static const char *const others[] = {
+        "WHEN",  "UPDATE", "EXIT",  "ENTER",   "STATE",     "ELSE",    "ELSEIF",   "ENDSTATE",
+        "ENDIF", "END",    "GUARD", "ENDWHEN", "ENDUPDATE", "ENDEXIT", "ENDENTER", "ALWAYS"};
     if (token->kind != STN_TOKEN_WORD) {
         stn_load_expected(loader, "a statement");
         return;

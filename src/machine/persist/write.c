@@ -76,7 +76,31 @@ static void write_entry(const stn_store *store, stn_writer *writer, const stn_en
     write_cargo(writer, payload, flags);
 }
 
+static void write_timeless_row(const stn_store *store, uint32_t row, stn_writer *writer) {
+    const stn_row *record = stn_store_row(store, row);
+    stn_write_uint(writer, record->flags & STN_SAVED_ROW_FLAGS);
+    stn_write_int(writer, record->id);
+    for (uint32_t slot = 0; slot < store->width; slot++)
+        stn_write_uint(writer, record->slots[slot].state);
+    for (const stn_entry *entry = stn_entry_at(store, record->entries); entry;
+         entry = stn_entry_at(store, entry->next)) {
+        bool has_deadline = entry->flags & (STN_ENTRY_TIMED | STN_ENTRY_COUNTED);
+        if (entry->kind == STN_ENTRY_RECENT || entry->kind == STN_ENTRY_REPORTED ||
+            (entry->kind == STN_ENTRY_INTERVAL && !has_deadline))
+            continue;
+        write_entry(store, writer, entry);
+        /* A lock's deadline is a time in its state. */
+        if (entry->kind == STN_ENTRY_LOCK && has_deadline)
+            stn_write_uint(writer,
+                           stn_store_updates(store, row, store->chart->states[entry->state]->slot));
+    }
+}
+
 void stn_store_write_row(const stn_store *store, uint32_t row, stn_writer *writer) {
+    if (writer->timeless) {
+        write_timeless_row(store, row, writer);
+        return;
+    }
     const stn_row *record = stn_store_row(store, row);
     stn_write_uint(writer, record->flags & STN_SAVED_ROW_FLAGS);
     stn_write_int(writer, record->id);

@@ -1,5 +1,8 @@
 /* Adds and removes a stage's observers. */
+#include "stage/tick/groups.h"
 #include "stage/world/reports.h"
+
+#include <stance/prove.h>
 
 /* A removed listener leaves a gap while callbacks run, so that a loop over them skips none. */
 static bool update_listening(stance_stage *stage) {
@@ -43,4 +46,57 @@ stance_result stance_stage_remove_observer(stance_stage *stage, stance_report_fn
         return stn_ok();
     }
     return stn_refuse(STANCE_UNKNOWN_NAME, "the stage has no such observer");
+}
+
+typedef struct {
+    uint64_t *counts;
+    uint32_t rule_count;
+    stance_allocator allocator;
+} rule_counter;
+
+static void count_rule(const rule_counter *counter, stance_rule_id rule) {
+    if (rule > 0 && rule <= counter->rule_count)
+        counter->counts[rule - 1]++;
+}
+
+/* A buffered rule that is blocked fires later, from the queue. */
+static void count_queued_rule(const stance_machine *machine, const stance_notice *notice,
+                              void *counter) {
+    (void)machine;
+    const stance_transition *change =
+        notice->kind == STANCE_NOTICE_ENTER ? notice->transition : NULL;
+    if (change && change->cause == STANCE_CAUSE_QUEUE && change->target_id == notice->state)
+        count_rule(counter, change->rule);
+}
+
+static void count_fired_rule(const stance_machine *machine, const stn_rule *rule,
+                             stance_state_id source, stn_verdict verdict, void *counter) {
+    (void)machine, (void)source;
+    if (verdict == STN_VERDICT_FIRED)
+        count_rule(counter, rule->id);
+}
+
+static void release_rule_counter(void *counter) {
+    stance_allocator allocator = ((rule_counter *)counter)->allocator;
+    stn_release(&allocator, counter);
+}
+
+stance_result stance_stage_count_rules(stance_stage *stage, stance_chart *chart, uint64_t *counts) {
+    if (!stage || !counts)
+        return stn_stage_missing(stage, "the list of counts");
+    STN_TRY(stance_stage_add_chart(stage, chart));
+    rule_counter *counter = stn_allocate(stn_stage_allocator(stage), 1, sizeof *counter);
+    if (!counter || !stance_stage_add_cleanup(stage, release_rule_counter, counter).ok) {
+        stn_release(stn_stage_allocator(stage), counter);
+        return stn_out_of_memory();
+    }
+    *counter = (rule_counter){.rule_count = chart->rule_count, .allocator = stage->desc.allocator};
+    counter->counts = counts;
+    stn_observer observer = {.row = STN_EVERY_ROW,
+                             .notice = count_queued_rule,
+                             .verdict = count_fired_rule,
+                             .data = counter};
+    return stn_store_add_observer(stn_stage_find_group(stage, chart)->store, &observer)
+               ? stn_ok()
+               : stn_out_of_memory();
 }

@@ -47,8 +47,8 @@ static void write_progress(stn_target_ref ref, const stn_cue_instance *instance,
                            stn_writer *writer) {
     stn_cue_progress progress = stn_instance_type(instance)->progress;
     uint32_t points = stn_instance_point_count(instance);
-    stn_write_double(writer, progress == STN_KEEPS_ELAPSED ? instance->elapsed : 0);
-    stn_write_uint(writer, progress == STN_KEEPS_GENERATION ? instance->generation : 0);
+    stn_write_phase(writer, progress == STN_KEEPS_ELAPSED ? instance->elapsed : 0);
+    stn_write_serial(writer, progress == STN_KEEPS_GENERATION ? instance->generation : 0);
     stn_write_uint(writer, points);
     stn_write_uint(writer, points > 0 ? instance->point : 0);
     for (uint32_t point = 0; point < points; point++)
@@ -59,8 +59,9 @@ static void write_instance(stn_target_ref ref, const stn_cue_instance *instance,
                            stn_writer *writer) {
     const stn_cue *cue = stn_instance_cue(ref, instance);
     stn_write_uint(writer, instance->phase);
-    stn_write_uint(writer, instance->serial);
-    stn_write_uint(writer, instance->visit);
+    uint32_t first = writer->timeless ? instance->visit : 0;
+    stn_write_uint(writer, instance->serial - first);
+    stn_write_uint(writer, instance->visit - first);
     stn_write_text(writer, instance->state ? ref.group->chart->states[instance->state]->path : "");
     if (instance->visit == instance->serial)
         return;
@@ -70,7 +71,7 @@ static void write_instance(stn_target_ref ref, const stn_cue_instance *instance,
     stn_write_u64(writer, cue ? cue->key : 0);
     if (!writer->hash_only)
         stn_write_uint(writer, instance->cue); /* where to look for the key first */
-    stn_write_uint(writer, instance->after);
+    stn_write_uint(writer, instance->after ? instance->after - first : 0);
     write_progress(ref, instance, writer);
 }
 
@@ -80,7 +81,7 @@ void stn_target_write_instances(stn_target_ref ref, stn_writer *writer) {
     STN_EACH_INSTANCE(instance, ref) {
         count++;
     }
-    stn_write_uint(writer, list ? list->serial : 0);
+    stn_write_serial(writer, list ? list->serial : 0);
     stn_write_uint(writer, count);
     STN_EACH_INSTANCE(instance, ref) {
         write_instance(ref, instance, writer);

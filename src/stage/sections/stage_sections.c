@@ -17,7 +17,7 @@ static void copy_clock_section(stn_copier *copier, stn_world *world) {
 }
 
 static void write_clock_section(const stn_world *world, stn_writer *writer) {
-    stn_write_uint(writer, world->ticks);
+    stn_write_serial(writer, world->ticks);
     stn_write_u64(writer, world->seed);
     stn_write_double(writer, world->rate);
 }

@@ -1,6 +1,7 @@
 /* The order of one tick. */
 #include "stage/tick/tick.h"
 
+#include "explain/invariants.h"
 #include "machine/crowd/crowd.h"
 #include "stage/cues/advance.h"
 #include "stage/cues/instance.h"
@@ -90,6 +91,30 @@ static void advance_and_strike(stance_stage *stage) {
     reverse_bytes(signals->bytes + before, signals->bytes + signals->size);
 }
 
+static void check_target_invariants(stn_target_ref ref) {
+    stance_machine *machine = stn_target_machine(ref);
+    uint32_t count = ref.group->chart->invariant_count;
+    uint32_t index = stn_next_broken_invariant(machine, 0);
+    bool was_broken =
+        stn_group_next_marked(ref.group, STN_MARK_BROKEN, ref.row, ref.row + 1) == ref.row;
+    stn_target_mark(ref, STN_MARK_BROKEN, index < count);
+    for (; !was_broken && index < count; index = stn_next_broken_invariant(machine, index + 1)) {
+        stn_describe_broken_invariant(machine, index);
+        (void)stn_machine_report(machine, STANCE_BROKEN_INVARIANT);
+    }
+}
+
+static void check_stage_invariants(stance_stage *stage) {
+    for (uint32_t rank = 0; !stage->desc.skip_invariants && rank < stage->world.order_count;
+         rank++) {
+        stn_target_ref ref = {stn_stage_group_at(stage, rank), 0};
+        for (; ref.group->chart->invariant_count > 0 && ref.row < ref.group->store->count;
+             ref.row++)
+            if (stn_group_target(ref.group, ref.row))
+                check_target_invariants(ref);
+    }
+}
+
 stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
     STN_TRY(stn_stage_check_idle(stage, "tick"));
     stn_stage_sweep_rigs(stage);
@@ -109,6 +134,7 @@ stance_result stn_stage_run_tick(stance_stage *stage, stn_reader *mail) {
     advance_and_strike(stage);
     stn_stage_find_overlaps(stage);
     settle_and_prune(stage);
+    check_stage_invariants(stage);
     report_tick(stage, STANCE_REPORT_TICK_ENDS);
     stn_stage_settle(stage);
     stage->ticking = stage->sight_is_fresh = false;

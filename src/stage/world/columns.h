@@ -29,6 +29,7 @@ typedef enum {
 typedef enum {
     STN_MARK_UNSTARTED,
     STN_MARK_PLAYING, /* it has an animator or a running cue */
+    STN_MARK_BROKEN,  /* a broken invariant has been reported; not simulation */
     STN_MARKS
 } stn_mark;
 

@@ -286,10 +286,13 @@ static void show_script_error(cli_log *log, const char *message) {
 void log_fault(stance_status status, const char *message, void *data) {
     cli_log *log = data;
     log->problems++;
+    if (log->hear_fault)
+        log->hear_fault(status, message, log->hearer);
     if (strcmp(message, log->fault) != 0)
         write_plain(log, log->owner, "fault", "FAULT: {text}", "text", message);
     log->fault[0] = '\0';
-    if (status == STANCE_SCRIPT_ERROR && log->format != LOG_NOTHING)
+    bool is_error = log->strict || status == STANCE_BROKEN_INVARIANT;
+    if (!log->quiet && (is_error || (status == STANCE_SCRIPT_ERROR && log->format != LOG_NOTHING)))
         show_script_error(log, message);
 }
 

@@ -20,7 +20,11 @@ typedef struct {
     stance_stage *stage;
     const char *owner; /* stands as the target of what no target did */
     int target_width;
-    uint64_t problems;          /* the refusals and faults so far */
+    uint64_t problems; /* the refusals and faults so far */
+    bool strict;       /* every fault is an error, and not only those of scripts and ALWAYS */
+    bool quiet;        /* no error goes to stderr */
+    stance_fault_fn *hear_fault; /* optional, with `hearer` as its data */
+    void *hearer;
     bool failed;                /* a record was lost for want of memory */
     uint64_t script_errors[16]; /* the hashes of those that have gone to stderr */
     size_t script_error_count;

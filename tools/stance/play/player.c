@@ -32,7 +32,8 @@ static bool make_stage(cli_player *player) {
 bool player_open(cli_player *player) {
     cli_source_desc *desc = &player->desc;
     const char *slash = strrchr(desc->path, '/');
-    player->log = (cli_log){.format = LOG_NOTHING, .owner = slash ? slash + 1 : desc->path};
+    player->log = (cli_log){
+        .format = LOG_NOTHING, .strict = player->strict, .owner = slash ? slash + 1 : desc->path};
     if (!log_format_is_built(player->format) || !make_stage(player))
         return fail_with_last_error("stance");
     player->log.format = player->format;
@@ -63,6 +64,7 @@ bool player_close(cli_player *player) {
         cli_fail("%s", stance_last_error());
     if (player->log.failed)
         cli_fail("stance: out of memory; the log is not whole");
+    player->log.quiet = true;
     /* The observer stays, since without one the last exits would print to stdout. */
     player->log.format = LOG_NOTHING;
     (void)stance_stage_destroy(player->stage);

@@ -10,13 +10,14 @@
 
 enum { CLI_MOST_THREADS = 256 };
 
-/* Set the first five; the rest starts as zero. */
+/* Set those before the gap; the rest starts as zero. */
 typedef struct {
     cli_source_desc desc; /* its path, model, functions and seed */
     double rate;
     uint64_t threads;
     log_format format;
     const char *trace_path;
+    bool strict; /* see cli_log */
 
     cli_files files;
     stance_thread_pool *pool;

@@ -6,7 +6,11 @@
 #include "play/log.h"
 #include "play/population.h"
 
-enum { SCENARIO_MOST_BYTES = 64 << 20, SCENARIO_MOST_ERRORS = 100, STEP_MOST_ARGUMENTS = 4 };
+enum {
+    SCENARIO_MOST_BYTES = 64 << 20,
+    SCENARIO_MOST_ERRORS = 100,
+    STEP_MOST_ARGUMENTS = 2 + STANCE_MAX_VALUES
+};
 
 /* The most that JSON readers hold exactly. */
 #define CLI_MOST_TICKS (UINT64_C(1) << 53)
@@ -28,6 +32,7 @@ typedef struct {
     const step_word *arguments;
     uint32_t argument_count;
     bool force, reenter;
+    const char *expression; /* of `expect` and `print`; it starts at `arguments[0].at` */
 } scenario_step;
 
 /* Starts as all zero, which is a scenario with no steps. */
@@ -38,12 +43,31 @@ typedef struct {
     uint32_t next;
     stn_arena arena;
     target_list targets;
+    uint32_t expectations, failures; /* those that have been checked so far */
 } cli_scenario;
 
-/* Checks each step against the cast. False after printing the errors to stderr. */
-bool scenario_read(cli_scenario *scenario, const char *path, const cli_population *population);
+/* The lines that say what a scenario is run with. What it does not give is zero. */
+typedef struct {
+    const char *script, *model; /* joined to the scenario's folder */
+    const char *functions;
+    double rate;
+    uint64_t seed, count;
+    bool strict; /* any fault is a failure */
+} scenario_settings;
+
+/* Reads the file, and its settings alone. Their texts last as long as the scenario. */
+bool scenario_open(cli_scenario *scenario, const char *path, scenario_settings *settings);
+
+/* Reads the steps of the `source`, and checks each against the targets. Like scenario_open, it is
+ * false after printing the errors to stderr. */
+bool scenario_read(cli_scenario *scenario, const cli_population *population);
+/* Applies one step now, whatever its tick. */
+void scenario_apply_step(cli_scenario *scenario, const scenario_step *step,
+                         const cli_population *population, cli_log *log);
 /* Applies the steps of the stage's next tick. What they meet goes to the log. */
 void scenario_apply(cli_scenario *scenario, const cli_population *population, cli_log *log);
+/* How many ticks to run, unless the user says. */
+uint64_t scenario_ticks(const cli_scenario *scenario, const stance_stage *stage);
 void scenario_release(cli_scenario *scenario);
 
 /* ---- Between the reader and the verbs ---- */
@@ -59,7 +83,8 @@ typedef enum {
     WORD_STATE,
     WORD_LOCK,
     WORD_CLIP,
-    WORD_TARGET
+    WORD_TARGET,
+    WORD_EXPRESSION /* the rest of the line */
 } word_kind;
 
 typedef struct step_call step_call;
@@ -73,6 +98,20 @@ struct scenario_verb {
     bool takes_flags;  /* force and reenter */
     bool starts;       /* it needs a machine that has started */
 };
+
+/* `expect` and `print`, which act on all of a step's targets together. */
+bool scenario_check_expression(const cli_population *population, population_group group,
+                               const scenario_step *step);
+void scenario_ask(cli_scenario *scenario, const scenario_step *step,
+                  const cli_population *population, cli_log *log);
+/* Starts a target on tick 0, if the step needs that. False if it is gone. */
+bool scenario_ready_target(const scenario_step *step, stance_stage *stage, stance_target target);
+
+/* `words` are a line's, and there is at least one. */
+bool scenario_is_setting(const step_word *words);
+/* False with the last error set. */
+bool scenario_read_setting(cli_scenario *scenario, const step_word *words, uint32_t count,
+                           scenario_settings *settings);
 
 /* NULL when there is none. The second call then words the last error. */
 const scenario_verb *scenario_find_verb(const char *name);

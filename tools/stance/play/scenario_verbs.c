@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "play/live.h"
 
+#include <stance/inspect.h>
 #include <string.h>
 
 /* One step, for one of the targets that it reaches. */
@@ -25,6 +26,11 @@ static double number_at(const step_call *call, uint32_t index) {
     return number;
 }
 
+static void values_from(const step_call *call, uint32_t first, double values[STANCE_MAX_VALUES]) {
+    for (uint32_t i = 0; i < STANCE_MAX_VALUES; i++)
+        values[i] = number_at(call, first + i);
+}
+
 static stance_result find_partner(const step_call *call, const char *name, stance_target *partner) {
     population_group group;
     if (!population_find(call->population, name, &group))
@@ -35,6 +41,8 @@ static stance_result find_partner(const step_call *call, const char *name, stanc
 
 static stance_result apply_set(const step_call *call) {
     double value = 0;
+    if (stance_chart_find_symbol(call->chart, call->name).text)
+        return stance_machine_set_text(call->machine, call->name, call->step->arguments[1].text);
     if (!scenario_read_number(call->step->arguments[1], &value)) {
         stance_target partner = 0;
         stance_result found = find_partner(call, call->step->arguments[1].text, &partner);
@@ -58,13 +66,17 @@ static stance_result apply_place(const step_call *call) {
 }
 
 static stance_result apply_send(const step_call *call) {
+    stance_message message = {0};
+    values_from(call, 1, message.values);
     return stance_machine_send(call->machine, scenario_event_spelling(call->chart, call->name),
-                               NULL);
+                               &message);
 }
 
 static stance_result apply_post(const step_call *call) {
+    stance_message message = {.delay = number_at(call, 1)};
+    values_from(call, 2, message.values);
     return stance_machine_post(call->machine, scenario_event_spelling(call->chart, call->name),
-                               &(stance_message){.delay = number_at(call, 1)});
+                               &message);
 }
 
 static stance_result apply_press(const step_call *call) {
@@ -156,16 +168,40 @@ static stance_result apply_remove(const step_call *call) {
 }
 
 #define FLAGS " [force] [reenter]"
+#define VALUES WORD_NUMBER, WORD_NUMBER, WORD_NUMBER, WORD_NUMBER
 
 static const scenario_verb verbs[] = {
     {"set", " VARIABLE VALUE", apply_set, .words = {WORD_VARIABLE, WORD_VALUE}},
-    {"send", " EVENT", apply_send, {WORD_EVENT}, .starts = true},
-    {"post", " EVENT [SECONDS]", apply_post, {WORD_EVENT, WORD_SECONDS}, 1, .starts = true},
+    {"send", " EVENT [NUMBER...]", apply_send, {WORD_EVENT, VALUES}, 4, .starts = true},
+    {"post",
+     " EVENT [SECONDS [NUMBER...]]",
+     apply_post,
+     {WORD_EVENT, WORD_SECONDS, VALUES},
+     5,
+     .starts = true},
     {"press", " ACTION", apply_press, .words = {WORD_ACTION}},
     {"release", " ACTION", apply_release, .words = {WORD_ACTION}},
-    {"change", " STATE" FLAGS, apply_change, {WORD_STATE}, .takes_flags = true, .starts = true},
-    {"queue", " STATE" FLAGS, apply_queue, {WORD_STATE}, .takes_flags = true, .starts = true},
-    {"push", " STATE" FLAGS, apply_push, {WORD_STATE}, .takes_flags = true, .starts = true},
+    {"change",
+     " STATE [NUMBER...]" FLAGS,
+     apply_change,
+     {WORD_STATE, VALUES},
+     4,
+     .takes_flags = true,
+     .starts = true},
+    {"queue",
+     " STATE [NUMBER...]" FLAGS,
+     apply_queue,
+     {WORD_STATE, VALUES},
+     4,
+     .takes_flags = true,
+     .starts = true},
+    {"push",
+     " STATE [NUMBER...]" FLAGS,
+     apply_push,
+     {WORD_STATE, VALUES},
+     4,
+     .takes_flags = true,
+     .starts = true},
     {"pop", FLAGS, apply_pop, .takes_flags = true, .starts = true},
     {"lock", " LOCK [STATE]", apply_lock, {WORD_LOCK, WORD_STATE}, 1, .starts = true},
     {"unlock", " LOCK [STATE]", apply_unlock, {WORD_LOCK, WORD_STATE}, 1, .starts = true},
@@ -178,6 +214,8 @@ static const scenario_verb verbs[] = {
     {"stop", "", apply_stop, .starts = true},
     {"start", "", apply_start, .starts = false},
     {"remove", "", apply_remove, .starts = true},
+    {"expect", " CONDITION", NULL, {WORD_EXPRESSION}, .starts = true},
+    {"print", " EXPRESSION", NULL, {WORD_EXPRESSION}, .starts = true},
 };
 
 const scenario_verb *scenario_find_verb(const char *name) {
@@ -206,6 +244,15 @@ static bool suits(const step_call *call) {
     return true;
 }
 
+bool scenario_ready_target(const scenario_step *step, stance_stage *stage, stance_target target) {
+    stance_machine *machine = stance_target_machine(stage, target);
+    /* Otherwise a change would take the place of the opening enter. */
+    if (machine && stance_stage_ticks(stage) == 0 && step->verb->starts &&
+        !stance_machine_current_id(machine))
+        (void)stance_machine_start(machine);
+    return stance_target_exists(stage, target);
+}
+
 static void apply_to(const scenario_step *step, const cli_population *population,
                      stance_target target, cli_log *log) {
     if (!stance_target_exists(population->stage, target))
@@ -219,13 +266,10 @@ static void apply_to(const scenario_step *step, const cli_population *population
                       step,
                       step->argument_count ? step->arguments[0].text : "",
                       {.force = step->force, .reenter = step->reenter}};
-    if (!suits(&call))
+    if (!suits(&call) || !scenario_ready_target(step, population->stage, target))
         return;
-    /* Otherwise a change would take the place of the opening enter. */
-    if (step->tick == 0 && step->verb->starts && !stance_machine_current_id(machine))
-        (void)stance_machine_start(machine);
-    if (!stance_target_exists(population->stage, target))
-        return;
+    if (step->verb->words[0] == WORD_STATE)
+        values_from(&call, 1, call.request.values);
     uint64_t problems = log->problems;
     stn_clear_error();
     stance_result result = step->verb->apply(&call);
@@ -234,6 +278,20 @@ static void apply_to(const scenario_step *step, const cli_population *population
     else if (!result.ok && problems == log->problems)
         log_refused(log, target, result.status,
                     *stance_last_error() ? stance_last_error() : stance_status_name(result.status));
+}
+
+void scenario_apply_step(cli_scenario *scenario, const scenario_step *step,
+                         const cli_population *population, cli_log *log) {
+    population_group group;
+    scenario->targets.count = 0;
+    bool is_found = population_find(population, step->target.text, &group) &&
+                    population_list(population, group, &scenario->targets);
+    if (step->expression)
+        scenario_ask(scenario, step, population, log);
+    else if (!is_found)
+        log_fault(STANCE_UNKNOWN_NAME, stance_last_error(), log);
+    for (uint32_t i = 0; !step->expression && i < scenario->targets.count; i++)
+        apply_to(step, population, scenario->targets.items[i], log);
 }
 
 void scenario_apply(cli_scenario *scenario, const cli_population *population, cli_log *log) {
@@ -245,14 +303,7 @@ void scenario_apply(cli_scenario *scenario, const cli_population *population, cl
             log_step(log, step->target.text, step->text);
             stance_debugger_note_step(live_debugger(), step->target.text, step->text);
         }
-        population_group group;
-        if (!population_find(population, step->target.text, &group) ||
-            !population_list(population, group, &scenario->targets)) {
-            log_fault(STANCE_UNKNOWN_NAME, stance_last_error(), log);
-            continue;
-        }
-        for (uint32_t i = 0; i < scenario->targets.count; i++)
-            apply_to(step, population, scenario->targets.items[i], log);
+        scenario_apply_step(scenario, step, population, log);
     }
     log_settle(log);
 }

@@ -105,9 +105,12 @@ static bool check_value(const cli_population *population, population_group group
     const char *variable = step->arguments[0].text;
     step_word word = step->arguments[1];
     double number = 0;
+    const stance_chart *chart = NULL;
+    for (uint32_t i = 0; (chart = group_chart(population, group, i)) != NULL; i++)
+        if (stance_chart_find_symbol(chart, variable).text)
+            return true;
     if (scenario_read_number(word, &number) || strchr("+-.0123456789", word.text[0]))
         return check_number(word, WORD_NUMBER);
-    const stance_chart *chart = NULL;
     for (uint32_t i = 0; (chart = group_chart(population, group, i)) != NULL; i++) {
         stance_variable_id id = stance_chart_find_variable(chart, variable);
         if (id ? stance_chart_variable(chart, id).integer

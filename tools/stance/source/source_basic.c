@@ -18,8 +18,8 @@ static bool find_function(stance_script_function *function, void *data) {
 
 static bool write_error(const void *bytes, size_t size, void *data) {
     (void)data;
-    (void)fflush(stdout);
-    return fwrite(bytes, 1, size, stderr) == size;
+    cli_fail("%.*s", (int)size - 1, (const char *)bytes);
+    return true;
 }
 
 static bool read_included_file(const char *path, stance_sink sink, void *files) {

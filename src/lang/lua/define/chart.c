@@ -185,6 +185,7 @@ static const stn_field chart_fields[] = {
     {.name = "yaw"},
     {.name = "count"},
     {.name = "extends"},
+    {.name = "always"},
     {STN_FIELD(chart_options, payload_size, STN_FIELD_COUNT)},
     {STN_FIELD(chart_options, event_capacity, STN_FIELD_COUNT)},
     {STN_FIELD(chart_options, stack_depth, STN_FIELD_COUNT)},

@@ -3,6 +3,7 @@
 #include "lang/lua/define/chart.h"
 
 #include "lang/lua/define/deeds.h"
+#include <stance/prove.h>
 
 static const char *const history_names[] = {"none", "shallow", "deep", NULL};
 
@@ -21,6 +22,7 @@ static const stn_field state_fields[] = {
     {STN_FIELD(stance_state_desc, remember, STN_FIELD_CHOICE), .choices = history_names},
     {STN_FIELD(stance_state_desc, history, STN_FIELD_CHOICE), .choices = history_names},
     {.name = "lock"},
+    {.name = "always"},
     {.name = "exit_guards"},
     {.name = "enter_guards"},
     {.name = "values"},
@@ -167,6 +169,20 @@ static void add_statements(const stn_lua_author *author, int table, const char *
 }
 
 /* Gives the states from `first` on everything else that their tables say. */
+/* `state` is NULL for the chart's own. */
+static void read_invariants(stn_lua_author *author, int table, const char *state) {
+    const stn_reading *reading = &author->reading;
+    int count, list = stn_push_list(reading, table, "always", true, &count);
+    for (int i = 1; i <= count; i++) {
+        stance_invariant_desc desc = {
+            .when = stn_lua_text(reading->lua, stn_push_item(reading, list, i), "\"always\""),
+            .state = state,
+            .place = stn_reading_place(reading, table, "always")};
+        STN_LUA_AUTHOR(author, table, "always", stance_chart_add_invariant(author->chart, &desc));
+        lua_settop(reading->lua, list);
+    }
+}
+
 static void furnish_states(stn_lua_author *author, stance_state_id first, int added) {
     stn_reading *reading = &author->reading;
     int top = lua_gettop(reading->lua);
@@ -180,6 +196,7 @@ static void furnish_states(stn_lua_author *author, stance_state_id first, int ad
         read_locks(author, table, path);
         add_statements(author, table, path, STANCE_ON_ENTER,
                        stn_lua_read_deeds(author, table, id, stn_lua_read_cues(author, table, id)));
+        read_invariants(author, table, path);
         add_statements(author, table, path, STANCE_ON_UPDATE, (stance_statements){0});
         add_statements(author, table, path, STANCE_ON_EXIT, (stance_statements){0});
         stn_lua_read_transitions(author, table, id);
@@ -194,6 +211,7 @@ void stn_lua_read_states(stn_lua_author *author, int table) {
     int added = lua_gettop(lua);
     add_children(author, table, 0, added);
     furnish_states(author, 1, added);
+    read_invariants(author, table, NULL);
     stn_lua_read_transitions(author, table, 0);
 }
 
