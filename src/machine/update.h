@@ -20,18 +20,21 @@ STN_INLINE const stn_state *stn_state_due_an_update(const stn_frame *frame, uint
     return due ? frame->store->chart->states[state] : NULL;
 }
 
+STN_INLINE void stn_update_state(stn_frame *frame, const stn_state *state, double seconds) {
+    frame->running = state;
+    if (state->statements[STANCE_ON_UPDATE])
+        stn_run_statements(frame, state, state->statements[STANCE_ON_UPDATE]);
+    if (state->update)
+        state->update(frame->machine, seconds, state->data);
+    frame->running = NULL;
+    stn_settle(frame);
+}
+
 STN_INLINE void stn_update_states(stn_frame *frame, double seconds) {
     for (uint32_t slot = 0; slot < frame->store->width; slot++) {
         const stn_state *state = stn_state_due_an_update(frame, slot);
-        if (!state)
-            continue;
-        frame->running = state;
-        if (state->statements[STANCE_ON_UPDATE])
-            stn_run_statements(frame, state, state->statements[STANCE_ON_UPDATE]);
-        if (state->update)
-            state->update(frame->machine, seconds, state->data);
-        frame->running = NULL;
-        stn_settle(frame);
+        if (state)
+            stn_update_state(frame, state, seconds);
     }
 }
 

@@ -71,6 +71,7 @@ typedef struct {
     stn_word_kernel kernel;
     stn_word_range range;
     stn_column_form column;
+    bool quick; /* the host answers it in a few steps, for any row, in use or not */
     bool range_needs_no_arguments;
     bool single;             /* see stn_node */
     bool takes_name;         /* its one argument is a name or a path, and no expression */

@@ -41,7 +41,7 @@ static void run_batches_of_row(stn_store *store, uint32_t row) {
 /* A row that was woken after its turn has not been listed since. */
 static void relist_due_rows(const stn_store *store, const stn_column_kernels *kernels) {
     for (size_t block = 0; block < stn_block_count(store); block++) {
-        stn_mask due = stn_due_rows(store, kernels, block, 0, stn_block_size(store, block));
+        stn_mask due = stn_due_rows(store, kernels, block);
         uint16_t lanes[STN_LANE_LIST_ROOM];
         stn_members_relist(store, block, lanes, stn_mask_list_few(&due, lanes));
     }

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t first_row;
     stn_pass pass;
     stn_mask counting;
-    bool sleepers_have_work;
+    bool sleepers_have_work, visits_are_plain;
     size_t ran_count;
     uint16_t ran[STN_BLOCK_ROWS]; /* the lanes that may have changed state */
 } block_pass;
@@ -50,29 +50,42 @@ void stn_crowd_run_row(stn_store *store, uint32_t row, stn_pass pass) {
         store->wake.wake[row] = (uint32_t)store->ticks;
 }
 
-/* Runs the second half of an update. False if the row is left as its scan found it. */
-STN_INLINE bool visit_row(stn_store *store, uint32_t row, stn_pass pass) {
+/* Ends the update of a row that was visited, and did more than set variables. */
+static STN_NOINLINE void finish_visit(stn_frame *frame) {
+    stn_store *store = frame->store;
+    stn_update_finish(frame, 0);
+    store->frames = frame->outer;
+    if (stn_crowd_is_ready(store))
+        stn_wake_schedule(store, frame->row);
+    else
+        store->wake.wake[frame->row] = (uint32_t)store->ticks;
+}
+
+/* Runs the second half of an update. False if the row is left as its scan found it. With `flat`,
+ * the chart has no nesting and no late rules. */
+STN_INLINE bool visit_row(stn_store *store, uint32_t row, bool rises, bool flat) {
+    enum { TIMED_PARTS = STN_ROW_WAITING | STN_ROW_COUNTING | 1 << STN_ENTRY_LOCK };
     store->wake.turn = row;
-    if (pass & STN_PASS_EARLY)
+    if (rises)
         store->risen = row + 1;
     stn_frame frame;
     stn_frame_open(&frame, store, row, stn_store_machine(store, row));
-    uint32_t flags = frame.record->flags, due = store->wake.wake[row];
-    stn_update_states(&frame, store->step);
-    if (frame.record->entries || (store->chart->features & STN_HAS_LATE_RULES))
-        stn_update_finish(&frame, 0);
-    store->frames = frame.outer;
-    if (!frame.is.moves && frame.record->flags == flags && !frame.record->entries &&
-        store->observer_count == 0) {
-        /* Setting one of its own variables has woken it, which the next scan makes needless. */
-        store->wake.wake[row] = due;
-        return false;
-    }
-    if (stn_crowd_is_ready(store))
-        stn_wake_schedule(store, row);
+    const stn_row *record = frame.record;
+    uint32_t flags = record->flags, *wake = &store->wake.wake[row], due = *wake;
+    if (flat)
+        stn_update_state(&frame, store->chart->states[record->slots[0].state], store->step);
     else
-        store->wake.wake[row] = (uint32_t)store->ticks;
-    return true;
+        stn_update_states(&frame, store->step);
+    if (STN_UNLIKELY(frame.is.moves | (record->flags ^ flags) | (flags & TIMED_PARTS) |
+                     store->observer_count) ||
+        (!flat && (store->chart->features & STN_HAS_LATE_RULES))) {
+        finish_visit(&frame);
+        return true;
+    }
+    store->frames = frame.outer;
+    /* Setting one of its own variables has woken it, which the next scan makes needless. */
+    *wake = due;
+    return false;
 }
 
 /* Copies each variable that the program uses and that the game may write unannounced. */
@@ -90,20 +103,22 @@ static size_t guard_lent_variables(const block_pass *self, size_t from, size_t e
     return count;
 }
 
+STN_INLINE bool lane_was_written(const stn_workspace *work, size_t guarded, size_t lane) {
+    int32_t written = 0;
+    const stn_value *seen = work->seen + lane;
+    for (size_t i = 0; i < guarded; i++, seen += work->lanes)
+        written |= work->guarded[i][lane].integer ^ seen->integer;
+    return written;
+}
+
 STN_INLINE bool lanes_were_written(const stn_workspace *work, size_t guarded, size_t from,
                                    size_t end) {
     int written = 0;
-    const stn_value *seen = work->seen;
-    if (end - from > FEW_ROWS) {
-        for (size_t i = 0; i < guarded; i++, seen += work->lanes)
-            written |= memcmp(work->guarded[i] + from, seen + from, (end - from) * sizeof *seen);
-        return written;
-    }
-    for (size_t i = 0; i < guarded; i++, seen += work->lanes)
-        written |= work->guarded[i][end - 1].integer != seen[end - 1].integer;
-    for (; from + 1 < end; from++)
-        for (size_t i = 0; i < guarded; i++)
-            written |= work->guarded[i][from].integer != work->seen[i * work->lanes + from].integer;
+    const stn_value *seen = work->seen + from;
+    for (size_t i = 0; end - from > FEW_ROWS && i < guarded; i++, seen += work->lanes)
+        written |= memcmp(work->guarded[i] + from, seen, (end - from) * sizeof *seen);
+    for (size_t lane = from; end - from <= FEW_ROWS && lane < end; lane++)
+        written |= lane_was_written(work, guarded, lane);
     return written;
 }
 
@@ -133,7 +148,7 @@ static STN_NOINLINE void pass_sleepers(const block_pass *self, size_t from, size
 }
 
 static size_t list_rows_to_run(const block_pass *self, const stn_findings *found, uint16_t *lanes) {
-    if (!stn_mask_is_empty(&found->visited)) {
+    if (self->program->has_visits && !stn_mask_is_empty(&found->visited)) {
         stn_mask both = stn_mask_or(&found->awake, &found->visited);
         return stn_mask_list(&both, lanes);
     }
@@ -146,30 +161,74 @@ static size_t list_rows_to_run(const block_pass *self, const stn_findings *found
     return count;
 }
 
+/* What a scan relied on. */
+typedef struct {
+    const uint32_t *host_changes;
+    uint32_t changes, revision;
+    size_t guarded;
+} scan_basis;
+
+STN_INLINE bool basis_has_changed(const stn_store *store, scan_basis basis) {
+    return store->wake.disturbed | (*basis.host_changes ^ basis.changes) |
+           (store->chart->revision ^ basis.revision);
+}
+
+/* Visits the rows of a flat chart from `lane` on, while they follow one another and nothing comes
+ * between. Gives the last. */
+static STN_NOINLINE size_t visit_lanes(block_pass *self, scan_basis basis, size_t lane,
+                                       size_t last) {
+    stn_store *store = self->store;
+    const stn_workspace work = *self->work;
+    bool rises = self->pass & STN_PASS_EARLY;
+    for (uint32_t row = self->first_row + (uint32_t)lane;; lane++, row++) {
+        if (visit_row(store, row, rises, true))
+            self->ran[self->ran_count++] = (uint16_t)lane;
+        if (lane == last || basis_has_changed(store, basis) ||
+            lane_was_written(&work, basis.guarded, lane + 1))
+            return lane;
+    }
+}
+
+/* The last of the visited lanes that follow this one in its word with none awake among them. */
+static size_t end_of_visits(const stn_findings *found, size_t lane) {
+    uint64_t visited = found->visited.words[lane / 64] & ~found->awake.words[lane / 64];
+    uint64_t others = ~(visited >> lane % 64);
+    return lane + (others ? stn_lowest_bit(others) : 64) - 1;
+}
+
+/* Runs the row in a lane, and maybe some that follow it. Gives the last. */
+STN_INLINE size_t run_lane(block_pass *self, const stn_findings *found, scan_basis basis,
+                           size_t lane, bool awake) {
+    uint32_t row = self->first_row + (uint32_t)lane;
+    if (!awake && self->visits_are_plain)
+        return visit_lanes(self, basis, lane, end_of_visits(found, lane));
+    if (awake)
+        stn_crowd_run_row(self->store, row, self->pass);
+    if (awake || visit_row(self->store, row, self->pass & STN_PASS_EARLY, false))
+        self->ran[self->ran_count++] = (uint16_t)lane;
+    return lane;
+}
+
 /* Gives the lane at which it stopped, which is past `from`. */
 static size_t run_stretch(block_pass *self, size_t from, size_t end) {
     stn_store *store = self->store;
-    stn_findings found = stn_scan(store, self->kernels, self->block, from, end, self->pass);
+    stn_findings found;
+    stn_scan(store, self->kernels, self->block, from, end, self->pass, &found);
     uint16_t lanes[STN_LANE_LIST_ROOM];
     size_t count = list_rows_to_run(self, &found, lanes);
-    size_t guarded = count > 0 && store->lent ? guard_lent_variables(self, lanes[0], end) : 0;
-    uint32_t changes = *self->host_changes, revision = store->chart->revision;
+    scan_basis basis = {self->host_changes, *self->host_changes, store->chart->revision,
+                        count > 0 && store->lent ? guard_lent_variables(self, lanes[0], end) : 0};
     store->wake.disturbed = false;
-    for (size_t i = 0; i < count; i++) {
+    lanes[count] = (uint16_t)(end - 1);
+    for (size_t i = 0; i < count;) {
         size_t lane = lanes[i];
-        uint32_t row = self->first_row + (uint32_t)lane;
         bool awake = found.awake.words[lane / 64] >> lane % 64 & 1;
         if (self->sleepers_have_work)
             pass_sleepers(self, from, lane, !awake);
-        if (awake)
-            stn_crowd_run_row(store, row, self->pass);
-        if (awake || visit_row(store, row, self->pass))
-            self->ran[self->ran_count++] = (uint16_t)lane;
-        from = lane + 1;
-        size_t next_end = i + 1 < count ? lanes[i + 1] + 1U : end;
-        if (store->wake.disturbed || *self->host_changes != changes ||
-            store->chart->revision != revision ||
-            (from < end && lanes_were_written(self->work, guarded, from, next_end)))
+        from = run_lane(self, &found, basis, lane, awake) + 1;
+        i += from - lane;
+        if (basis_has_changed(store, basis) ||
+            lanes_were_written(self->work, basis.guarded, from, lanes[i] + 1U))
             return from;
     }
     if (self->sleepers_have_work)
@@ -220,6 +279,8 @@ void stn_block_run(stn_store *store, const stn_crowd_options *options,
     self.counting =
         pass & STN_PASS_EARLY ? stn_block_members(self.work, block)->counting : (stn_mask){{0}};
     self.sleepers_have_work = self.program->written_count > 0 || !stn_mask_is_empty(&self.counting);
+    self.visits_are_plain = !(store->chart->features & (STN_HAS_NESTING | STN_HAS_LATE_RULES)) &&
+                            stn_mask_is_empty(&self.counting);
     self.ran_count = 0;
     run_stretches(&self);
     if (self.ran_count > 0)

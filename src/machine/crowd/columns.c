@@ -28,20 +28,23 @@ static stn_value *staged_column(const stn_column_run *run, stance_variable_id va
     return run->work->staged + (size_t)(run->program->staged[variable] - 1) * run->work->lanes;
 }
 
-/* A variable by lane. Packed lanes are gathered into the first or second `spare` column. */
-static const stn_value *variable_lanes(const stn_column_run *run, stance_variable_id variable,
-                                       size_t spare) {
-    const stn_value *values = run->staged && run->program->staged[variable]
-                                  ? staged_column(run, variable)
-                                  : stn_store_column(run->store, variable) + run->first_row;
-    if (!run->packed)
-        return values;
+static const stn_value *gather_lanes(const stn_column_run *run, const stn_value *values,
+                                     size_t spare) {
     stn_value *gathered = run->work->spare + spare * run->work->lanes;
     const uint16_t *offsets = run->offsets;
     STN_UNROLL
     for (size_t lane = 0, count = run->packed; lane < count; lane++)
         gathered[lane] = values[offsets[lane]];
     return gathered;
+}
+
+/* A variable by lane. Packed lanes are gathered into the first or second `spare` column. */
+STN_INLINE const stn_value *variable_lanes(const stn_column_run *run, stance_variable_id variable,
+                                           size_t spare) {
+    const stn_value *values = run->staged && run->program->staged[variable]
+                                  ? staged_column(run, variable)
+                                  : stn_store_column(run->store, variable) + run->first_row;
+    return run->packed ? gather_lanes(run, values, spare) : values;
 }
 
 static bool is_integer_variable(const stn_column_run *run, stance_variable_id variable) {
@@ -85,32 +88,55 @@ static void run_word(stn_column_run *run, const stn_term *term, const stn_operan
     }
 }
 
-static double *ask_host(stn_column_run *run, stn_term *term, const stn_mask *asked,
-                        uint32_t first_register) {
+static void ask_host_for(stn_column_run *run, const stn_term *term, const stn_mask *asked,
+                         uint32_t first_register, double *answers) {
     uint16_t lanes[STN_LANE_LIST_ROOM];
     stn_lane_query query = {.lanes = lanes,
                             .first_row = run->first_row,
                             .offsets = run->offsets,
                             .operand_count = term->operand_count,
-                            .answers = register_at(run, first_register)};
-    stn_mask missing = *asked;
-    if (term->cache && run->stamp) {
-        query.answers = run->work->registers + (size_t)(term->cache - 1) * run->work->lanes;
-        if (term->stamp != run->stamp)
-            term->known = (stn_mask){{0}};
-        missing = stn_mask_without(asked, &term->known);
-        term->known = stn_mask_or(asked, &term->known);
-        term->stamp = run->stamp;
+                            .answers = answers};
+    work_out_operands(run, term, asked, first_register, query.operands);
+    query.count = stn_mask_list(asked, lanes);
+    if (run->store->host->query_lanes(run->store->host_data, term->node, &query))
+        return;
+    query.operands[0] = (stn_operand){answers, SIZE_MAX};
+    run_kernel(run, STN_KERNEL_NONE, query.operands, asked, answers);
+}
+
+/* A quick word that several states ask costs less for all rows in order than for each state's. */
+static bool is_asked_for_all(const stn_column_run *run, const stn_term *term,
+                             const stn_mask *asked) {
+    bool plain =
+        stn_word_of(term->node)->quick && stn_mask_count(asked) * 16 >= stn_mask_count(run->rows);
+    for (uint32_t i = 0; i < term->operand_count; i++)
+        plain &= run->program->terms[term->operands[i]].kind <= STN_TERM_VARIABLE;
+    return plain;
+}
+
+static double *ask_host(stn_column_run *run, stn_term *term, const stn_mask *asked,
+                        uint32_t first_register) {
+    if (!term->cache || !run->stamp) {
+        if (!stn_mask_is_empty(asked))
+            ask_host_for(run, term, asked, first_register, register_at(run, first_register));
+        return register_at(run, first_register);
     }
+    double *answers = run->work->registers + (size_t)(term->cache - 1) * run->work->lanes;
+    if (term->stamp != run->stamp)
+        term->known = (stn_mask){{0}};
+    term->stamp = run->stamp;
+    stn_mask missing = stn_mask_without(asked, &term->known);
     if (stn_mask_is_empty(&missing))
-        return query.answers;
-    work_out_operands(run, term, &missing, first_register, query.operands);
-    query.count = stn_mask_list(&missing, lanes);
-    if (!run->store->host->query_lanes(run->store->host_data, term->node, &query)) {
-        query.operands[0] = (stn_operand){query.answers, SIZE_MAX};
-        run_kernel(run, STN_KERNEL_NONE, query.operands, &missing, query.answers);
+        return answers;
+    unsigned words = run->words;
+    if (is_asked_for_all(run, term, &missing)) {
+        missing = stn_mask_without(run->rows, &term->known);
+        run->words = stn_mask_words(&missing);
     }
-    return query.answers;
+    term->known = stn_mask_or(&missing, &term->known);
+    ask_host_for(run, term, &missing, first_register, answers);
+    run->words = words;
+    return answers;
 }
 
 static stn_operand column_number(stn_column_run *run, uint32_t index, const stn_mask *asked,
@@ -141,23 +167,24 @@ static stn_operand column_number(stn_column_run *run, uint32_t index, const stn_
     return (stn_operand){out, SIZE_MAX};
 }
 
-static STN_NOINLINE void run_test(const stn_column_run *run, stn_term *term, unsigned words) {
+STN_INLINE void run_test(const stn_column_run *run, const stn_term *term, unsigned words,
+                         stn_mask *holds) {
     const stn_value *values = variable_lanes(run, term->id, 0);
     if (term->kind == STN_TERM_TEST)
-        run->kernels->test(&term->known, values, (float)term->number[0], term->relation, words);
+        run->kernels->test(holds, values, (float)term->number[0], term->relation, words);
     else if (term->kind == STN_TERM_TEST_PAIR)
-        run->kernels->test_pairs(&term->known, values, variable_lanes(run, term->limit, 1),
-                                 term->relation, words);
+        run->kernels->test_pairs(holds, values, variable_lanes(run, term->limit, 1), term->relation,
+                                 words);
     else
-        run->kernels->test_span(&term->known, values, (uint32_t)(int32_t)term->number[0],
-                                term->limit, words);
+        run->kernels->test_span(holds, values, (uint32_t)(int32_t)term->number[0], term->limit,
+                                words);
 }
 
 /* Many states ask the same test, so its answers are kept for the rest of the scan. */
 STN_INLINE const stn_mask *test_answers(const stn_column_run *run, stn_term *term) {
     unsigned known = run->stamp && term->stamp == run->stamp ? term->known_words : 0;
     if (run->words & ~known)
-        run_test(run, term, run->words & ~known);
+        run_test(run, term, run->words & ~known, &term->known);
     term->stamp = run->stamp;
     term->known_words = known | run->words;
     return &term->known;
@@ -231,31 +258,22 @@ static stn_mask column_truth(stn_column_run *run, uint32_t index, const stn_mask
     }
 }
 
-STN_INLINE bool is_test_term(const stn_term *term) {
-    return term->kind >= STN_TERM_TEST && term->kind <= STN_TERM_TEST_SPAN;
+void stn_column_check(stn_column_run *run, stn_step_run checks, const stn_mask *rows) {
+    const stn_step *check = run->program->steps + checks.first;
+    for (const stn_step *end = check + checks.count; check < end; check++) {
+        stn_mask holds = column_truth(run, check->term, rows, 0);
+        run->unsure = stn_mask_or(&run->unsure, &holds);
+    }
 }
 
-/* Nearly every check is one test or two, and those need no recursion. */
-void stn_column_check(stn_column_run *run, stn_step_run checks, const stn_mask *rows) {
-    stn_term *terms = run->program->terms;
-    const stn_step *check = run->program->steps + checks.first;
-    stn_mask any = {{0}};
-    for (const stn_step *end = check + checks.count; check < end; check++) {
-        stn_term *term = &terms[check->term];
-        stn_term *first = &terms[term->operands[0]], *second = &terms[term->operands[1]];
-        if (is_test_term(term)) {
-            any = stn_mask_or(&any, test_answers(run, term));
-        } else if (term->kind == STN_TERM_AND && is_test_term(first) && is_test_term(second)) {
-            const stn_mask *holds = test_answers(run, first);
-            stn_mask both = stn_mask_and(holds, test_answers(run, second));
-            any = stn_mask_or(&any, &both);
-        } else {
-            stn_mask holds = column_truth(run, check->term, rows, 0);
-            any = stn_mask_or(&any, &holds);
-        }
-    }
-    any = stn_mask_and(&any, rows);
-    run->unsure = stn_mask_or(&run->unsure, &any);
+stn_mask stn_column_check_plain(const stn_column_run *run, uint64_t present) {
+    const stn_program *program = run->program;
+    stn_mask *answers = run->work->answers;
+    for (uint32_t i = 0; i < program->plain_test_count; i++)
+        if (program->plain_tests[i].states & present)
+            run_test(run, &program->terms[program->plain_tests[i].term], run->words, &answers[i]);
+    return run->kernels->join(program->plain_checks, program->plain_check_count,
+                              run->members->states, answers);
 }
 
 /* One lane at a time, for integers, for packed lanes, and for a few. */
@@ -318,9 +336,7 @@ static bool only_sets_constants(const stn_column_run *run, stn_step_run steps) {
 void stn_column_update(stn_column_run *run, stn_step_run steps, const stn_mask *rows) {
     STN_ASSERT(run->staged && !run->stamp && !run->packed);
     const stn_step *first = run->program->steps + steps.first;
-    uint32_t count = 0;
-    for (size_t word = 0; word < STN_BLOCK_WORDS; word++)
-        count += stn_bit_count(rows->words[word]);
+    uint32_t count = stn_mask_count(rows);
     /* A row costs about as much as eight idle lanes to store, and five to pack. */
     uint32_t lane_count = 64 * stn_bit_count(run->words);
     run->sparse = count * 8 < lane_count;

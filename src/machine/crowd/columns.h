@@ -12,6 +12,7 @@ typedef struct {
     const stn_workspace *work;
     const stn_column_kernels *kernels;
     const stn_members *members;
+    const stn_mask *rows; /* all that are being scanned, free ones included */
     uint32_t first_row;
     uint32_t now;   /* the count of ticks that clocks are read at */
     uint64_t stamp; /* under which answers are shared; 0 while steps change the variables */
@@ -26,6 +27,9 @@ typedef struct {
 
 /* Adds to `unsure` those of the rows for which any of the checks is true. */
 void stn_column_check(stn_column_run *run, stn_step_run checks, const stn_mask *rows);
+
+/* The lanes for which a plain check is true. `present` has the states as a plain test does. */
+stn_mask stn_column_check_plain(const stn_column_run *run, uint64_t present);
 
 /* Runs a state's update for these rows of the block. */
 void stn_column_update(stn_column_run *run, stn_step_run steps, const stn_mask *rows);

@@ -249,9 +249,21 @@ FORM_TARGET static bool FORM(store)(stn_value *out, stn_operand numbers, double 
     return FORM(store_as)(out, (stn_operand){change, 0}, true, 1, lanes, words);
 }
 
+/* A compiler makes vector code of this by itself. */
+FORM_TARGET static stn_mask FORM(join)(const stn_plain_check *checks, size_t count,
+                                       const stn_mask *states, const stn_mask *answers) {
+    stn_mask any = {{0}};
+    for (const stn_plain_check *check = checks; check < checks + count; check++) {
+        stn_mask both = stn_mask_and(&answers[check->first], &answers[check->second]);
+        both = stn_mask_and(&both, &states[check->state]);
+        any = stn_mask_or(&any, &both);
+    }
+    return any;
+}
+
 const stn_column_kernels FORM(stn_columns) = {
     FORM(test),  FORM(test_pairs), FORM(compare), FORM(test_span),
-    FORM(widen), FORM(calculate),  FORM(store),
+    FORM(widen), FORM(calculate),  FORM(store),   FORM(join),
 };
 
 #undef FORM

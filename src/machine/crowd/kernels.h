@@ -12,6 +12,11 @@
 #include "machine/crowd/mask.h"
 #include "machine/store/lanes.h"
 
+/* A check that is two tests, or one twice, for the rows in the state of this id - 1. */
+typedef struct {
+    uint32_t state, first, second;
+} stn_plain_check;
+
 typedef struct {
     /* Floats against a number, by any relation of one or two neighbouring outcomes. */
     void (*test)(stn_mask *holds, const stn_value *values, float number, unsigned relation,
@@ -33,6 +38,11 @@ typedef struct {
      * them. False if a lane of those words may not be finite. */
     bool (*store)(stn_value *out, stn_operand numbers, double sign, const stn_mask *lanes,
                   unsigned words);
+
+    /* The lanes for which any of the checks holds, given each state's rows and each test's answers.
+     */
+    stn_mask (*join)(const stn_plain_check *checks, size_t count, const stn_mask *states,
+                     const stn_mask *answers);
 } stn_column_kernels;
 
 const stn_column_kernels *stn_column_kernels_for(stance_simd simd);

@@ -88,6 +88,13 @@ STN_INLINE uint32_t stn_bit_count(uint64_t bits) {
     return (uint32_t)(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0fU) * 0x0101010101010101U >> 56);
 }
 
+static inline uint32_t stn_mask_count(const stn_mask *mask) {
+    uint32_t count = 0;
+    for (size_t word = 0; word < STN_BLOCK_WORDS; word++)
+        count += stn_bit_count(mask->words[word]);
+    return count;
+}
+
 /* Each writes the lanes in rising order, and gives their count. The first is quicker for a few. */
 uint32_t stn_mask_list_few(const stn_mask *mask, uint16_t lanes[STN_LANE_LIST_ROOM]);
 uint32_t stn_mask_list(const stn_mask *mask, uint16_t lanes[STN_LANE_LIST_ROOM]);

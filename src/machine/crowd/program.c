@@ -168,6 +168,52 @@ static void survey_program(stn_program *program, const program_builder *builder)
             program->states[state].late.count + program->states[state].update.count > 0;
 }
 
+/* Its place among the plain tests, or STN_MOST_PLAIN_TESTS if it cannot be one. */
+static uint32_t plain_test_for(stn_program *program, uint32_t term, uint32_t state_index) {
+    uint32_t place = 0;
+    while (place < program->plain_test_count && program->plain_tests[place].term != term)
+        place++;
+    if (!stn_term_is_test(&program->terms[term]) || place == STN_MOST_PLAIN_TESTS)
+        return STN_MOST_PLAIN_TESTS;
+    program->plain_test_count += place == program->plain_test_count;
+    program->plain_tests[place].term = term;
+    program->plain_tests[place].states |= (uint64_t)1 << state_index % 64;
+    return place;
+}
+
+static bool take_plain_check(stn_program *program, uint32_t state_index, uint32_t check) {
+    const stn_term *term = &program->terms[check];
+    bool joined = term->kind == STN_TERM_AND;
+    if (joined && !stn_term_is_test(&program->terms[term->operands[1]]))
+        return false;
+    stn_plain_check plain = {.state = state_index};
+    plain.first = plain_test_for(program, joined ? term->operands[0] : check, state_index);
+    if (plain.first == STN_MOST_PLAIN_TESTS)
+        return false;
+    plain.second = joined ? plain_test_for(program, term->operands[1], state_index) : plain.first;
+    if (plain.second < STN_MOST_PLAIN_TESTS)
+        program->plain_checks[program->plain_check_count++] = plain;
+    return plain.second < STN_MOST_PLAIN_TESTS;
+}
+
+/* In a chart of many states, most are absent from a block, and their checks are best passed over.
+ */
+static void take_plain_checks(stn_program *program) {
+    enum { MOST_STATES = 128 };
+    for (uint32_t index = 0; index < program->state_count; index++) {
+        stn_state_program *state = &program->states[index + 1];
+        stn_step *checks = program->steps + state->early.first;
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < state->early.count; i++)
+            if (program->state_count > MOST_STATES ||
+                !take_plain_check(program, index, checks[i].term))
+                checks[kept++] = checks[i];
+        state->early.count = kept;
+        program->has_other_checks |= kept > 0;
+        program->has_visits |= state->visited;
+    }
+}
+
 static void *append_part(char **end, const void *part, size_t size) {
     void *start = *end;
     if (part)
@@ -182,8 +228,10 @@ static stn_program *pack_program(const program_builder *builder) {
     size_t steps = builder->step_count * sizeof(stn_step);
     size_t states = ((size_t)chart->state_count + 1) * sizeof(stn_state_program);
     size_t variables = ((size_t)chart->variable_count + 1) * sizeof(uint32_t);
-    stn_program *program = stn_allocate(builder->terms.allocator, 1,
-                                        sizeof *program + terms + steps + states + 2 * variables);
+    size_t plain = builder->step_count * sizeof(stn_plain_check);
+    stn_program *program =
+        stn_allocate(builder->terms.allocator, 1,
+                     sizeof *program + terms + steps + states + 2 * variables + plain);
     if (!program)
         return NULL;
     char *end = (char *)(program + 1);
@@ -195,7 +243,9 @@ static stn_program *pack_program(const program_builder *builder) {
     program->states = append_part(&end, builder->states, states);
     program->variables = append_part(&end, NULL, variables);
     program->staged = append_part(&end, NULL, variables);
+    program->plain_checks = append_part(&end, NULL, plain);
     survey_program(program, builder);
+    take_plain_checks(program);
     return program;
 }
 

@@ -6,6 +6,7 @@
 #ifndef STN_MACHINE_CROWD_PROGRAM_H
 #define STN_MACHINE_CROWD_PROGRAM_H
 
+#include "machine/crowd/kernels.h"
 #include "machine/crowd/terms.h"
 #include "machine/store/store.h"
 
@@ -29,6 +30,15 @@ typedef struct {
     bool visited;       /* its update is run for each machine in turn */
 } stn_state_program;
 
+/* With no more tests than this, it is quicker to run each for a whole block than to ask who needs
+ * it. */
+enum { STN_MOST_PLAIN_TESTS = 32 };
+
+typedef struct {
+    uint32_t term;
+    uint64_t states; /* that use it: a bit for each id - 1, modulo 64 */
+} stn_plain_test;
+
 typedef struct stn_program {
     double step;
     stn_term *terms;
@@ -37,6 +47,11 @@ typedef struct stn_program {
     /* The variables that it uses. The first `written_count` are those that it sets. */
     stance_variable_id *variables;
     uint32_t *staged; /* by variable: its place among the written + 1, or 0 */
+    /* Early checks that are only tests are taken out of their states, and run all together. */
+    stn_plain_check *plain_checks;
+    stn_plain_test plain_tests[STN_MOST_PLAIN_TESTS];
+    uint32_t plain_check_count, plain_test_count;
+    bool has_other_checks, has_visits;
     uint32_t state_count, variable_count, written_count;
     uint32_t register_count, cache_count;
     bool reads_host;

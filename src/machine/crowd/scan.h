@@ -15,11 +15,10 @@ typedef struct {
 
 /* Looks at a block's lanes from `from` up to `end`. In the late pass, the staged columns then hold
  * the written variables as the update leaves them, for each row that is in neither mask. */
-stn_findings stn_scan(const stn_store *store, const stn_column_kernels *kernels, size_t block,
-                      size_t from, size_t end, stn_pass pass);
+void stn_scan(const stn_store *store, const stn_column_kernels *kernels, size_t block, size_t from,
+              size_t end, stn_pass pass, stn_findings *found);
 
 /* Those whose tick to wake has come. */
-stn_mask stn_due_rows(const stn_store *store, const stn_column_kernels *kernels, size_t block,
-                      size_t from, size_t end);
+stn_mask stn_due_rows(const stn_store *store, const stn_column_kernels *kernels, size_t block);
 
 #endif

@@ -51,6 +51,10 @@ typedef struct {
     stn_mask known;
 } stn_term;
 
+static inline bool stn_term_is_test(const stn_term *term) {
+    return term->kind >= STN_TERM_TEST && term->kind <= STN_TERM_TEST_SPAN;
+}
+
 typedef struct {
     const stance_chart *chart;
     const stance_allocator *allocator;

@@ -21,15 +21,17 @@ static stn_workspace *make_workspace(const stn_store *store) {
     size_t values = (size_t)plan.lanes * (program->written_count + program->variable_count + 2);
     size_t batch = store->chart->features & STN_HAS_BATCHES ? store->capacity : 0;
     uint64_t size = sizeof plan + CACHE_LINE + (uint64_t)blocks * plan.members_size +
-                    doubles * sizeof(double) + (values + batch) * sizeof(stn_value) +
-                    plan.lanes * sizeof(uint16_t) + program->variable_count * sizeof *plan.guarded;
+                    program->plain_test_count * sizeof(stn_mask) + doubles * sizeof(double) +
+                    (values + batch) * sizeof(stn_value) + plan.lanes * sizeof(uint16_t) +
+                    program->variable_count * sizeof *plan.guarded;
     stn_workspace *work =
         stn_allocate(&store->allocator, (size_t)(size / CACHE_LINE + 1), CACHE_LINE);
     if (!work)
         return NULL;
     char *start = (char *)(work + 1);
     plan.members = start + (0 - (uintptr_t)start) % CACHE_LINE;
-    plan.registers = (double *)(void *)(plan.members + blocks * plan.members_size);
+    plan.answers = (stn_mask *)(void *)(plan.members + blocks * plan.members_size);
+    plan.registers = (double *)(void *)(plan.answers + program->plain_test_count);
     plan.staged = (stn_value *)(void *)(plan.registers + doubles);
     plan.seen = plan.staged + (size_t)plan.lanes * program->written_count;
     plan.spare = plan.seen + (size_t)plan.lanes * program->variable_count;
@@ -103,8 +105,12 @@ void stn_members_relist(const stn_store *store, size_t block, const uint16_t *la
         stn_mask_set(&leaving, lanes[i]);
     members->own_clock = stn_mask_without(&members->own_clock, &leaving);
     members->counting = stn_mask_without(&members->counting, &leaving);
-    STN_EACH_PRESENT_STATE(index, work, members)
-        members->states[index] = stn_mask_without(&members->states[index], &leaving);
+    STN_EACH_PRESENT_STATE(index, work, members) {
+        stn_mask staying = stn_mask_without(&members->states[index], &leaving);
+        members->states[index] = staying;
+        if (STN_UNLIKELY(!(staying.words[0] | staying.words[1])) && stn_mask_is_empty(&staying))
+            stn_present_states(work, members)[index / 64] &= ~((uint64_t)1 << index % 64);
+    }
     for (size_t i = 0; i < count; i++)
         list_member(store, members, block * STN_BLOCK_ROWS, lanes[i]);
 }

@@ -18,6 +18,7 @@ typedef struct stn_workspace {
     uint32_t state_count;
     size_t members_size;
     char *members;             /* a stn_members for each block */
+    stn_mask *answers;         /* of the plain tests */
     double *registers;         /* the program's caches, and then its registers */
     stn_value *staged;         /* for each written variable, its values after the update */
     stn_value *seen;           /* for each variable in use, its values when they were scanned */

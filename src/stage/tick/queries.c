@@ -79,35 +79,64 @@ double stn_stage_query(void *data, stance_machine *machine, const stn_node *node
         query.answers[lane] = (answer);                                                            \
     }
 
-/* A crowd's foes are mostly of one chart, so what depends on their group is kept at hand. */
-static void measure_to_targets(stn_group *group, const stn_lane_query query) {
-    static const stn_transform nowhere;
+/* Where the targets of one group are, and who they are. A crowd's foes are mostly of one group. */
+typedef struct {
+    uint32_t first_entry, count; /* its row 0 as the handle table has it, and its rows */
+    const char *ids, *places;
+    size_t id_stride, place_stride;
+} group_places;
+
+static group_places places_of(const stn_group *group) {
+    static const stn_transform origin;
+    const char *places = (const char *)group->parts.columns[STN_COLUMN_PLACE];
+    return (group_places){(group->index + 1) << STN_ROW_BITS,
+                          group->store->count,
+                          (const char *)group->store->rows + offsetof(stn_row, id),
+                          places ? places : (const char *)&origin,
+                          group->store->row_size,
+                          places ? sizeof origin : 0};
+}
+
+STN_INLINE const double *place_in(const group_places *group, size_t row) {
+    return ((const stn_transform *)(const void *)(group->places + row * group->place_stride))->at;
+}
+
+/* Answers from `next` on while the foes are there and in that group, and gives where it stopped. */
+static STN_NOINLINE const uint16_t *measure_within(const stn_group *group,
+                                                   const stn_lane_query *query,
+                                                   const uint16_t *next, const stn_group *other) {
+    group_places own = places_of(group);
+    const group_places foes = places_of(other);
     const stn_handle_table handles = group->stage->world.handles;
-    const stn_transform *own =
-        stn_target_column((stn_target_ref){group, query.first_row}, STN_COLUMN_PLACE);
-    const stn_transform *theirs = NULL;
-    const uint8_t *rows = NULL;
-    size_t row_size = 0;
-    uint32_t known = 0;
-    for (const uint16_t *next = query.lanes, *end = next + query.count; next < end; next++) {
+    const stn_operand targets = query->operands[0];
+    const uint16_t *offsets = query->offsets;
+    double *answers = query->answers;
+    own.places += query->first_row * own.place_stride;
+    for (const uint16_t *end = query->lanes + query->count; next < end; next++) {
         size_t lane = *next;
-        stance_target foe = stn_target_from_number(stn_operand_at(query.operands[0], lane));
-        uint32_t entry = handles.entries[(uint32_t)foe & handles.mask];
-        size_t row = entry & STN_ROW_AWAITED;
-        query.answers[lane] = FLT_MAX;
-        if (entry == 0 || row == STN_ROW_AWAITED)
+        stance_target foe = stn_target_from_number(stn_operand_at(targets, lane));
+        size_t row = handles.entries[(uint32_t)foe & handles.mask] - foes.first_entry;
+        if (STN_UNLIKELY(!foe)) {
+            answers[lane] = FLT_MAX;
             continue;
-        if (STN_UNLIKELY(entry >> STN_ROW_BITS != known)) {
-            known = entry >> STN_ROW_BITS;
-            stn_group *other = group->stage->groups[known - 1];
-            theirs = stn_target_column((stn_target_ref){other, 0}, STN_COLUMN_PLACE);
-            rows = other->store->rows;
-            row_size = other->store->row_size;
         }
-        const double *from = own ? own[query.offsets[lane]].at : nowhere.at;
-        const double *to = theirs ? theirs[row].at : nowhere.at;
-        if (((const stn_row *)(const void *)(rows + row * row_size))->id == foe)
-            query.answers[lane] = length_of(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
+        if (STN_UNLIKELY(row >= foes.count ||
+                         *(const int32_t *)(const void *)(foes.ids + row * foes.id_stride) != foe))
+            break;
+        const double *from = place_in(&own, offsets[lane]), *to = place_in(&foes, row);
+        answers[lane] = length_of(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
+    }
+    return next;
+}
+
+static void measure_to_targets(const stn_group *group, const stn_lane_query *query) {
+    for (const uint16_t *next = query->lanes; next < query->lanes + query->count;) {
+        stn_target_ref foe = stn_stage_lookup(
+            group->stage, stn_target_from_number(stn_operand_at(query->operands[0], *next)));
+        if (foe.group)
+            next = measure_within(group, query, next, foe.group);
+        else
+            query->answers[*next++] = FLT_MAX;
     }
 }
 
@@ -131,7 +160,7 @@ bool stn_stage_query_lanes(void *data, const stn_node *node, const stn_lane_quer
         uint32_t axis = (uint32_t)(node->op - STN_OP_X);
         ANSWER_LANES(stn_target_axis(ref, axis))
     } else if (node->op == STN_OP_DISTANCE && query.operand_count == 1) {
-        measure_to_targets(group, query);
+        measure_to_targets(group, asked);
     } else if (is_the_same_for_all(group, node)) {
         double answer =
             answer_lane((stn_target_ref){group, query.first_row}, node, asked, query.lanes[0]);
