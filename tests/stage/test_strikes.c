@@ -86,12 +86,16 @@ TEST(a_window_that_fills_a_loop_opens_anew_in_each_lap_whichever_way_it_runs) {
     set_defaults(.rig = rig);
     add_states(chart, "Spin", "Back");
     add_play("Spin", .clip = "Walk", .mode = STANCE_PLAY_LOOP, .rate = 1.1);
+    add_play("Back", .clip = "Walk", .mode = STANCE_PLAY_LOOP, .rate = -1.1);
     add_box(chart, NULL, .name = "blade", .radius = 1, .during = "spin");
-    spawn();
+    stance_target top = spawn();
     spawn_bag(NULL);
     watch(STRIKES);
     run_to(60);
     assert_log("0:strike.blade 27:strike.blade 54:strike.blade");
+    change(top, "Back");
+    run_to(120);
+    assert_log("60:strike.blade 87:strike.blade 114:strike.blade");
 }
 
 static void check_blow_at_the_very_end(bool has_gait) {

@@ -80,8 +80,8 @@ static stn_window_span span_of_window(const stn_window *window, const clip_passa
         return span;
     double one = (window->is.from - from) / (to - from),
            other = (window->is.to - from) / (to - from);
-    span.from = stn_kept_between(fmin(one, other), 0, passage->share);
-    span.to = stn_kept_between(fmax(one, other), 0, passage->share);
+    span.from = stn_kept_between(stn_at_most(one, other), 0, passage->share);
+    span.to = stn_kept_between(one > other ? one : other, 0, passage->share);
     return span;
 }
 

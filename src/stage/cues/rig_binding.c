@@ -100,6 +100,7 @@ stance_result stn_group_prepare_rig_binding(stn_group *group, uint32_t rig_bindi
     if (made->setup)
         return bind_new_cues(group, made);
     STN_TRY(make_rig_binding_setup(group, stn_group_rig(group, rig_binding), &made->setup));
+    made->serial = ++group->stage->rig_bindings_made;
     stance_result result = bind_new_cues(group, made);
     if (!result.ok) {
         stn_anim_setup_destroy(made->setup);

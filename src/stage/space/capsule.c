@@ -4,23 +4,8 @@
 
 #include <math.h>
 
-double stn_vector_length(stn_vector vector) {
-    return sqrt(stn_vector_dot(vector, vector));
-}
-
-static stn_vector vector_between(stn_vector first, stn_vector last, double fraction) {
-    return stn_vector_plus(first, stn_vector_minus(last, first), fraction);
-}
-
-stn_segment stn_segment_between(const stn_segment *first, const stn_segment *last,
-                                double fraction) {
-    return (stn_segment){vector_between(first->from, last->from, fraction),
-                         vector_between(first->to, last->to, fraction)};
-}
-
 static double clamped_to(double value, double least, double most) {
-    value = value > least ? value : least;
-    return value < most ? value : most;
+    return stn_lesser(stn_greater(value, least), most);
 }
 
 static double fraction_of(double part, double whole) {
@@ -93,12 +78,12 @@ double stn_movers_meet(const stn_mover *capsule, const stn_mover *other, stn_vec
             other->is_box ? stn_segment_box_gap(&a, b.from, other->half) : stn_segments_gap(&a, &b);
         double clear = stn_vector_length(stn_vector_minus(gap.to, gap.from)) - radii;
         if (clear <= 0) {
-            *point = vector_between(gap.from, gap.to, fraction_of(capsule->radius, radii));
+            *point = stn_vector_between(gap.from, gap.to, fraction_of(capsule->radius, radii));
             return fraction;
         }
         if (!(clear <= speed * (1 - fraction)))
             return -1;
-        double least = fmax(radii / STEPS_A_RADIUS, speed / MOST_STEPS);
-        fraction = clamped_to(fraction + fmax(clear, least) / speed, 0, 1);
+        double least = stn_greater(radii / STEPS_A_RADIUS, speed / MOST_STEPS);
+        fraction = clamped_to(fraction + stn_greater(clear, least) / speed, 0, 1);
     }
 }

@@ -3,30 +3,7 @@
 #ifndef STN_STAGE_SPACE_CAPSULE_H
 #define STN_STAGE_SPACE_CAPSULE_H
 
-#include <stdbool.h>
-
-typedef struct {
-    double x, y, z;
-} stn_vector;
-
-typedef struct {
-    stn_vector from, to;
-} stn_segment;
-
-static inline stn_vector stn_vector_plus(stn_vector a, stn_vector b, double times) {
-    return (stn_vector){a.x + b.x * times, a.y + b.y * times, a.z + b.z * times};
-}
-
-static inline stn_vector stn_vector_minus(stn_vector a, stn_vector b) {
-    return (stn_vector){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-static inline double stn_vector_dot(stn_vector a, stn_vector b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-double stn_vector_length(stn_vector vector);
-stn_segment stn_segment_between(const stn_segment *first, const stn_segment *last, double fraction);
+#include "stage/space/vector.h"
 
 /* The points of each that are nearest the other, as `from` and `to`. */
 stn_segment stn_segments_gap(const stn_segment *a, const stn_segment *b);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "stage/space/sort.h"
+#include "stage/space/vector.h"
 
 #include <math.h>
 
@@ -40,14 +41,6 @@ void stn_point_index_release(stn_point_index *index, const stance_allocator *all
 
 /* ---- Building ---- */
 
-static double lesser_of(double a, double b) {
-    return a < b ? a : b;
-}
-
-static double greater_of(double a, double b) {
-    return a > b ? a : b;
-}
-
 static point_node bound_points(const stn_point *points, uint32_t first, uint32_t count) {
     point_node node = {{INFINITY, INFINITY, INFINITY},
                        {-INFINITY, -INFINITY, -INFINITY},
@@ -57,8 +50,8 @@ static point_node bound_points(const stn_point *points, uint32_t first, uint32_t
                        INT32_MAX};
     for (const stn_point *point = points + first; point < points + first + count; point++) {
         for (size_t axis = 0; axis < 3; axis++) {
-            node.least[axis] = lesser_of(node.least[axis], point->at[axis]);
-            node.most[axis] = greater_of(node.most[axis], point->at[axis]);
+            node.least[axis] = stn_lesser(node.least[axis], point->at[axis]);
+            node.most[axis] = stn_greater(node.most[axis], point->at[axis]);
         }
         node.lowest_id = point->id < node.lowest_id ? point->id : node.lowest_id;
     }
@@ -130,7 +123,7 @@ static double squares_to_node(const double *from, const point_node *node) {
     double squares = 0;
     for (size_t axis = 0; axis < 3; axis++) {
         double gap =
-            lesser_of(greater_of(from[axis], node->least[axis]), node->most[axis]) - from[axis];
+            stn_lesser(stn_greater(from[axis], node->least[axis]), node->most[axis]) - from[axis];
         squares += gap * gap;
     }
     return squares;
@@ -139,7 +132,7 @@ static double squares_to_node(const double *from, const point_node *node) {
 static double squares_to_far_corner(const double *from, const point_node *node) {
     double squares = 0;
     for (size_t axis = 0; axis < 3; axis++) {
-        double gap = greater_of(from[axis] - node->least[axis], node->most[axis] - from[axis]);
+        double gap = stn_greater(from[axis] - node->least[axis], node->most[axis] - from[axis]);
         squares += gap * gap;
     }
     return squares;

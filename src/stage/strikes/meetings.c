@@ -4,7 +4,7 @@
 
 /* A body moves more slowly than a weapon, so its pieces are longer. */
 #define VICTIM_PIECE_SECONDS 0.02
-enum { VICTIM_MOST_PIECES = 4, MEETING_PAIRS_PER_TASK = 64 };
+enum { VICTIM_MOST_PIECES = 4 };
 
 /* What can be struck of one victim, through the tick. */
 typedef struct {
@@ -31,14 +31,15 @@ static void list_live_hurtboxes(stn_target_ref ref, victim_body *body) {
     }
 }
 
-static void place_victim(stn_target_ref ref, victim_body *body) {
+static void place_victim(stn_target_ref ref, victim_body *body, stn_memo *memo) {
     list_live_hurtboxes(ref, body);
     stn_stride stride = stn_target_stride(ref, stn_running_tick(ref.group->stage));
     body->pieces = stn_pieces_of_tick(ref, &stride, 1, VICTIM_PIECE_SECONDS, VICTIM_MOST_PIECES);
     for (uint32_t i = 0; body->count > 0 && i <= body->pieces; i++) {
         double fraction = (double)i / body->pieces;
         if (!body->is_shape) {
-            stn_place_boxes(ref, &stride, fraction, body->boxes, body->count, body->placed[i]);
+            stn_place_boxes(ref, &stride, fraction, body->boxes, body->count, body->placed[i],
+                            memo);
             continue;
         }
         stance_vec3 offset = body->shape.offset;
@@ -68,11 +69,27 @@ static stn_mover hurtbox_mover(const victim_body *body, uint32_t box, double fro
     return mover;
 }
 
+/* Whether the box around all of the sweep meets the one around some hurtbox's whole way. */
+static bool sweep_nears_body(const stn_sweep *sweep, const victim_body *body) {
+    for (uint32_t box = 0; box < body->count; box++) {
+        stn_bounds bounds = stn_bounds_of(&body->placed[0][box]);
+        for (uint32_t i = 1; i <= body->pieces; i++)
+            stn_bounds_add(&bounds, &body->placed[i][box]);
+        if (body->is_shape || stn_bounds_are_within(&bounds, &sweep->bounds,
+                                                    body->boxes[box]->plan.numbers[STN_BOX_RADIUS] +
+                                                        sweep->box->plan.numbers[STN_BOX_RADIUS]))
+            return true;
+    }
+    return false;
+}
+
 /* The hurtbox that is met first wins, and of two at once the one that was named first. */
 static void meet_victim(const stn_strike_work *work, const stn_sweep *sweep,
                         const victim_body *body, stn_meeting *meeting) {
     double width = (sweep->span.to - sweep->span.from) / sweep->pieces;
     meeting->sweep = NULL;
+    if (!sweep_nears_body(sweep, body))
+        return;
     for (uint32_t piece = 0; piece < sweep->pieces && !meeting->sweep; piece++) {
         const stn_segment *path = &work->path[sweep->first + piece];
         stn_mover hitbox = {path[0], path[1], .radius = sweep->box->plan.numbers[STN_BOX_RADIUS]};
@@ -90,15 +107,16 @@ static void meet_victim(const stn_strike_work *work, const stn_sweep *sweep,
     }
 }
 
-static void meet_pairs(size_t task, void *context) {
+static void meet_pairs(size_t share, void *context) {
     stn_strike_work *work = context;
     const stn_pairs *pairs = &work->search.pairs;
     victim_body body;
-    size_t first = task * MEETING_PAIRS_PER_TASK;
-    for (size_t i = first; i < first + MEETING_PAIRS_PER_TASK && i < pairs->count; i++) {
+    uint32_t first = stn_share_start(work, pairs->count, share),
+             end = stn_share_start(work, pairs->count, share + 1);
+    for (uint32_t i = first; i < end; i++) {
         stn_target_ref victim = work->victims[pairs->items[i] >> 32];
         if (i == first || pairs->items[i] >> 32 != pairs->items[i - 1] >> 32)
-            place_victim(victim, &body);
+            place_victim(victim, &body, &work->memos[share]);
         meet_victim(work, &work->sweeps[(uint32_t)pairs->items[i]], &body, &work->meetings[i]);
         work->meetings[i].struck.victim = stn_target_handle(victim);
     }
@@ -109,8 +127,7 @@ bool stn_find_meetings(stn_strike_work *work) {
     if (!stn_reserve(stn_stage_allocator(work->stage), &work->meetings, &work->meeting_capacity,
                      pairs, sizeof *work->meetings))
         return false;
-    stn_run_tasks(&work->stage->desc.tasks, meet_pairs,
-                  (pairs + MEETING_PAIRS_PER_TASK - 1) / MEETING_PAIRS_PER_TASK, work);
+    stn_run_tasks(&work->stage->desc.tasks, meet_pairs, work->share_count, work);
     for (uint32_t i = 0; i < pairs; i++)
         if (work->meetings[i].sweep)
             work->meetings[work->meeting_count++] = work->meetings[i];

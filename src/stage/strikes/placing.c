@@ -2,11 +2,6 @@
 
 #include "anim/pose/joints.h"
 
-stn_rig_binding *stn_target_rig_binding(stn_target_ref ref) {
-    const stn_player *player = stn_target_player(ref);
-    return player ? &ref.group->rig_bindings[player->rig_binding - 1] : NULL;
-}
-
 void stn_box_joints(const stn_rig_binding *binding, const stn_cue *box, int joints[2]) {
     bool is_bound = binding && box->id <= binding->binding_count;
     for (size_t end = 0; end < 2; end++)
@@ -36,9 +31,10 @@ static int list_joint_once(int *joints, int *count, int joint) {
     return joint >= 0 ? at : -1;
 }
 
-void stn_place_boxes(stn_target_ref ref, const stn_stride *stride, double fraction,
-                     const stn_cue *const *boxes, uint32_t count, stn_segment *placed) {
-    STN_ASSERT(count <= STANCE_MAX_BOXES);
+/* In the target's own space. */
+static STN_NOINLINE void sample_boxes(stn_target_ref ref, double fraction,
+                                      const stn_cue *const *boxes, uint32_t count,
+                                      stn_segment *placed) {
     const stn_rig_binding *binding = stn_target_rig_binding(ref);
     int joints[2 * STANCE_MAX_BOXES], ends[STANCE_MAX_BOXES][2], joint_count = 0;
     stance_matrix matrices[2 * STANCE_MAX_BOXES];
@@ -50,16 +46,50 @@ void stn_place_boxes(stn_target_ref ref, const stn_stride *stride, double fracti
     if (joint_count > 0)
         stn_animator_joints(stn_target_animator(ref), fraction, joints, (size_t)joint_count,
                             matrices);
-    stn_footing footing = stn_stride_at(stride, fraction);
     for (uint32_t i = 0; i < count; i++) {
         for (size_t end = 0; end < 2; end++) {
             const double *offset =
                 &boxes[i]->plan.numbers[end ? STN_BOX_END_OFFSET : STN_BOX_OFFSET];
             stn_vector local = ends[i][end] < 0 ? (stn_vector){offset[0], offset[1], offset[2]}
                                                 : point_on_joint(&matrices[ends[i][end]], offset);
-            *(end ? &placed[i].to : &placed[i].from) = stn_footing_place(&footing, local);
+            *(end ? &placed[i].to : &placed[i].from) = local;
         }
     }
+}
+
+static void recall_boxes(stn_target_ref ref, double fraction, const stn_cue *const *boxes,
+                         uint32_t count, stn_segment *placed, stn_memo *memo) {
+    const stn_anim_state *state = stn_target_animator(ref)->state;
+    stn_memo_key key = {state->layers[0].lead, fraction, state->step, 0,
+                        stn_target_rig_binding(ref)->serial};
+    uint32_t known = 0;
+    for (; known < count; known++) {
+        key.box = boxes[known]->id;
+        const stn_memo_entry *entry = stn_memo_slot(memo, &key);
+        if (!stn_memo_holds(entry, &key))
+            break;
+        placed[known] = entry->segment;
+    }
+    if (known < count)
+        sample_boxes(ref, fraction, boxes + known, count - known, placed + known);
+    for (; known < count; known++) {
+        key.box = boxes[known]->id;
+        *stn_memo_slot(memo, &key) = (stn_memo_entry){key, placed[known]};
+    }
+}
+
+void stn_place_boxes(stn_target_ref ref, const stn_stride *stride, double fraction,
+                     const stn_cue *const *boxes, uint32_t count, stn_segment *placed,
+                     stn_memo *memo) {
+    STN_ASSERT(count <= STANCE_MAX_BOXES);
+    if (memo && stn_target_player(ref) && stn_pose_is_plain(stn_target_animator(ref)))
+        recall_boxes(ref, fraction, boxes, count, placed, memo);
+    else
+        sample_boxes(ref, fraction, boxes, count, placed);
+    stn_footing footing = stn_stride_at(stride, fraction);
+    for (uint32_t i = 0; i < count; i++)
+        placed[i] = (stn_segment){stn_footing_place(&footing, placed[i].from),
+                                  stn_footing_place(&footing, placed[i].to)};
 }
 
 uint32_t stn_pieces_of_tick(stn_target_ref ref, const stn_stride *stride, double share,
@@ -69,8 +99,8 @@ uint32_t stn_pieces_of_tick(stn_target_ref ref, const stn_stride *stride, double
     double pieces = fabs(stride->turn) / most_turn;
     const stance_animator *animator = stn_target_player(ref) ? stn_target_animator(ref) : NULL;
     for (int layer = 0; animator && layer < animator->setup->layer_count; layer++) {
-        double rate = fmax(fabs((double)animator->state->layers[layer].lead.rate), 1);
-        pieces = fmax(pieces, animator->state->step * rate / seconds);
+        double rate = stn_greater(fabs((double)animator->state->layers[layer].lead.rate), 1);
+        pieces = stn_greater(pieces, animator->state->step * rate / seconds);
     }
-    return (uint32_t)fmin(fmax(ceil(pieces * share), 1), most);
+    return 1 + (uint32_t)stn_lesser(pieces * share * (1 - FLT_EPSILON), most - 1);
 }

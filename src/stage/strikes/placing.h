@@ -4,15 +4,21 @@
 
 #include "stage/cues/box.h"
 #include "stage/space/capsule.h"
+#include "stage/strikes/memo.h"
 #include "stage/world/stride.h"
 
 /* The joints of a box's two ends, or -1. The target has an animator if the box needs one. */
 void stn_box_joints(const stn_rig_binding *binding, const stn_cue *box, int joints[2]);
 /* NULL for a target with no animator. */
-stn_rig_binding *stn_target_rig_binding(stn_target_ref ref);
-/* Samples only the joints that these boxes are on. */
+static inline stn_rig_binding *stn_target_rig_binding(stn_target_ref ref) {
+    const stn_player *player = stn_target_player(ref);
+    return player ? &ref.group->rig_bindings[player->rig_binding - 1] : NULL;
+}
+
+/* Samples only the joints that these boxes are on. `memo` may be NULL. */
 void stn_place_boxes(stn_target_ref ref, const stn_stride *stride, double fraction,
-                     const stn_cue *const *boxes, uint32_t count, stn_segment *placed);
+                     const stn_cue *const *boxes, uint32_t count, stn_segment *placed,
+                     stn_memo *memo);
 /* Into how many straight pieces to cut this much of the tick, with none longer than `seconds` of
  * its clips' time. */
 uint32_t stn_pieces_of_tick(stn_target_ref ref, const stn_stride *stride, double share,

@@ -1,15 +1,7 @@
 #include "stage/strikes/reach.h"
 
-#include "anim/rig/blend_space.h"
 #include "anim/rig/clip_sample.h"
 #include "stage/cues/rig_binding.h"
-
-typedef struct stn_hurt_bounds {
-    uint32_t hurtbox_count; /* of the chart, like the rig's clips, when it was made */
-    int clip_count;
-    stn_reach from_anchor;
-    float strays[]; /* by clip: how far the anchor gets from that height above the origin */
-} hurt_bounds;
 
 /* The slack is for keys that fall between the samples, and for blends that overshoot. */
 #define REACH_SLACK 1.04
@@ -146,7 +138,7 @@ static double length_below_anchor(const stance_rig *rig, int anchor, int joint,
     return length;
 }
 
-static void measure_strays(const stance_rig *rig, int anchor, hurt_bounds *bounds) {
+static void measure_strays(const stance_rig *rig, int anchor, stn_hurt_bounds *bounds) {
     stn_vector centre = {.y = bounds->from_anchor.height};
     for (int clip = 0; clip <= rig->clip_count; clip++) {
         double stray = 0;
@@ -162,9 +154,9 @@ static bool measure_hurt_bounds(stn_group *group, stn_rig_binding *binding) {
     const stance_rig *rig = binding->setup->rig;
     hurtbox_ends ends = {.cues = stn_cues_of(group->chart), .binding = binding};
     joint_habits *habits = stn_allocate(allocator, (size_t)rig->joint_count, sizeof *habits);
-    bool made =
-        habits && stn_resize(allocator, &binding->hurt_bounds, 0, 1,
-                             sizeof(hurt_bounds) + ((size_t)rig->clip_count + 1) * sizeof(float));
+    bool made = habits &&
+                stn_resize(allocator, &binding->hurt_bounds, 0, 1,
+                           sizeof(stn_hurt_bounds) + ((size_t)rig->clip_count + 1) * sizeof(float));
     if (made) {
         int anchor = find_anchor(ends);
         double height = anchor_position(rig, anchor, 0, 0).y, radius = 0;
@@ -174,9 +166,9 @@ static bool measure_hurt_bounds(stn_group *group, stn_rig_binding *binding) {
                                       stn_vector_length(ends.offset) + ends.radius);
         }
         *binding->hurt_bounds =
-            (hurt_bounds){ends.cues->boxes.hurtbox_count,
-                          rig->clip_count,
-                          {(float)height, (float)stn_clamp_to_float(radius * REACH_SLACK)}};
+            (stn_hurt_bounds){ends.cues->boxes.hurtbox_count,
+                              rig->clip_count,
+                              {(float)height, (float)stn_clamp_to_float(radius * REACH_SLACK)}};
         measure_strays(rig, anchor, binding->hurt_bounds);
     }
     stn_release(allocator, habits);
@@ -187,7 +179,7 @@ bool stn_group_measure_reach(stn_group *group) {
     uint32_t hurtbox_count = stn_cues_of(group->chart)->boxes.hurtbox_count;
     for (uint32_t i = 0; i < group->rig_binding_capacity; i++) {
         stn_rig_binding *binding = &group->rig_bindings[i];
-        const hurt_bounds *bounds = binding->hurt_bounds;
+        const stn_hurt_bounds *bounds = binding->hurt_bounds;
         bool is_fresh = bounds && bounds->hurtbox_count == hurtbox_count &&
                         bounds->clip_count == binding->setup->rig->clip_count;
         if (binding->setup && !is_fresh && !measure_hurt_bounds(group, binding))
@@ -201,31 +193,4 @@ stn_reach stn_chart_plain_reach(const stance_chart *chart) {
     for (hurtbox_ends ends = {.cues = stn_cues_of(chart)}; next_hurtbox_end(&ends);)
         radius = fmax(radius, stn_vector_length(ends.offset) + ends.radius);
     return (stn_reach){0, (float)stn_clamp_to_float(radius * REACH_SLACK)};
-}
-
-static float stray_of_layer(const stance_rig *rig, const hurt_bounds *bounds,
-                            const stn_layer_state *layer) {
-    float stray = bounds->strays[layer->lead.clip];
-    for (int i = 0; i < layer->fading_count; i++) {
-        float other = bounds->strays[layer->fading[i].clip];
-        stray = other > stray ? other : stray;
-    }
-    const stn_blend_space *space = rig->clips[layer->lead.clip].space;
-    for (int i = 0; space && i < space->point_count; i++)
-        stray = fmaxf(stray, bounds->strays[space->clips[i]]);
-    return stray;
-}
-
-/* An additive layer moves the anchor by the difference of two poses. */
-stn_reach stn_target_reach(stn_target_ref ref) {
-    const stance_animator *animator = stn_target_animator(ref);
-    const stn_anim_setup *setup = animator->setup;
-    const hurt_bounds *bounds = stn_target_rig_binding(ref)->hurt_bounds;
-    stn_reach reach = bounds->from_anchor;
-    for (int number = 0; number < setup->layer_count; number++) {
-        const stn_layer_setup *layer = &setup->layers[number];
-        float stray = stray_of_layer(setup->rig, bounds, &animator->state->layers[number]);
-        reach.radius += layer->additive ? 2 * stray + bounds->strays[layer->reference] : stray;
-    }
-    return reach;
 }

@@ -5,7 +5,7 @@
 
 /* A sword's tip strays a few millimetres from a straight line in this long. */
 #define SWEEP_PIECE_SECONDS 0.01
-enum { SWEEP_MOST_PIECES = 64, SWEEPS_PER_TASK = 64 };
+enum { SWEEP_MOST_PIECES = 64, SWEEPS_A_SHARE = 64, MOST_STRIKE_SHARES = 8 };
 
 static stn_struck blow_of_hitbox(stn_target_ref ref, const stn_cue *box, uint32_t serial,
                                  const stn_window *window) {
@@ -64,7 +64,9 @@ static bool add_sweeps_of_group(stn_strike_work *work, stn_group *group) {
         return true;
     stn_window_span spans[STN_MOST_WINDOW_SPANS];
     for (stn_target_ref ref = {group, 0}; ref.row < group->store->count; ref.row++) {
-        uint32_t span_count = boxes->hits_in_windows && stn_target_player(ref)
+        stn_fetch_player_ahead(ref);
+        uint32_t span_count = boxes->hits_in_windows && stn_target_player(ref) &&
+                                      stn_animator_may_have_spans(stn_target_animator(ref))
                                   ? stn_animator_window_spans(stn_target_animator(ref), spans)
                                   : 0;
         if ((span_count > 0 || boxes->hits_without_windows) && stn_group_target(group, ref.row) &&
@@ -74,34 +76,25 @@ static bool add_sweeps_of_group(stn_strike_work *work, stn_group *group) {
     return true;
 }
 
-static void widen_sweep(stn_sweep *sweep, stn_vector point, double radius) {
-    stn_vector *least = &sweep->least, *most = &sweep->most;
-    *least = (stn_vector){fmin(least->x, point.x - radius), fmin(least->y, point.y - radius),
-                          fmin(least->z, point.z - radius)};
-    *most = (stn_vector){fmax(most->x, point.x + radius), fmax(most->y, point.y + radius),
-                         fmax(most->z, point.z + radius)};
-}
-
-static void trace_sweep(const stn_strike_work *work, stn_sweep *sweep) {
+static void trace_sweep(const stn_strike_work *work, stn_sweep *sweep, stn_memo *memo) {
     stn_stride stride = stn_target_stride(sweep->attacker, stn_running_tick(work->stage));
-    double radius = sweep->box->plan.numbers[STN_BOX_RADIUS],
-           width = sweep->span.to - sweep->span.from;
-    sweep->least = (stn_vector){FLT_MAX, FLT_MAX, FLT_MAX};
-    sweep->most = (stn_vector){-FLT_MAX, -FLT_MAX, -FLT_MAX};
+    double width = sweep->span.to - sweep->span.from;
     for (uint32_t i = 0; i <= sweep->pieces; i++) {
         stn_segment *placed = &work->path[sweep->first + i];
-        double fraction = fmin(sweep->span.from + width * i / sweep->pieces, 1);
-        stn_place_boxes(sweep->attacker, &stride, fraction, &sweep->box, 1, placed);
-        widen_sweep(sweep, placed->from, radius);
-        widen_sweep(sweep, placed->to, radius);
+        double fraction = stn_lesser(sweep->span.from + width * i / sweep->pieces, 1);
+        stn_place_boxes(sweep->attacker, &stride, fraction, &sweep->box, 1, placed, memo);
+        if (i == 0)
+            sweep->bounds = stn_bounds_of(placed);
+        else
+            stn_bounds_add(&sweep->bounds, placed);
     }
 }
 
-static void trace_sweeps(size_t task, void *context) {
+static void trace_sweeps(size_t share, void *context) {
     stn_strike_work *work = context;
-    size_t first = task * SWEEPS_PER_TASK;
-    for (size_t i = first; i < first + SWEEPS_PER_TASK && i < work->sweep_count; i++)
-        trace_sweep(work, &work->sweeps[i]);
+    uint32_t end = stn_share_start(work, work->sweep_count, share + 1);
+    for (uint32_t i = stn_share_start(work, work->sweep_count, share); i < end; i++)
+        trace_sweep(work, &work->sweeps[i], &work->memos[share]);
 }
 
 bool stn_find_sweeps(stn_strike_work *work) {
@@ -110,7 +103,14 @@ bool stn_find_sweeps(stn_strike_work *work) {
     for (uint32_t rank = 0; rank < stage->world.order_count; rank++)
         if (!add_sweeps_of_group(work, stn_stage_group_at(stage, rank)))
             return false;
-    stn_run_tasks(&stage->desc.tasks, trace_sweeps,
-                  (work->sweep_count + SWEEPS_PER_TASK - 1) / SWEEPS_PER_TASK, work);
+    uint32_t shares = stage->desc.tasks.run ? work->sweep_count / SWEEPS_A_SHARE + 1 : 1;
+    work->share_count = shares < MOST_STRIKE_SHARES ? shares : MOST_STRIKE_SHARES;
+    if (work->share_count > work->memo_capacity) {
+        if (!stn_resize(stn_stage_allocator(stage), &work->memos, 0, work->share_count,
+                        sizeof *work->memos))
+            return false;
+        work->memo_capacity = work->share_count;
+    }
+    stn_run_tasks(&stage->desc.tasks, trace_sweeps, work->share_count, work);
     return true;
 }

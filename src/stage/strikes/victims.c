@@ -2,17 +2,15 @@
 
 #include "stage/strikes/reach.h"
 
-#include <stdlib.h>
-
 /* In the grid, a victim's id is its index, and a sweep's is this more. */
 enum { FIRST_SWEEP_ID = 1 << 30 };
 
 static float grid_number(double value) {
-    return isnan(value) ? 0 : (float)stn_clamp_to_float(value);
+    return (float)stn_lesser(stn_greater(value, -FLT_MAX), FLT_MAX);
 }
 
 /* A shape that is somewhat too large serves for a run of volumes, which keeps the shapes few. */
-static bool add_bounding_volume(stn_grid *grid, int32_t id, stn_vector centre, double half) {
+STN_INLINE bool add_bounding_volume(stn_grid *grid, int32_t id, stn_vector centre, double half) {
     const double spare = 1.125, most_waste = 1.5, float_error = 2e-7;
     bool is_victim = id < FIRST_SWEEP_ID;
     const stn_grid_shape *last = grid->shape_count ? &grid->shapes[grid->shape_count - 1] : NULL;
@@ -51,8 +49,10 @@ static bool add_victims_of_group(stn_strike_work *work, stn_group *group) {
         return true;
     if (has_hurtboxes && !stn_group_measure_reach(group))
         return false;
+    uint64_t tick = stn_running_tick(work->stage);
     stn_reach plain = has_hurtboxes ? stn_chart_plain_reach(group->chart) : (stn_reach){0};
     for (stn_target_ref ref = {group, 0}; ref.row < group->store->count; ref.row++) {
+        stn_fetch_player_ahead(ref);
         if (!stn_group_target(group, ref.row))
             continue;
         stn_reach reach = has_hurtboxes && stn_target_player(ref) ? stn_target_reach(ref) : plain;
@@ -62,11 +62,12 @@ static bool add_victims_of_group(stn_strike_work *work, stn_group *group) {
         }
         if (reach.radius == 0)
             continue;
-        stn_stride stride = stn_target_stride(ref, stn_running_tick(work->stage));
-        stn_vector centre = stn_vector_plus(stride.end, stride.step, -0.5);
+        stn_segment way = stn_target_way(ref, tick);
+        stn_vector step = stn_vector_minus(way.to, way.from),
+                   centre = stn_vector_plus(way.from, step, 0.5);
         centre.y += reach.height;
         if (!add_bounding_volume(&work->search.grid, (int32_t)work->victim_count, centre,
-                                 reach.radius + stn_vector_length(stride.step) / 2))
+                                 reach.radius + stn_vector_length(step) / 2))
             return false;
         work->victims[work->victim_count++] = ref;
     }
@@ -85,10 +86,11 @@ static bool fill_strike_grid(stn_strike_work *work) {
         made = add_victims_of_group(work, stn_stage_group_at(stage, rank));
     for (uint32_t i = 0; made && i < work->sweep_count; i++) {
         const stn_sweep *sweep = &work->sweeps[i];
-        stn_vector across = stn_vector_minus(sweep->most, sweep->least);
+        stn_vector across = stn_vector_minus(sweep->bounds.most, sweep->bounds.least);
         made = add_bounding_volume(&work->search.grid, FIRST_SWEEP_ID + (int32_t)i,
-                                   stn_vector_plus(sweep->least, across, 0.5),
-                                   stn_vector_length(across) / 2);
+                                   stn_vector_plus(sweep->bounds.least, across, 0.5),
+                                   stn_vector_length(across) / 2 +
+                                       sweep->box->plan.numbers[STN_BOX_RADIUS]);
     }
     return made;
 }

@@ -12,7 +12,7 @@ typedef struct {
     stn_struck blow; /* with no victim */
     stn_window_span span;
     uint32_t first, pieces; /* it is at `pieces` + 1 places of the `path` */
-    stn_vector least, most; /* of all that it passes through */
+    stn_bounds bounds;      /* of that path */
 } stn_sweep;
 
 /* Where a sweep first met a victim. */
@@ -33,10 +33,17 @@ typedef struct stn_strike_work {
     uint32_t sweep_count, sweep_capacity, path_count, path_capacity;
     uint32_t victim_count, victim_capacity, meeting_count, meeting_capacity;
     stn_overlaps search;
+    stn_memo *memos; /* one for each share of a step */
+    uint32_t share_count, memo_capacity;
     stn_struck_list struck; /* the next of the stage's */
     uint8_t *renewed;       /* for each of the stage's: what struck it is still live */
     uint32_t renewed_capacity;
 } stn_strike_work;
+
+/* Share number `share` has the items from here up to where the next one starts. */
+static inline uint32_t stn_share_start(const stn_strike_work *work, uint32_t items, size_t share) {
+    return (uint32_t)((uint64_t)items * share / work->share_count);
+}
 
 /* A paused or frozen target strikes nobody, and forgets nobody that it has struck. */
 static inline bool stn_attacker_waits(stn_target_ref ref) {

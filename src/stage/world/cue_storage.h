@@ -39,6 +39,7 @@ typedef struct {
     stn_cue_binding *bindings; /* by cue id - 1 */
     uint32_t binding_count, binding_capacity;
     struct stn_hurt_bounds *hurt_bounds; /* one block, made by strikes/reach.c */
+    uint64_t serial;                     /* no other of its stage has had it */
 } stn_rig_binding;
 
 enum { STN_MOST_ANIM_EVENTS = 4096 }; /* of one animator in one tick */

@@ -19,4 +19,16 @@ static inline const stn_anim_setup *stn_target_anim_setup(stn_target_ref ref) {
     return stn_target_player(ref) ? stn_target_animator(ref)->setup : NULL;
 }
 
+/* For a pass over a group that reads what each animator is playing: fetches a later row's. */
+static inline void stn_fetch_player_ahead(stn_target_ref ref) {
+    enum { ROWS_AHEAD = 12 };
+    ref.row += ROWS_AHEAD;
+    const stn_player *player =
+        ref.row < ref.group->store->count ? stn_target_column(ref, STN_COLUMN_PLAYER) : NULL;
+    if (!player)
+        return;
+    STN_PREFETCH(player);
+    STN_PREFETCH(&((const stn_anim_state *)(player + 1))->layers[0].fading_count);
+}
+
 #endif

@@ -1,5 +1,6 @@
 #include "stage/world/shapes.h"
 
+#include "stage/space/capsule.h"
 #include "stage/world/body.h"
 #include "stage/world/stride.h"
 

@@ -103,6 +103,7 @@ struct stance_stage {
     stn_overlaps overlap_search;
     stn_broadcasts broadcasts;
     struct stn_strike_work *strike_work;
+    uint64_t rig_bindings_made;
     stn_contacts spare_overlaps; /* empty, but for the last tick's while their ends are told */
     stn_map group_numbers;       /* see tick/groups.c */
     stn_map names;               /* see names.h */
