@@ -176,10 +176,55 @@ TEST(threads_change_no_blow) {
     stance_rig_destroy(figure);
 }
 
+/* Root motion, fades and layers all move a body away from where its target stands. */
+TEST(a_body_is_struck_wherever_its_clips_take_it) {
+    static const char *const upper[] = {"Hips"};
+    static const stance_layer_desc layers[] = {{.name = "over", .joint_count = 1, .joints = upper},
+                                               {.name = "added", .additive = true}};
+    uint64_t seed = 1;
+    figure = stance_figure_create(NULL);
+    set_defaults(.rig = figure, .animator = {.layer_count = 2, .layers = layers});
+    assert_ok(stance_chart_add_box(chart, NULL,
+                                   &(stance_box){.kind = STANCE_HURTBOX,
+                                                 .name = "limbs",
+                                                 .radius = 0.05F,
+                                                 .joint = "LeftHand",
+                                                 .offset.y = 0.3F,
+                                                 .end_joint = "RightToes"}));
+    stance_chart *dart = make_chart("Dart");
+    assert_ok(stance_chart_add_box(dart, NULL, &(stance_box){.name = "tip", .radius = 0.01F}));
+    stance_target body = spawn();
+    for (int round = 0; round < 400; round++) {
+        int clip = 1 + (int)test_random_below(&seed, (uint32_t)stance_rig_clip_count(figure));
+        const char *layer = round < 200 || round % 3 == 0 ? NULL : layers[round % 3 - 1].name;
+        assert_ok(stance_target_play(stage, body,
+                                     &(stance_play){.clip = stance_rig_clip(figure, clip).name,
+                                                    .layer = layer,
+                                                    .priority = round}));
+        run_to(stance_stage_ticks(stage) + 1 + test_random_below(&seed, 50));
+        stance_live_box box;
+        assert_int_equal(stance_target_boxes(stage, body, 1, &box, 1), 1);
+        assert_ok(stance_machine_set_paused(machine_of(body), true));
+        stance_target tip =
+            spawn_checked(dart, &(stance_spawn){.position = round % 2 ? box.from : box.to});
+        watch(STRIKES);
+        assert_ok(stance_stage_tick(stage));
+        char expected[40];
+        (void)snprintf(expected, sizeof expected, "%d:strike.tip.limbs",
+                       (int)stance_stage_ticks(stage) - 1);
+        assert_log(expected);
+        assert_ok(stance_stage_remove(stage, tip));
+        assert_ok(stance_machine_set_paused(machine_of(body), false));
+    }
+    assert_ok(stance_stage_remove(stage, body));
+    stance_rig_destroy(figure);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(the_blows_of_a_plain_model_land_at_every_tick_rate),
         STAGE_TEST(threads_change_no_blow),
+        STAGE_TEST(a_body_is_struck_wherever_its_clips_take_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -284,6 +284,36 @@ TEST(a_spawn_is_refused_if_its_rig_lacks_a_boxs_joint) {
     assert_contains(stance_last_error(), "hitbox fist on Hand: no joint named \"Hand\"");
 }
 
+TEST(a_freeze_holds_a_window_open_and_the_blow_still_lands_once) {
+    make_boxer();
+    add_rule(.event = "strike",
+             .statements = {&(stance_statement){.kind = STANCE_DO_FREEZE, .seconds = 0.5}, 1});
+    stance_target boxer = spawn();
+    spawn_bag(NULL);
+    run_to(40);
+    assert_true(during(boxer, "swing"));
+    run_to(100);
+    assert_log("14:strike.fist");
+}
+
+TEST(a_reload_moves_the_boxes_and_keeps_who_was_struck) {
+    make_boxer();
+    add_box(chart, "Attack", .name = "knee", .radius = 1);
+    stance_target boxer = spawn();
+    spawn_bag(NULL);
+    run_to(16);
+    stance_chart *old = chart;
+    chart = make_chart("Actor");
+    make_boxer();
+    add_box(chart, "Attack", .name = "knee", .radius = 2);
+    assert_ok(stance_stage_reload(stage, old, chart));
+    run_to(20);
+    stance_live_box boxes[2];
+    assert_int_equal(stance_target_boxes(stage, boxer, 1, boxes, 2), 2);
+    assert_near(boxes[1].radius, 2, 0);
+    assert_log("0:strike.knee 14:strike.fist");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_window_closes_however_its_clip_ends),
@@ -299,6 +329,8 @@ int main(void) {
         STAGE_TEST(a_swept_arrow_cannot_pass_through_a_thin_wall_but_a_jump_can),
         STAGE_TEST(windows_and_boxes_are_taken_up_to_their_limits),
         STAGE_TEST(a_spawn_is_refused_if_its_rig_lacks_a_boxs_joint),
+        STAGE_TEST(a_freeze_holds_a_window_open_and_the_blow_still_lands_once),
+        STAGE_TEST(a_reload_moves_the_boxes_and_keeps_who_was_struck),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
