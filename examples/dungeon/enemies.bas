@@ -40,6 +40,7 @@ STATE Enemy EXTENDS Fighter ABSTRACT
     PLAY "Roar" RATE RND(0.8, 1.1) : THEN PLAY "Idle" LOOP
 
   Dead(attacker, push): FINAL
+    RETAG Corpse                        ' so that the hero no longer aims at it
     FACE TOWARD attacker
     PLAY "Death" HOLD FADE 0.05
     KNOCKBACK FROM attacker BY push + 1 OVER 0.4

@@ -71,6 +71,7 @@ STATE King EXTENDS Enemy
 
   Dead(attacker, push): FINAL
     warning = 0
+    RETAG Corpse
     SEND king_falls TO ALL
     PLAY "Death" HOLD RATE 0.5
     HURTBOX OFF

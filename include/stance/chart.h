@@ -219,8 +219,9 @@ typedef enum {
     STANCE_DO_SPAWN,
     STANCE_DO_FADE, /* stance_target_set_fade, for `value` seconds */
     STANCE_DO_INERTIAL_FADE,
-    STANCE_DO_SEEK,     /* to `value` seconds, on the layer `name` or the base */
-    STANCE_DO_CANCEL_IK /* `name` is as for stance_target_cancel_ik */
+    STANCE_DO_SEEK,      /* to `value` seconds, on the layer `name` or the base */
+    STANCE_DO_CANCEL_IK, /* `name` is as for stance_target_cancel_ik */
+    STANCE_DO_RETAG      /* `name` is as for stance_target_set_tag */
 } stance_statement_kind;
 
 typedef struct stance_cue stance_cue;

@@ -72,6 +72,7 @@ STN_STAGE_STATEMENT(STANCE_DO_SEEK, stn_do_seek, .verb = "seek", .subject = STN_
                     .fewest = 1, .most = 1, .value_word = " to ")
 STN_STAGE_STATEMENT(STANCE_DO_CANCEL_IK, stn_do_cancel_ik, .verb = "cancel ik",
                     .subject = STN_NAMES_TEXT)
+STN_STAGE_STATEMENT(STANCE_DO_RETAG, stn_do_retag, .verb = "retag", .subject = STN_NAMES_TEXT)
 
 #undef STN_STATEMENT
 #undef STN_STAGE_STATEMENT

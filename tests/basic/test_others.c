@@ -14,6 +14,51 @@ TEST(a_field_follows_any_value_and_a_tag_may_be_a_block_a_text_or_a_constant) {
     assert_contains(log, "1:B");
 }
 
+TEST(retag_hides_the_dead_from_the_next_tick_and_alone_puts_the_tag_back) {
+    const char *script = "STATE Imp\nTAG Enemy\nAlive: WHEN AFTER 1 TICKS GOTO Dead\n"
+                         "Dead: RETAG Corpse\nEXIT RETAG\nWHEN AFTER 1 TICKS GOTO Risen\n"
+                         "Risen:\nENDSTATE\n"
+                         "STATE Seer\nLook: UPDATE PRINT COUNT(Enemy); COUNT(corpse); COUNT(Imp)\n"
+                         "ENDSTATE\n";
+    assert_string_equal(run_script(script, 4, ""),
+                        "0:Alive 0:Look 0:'101' 1:Dead 1:'101' 2:Risen 2:'011' 3:'101'");
+}
+
+static int times_reached(const char *line, const char *tag) {
+    const char *log =
+        run_script(test_format("STATE Source\nCONST KIND = \"Imp\", SIDE = \"Enemy\"\nGo: %s %s\n"
+                               "WHEN STRIKE DO SEND ping TO OTHER\nENDSTATE\n"
+                               "STATE Base ABSTRACT\nSHAPE SPHERE 1\nTAG side\n"
+                               "Wait: WHEN EVENT ping DO PRINT \"reached\"\nENDSTATE\n"
+                               "STATE Imp EXTENDS Base\nCONST side = \"Enemy\"\nENDSTATE\n"
+                               "STATE Ogre EXTENDS Base\nCONST side = \"Enemy\"\nENDSTATE\n"
+                               "STATE Cat EXTENDS Base\nCONST side = \"Pet\"\nENDSTATE\n",
+                               line, tag),
+                   5, "");
+    int count = 0;
+    for (; (log = strstr(log, "reached")) != NULL; log++)
+        count++;
+    return count;
+}
+
+TEST(broadcasts_and_hitboxes_know_a_target_by_the_same_tags_as_nearest) {
+    static const char *const lines[] = {"SEND ping TO ALL", "HITBOX blast SPHERE 1 AGAINST"};
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(times_reached(lines[i], "Enemy"), 2);
+        assert_int_equal(times_reached(lines[i], "SIDE"), 2);
+        assert_int_equal(times_reached(lines[i], "imp"), 1);
+        assert_int_equal(times_reached(lines[i], "KIND"), 1);
+        assert_int_equal(times_reached(lines[i], "Nobody"), 0);
+    }
+}
+
+TEST(a_text_constant_names_a_clip_in_a_state_and_through_a_sub) {
+    assert_run("CONST blow = \"Big \"\"Jab\"\"\"\nCLIP \"Big \"\"Jab\"\"\" LENGTH 0.05\n"
+               "SUB swing(clip) : PLAY clip : PRINT clip : END SUB\n"
+               "A: PLAY blow\nWHEN DONE GOTO B\nB: swing(blow)\nWHEN DONE GOTO C\nC:",
+               8, "", "0:A 3:B 3:'Big \"Jab\"' 6:C");
+}
+
 TEST(the_new_words_are_not_reserved) {
     assert_run("VAR count = 2, nearest, angle, text, shared\nA: nearest = count + COUNT(Test) : "
                "shared = 1\n"
@@ -85,6 +130,9 @@ TEST(mixing_text_and_numbers_is_an_error_that_says_which) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_field_follows_any_value_and_a_tag_may_be_a_block_a_text_or_a_constant),
+        cmocka_unit_test(retag_hides_the_dead_from_the_next_tick_and_alone_puts_the_tag_back),
+        cmocka_unit_test(broadcasts_and_hitboxes_know_a_target_by_the_same_tags_as_nearest),
+        cmocka_unit_test(a_text_constant_names_a_clip_in_a_state_and_through_a_sub),
         cmocka_unit_test(the_new_words_are_not_reserved),
         cmocka_unit_test(a_function_that_the_game_supplies_comes_before_a_new_word),
         cmocka_unit_test(a_shared_line_outside_the_blocks_gives_all_of_them_one_value),

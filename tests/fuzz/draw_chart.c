@@ -1,7 +1,7 @@
 #include "draw.h"
 
-#include <string.h>
 #include <stance/strike.h>
+#include <string.h>
 
 typedef struct {
     fuzz_dice *dice;
@@ -50,6 +50,7 @@ static stance_statement draw_deed(const chart_maker *maker) {
         {.kind = STANCE_DO_FREEZE},
         {.kind = STANCE_DO_BROADCAST, .value = "a + 3", .arguments = "n, a"},
         {.kind = STANCE_DO_BROADCAST},
+        {.kind = STANCE_DO_RETAG},
         {.kind = STANCE_DO_POST, .arguments = "rnd"},
         {.kind = STANCE_DO_SPAWN,
          .name = "Two",

@@ -65,10 +65,9 @@ static void read_box_end(stn_loader *loader, const char **joint, stance_vec3 *of
 }
 
 static const char *read_box_tags(stn_loader *loader) {
-    const char *tags = stn_load_spelled_name(loader, STN_SPELLING_TAGS, "a tag");
+    const char *tags = stn_load_tag(loader);
     while (stn_load_take(loader, ","))
-        tags = stn_load_format(loader, "%s, %s", tags,
-                               stn_load_spelled_name(loader, STN_SPELLING_TAGS, "a tag"));
+        tags = stn_load_format(loader, "%s, %s", tags, stn_load_tag(loader));
     return tags;
 }
 

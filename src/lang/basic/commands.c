@@ -1,4 +1,4 @@
-/* The statements that act on the stage at once: PLACE, SLIDE, FACE, CANCEL and REMOVE. */
+/* The statements that act on the stage at once: PLACE, SLIDE, FACE, RETAG, CANCEL and REMOVE. */
 #include "lang/basic/loader.h"
 
 static void read_position(stn_loader *loader, stn_draft *draft, const stn_token *keyword,
@@ -32,6 +32,13 @@ void stn_load_remove(stn_loader *loader, stn_draft *draft, const stn_token *keyw
     stance_statement statement = {.kind = STANCE_DO_REMOVE};
     if (stn_load_at_value(loader))
         statement.value = stn_load_phrase(loader, STN_PHRASE_WHOLE).text;
+    stn_load_add(loader, draft, keyword, statement);
+}
+
+void stn_load_retag(stn_loader *loader, stn_draft *draft, const stn_token *keyword) {
+    stance_statement statement = {.kind = STANCE_DO_RETAG};
+    if (loader->token->kind == STN_TOKEN_TEXT || stn_load_at_value(loader))
+        statement.name = stn_load_tag(loader);
     stn_load_add(loader, draft, keyword, statement);
 }
 

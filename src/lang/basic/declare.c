@@ -95,7 +95,7 @@ static void declare_variables(stn_loader *loader) {
 
 static void declare_tag(stn_loader *loader) {
     const stn_token *token = loader->token;
-    const char *tag = stn_load_name(loader, "a tag");
+    const char *tag = stn_load_name_or_constant(loader, "a tag");
     if (strlen(tag) > STANCE_MAX_TAG)
         stn_load_error(loader, token, "a tag has at most %d bytes", STANCE_MAX_TAG);
     else

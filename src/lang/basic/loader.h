@@ -215,6 +215,9 @@ const char *stn_load_name(stn_loader *loader, const char *wanted);
 
 void stn_load_add_spelling(stn_loader *loader, stn_spelling_scope scope, const char *name);
 const char *stn_load_spelled_name(stn_loader *loader, stn_spelling_scope scope, const char *wanted);
+/* A name, for which a text constant may stand. */
+const char *stn_load_name_or_constant(stn_loader *loader, const char *wanted);
+const char *stn_load_tag(stn_loader *loader);
 const stn_state *stn_load_label(stn_loader *loader);
 /* The same as a path from the top. */
 const char *stn_load_label_path(stn_loader *loader);
@@ -336,7 +339,7 @@ static inline stance_statements stn_draft_statements(stn_draft draft) {
 typedef void stn_statement_reader(stn_loader *loader, stn_draft *draft, const stn_token *keyword);
 stn_statement_reader stn_load_if, stn_load_play, stn_load_gait, stn_load_tween, stn_load_move,
     stn_load_turn, stn_load_knockback, stn_load_slide, stn_load_lock, stn_load_place_line,
-    stn_load_face, stn_load_remove, stn_load_cancel;
+    stn_load_face, stn_load_remove, stn_load_retag, stn_load_cancel;
 
 /* With a null `keyword` the statement keeps its own place. */
 void stn_load_add(stn_loader *loader, stn_draft *draft, const stn_token *keyword,

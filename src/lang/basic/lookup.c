@@ -35,6 +35,25 @@ const char *stn_load_spelled_name(stn_loader *loader, stn_spelling_scope scope,
     return number ? loader->spellings[number - 1] : name;
 }
 
+const char *stn_load_name_or_constant(stn_loader *loader, const char *wanted) {
+    const stn_token *token = loader->token;
+    const stn_symbol *symbol = loader->lost ? NULL : stn_load_symbol(loader, token);
+    if (!symbol || symbol->op != STN_OP_NUMBER || !symbol->text || !*symbol->text ||
+        stn_load_argument(loader, token) || stn_token_name_span(token) > 1)
+        return stn_load_name(loader, wanted);
+    stn_load_advance(loader, 1);
+    return symbol->text;
+}
+
+const char *stn_load_tag(stn_loader *loader) {
+    const stn_token *token = loader->token;
+    const char *tag = stn_load_name_or_constant(loader, "a tag");
+    if (strlen(tag) > STANCE_MAX_TAG)
+        stn_load_error(loader, token, "a tag has at most %d bytes", STANCE_MAX_TAG);
+    uint32_t number = find_spelling(loader, STN_SPELLING_TAGS, tag, strlen(tag));
+    return number ? loader->spellings[number - 1] : tag;
+}
+
 /* A close spelling costs a look at every state, which many errors in a huge chart cannot afford. */
 static bool is_past_spelling(const stn_loader *loader, const char *name) {
     enum { MOST_SPELLINGS_TRIED = 1000000 };

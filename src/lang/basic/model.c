@@ -94,7 +94,7 @@ void stn_load_clip_line(stn_loader *loader) {
 static const char *read_clip_name(stn_loader *loader, bool is_gait) {
     const stn_block_body *body = &loader->body;
     const stn_token *token = loader->token;
-    const char *name = stn_load_name(loader, "a clip");
+    const char *name = stn_load_name_or_constant(loader, "a clip");
     int clip = 0;
     if (body->rig && !loader->lost)
         clip = (is_gait ? find_gait_spelling : stance_rig_find_clip)(body->rig, name);

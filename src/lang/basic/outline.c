@@ -184,14 +184,15 @@ static void note_free_names(stn_loader *loader, const stn_token *token, const st
     for (; token + 1 < end; token++) {
         stn_load_note_box_name(loader, token);
         bool is_action = STN_TOKEN_IN(token, "PRESSED", "RELEASED", "HELD");
+        bool is_tag = STN_TOKEN_IN(token, "TAG", "RETAG");
         if (!stn_token_is_name(token + 1) ||
-            !(is_action || STN_TOKEN_IN(token, "EVENT", "TAG", "LOCK")))
+            !(is_action || is_tag || STN_TOKEN_IN(token, "EVENT", "LOCK")))
             continue;
         size_t count = 0;
         const char *name = stn_load_spell(loader, token + 1, &count);
         stn_spelling_scope scope = is_action                      ? STN_SPELLING_ACTIONS
                                    : stn_token_is(token, "EVENT") ? STN_SPELLING_EVENTS
-                                   : stn_token_is(token, "TAG")   ? STN_SPELLING_TAGS
+                                   : is_tag                       ? STN_SPELLING_TAGS
                                                                   : STN_SPELLING_LOCKS;
         if (!is_action || token[1].kind == STN_TOKEN_TEXT ||
             !stn_names_find_folded(&loader->names, scope, name, strlen(name)))

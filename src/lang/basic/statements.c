@@ -145,7 +145,7 @@ static bool take_audience(stn_loader *loader, stance_statement *statement) {
     stn_load_fill_in(loader);
     if ((loader->token->kind == STN_TOKEN_TEXT || stn_load_at_value(loader)) &&
         !STN_TOKEN_IN(loader->token, "WITHIN", "AFTER"))
-        statement->tag = stn_load_spelled_name(loader, STN_SPELLING_TAGS, "a tag");
+        statement->tag = stn_load_tag(loader);
     if (stn_load_take(loader, "WITHIN"))
         statement->value =
             stn_load_amount_text(loader, stn_load_amount(loader, "the distance", STN_NOT_NEGATIVE));
@@ -255,7 +255,7 @@ void stn_load_statement(stn_loader *loader, stn_draft *draft) {
         {"TURN", stn_load_turn},          {"KNOCKBACK", stn_load_knockback},
         {"SLIDE", stn_load_slide},        {"LOOK", stn_load_look},
         {"REACH", stn_load_reach},        {"PLANT", stn_load_plant},
-        {"SEEK", stn_load_seek},
+        {"SEEK", stn_load_seek},          {"RETAG", stn_load_retag},
     };
     const stn_token *keyword = loader->token;
     stn_load_want(loader, "a statement");

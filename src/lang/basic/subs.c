@@ -226,6 +226,16 @@ static stn_token read_argument(stn_loader *loader, stn_draft *draft, stn_sub_cal
         name.is_name = true;
         return name;
     }
+    const stn_symbol *symbol = stn_load_symbol(loader, start);
+    if (symbol && symbol->op == STN_OP_NUMBER && symbol->text &&
+        STN_TOKEN_IN(start + 1, ",", ")")) {
+        stn_load_advance(loader, 1);
+        const char *quoted = stn_load_quote(loader, symbol->text);
+        return (stn_token){.kind = STN_TOKEN_TEXT,
+                           .text = *quoted ? quoted + 1 : "",
+                           .size = *quoted ? strlen(quoted) - 2 : 0,
+                           .is_name = true};
+    }
     stn_phrase phrase = stn_load_phrase(loader, STN_PHRASE_WHOLE);
     stn_token token = {.kind = STN_TOKEN_NUMBER, .text = "1"};
     if (phrase.root && phrase.root->op == STN_OP_NUMBER) {

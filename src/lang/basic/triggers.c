@@ -53,8 +53,7 @@ static const char *read_contact_event(stn_loader *loader, const char *kind) {
         (void)(stn_load_take(loader, "WITH") || stn_load_take(loader, "FROM"));
     if (stn_load_take(loader, "*") || ends_trigger(loader->token))
         return kind;
-    return stn_load_format(loader, "%s.%s", kind,
-                           stn_load_spelled_name(loader, STN_SPELLING_TAGS, "a tag"));
+    return stn_load_format(loader, "%s.%s", kind, stn_load_tag(loader));
 }
 
 /* MARKER name [ON layer], where the layer may be BASE. */

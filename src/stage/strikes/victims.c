@@ -99,6 +99,7 @@ static bool fill_strike_grid(stn_strike_work *work) {
  */
 typedef struct {
     const char *against, *tag;
+    const stn_group *group;
     bool is_among;
 } tag_answer;
 
@@ -108,10 +109,13 @@ static bool sweep_may_strike(const stn_sweep *sweep, stn_target_ref victim, tag_
         return false;
     if (against) {
         const char *tag = stn_target_tag(victim);
-        if (against != last->against || tag != last->tag)
-            *last = (tag_answer){
-                against, tag,
-                stn_box_is_against(against, tag, sweep->attacker.group->chart->ignore_case)};
+        if (against != last->against || tag != last->tag || victim.group != last->group) {
+            bool ignore_case = sweep->attacker.group->chart->ignore_case;
+            const char *chart = stance_chart_name(victim.group->chart);
+            *last = (tag_answer){against, tag, victim.group,
+                                 stn_box_is_against(against, tag, ignore_case) ||
+                                     (*chart && stn_box_is_against(against, chart, ignore_case))};
+        }
         if (!last->is_among)
             return false;
     }

@@ -10,10 +10,16 @@
 #include <math.h>
 #include <string.h>
 
+/* The name of a target's chart is a tag too, whichever one it has been given. */
+static bool is_audience(const stn_group *group, const char *tag, const stn_command *broadcast) {
+    return !*broadcast->name || strcmp(tag, broadcast->name) == 0 ||
+           strcmp(stance_chart_name(group->chart), broadcast->name) == 0;
+}
+
 static bool could_hear_broadcast(const stn_group *group, const stn_command *broadcast) {
     const stance_chart *chart = group->chart;
     bool has_own_tags = stn_target_column((stn_target_ref){(stn_group *)group, 0}, STN_COLUMN_BODY);
-    if (*broadcast->name && !has_own_tags && strcmp(stn_group_tag(group), broadcast->name) != 0)
+    if (!has_own_tags && !is_audience(group, stn_group_tag(group), broadcast))
         return false;
     return (chart->features & (STN_HAS_WILDCARDS | STN_HAS_EVENT_CALLBACKS)) ||
            stn_chart_event_key(chart, broadcast->call->name).nearest;
@@ -33,7 +39,7 @@ static bool deliver_broadcast(stn_target_ref ref, const stn_command *broadcast) 
     stn_broadcasts *broadcasts = &ref.group->stage->broadcasts;
     const stn_call *event = broadcast->call;
     if (stn_target_handle(ref) == event->other ||
-        (*broadcast->name && strcmp(stn_target_tag(ref), broadcast->name) != 0))
+        (*broadcast->name && !is_audience(ref.group, stn_target_tag(ref), broadcast)))
         return true;
     if (broadcasts->delivered++ == STANCE_MAX_BROADCAST) {
         stn_set_error(

@@ -80,6 +80,17 @@ void stn_do_remove(stn_target_ref ref, const stn_host_statement *run) {
                            &(stn_command){.kind = STN_COMMAND_REMOVE, .target = target});
 }
 
+void stn_do_retag(stn_target_ref ref, const stn_host_statement *run) {
+    const char *tag = run->statement->name;
+    stance_result result = tag ? stn_check_tag(&ref.group->stage->faults, "tag", tag) : stn_ok();
+    stn_command retag = {
+        .kind = STN_COMMAND_TAG, .target = stn_target_handle(ref), .name = tag ? tag : ""};
+    if (result.ok)
+        result = stn_stage_submit(ref.group->stage, &retag);
+    if (stn_call_was_refused(result) && result.status != STANCE_SHUTTING_DOWN)
+        (void)stn_machine_report(stn_target_machine(ref), result.status);
+}
+
 static void cancel_for_statement(stn_target_ref ref, stn_cue_kind kind, const char *name) {
     submit_for_statement(
         ref, (stn_command){.kind = STN_COMMAND_CANCEL, .number = kind, .name = name ? name : ""});

@@ -95,6 +95,20 @@ test("choose passes over a state that is cooling down", function()
   check.equal(m:current(), "Punch")
 end)
 
+test("a state changes its target's tag, and an empty one puts it back", function()
+  local chart = state.define {
+    name = "Imp",
+    tag = "Enemy",
+    states = { { name = "Dead", retag = "Corpse" }, { name = "Risen", retag = "" } },
+  }
+  local stage = state.stage()
+  local imp = stage:spawn(chart)
+  stage:tick()
+  check.equal(imp:tag(), "Corpse")
+  imp:change("Risen")
+  check.equal(imp:tag(), "Enemy")
+end)
+
 test("timers take expressions, count overall, and wait through a freeze", function()
   local m = state.machine {
     vars = { gap = 2, beats = 0 },

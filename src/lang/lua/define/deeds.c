@@ -173,8 +173,10 @@ stance_statements stn_lua_read_deeds(const stn_lua_author *author, int table, st
     int choices = stn_push_list(reading, table, "choose", false, &choice_count);
     bool cools = stn_push_field(reading, table, "cooldown"),
          freezes = stn_push_field(reading, table, "freeze");
+    int tag = stn_push_field(reading, table, "retag");
     size_t count = before.count;
-    size_t total = count + (size_t)(send_count + spawn_count) + (choices != 0) + cools + freezes;
+    size_t total =
+        count + (size_t)(send_count + spawn_count) + (choices != 0) + cools + freezes + (tag != 0);
     if (total == count)
         return before;
     stance_statement *items = stn_push_scratch(lua, total, sizeof *items);
@@ -184,6 +186,12 @@ stance_statements stn_lua_read_deeds(const stn_lua_author *author, int table, st
         items[count++] = timed_deed(reading, table, "cooldown", STANCE_DO_COOLDOWN);
     if (freezes)
         items[count++] = timed_deed(reading, table, "freeze", STANCE_DO_FREEZE);
+    if (tag) {
+        const char *name = stn_lua_text(lua, tag, "\"retag\"");
+        items[count++] = (stance_statement){.kind = STANCE_DO_RETAG,
+                                            .name = *name ? name : NULL,
+                                            .place = stn_reading_place(reading, table, "retag")};
+    }
     for (int i = 1; i <= send_count + spawn_count; i++, count++) {
         bool is_send = i <= send_count;
         luaL_checkstack(lua, LUA_MINSTACK, "the list is too long");
