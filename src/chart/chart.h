@@ -100,6 +100,7 @@ typedef struct stn_link {
 
 typedef struct {
     stn_link *first, *last;
+    const struct stn_calm *calm; /* NULL while all have events; see calm.h */
 } stn_rule_list;
 
 typedef struct stn_guard {
@@ -433,6 +434,13 @@ static inline double stn_value_number(bool integer, stn_value value) {
 }
 
 /* What a variable holds when set to `number`, which for an integer is not NaN. */
-stn_value stn_value_from_number(bool integer, double number);
+
+static inline stn_value stn_value_from_number(bool integer, double number) {
+    if (!integer)
+        return (stn_value){.real = (float)number};
+    if (number >= INT32_MAX)
+        return (stn_value){.integer = INT32_MAX};
+    return (stn_value){.integer = number > INT32_MIN ? (int32_t)number : INT32_MIN};
+}
 
 #endif

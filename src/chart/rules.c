@@ -1,6 +1,7 @@
 #include "chart/events.h"
 
 #include "base/bytes.h"
+#include "chart/calm.h"
 #include "chart/extend.h"
 #include "chart/rule_index.h"
 #include "chart/statements.h"
@@ -225,6 +226,7 @@ static void link_rule(stance_chart *chart, stn_rule_list *list, stn_link *link) 
     if (!link->next)
         list->last = link;
     stn_index_rule(chart, link, before);
+    stn_calm_add_rule(chart, list, link->rule);
 }
 
 static void commit_rule(stance_chart *chart, stn_rule *rule, stn_link *links) {

@@ -10,14 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-stn_value stn_value_from_number(bool integer, double number) {
-    if (!integer)
-        return (stn_value){.real = (float)number};
-    if (number >= INT32_MAX)
-        return (stn_value){.integer = INT32_MAX};
-    return (stn_value){.integer = number > INT32_MIN ? (int32_t)number : INT32_MIN};
-}
-
 const stn_symbol *stn_chart_find_symbol(const stance_chart *chart, const char *name, size_t size) {
     uint32_t number = chart->ignore_case
                           ? stn_names_find_folded(&chart->names, STN_SCOPE_SYMBOLS, name, size)
@@ -128,10 +120,27 @@ stance_result stance_chart_add_function(stance_chart *chart, const char *name,
     return stn_ok();
 }
 
+/* A game asks by name on every frame, and among a few names a plain search beats a hash. */
+static stance_variable_id find_among_few(const stance_chart *chart, const char *name) {
+    enum { FEW_VARIABLES = 12 };
+    for (uint32_t i = 0; chart->variable_count <= FEW_VARIABLES && i < chart->variable_count; i++) {
+        const char *known = chart->variables[i].name;
+        for (size_t at = 0; known[at] == name[at]; at++)
+            if (known[at] == '\0')
+                return i + 1;
+    }
+    return 0;
+}
+
 stance_result stn_chart_resolve_variable(const stance_chart *chart, const char *name,
                                          stance_variable_id *variable) {
     if (!chart || !name)
         return stn_null_argument(chart, "the variable's name");
+    stance_variable_id exact = find_among_few(chart, name);
+    if (exact) {
+        *variable = exact;
+        return stn_ok();
+    }
     const stn_symbol *symbol = stn_chart_find_symbol(chart, name, strlen(name));
     if (symbol && symbol->op == STN_OP_VARIABLE) {
         *variable = symbol->id;

@@ -501,32 +501,12 @@ void stn_settle_fully(stn_frame *frame) {
     frame->event = event;
 }
 
-void stn_arm(stn_store *store) {
-    /* With any of these, a change has more to do than an exit and an enter. */
-    const uint32_t features = STN_HAS_NESTING | STN_HAS_GUARDS | STN_HAS_INTERVALS |
-                              STN_HAS_IMMEDIATE_RULES | STN_HAS_STATEMENTS | STN_HAS_RECENTS |
-                              STN_HAS_VALUES;
-    const uint32_t parts =
-        STN_ROW_WAITING | 1U << STN_ENTRY_LOCK | 1U << STN_ENTRY_INTERVAL | STN_ROW_COUNTING;
-    if (store->host || store->frames || store->observer_count > 0 ||
-        (store->chart->features & features) || (stn_store_row(store, 0)->flags & parts))
-        return;
-    stn_ready_change *ready = stn_store_ready(store);
-    stn_frame_open(&ready->frame, store, 0, stn_store_machine(store, 0));
-    ready->request = (stn_request){.kind = STN_REQUEST_CHANGE};
-    ready->frame.request = &ready->request;
-    ready->frame.running = store->chart->states[ready->frame.record->slots[0].state];
-    ready->frame.is.budget = 1;
-    store->frames = NULL;
-    store->armed = store->chart->revision;
-}
-
-static stance_result end_ready_change(stn_frame *frame) {
+static stance_result end_quick_change(stn_frame *frame) {
     stn_store *store = frame->store;
+    frame->event = NULL;
     stn_settle(frame);
     stance_result result = stn_frame_close(frame, stn_ok());
     stn_store_pulse(store, STN_PULSE_SETTLED);
-    stn_arm(store);
     return result;
 }
 
@@ -534,11 +514,11 @@ stance_result stn_resume_after_exit(stn_frame *frame) {
     frame->trail[0] = frame->request->target->id;
     vacate(frame, frame->leaving);
     redirect_flat(frame, frame->request);
-    return end_ready_change(frame);
+    return end_quick_change(frame);
 }
 
 stance_result stn_resume_after_enter(stn_frame *frame) {
     frame->trail[0] = frame->request->target->id;
     finish_change(frame);
-    return end_ready_change(frame);
+    return end_quick_change(frame);
 }

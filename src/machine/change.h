@@ -15,19 +15,8 @@ void stn_change(stn_frame *frame, const stn_request *request);
 void stn_fire(stn_frame *frame, const stn_choice *choices, uint32_t count);
 void stn_stop(stn_frame *frame, stn_phase phase);
 
-/* A lone machine keeps a frame ready for the commonest call, a plain change in a flat chart. */
-typedef struct stn_ready_change {
-    stn_frame frame;
-    stn_request request;
-} stn_ready_change;
-
-static inline stn_ready_change *stn_store_ready(stn_store *store) {
-    return (stn_ready_change *)(store + 1);
-}
-
-/* Readies that frame if the machine is fit for it. Any other call disarms it again. */
-void stn_arm(stn_store *store);
-/* Each takes that change over from the callback that has just returned, and ends the call. */
+/* Each takes a lone machine's quick change over from the callback that has just returned, and ends
+ * the call. See api/lone.c. */
 stance_result stn_resume_after_exit(stn_frame *frame);
 stance_result stn_resume_after_enter(stn_frame *frame);
 

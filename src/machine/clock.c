@@ -55,14 +55,6 @@ static void rejoin_stage_clock(stn_store *store, uint32_t row) {
     record->flags &= ~(uint32_t)STN_ROW_OWN_CLOCK;
 }
 
-void stn_clock_add(stn_clock *clock, double seconds) {
-    double sum = clock->seconds + seconds;
-    double added = sum - clock->seconds;
-    double lost = (clock->seconds - (sum - added)) + (seconds - added) + clock->drift;
-    clock->seconds = sum + lost;
-    clock->drift = lost - (clock->seconds - sum);
-}
-
 void stn_advance_clocks(stn_store *store, uint32_t row, double seconds) {
     const stn_row *record = stn_store_row(store, row);
     stn_clock *clocks = stn_store_clocks(store, row);

@@ -9,7 +9,15 @@ stance_result stn_set_paused(stn_frame *frame, bool paused);
 stance_result stn_freeze(stn_frame *frame, stn_duration duration);
 /* Begins, counts or ends the row's freeze, as an update starts. */
 void stn_step_freeze(stn_frame *frame);
-void stn_clock_add(stn_clock *clock, double seconds);
+
+static inline void stn_clock_add(stn_clock *clock, double seconds) {
+    double sum = clock->seconds + seconds;
+    double added = sum - clock->seconds;
+    double lost = (clock->seconds - (sum - added)) + (seconds - added) + clock->drift;
+    clock->seconds = sum + lost;
+    clock->drift = lost - (clock->seconds - sum);
+}
+
 void stn_advance_clocks(stn_store *store, uint32_t row, double seconds);
 
 #endif

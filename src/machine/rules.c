@@ -32,8 +32,8 @@ static const stn_state *target_of_rule(const stn_frame *frame, const stn_rule *r
     return rule->pop ? state_to_pop_to(frame) : source;
 }
 
-stn_request stn_rule_request(const stn_frame *frame, const stn_rule *rule,
-                             const stn_state *source) {
+STN_INLINE stn_request request_of_rule(const stn_frame *frame, const stn_rule *rule,
+                                       const stn_state *source) {
     stn_request request = {
         .kind = (uint8_t)kind_of_rule(rule),
         .cause = STANCE_CAUSE_RULE,
@@ -50,6 +50,11 @@ stn_request stn_rule_request(const stn_frame *frame, const stn_rule *rule,
         request.payload_size = frame->event->payload_size;
     }
     return request;
+}
+
+stn_request stn_rule_request(const stn_frame *frame, const stn_rule *rule,
+                             const stn_state *source) {
+    return request_of_rule(frame, rule, source);
 }
 
 STN_INLINE bool give_verdict(stn_frame *frame, const stn_rule *rule, const stn_state *source,
@@ -201,8 +206,55 @@ static STN_NOINLINE bool walk_polled_rules(stn_frame *frame, stn_poll_kind kind,
     return chosen;
 }
 
+typedef enum { POLL_GOES_ON, POLL_CHANGED, POLL_ENDED } poll_outcome;
+
+STN_INLINE poll_outcome poll_one_rule(stn_frame *frame, const stn_rule *rule,
+                                      const stn_state *source) {
+    uint32_t times = times_triggered(frame, rule, source);
+    if (times == 0)
+        give_verdict(frame, rule, source, STN_VERDICT_WAITING);
+    if (times == 0 || !rule_holds(frame, rule, source) || !passes_gates(frame, rule, source))
+        return POLL_GOES_ON;
+    if (stn_rule_changes_state(rule)) {
+        stn_request request = request_of_rule(frame, rule, source);
+        give_verdict(frame, rule, source, STN_VERDICT_FIRED);
+        stn_change(frame, &request);
+        return POLL_CHANGED;
+    }
+    if (run_targetless(frame, rule, source, times))
+        return POLL_CHANGED;
+    return frame->is.halted || stn_frame_is_paused(frame) ? POLL_ENDED : POLL_GOES_ON;
+}
+
+/* The walk's order, for the usual chart that has neither priorities nor regions: a list of
+ * any-state rules for each slot, and then a list of its own for each, backwards. */
+static bool poll_plainly(stn_frame *frame, bool late) {
+    const stn_row *row = stn_frame_row(frame);
+    uint32_t width = frame->store->width;
+    for (uint32_t turn = 0; turn < 2 * width; turn++) {
+        bool any = turn < width;
+        stance_state_id id = row->slots[any ? turn : 2 * width - 1 - turn].state;
+        if (!id)
+            continue;
+        const stn_state *source = frame->store->chart->states[id];
+        const stn_link *link = any ? source->parent->any_rules.first : source->rules.first;
+        for (; link; link = stn_link_after_run(link)) {
+            const stn_rule *rule = link->rule;
+            if (rule->trigger == STN_TRIGGER_EVENT || rule->late != late)
+                continue;
+            poll_outcome outcome = poll_one_rule(frame, rule, source);
+            if (outcome != POLL_GOES_ON)
+                return outcome == POLL_CHANGED;
+        }
+    }
+    return false;
+}
+
 bool stn_poll_rules(stn_frame *frame, stn_poll_kind kind, uint32_t tried) {
-    return walk_polled_rules(frame, kind, tried, UINT32_MAX);
+    if (tried > 0 || kind == STN_POLL_IMMEDIATE ||
+        (frame->store->chart->features & (STN_HAS_PRIORITIES | STN_HAS_REGIONS)))
+        return walk_polled_rules(frame, kind, tried, UINT32_MAX);
+    return poll_plainly(frame, kind == STN_POLL_LATE);
 }
 
 /* The chart's number for the event, or else for the longest of its families that has one. */

@@ -146,7 +146,7 @@ static stance_result check_update(stance_machine *machine, double seconds) {
     return stn_ok();
 }
 
-stance_result stance_machine_update(stance_machine *machine, double seconds) {
+stance_result stn_update_lone(stance_machine *machine, double seconds) {
     if (!machine)
         return stn_null_machine();
     STN_TRY(check_update(machine, seconds));

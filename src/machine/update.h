@@ -8,6 +8,8 @@
 /* An update is cut in two where batch callbacks run. The first half ends as the time rises. */
 void stn_update_early(stn_frame *frame);
 void stn_update_late(stn_frame *frame);
+/* All of stance_machine_update. */
+stance_result stn_update_lone(stance_machine *machine, double seconds);
 
 /* The second half is stn_update_states and then this. `moves` is the frame's from before it. */
 void stn_update_finish(stn_frame *frame, uint8_t moves);

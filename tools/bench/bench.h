@@ -40,6 +40,8 @@ bool bench_crowd_basic(const char *scene);
 bool bench_crowd_lua(const char *scene);
 bool bench_snapshot(const char *scene);
 bool bench_ping(const char *scene);
+bool bench_ping_event(const char *scene);
+bool bench_lone(const char *scene);
 bool bench_trace(const char *scene);
 bool bench_chart_size(const char *scene);
 bool bench_pose(const char *scene);

@@ -85,7 +85,11 @@ static void add_guard_rules(stance_chart *chart, bool measures) {
 }
 
 stance_chart *guard_chart(population *self, guard_form form) {
-    stance_chart *chart = stance_chart_create(&(stance_chart_desc){.name = "Guard"});
+    return furnish_guard_chart(stance_chart_create(&(stance_chart_desc){.name = "Guard"}), self,
+                               form);
+}
+
+stance_chart *furnish_guard_chart(stance_chart *chart, population *self, guard_form form) {
     if (!chart)
         return NULL;
     if (form != GUARD_DISTANCE)

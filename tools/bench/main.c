@@ -32,6 +32,10 @@ static const struct {
 #endif
     {"crowd-rich", bench_crowd_rich, "20 states on two levels, 6 variables, a lock and events"},
     {"ping", bench_ping, "one machine changing between two states"},
+    {"ping-event", bench_ping_event, "the same by an event's name, against a change by number"},
+    {"ping-event-id", bench_ping_event, "the same by an event's number"},
+    {"lone", bench_lone, "10,000 guards as lone machines, each with an update callback"},
+    {"lone-set", bench_lone, "the same, with a variable set by name before each update"},
     {"chart-size", bench_chart_size, "building and changing with 10,000 nested states"},
     {"snapshot", bench_snapshot, "saving and restoring the crowd"},
     {"trace", bench_trace, "1,000 guards, all traced to a file"},

@@ -78,6 +78,8 @@ static void write_inputs(population *self, const race_inputs *inputs, uint64_t s
         size_t guard = (size_t)((double)bench_random(&seed) * self->count);
         for (size_t input = 0; input < inputs->input_count; input++)
             self->inputs[input][guard * self->stride] = bench_random(&seed) * inputs->ranges[input];
+        if (self->changed)
+            self->changed(self, (uint32_t)guard);
         hits[i] = i * 100 + (uint32_t)(bench_random(&seed) * 100);
     }
 }

@@ -25,6 +25,7 @@ struct population {
     /* Numbered from 1 as in the chart. */
     uint32_t (*state)(const population *self, uint32_t guard);
     void (*place)(population *self, uint32_t guard, float x, float z); /* for those that walk */
+    void (*changed)(population *self, uint32_t guard); /* optional: it has been given new inputs */
     void (*release)(population *self);
     void *guards;
     stance_chart *chart;       /* of a population on a stage, which owns it */
@@ -74,6 +75,8 @@ static inline uint32_t guard_foe(uint32_t guard, uint32_t count) {
 /* The `crowd` scene's chart and inputs, for the scenes that write it in another language. */
 extern const race_inputs guard_inputs;
 stance_chart *guard_chart(population *self, guard_form form);
+/* Gives an empty chart the same states and rules. */
+stance_chart *furnish_guard_chart(stance_chart *chart, population *self, guard_form form);
 uint32_t guard_count(void);
 
 /* The hand-written forms. `self->count` is set by the caller. */

@@ -1,8 +1,6 @@
 /* The public calls that change a machine. Each checks its arguments and becomes an stn_call. */
 #include "machine/api/calls.h"
 
-#include "chart/events.h"
-#include "machine/change.h"
 #include "machine/observe.h"
 
 #include <math.h>
@@ -84,9 +82,8 @@ stance_result stn_call_from_message(stn_call *call, const char *event,
     return take_call_values(call, message->values, faults);
 }
 
-static STN_NOINLINE stance_result make_request(stance_machine *machine, stn_call_kind kind,
-                                               stance_state_id state,
-                                               const stance_request *request) {
+stance_result stn_make_request(stance_machine *machine, stn_call_kind kind, stance_state_id state,
+                               const stance_request *request) {
     if (!machine)
         return stn_null_machine();
     const stn_store *store = stn_machine_store(machine);
@@ -109,54 +106,7 @@ static stance_result make_named_request(stance_machine *machine, stn_call_kind k
     if (!found.ok)
         return machine ? refuse_wanted_state(machine, name, found) : found;
     return kind == STN_CALL_CHANGE ? stance_machine_change_id(machine, state, request)
-                                   : make_request(machine, kind, state, request);
-}
-
-static STN_NOINLINE stance_result change_unarmed(stance_machine *machine, stance_state_id state,
-                                                 const stance_request *request) {
-    stance_result result = make_request(machine, STN_CALL_CHANGE, state, request);
-    if (machine)
-        stn_arm(stn_machine_store(machine));
-    return result;
-}
-
-/* These are the first steps of a flat change, and hand over as soon as a callback asks for more. */
-stance_result stance_machine_change_id(stance_machine *machine, stance_state_id state,
-                                       const stance_request *request) {
-    if (STN_UNLIKELY(!machine || request))
-        return change_unarmed(machine, state, request);
-    stn_store *store = stn_machine_store(machine);
-    const stance_chart *chart = store->chart;
-    if (STN_UNLIKELY(store->armed != chart->revision || store->frames ||
-                     !stn_chart_has_state(chart, state)))
-        return change_unarmed(machine, state, NULL);
-    stn_frame *frame = &stn_store_ready(store)->frame;
-    const stn_state *from = frame->running;
-    const stn_state *to = chart->states[state];
-    if (STN_UNLIKELY(from == to))
-        return change_unarmed(machine, state, NULL);
-
-    store->frames = frame;
-    stn_store_ready(store)->request.target = to;
-    frame->leaving = from;
-    frame->is.phase = STN_PHASE_EXITING;
-    stn_clear_error();
-    if (from->exit)
-        from->exit(machine, from->data);
-    if (STN_UNLIKELY(store->armed != store->chart->revision))
-        return stn_resume_after_exit(frame);
-
-    to = stn_store_ready(store)->request.target;
-    frame->record->slots[0].state = to->id;
-    store->clocks[0] = (stn_clock){0};
-    frame->running = to;
-    frame->is.phase = STN_PHASE_ENTERING;
-    if (to->enter)
-        to->enter(machine, to->data);
-    if (STN_UNLIKELY(store->armed != store->chart->revision))
-        return stn_resume_after_enter(frame);
-    store->frames = NULL;
-    return stn_ok();
+                                   : stn_make_request(machine, kind, state, request);
 }
 
 stance_result stance_machine_change(stance_machine *machine, const char *state,
@@ -174,11 +124,11 @@ stance_result stance_machine_change_key(stance_machine *machine, int key,
 }
 
 stance_result stance_machine_start(stance_machine *machine) {
-    return make_request(machine, STN_CALL_START, 0, NULL);
+    return stn_make_request(machine, STN_CALL_START, 0, NULL);
 }
 
 stance_result stance_machine_stop(stance_machine *machine) {
-    return make_request(machine, STN_CALL_STOP, 0, NULL);
+    return stn_make_request(machine, STN_CALL_STOP, 0, NULL);
 }
 
 stance_result stance_machine_push(stance_machine *machine, const char *state,
@@ -187,11 +137,11 @@ stance_result stance_machine_push(stance_machine *machine, const char *state,
 }
 
 stance_result stance_machine_pop(stance_machine *machine, const stance_request *request) {
-    return make_request(machine, STN_CALL_POP, 0, request);
+    return stn_make_request(machine, STN_CALL_POP, 0, request);
 }
 
 stance_result stance_machine_back(stance_machine *machine, const stance_request *request) {
-    return make_request(machine, STN_CALL_BACK, 0, request);
+    return stn_make_request(machine, STN_CALL_BACK, 0, request);
 }
 
 stance_result stance_machine_queue(stance_machine *machine, const char *state,
@@ -201,7 +151,7 @@ stance_result stance_machine_queue(stance_machine *machine, const char *state,
 
 stance_result stance_machine_queue_id(stance_machine *machine, stance_state_id state,
                                       const stance_request *request) {
-    return make_request(machine, STN_CALL_QUEUE, state, request);
+    return stn_make_request(machine, STN_CALL_QUEUE, state, request);
 }
 
 static stance_result make_call(stance_machine *machine, stn_call call) {
@@ -224,52 +174,13 @@ void stance_machine_set_queue_phase(stance_machine *machine, stance_queue_phase 
         make_call(machine, (stn_call){.kind = STN_CALL_SET_PHASE, .number = phase});
 }
 
-static stance_result make_event_call(stance_machine *machine, stn_call_kind kind, const char *name,
-                                     stance_event_id event, const stance_message *message) {
+stance_result stn_make_event_call(stance_machine *machine, stn_call_kind kind, const char *name,
+                                  stance_event_id event, const stance_message *message) {
     const stn_store *store = stn_machine_store(machine);
     stn_call call = {.kind = kind, .event = event};
     STN_TRY(
         stn_call_from_message(&call, name, message, store->chart->payload_size, &store->faults));
     return stn_machine_call(machine, &call);
-}
-
-static stance_result make_named_event_call(stance_machine *machine, stn_call_kind kind,
-                                           const char *name, const stance_message *message) {
-    if (!machine)
-        return stn_null_machine();
-    stance_event_id event = name ? stn_chart_event_number(chart_of(machine), name) : 0;
-    return make_event_call(machine, kind, name, event, message);
-}
-
-static stance_result make_numbered_event_call(stance_machine *machine, stn_call_kind kind,
-                                              stance_event_id event,
-                                              const stance_message *message) {
-    if (!machine)
-        return stn_null_machine();
-    const stance_chart *chart = chart_of(machine);
-    if (!stn_chart_has_event(chart, event))
-        return stn_refuse(STANCE_UNKNOWN_NAME, "there is no event number %u", (unsigned)event);
-    return make_event_call(machine, kind, stn_chart_event(chart, event)->name, event, message);
-}
-
-stance_result stance_machine_send(stance_machine *machine, const char *event,
-                                  const stance_message *message) {
-    return make_named_event_call(machine, STN_CALL_SEND, event, message);
-}
-
-stance_result stance_machine_send_id(stance_machine *machine, stance_event_id event,
-                                     const stance_message *message) {
-    return make_numbered_event_call(machine, STN_CALL_SEND, event, message);
-}
-
-stance_result stance_machine_post(stance_machine *machine, const char *event,
-                                  const stance_message *message) {
-    return make_named_event_call(machine, STN_CALL_POST, event, message);
-}
-
-stance_result stance_machine_post_id(stance_machine *machine, stance_event_id event,
-                                     const stance_message *message) {
-    return make_numbered_event_call(machine, STN_CALL_POST, event, message);
 }
 
 static stance_result make_lock_call(stance_machine *machine, stn_call_kind kind, const char *state,
@@ -309,6 +220,12 @@ stance_result stance_machine_enable_guard(stance_machine *machine, const char *s
                                          .flag = enabled});
 }
 
+static STN_NOINLINE stance_result set_by_call(stance_machine *machine, stance_variable_id variable,
+                                              double value) {
+    return make_call(machine,
+                     (stn_call){.kind = STN_CALL_SET, .variable = variable, .number = value});
+}
+
 stance_result stance_machine_set_id(stance_machine *machine, stance_variable_id variable,
                                     double value) {
     if (!machine)
@@ -321,8 +238,11 @@ stance_result stance_machine_set_id(stance_machine *machine, stance_variable_id 
         return stn_machine_fault(machine, STANCE_BAD_ARGUMENT,
                                  "\"%s\" is an integer, so it cannot be set to NaN",
                                  chart->variables[variable - 1].name);
-    return make_call(machine,
-                     (stn_call){.kind = STN_CALL_SET, .variable = variable, .number = value});
+    stn_store *store = stn_machine_store(machine);
+    if (store->host || store->observer_count > 0 || (store->frames && store->frames->is.asking))
+        return set_by_call(machine, variable, value);
+    stn_store_set(store, 0, variable, value);
+    return stn_ok();
 }
 
 stance_result stance_machine_set(stance_machine *machine, const char *variable, double value) {

@@ -11,4 +11,10 @@ stance_result stn_call_from_message(stn_call *call, const char *event,
                                     const stance_message *message, size_t payload_limit,
                                     const stn_faults *faults);
 
+/* These check and make the call. `event` is the number of `name`, or 0. */
+stance_result stn_make_request(stance_machine *machine, stn_call_kind kind, stance_state_id state,
+                               const stance_request *request);
+stance_result stn_make_event_call(stance_machine *machine, stn_call_kind kind, const char *name,
+                                  stance_event_id event, const stance_message *message);
+
 #endif

@@ -1,25 +1,22 @@
 /* Making, observing and destroying a machine. */
-#include "machine/change.h"
 #include "machine/events.h"
 #include "machine/frame.h"
 #include "machine/observe.h"
 #include "machine/removal.h"
 #include "machine/store/owner.h"
 
-enum { PARTS_OF_A_NEW_MACHINE = 4, LONE_MACHINE_ID = 1 };
+enum { LONE_MACHINE_ID = 1 };
 
 stance_machine *stance_machine_create(stance_chart *chart, void *user) {
     stance_chart *own = chart ? NULL : stance_chart_create(NULL);
     if (!chart && !own)
         return NULL;
     chart = chart ? chart : own;
-    stn_store *store =
-        stn_store_create(chart, &(stn_store_desc){.allocator = chart->allocator,
-                                                  .faults = chart->faults,
-                                                  .extra_size = sizeof(stn_ready_change)});
+    stn_store *store = stn_store_create(
+        chart,
+        &(stn_store_desc){.allocator = chart->allocator, .faults = chart->faults, .packed = !own});
     uint32_t row;
-    if (!store || !stn_store_add(store, LONE_MACHINE_ID, user, &row).ok ||
-        !stn_store_reserve_parts(store, PARTS_OF_A_NEW_MACHINE)) {
+    if (!store || !stn_store_add(store, LONE_MACHINE_ID, user, &row).ok) {
         stn_store_destroy(store);
         stance_chart_destroy(own);
         return NULL;

@@ -100,7 +100,6 @@ static void copy_wake_conditions(stn_copier *copier, stn_store *store,
 static void finish_store_restore(stn_store *store, const store_outline *outline) {
     store->step = outline->step;
     store->wake.listed = false;
-    store->armed = 0;
     if (store->observer_count > 0)
         stn_store_wake_explained(store);
 }
@@ -178,10 +177,12 @@ size_t stance_machine_snapshot_size(const stance_machine *machine) {
         stn_null_machine();
         return 0;
     }
-    /* For all the room that the pools have, so that one buffer serves from frame to frame. */
+    /* For all the room that the pools have or may soon get, so that one buffer serves from frame to
+     * frame. */
+    enum { USUAL_ENTRIES = 8, USUAL_PAYLOADS = 4 };
     const stn_store *store = stn_machine_store(machine);
-    return measure_lone_machine(machine) + stn_pool_spare_bytes(&store->entries) +
-           stn_pool_spare_bytes(&store->payloads);
+    return measure_lone_machine(machine) + stn_pool_spare_bytes(&store->entries, USUAL_ENTRIES) +
+           stn_pool_spare_bytes(&store->payloads, USUAL_PAYLOADS);
 }
 
 stance_result stance_machine_snapshot(const stance_machine *machine, void *buffer,

@@ -14,7 +14,6 @@ static bool widen_lone_row(void *owner, uint32_t width) {
         return false;
     store->width = width;
     store->row_size = stn_row_size(width);
-    store->armed = 0;
     return true;
 }
 

@@ -1,12 +1,14 @@
 #include "machine/store/pool.h"
 
+#include "base/assert.h"
 #include "base/compiler.h"
 #include "base/memory.h"
 
 #include <string.h>
 
 stn_pool stn_pool_make(size_t item_size, uint32_t page_shift) {
-    return (stn_pool){.item_size = (uint32_t)item_size, .page_shift = page_shift};
+    STN_ASSERT(item_size >= sizeof(uint32_t) && item_size <= UINT16_MAX);
+    return (stn_pool){.item_size = (uint16_t)item_size, .page_shift = (uint16_t)page_shift};
 }
 
 void stn_pool_release(stn_pool *pool, const stance_allocator *allocator) {
@@ -18,9 +20,11 @@ void stn_pool_release(stn_pool *pool, const stance_allocator *allocator) {
 
 static bool grow_pool(stn_pool *pool, const stance_allocator *allocator, uint64_t items) {
     while ((uint64_t)pool->page_count << pool->page_shift < items) {
+        size_t count = pool->page_count;
+        bool table_is_full = (count & (count - 1)) == 0;
         if (items > UINT32_MAX / 2 ||
-            !stn_reserve(allocator, &pool->pages, &pool->page_capacity,
-                         (size_t)pool->page_count + 1, sizeof *pool->pages))
+            (table_is_full && !stn_resize(allocator, &pool->pages, count, count > 0 ? count * 2 : 1,
+                                          sizeof *pool->pages)))
             return false;
         uint8_t *page = stn_allocate(allocator, (size_t)1 << pool->page_shift, pool->item_size);
         if (!page)

@@ -7,8 +7,8 @@
 
 typedef struct {
     uint8_t **pages;
-    uint32_t page_count, page_capacity;
-    uint32_t item_size, page_shift;
+    uint32_t page_count; /* `pages` has room for this rounded up to a power of two */
+    uint16_t item_size, page_shift;
     uint32_t used;             /* the highest index handed out so far */
     uint32_t free, free_count; /* a list through each free item's first four bytes */
 } stn_pool;
@@ -28,8 +28,10 @@ bool stn_pool_reserve(stn_pool *pool, const stance_allocator *allocator, uint32_
 uint32_t stn_pool_take(stn_pool *pool, const stance_allocator *allocator);
 void stn_pool_give(stn_pool *pool, uint32_t index);
 
-static inline size_t stn_pool_spare_bytes(const stn_pool *pool) {
-    return (((size_t)pool->page_count << pool->page_shift) - pool->used) * pool->item_size;
+/* The bytes of the items that it has room for and has not handed out, or would with `least`. */
+static inline size_t stn_pool_spare_bytes(const stn_pool *pool, size_t least) {
+    size_t room = (size_t)pool->page_count << pool->page_shift;
+    return ((room > least ? room : least) - pool->used) * pool->item_size;
 }
 
 /* Gives every item back, and keeps the pages. */

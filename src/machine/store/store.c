@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_ROWS = 1 << 30, LONE_PAGE_SHIFT = 2, CROWD_PAGE_SHIFT = 6 };
+enum { MOST_ROWS = 1 << 30, ENTRY_PAGE_SHIFT = 7, PAYLOAD_PAGE_SHIFT = 6 };
 
 static void count_user(stance_chart *chart, bool added) {
     stn_mutex_lock(&chart->users_lock);
@@ -17,31 +17,64 @@ static void count_user(stance_chart *chart, bool added) {
     stn_mutex_unlock(&chart->users_lock);
 }
 
+/* Where the parts of a packed store start in its block. The clocks come first. */
+typedef struct {
+    size_t user, handles, page, row, values, store;
+} packing;
+
+static packing plan_packing(const stance_chart *chart) {
+    uint32_t width = stn_chart_root(chart)->width;
+    packing at = {.user = width * sizeof(stn_clock)};
+    at.handles = at.user + sizeof(void *);
+    at.page = at.handles + sizeof(stn_handles *);
+    at.row = at.page + sizeof(stn_handles) + sizeof(uint32_t);
+    at.values = at.row + stn_row_size(width);
+    at.store = (at.values + chart->variable_count * sizeof(stn_value) + 7) / 8 * 8;
+    return at;
+}
+
+static void unpack_block(stn_store *store, uint8_t *block, packing at) {
+    store->clocks = (void *)block;
+    store->users = (void *)(block + at.user);
+    store->handles = (void *)(block + at.handles);
+    store->handles[0] = (void *)(block + at.page);
+    store->handles[0]->store = store;
+    store->rows = block + at.row;
+    store->values = (void *)(block + at.values);
+    store->capacity = store->user_capacity = store->handle_pages = 1;
+    store->packed = true;
+}
+
 stn_store *stn_store_create(stance_chart *chart, const stn_store_desc *desc) {
     if (chart->owner) {
         stn_set_error("that chart is private to one machine; make a chart of your own to share");
         return NULL;
     }
-    stn_store *store = stn_allocate(&desc->allocator, 1, sizeof *store + desc->extra_size);
-    if (!store)
+    STN_ASSERT(!desc->packed || !desc->host);
+    packing at = desc->packed ? plan_packing(chart) : (packing){0};
+    uint8_t *block = stn_allocate(&desc->allocator, 1, at.store + sizeof(stn_store));
+    if (!block)
         return NULL;
     count_user(chart, true);
-    uint32_t shift = desc->host ? CROWD_PAGE_SHIFT : LONE_PAGE_SHIFT;
+    stn_store *store = (void *)(block + at.store);
+    size_t payload_size = sizeof(stn_payload) + (chart->payload_size + 15) / 16 * 16;
     *store = (stn_store){
         .chart = chart,
         .host = desc->host,
         .host_data = desc->host_data,
         .width = stn_chart_root(chart)->width,
         .row_size = stn_row_size(stn_chart_root(chart)->width),
-        .entries = stn_pool_make(sizeof(stn_entry), shift + 1),
-        .payloads =
-            stn_pool_make(sizeof(stn_payload) + (chart->payload_size + 15) / 16 * 16, shift),
+        /* A lone machine takes its few parts one at a time. */
+        .entries = stn_pool_make(sizeof(stn_entry), desc->host ? ENTRY_PAGE_SHIFT : 0),
+        .payloads = stn_pool_make(payload_size, desc->host ? PAYLOAD_PAGE_SHIFT : 0),
         .ticks = desc->ticks,
         .step = desc->step,
         .seed = desc->seed,
         .allocator = desc->allocator,
         .faults = desc->faults,
     };
+    if (desc->packed)
+        unpack_block(store, block, at);
     return store;
 }
 
@@ -52,26 +85,31 @@ static void release_columns(stn_store *store) {
     stn_release(&store->allocator, store->wake.wake);
 }
 
+static void release_unpacked(stn_store *store) {
+    release_columns(store);
+    for (uint32_t page = 0; page < store->handle_pages; page++)
+        stn_release(&store->allocator, store->handles[page]);
+    stn_release(&store->allocator, (void *)store->handles);
+    stn_release(&store->allocator, (void *)store->users);
+}
+
 void stn_store_destroy(stn_store *store) {
     if (!store)
         return;
     stance_allocator allocator = store->allocator;
-    release_columns(store);
+    if (!store->packed)
+        release_unpacked(store);
     stn_pool_release(&store->entries, &allocator);
     stn_pool_release(&store->payloads, &allocator);
-    for (uint32_t page = 0; page < store->handle_pages; page++)
-        stn_release(&allocator, store->handles[page]);
     stn_release(&allocator, store->wake.program);
     stn_release(&allocator, store->wake.workspace);
     stn_store_release_observers(store);
     stn_store_release_mailboxes(store);
-    stn_release(&allocator, store->handles);
-    stn_release(&allocator, store->users);
 
     count_user(store->chart, false);
     if (store->on_destroy)
         store->on_destroy(store->on_destroy_data);
-    stn_release(&allocator, store);
+    stn_release(&allocator, store->packed ? (void *)store->clocks : store);
 }
 
 static bool make_handles(stn_store *store, uint32_t rows) {
@@ -109,6 +147,7 @@ bool stn_store_reserve(stn_store *store, uint32_t rows) {
         stn_out_of_memory();
         return false;
     }
+    STN_ASSERT(!store->packed);
     stn_store grown = *store;
     stn_wake_conditions *wake = &grown.wake;
     uint32_t capacity = store->host ? (rows + 63) / 64 * 64 : rows;
@@ -184,11 +223,12 @@ bool stn_store_prepare_adoption(stn_store *store, stn_store *fresh) {
     return stn_store_reserve(fresh, store->capacity) && make_handles(store, fresh->capacity);
 }
 
-/* Everything before `observers` is the chart and the simulation. */
 void stn_store_adopt(stn_store *store, stn_store *fresh) {
     stn_store old = *store;
-    memcpy(store, fresh, offsetof(stn_store, observers));
-    memcpy(fresh, &old, offsetof(stn_store, observers));
+    size_t start = offsetof(stn_store, chart), size = offsetof(stn_store, observers) - start;
+    STN_ASSERT(!store->packed && !fresh->packed);
+    memcpy((char *)store + start, (const char *)fresh + start, size);
+    memcpy((char *)fresh + start, (const char *)&old + start, size);
     store->host_data = old.host_data;
     store->wake.listed = false;
     stn_store_destroy(fresh);

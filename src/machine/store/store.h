@@ -185,36 +185,38 @@ typedef struct {
     uint32_t turn;     /* during a tick, the row that is running */
 } stn_wake_conditions;
 
+/* What an update reads comes first, since each lone machine has a whole store to bring into the
+ * cache. The fields from `chart` up to `observers` are the simulation. Snapshots and saves leave
+ * the others alone. */
 typedef struct stn_store {
+    void **users; /* NULL until a row has one */
+    uint32_t user_capacity;
+    uint32_t observer_count;
+    struct stn_mailboxes *mailboxes; /* NULL until there is one */
+
     stance_chart *chart;
     struct stn_frame *frames; /* the calls under way, innermost first */
     const stn_host *host;     /* NULL for a lone machine */
-    void *host_data;
-    uint32_t armed; /* the chart's revision, while a lone machine's ready frame holds */
-
     uint8_t *rows;
+    stn_clock *clocks; /* `width` for each row; NULL until a row needs its own */
+    stn_value *values; /* a column of `capacity` for each variable */
+    uint64_t ticks;    /* finished so far */
+    double step;       /* for a lone machine, the last one given */
     uint32_t row_size, width;
     uint32_t count, capacity; /* rows so far, free ones included, and room for them */
-    uint32_t live, free_row;  /* rows in use, and the first free one + 1 */
-    stn_clock *clocks;        /* `width` for each row; NULL until a row needs its own */
-    stn_value *values;        /* a column of `capacity` for each variable */
+    uint32_t risen;           /* during a tick, the rows below this have had their time rise */
+    uint32_t armed; /* the chart's revision, until a callback of a quick change asks for more */
+    bool ticking;
+    bool packed; /* its one row, with all its columns, is in the same block and just before it */
+    uint32_t live, free_row; /* rows in use, and the first free one + 1 */
     stn_pool entries, payloads;
     stn_wake_conditions wake;
-
-    uint64_t ticks; /* finished so far */
-    uint32_t risen; /* during a tick, the rows below this have had their time rise */
-    bool ticking;
-    double step; /* for a lone machine, the last one given */
+    void *host_data;
     uint64_t seed;
 
-    /* From here on nothing is simulation, so snapshots and saves leave it alone. */
-    struct stn_observers *observers; /* this and the next are NULL until there is one */
-    struct stn_mailboxes *mailboxes;
-    uint32_t observer_count;
+    struct stn_observers *observers; /* NULL until there is one */
     stn_handles **handles;
     uint32_t handle_pages, handle_capacity;
-    void **users; /* NULL until a row has one */
-    uint32_t user_capacity;
     void (*on_destroy)(void *data); /* for a script's handle on a lone machine */
     void *on_destroy_data;
     uint64_t lent; /* a stn_variable_bit for each variable whose column the game has been given */
@@ -229,7 +231,7 @@ typedef struct {
     uint64_t ticks, seed;
     stance_allocator allocator;
     stn_faults faults;
-    size_t extra_size; /* zeroed bytes after the store */
+    bool packed; /* for a lone machine whose chart cannot grow under it */
 } stn_store_desc;
 
 /* NULL when out of memory. Destroying runs no callback. */
