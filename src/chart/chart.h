@@ -434,7 +434,6 @@ static inline double stn_value_number(bool integer, stn_value value) {
 }
 
 /* What a variable holds when set to `number`, which for an integer is not NaN. */
-
 static inline stn_value stn_value_from_number(bool integer, double number) {
     if (!integer)
         return (stn_value){.real = (float)number};

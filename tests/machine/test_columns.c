@@ -28,10 +28,23 @@ static const char *random_truth(author *self, int depth);
 static const char *random_number(author *self, int depth) {
     static const char *const leaves[] = {"a",  "b", "c",  "n",    "a",     "b",    "0.1", "2",
                                          "-3", "0", "dt", "time", "ticks", "self", "1e38"};
-    static const char *const seen[] = {
-        "x",         "z",         "yaw",      "distance(n)", "distance(n)", "distance(a, 0, 1)",
-        "n.a",       "n.n.x",     "token",    "count(T, 3)", "nearest(T)",  "angle(n)",
-        "exists(n)", "in(n, S1)", "held(go)", "touching(T)"};
+    static const char *const seen[] = {"x",
+                                       "y",
+                                       "z",
+                                       "yaw",
+                                       "distance(n)",
+                                       "distance(n)",
+                                       "distance(a, 0, 1)",
+                                       "n.a",
+                                       "n.n.x",
+                                       "token",
+                                       "count(T, 3)",
+                                       "nearest(T)",
+                                       "angle(n)",
+                                       "exists(n)",
+                                       "in(n, S1)",
+                                       "held(go)",
+                                       "touching(T)"};
     static const char *const unary[] = {"-(%s)",   "abs(%s)", "sgn(%s)",   "sqrt(%s)",
                                         "int(%s)", "sin(%s)", "after(%s)", "rnd(%s)"};
     static const char *const binary[] = {
@@ -83,9 +96,10 @@ static void add_random_statements(author *self, stance_chart *chart, const char 
                                            .otherwise = {branches + 1, chance(self, 2)}};
         assert_ok(stance_chart_add_statement(chart, state, STANCE_ON_UPDATE, &statement));
     }
-    stance_statement others[] = {{.kind = STANCE_DO_POST, .name = "e", .seconds = 0.13},
-                                 {.kind = STANCE_DO_POST, .name = "e", .updates = 5},
-                                 {.kind = STANCE_DO_PLACE, .value = "x + 1, 0, self % 7"}};
+    stance_statement others[] = {
+        {.kind = STANCE_DO_POST, .name = "e", .seconds = 0.13},
+        {.kind = STANCE_DO_POST, .name = "e", .updates = 5},
+        {.kind = STANCE_DO_PLACE, .value = "x + 1, self % 3 - 1, self % 7"}};
     if (chance(self, 2))
         assert_ok(stance_chart_add_statement(
             chart, state, STANCE_ON_ENTER,

@@ -7,6 +7,15 @@
 
 enum { LONE_MACHINE_ID = 1 };
 
+/* A lock and a timer for each active state, and what it remembers. The needs of a private chart are
+ * not known yet. */
+static bool reserve_first_parts(stn_store *store) {
+    enum { PARTS_FOR_A_PRIVATE_CHART = 4 };
+    uint32_t entries = 2 * store->width + store->chart->recent_states;
+    return store->packed ? stn_pool_reserve(&store->entries, &store->allocator, entries)
+                         : stn_store_reserve_parts(store, PARTS_FOR_A_PRIVATE_CHART);
+}
+
 stance_machine *stance_machine_create(stance_chart *chart, void *user) {
     stance_chart *own = chart ? NULL : stance_chart_create(NULL);
     if (!chart && !own)
@@ -16,7 +25,8 @@ stance_machine *stance_machine_create(stance_chart *chart, void *user) {
         chart,
         &(stn_store_desc){.allocator = chart->allocator, .faults = chart->faults, .packed = !own});
     uint32_t row;
-    if (!store || !stn_store_add(store, LONE_MACHINE_ID, user, &row).ok) {
+    if (!store || !stn_store_add(store, LONE_MACHINE_ID, user, &row).ok ||
+        !reserve_first_parts(store)) {
         stn_store_destroy(store);
         stance_chart_destroy(own);
         return NULL;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 stn_pool stn_pool_make(size_t item_size, uint32_t page_shift) {
-    STN_ASSERT(item_size >= sizeof(uint32_t) && item_size <= UINT16_MAX);
+    STN_ASSERT(item_size <= UINT16_MAX);
     return (stn_pool){.item_size = (uint16_t)item_size, .page_shift = (uint16_t)page_shift};
 }
 
