@@ -140,11 +140,12 @@ typedef enum {
     STANCE_SIMD_SCALAR,
     STANCE_SIMD_SSE2,
     STANCE_SIMD_AVX2,
-    STANCE_SIMD_NEON
+    STANCE_SIMD_NEON,
+    STANCE_SIMD_WASM /* SIMD128, when built with -msimd128 */
 } stance_simd;
 
 STANCE_API bool stance_simd_available(stance_simd simd);
-/* "scalar", "sse2", "avx2" or "neon". For STANCE_SIMD_BEST, the one this processor gets. */
+/* "scalar", "sse2", "avx2", "neon" or "wasm". For STANCE_SIMD_BEST, the one this processor gets. */
 STANCE_API const char *stance_simd_name(stance_simd simd);
 
 /* Space is glTF's: right-handed, Y up, +Z forward, metres, radians, seconds. */

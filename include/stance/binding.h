@@ -76,6 +76,9 @@ STANCE_API stance_rig *stance_rig_cache_open(stance_rig_cache *cache, const char
  * result instead. Names from the first stay good until the cache is destroyed. */
 STANCE_API stance_rig *stance_rig_cache_share(stance_rig_cache *cache, stance_rig *rig);
 
+/* The stem of the file that stance_rig_set_file named, or "". It finds the meshes to draw. */
+STANCE_API const char *stance_rig_stem(const stance_rig *rig);
+
 /* ---- Payloads that stand for a script's own values ---- */
 
 typedef bool stance_payload_test_fn(const void *payload, size_t size);

@@ -19,6 +19,8 @@ static stance_simd best_simd(void) {
     return system_saves_avx && (features[1] >> 5 & 1) ? STANCE_SIMD_AVX2 : STANCE_SIMD_SSE2;
 #elif defined(STN_NEON)
     return STANCE_SIMD_NEON;
+#elif defined(STN_WASM)
+    return STANCE_SIMD_WASM;
 #else
     return STANCE_SIMD_SCALAR;
 #endif
@@ -35,8 +37,8 @@ stance_simd stn_simd_choose(stance_simd wanted) {
 }
 
 const char *stance_simd_name(stance_simd simd) {
-    static const char *const names[] = {"", "scalar", "sse2", "avx2", "neon"};
+    static const char *const names[] = {"", "scalar", "sse2", "avx2", "neon", "wasm"};
     if (simd == STANCE_SIMD_BEST)
         simd = best_simd();
-    return (unsigned)simd <= STANCE_SIMD_NEON ? names[simd] : "unknown";
+    return (unsigned)simd <= STANCE_SIMD_WASM ? names[simd] : "unknown";
 }

@@ -14,6 +14,8 @@
 #endif
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define STN_NEON 1
+#elif defined(__wasm_simd128__)
+#define STN_WASM 1
 #endif
 
 /* The form to run: `wanted` if this processor has it, and otherwise the best it has. */

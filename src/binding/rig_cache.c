@@ -227,6 +227,10 @@ stance_rig *stance_rig_cache_open(stance_rig_cache *cache, const char *model,
     return rig;
 }
 
+const char *stance_rig_stem(const stance_rig *rig) {
+    return rig && rig->stem ? rig->stem : "";
+}
+
 stance_rig *stance_rig_cache_share(stance_rig_cache *cache, stance_rig *rig) {
     for (uint32_t i = 0; cache && rig && i < cache->count; i++) {
         cached_rig *cached = &cache->rigs[i];

@@ -355,10 +355,6 @@ static inline bool stn_timer_counts_updates(const stn_rule *rule) {
     return rule->timer ? rule->timer_in_updates : rule->time.updates > 0;
 }
 
-static inline bool stn_state_has_update(const stn_state *state) {
-    return state->update || state->statements[STANCE_ON_UPDATE];
-}
-
 static inline const char *stn_gate_word(stance_gate gate) {
     return gate == STANCE_GATE_EXIT ? "exit" : "enter";
 }

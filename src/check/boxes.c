@@ -7,8 +7,8 @@
 
 #define STRIKE_EVENT "strike."
 
-static void check_window(stn_checker *checker, const stance_rig *rig, const char *name,
-                         stance_finding finding) {
+static void check_window_name(stn_checker *checker, const stance_rig *rig, const char *name,
+                              stance_finding finding) {
     if (!rig || !name || stance_rig_find_window(rig, name))
         return;
     finding.kind = STANCE_FINDING_MISSING_MARKER;
@@ -20,14 +20,14 @@ static void check_windows_in(stn_checker *checker, const stance_rig *rig, const 
                              stance_finding finding) {
     for (; node; node = node->next) {
         if (node->op == STN_OP_DURING)
-            check_window(checker, rig, node->text, finding);
+            check_window_name(checker, rig, node->text, finding);
         check_windows_in(checker, rig, node->first, finding);
     }
 }
 
 static void check_box(stn_checker *checker, const stance_rig *rig, const stn_cue *box) {
     const char *const *names = box->more_names;
-    check_window(checker, rig, names[STN_BOX_WINDOW], (stance_finding){.place = box->place});
+    check_window_name(checker, rig, names[STN_BOX_WINDOW], (stance_finding){.place = box->place});
     for (size_t end = STN_BOX_JOINT; rig && end <= STN_BOX_END_JOINT; end++) {
         if (!names[end] || stance_rig_find_joint(rig, names[end]) >= 0)
             continue;

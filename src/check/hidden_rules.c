@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const stn_rule *rule;
     const stn_state *source;
-} rule_trial;
+} hiding_trial;
 
 /* No event is named so. Plain "done" is narrower than "done.*", and must not stand for it. */
 #define OWN_DONE_KEY "\xff"
@@ -58,7 +58,7 @@ static const stn_state *ancestor_at(const stn_state *state, uint32_t depth) {
 }
 
 static bool is_never_passed_over(const stance_chart *chart, const stn_rule *rival,
-                                 rule_trial trial) {
+                                 hiding_trial trial) {
     if (rival->reenter || rival->target_count == 0)
         return true;
     const stn_state *target = chart->states[rival->targets[0]];
@@ -70,7 +70,7 @@ static bool is_never_passed_over(const stance_chart *chart, const stn_rule *riva
 
 /* Whether any gate that stops the rival stops the later rule too. */
 static bool is_never_blocked_alone(const stn_checker *checker, const stn_rule *rival,
-                                   rule_trial trial) {
+                                   hiding_trial trial) {
     const stance_chart *chart = checker->chart;
     const stn_rule *rule = trial.rule;
     if (rival->target_count == 0 || (rival->buffer && rival->trigger == STN_TRIGGER_EVENT))
@@ -107,7 +107,7 @@ static bool trigger_covers(const stn_rule *rival, const stn_rule *rule) {
            (then.updates == 0 || (first.updates > 0 && first.updates <= then.updates));
 }
 
-static bool condition_covers(const stance_chart *chart, const stn_rule *rival, rule_trial trial) {
+static bool condition_covers(const stance_chart *chart, const stn_rule *rival, hiding_trial trial) {
     if (!rival->when)
         return true;
     stn_knowledge knowledge = {.chart = chart};
@@ -122,7 +122,7 @@ static bool condition_covers(const stance_chart *chart, const stn_rule *rival, r
 }
 
 static const stn_rule *find_in_chain(const rival_index *index, uint32_t list, const char *key,
-                                     size_t size, rule_trial trial) {
+                                     size_t size, hiding_trial trial) {
     const stance_chart *chart = index->checker->chart;
     uint32_t chain = stn_names_find(&index->triggers, list, key, size);
     const rival_link *link = chain && index->chains ? index->chains[chain - 1] : NULL;
@@ -143,7 +143,7 @@ static uint32_t list_scope(const stn_state *state, bool any, bool has_event) {
 }
 
 static const stn_rule *find_in_list(const rival_index *index, const stn_state *state, bool any,
-                                    const char *pattern, rule_trial trial) {
+                                    const char *pattern, hiding_trial trial) {
     uint32_t list = list_scope(state, any, pattern != NULL);
     const stn_rule *found = find_in_chain(index, list, "", 0, trial);
     if (!found && pattern && strcmp(pattern, "done") == 0)
@@ -156,7 +156,7 @@ static const stn_rule *find_in_list(const rival_index *index, const stn_state *s
 }
 
 /* One of the rules that between them take every event of this one. */
-static const stn_rule *find_rival(const rival_index *index, rule_trial trial) {
+static const stn_rule *find_rival(const rival_index *index, hiding_trial trial) {
     const stn_rule *rule = trial.rule;
     const stn_rule *found = NULL;
     for (uint32_t i = 0; i == 0 || (found && i < rule->event_count); i++) {
@@ -196,7 +196,7 @@ static bool can_hide_others(const stn_rule *rule) {
            (!rule->when || strlen(rule->when->text) <= LONGEST_RIVAL_CONDITION);
 }
 
-static void index_rival(rival_index *index, rule_trial trial) {
+static void index_rival(rival_index *index, hiding_trial trial) {
     const stn_rule *rule = trial.rule;
     uint32_t list = list_scope(trial.source, rule->any, rule->event_count > 0);
     if (rule->event_count == 0)
@@ -226,7 +226,7 @@ static void report_hidden(stn_checker *checker, const stn_rule *rule, const stn_
 static void check_rule_list(rival_index *index, const stn_state *state, const stn_rule_list *list) {
     for (const stn_link *link = list->first; link && !index->checker->out_of_memory;
          link = link->next) {
-        rule_trial trial = {link->rule, state};
+        hiding_trial trial = {link->rule, state};
         if (trial.rule->source_count > MOST_SOURCES_COMPARED)
             continue;
         const stn_rule *rival = find_rival(index, trial);

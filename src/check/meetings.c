@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* A value in the first three is a chart's index + 1. A chart's own patterns are in the last plus its
- * index, and "*" there stands for an event callback too. */
+/* A value in the first three is a chart's index + 1. A chart's own patterns are in the last plus
+ * its index, and "*" there stands for an event callback too. */
 enum { MEET_TAGS, MEET_CHARTS, MEET_ANY_PATTERNS, MEET_OWN_PATTERNS };
 
 /* Spelling each against every name would cost their product. */
@@ -83,8 +83,8 @@ static const stance_chart *check_tag(stn_warner *warner, const char *tag, size_t
         stn_append_error("; the tag of %s is \"%s\"", block->name, chart_tag(block));
     else
         suggest_from(warner, MEET_TAGS, tag, size);
-    stn_warn(warner, STANCE_FINDING_UNKNOWN_TAG, place,
-             "correct the name, or if the game gives that tag, list it with --tags");
+    stn_add_warning(warner, STANCE_FINDING_UNKNOWN_TAG, place,
+                    "correct the name, or if the game gives that tag, list it with --tags");
     return NULL;
 }
 
@@ -107,7 +107,8 @@ static void check_contact(stn_warner *warner, const char *tag, stance_place plac
                       other->name);
     else
         return;
-    stn_warn(warner, STANCE_FINDING_UNKNOWN_TAG, place, "give both a shape, of which at most one is passive");
+    stn_add_warning(warner, STANCE_FINDING_UNKNOWN_TAG, place,
+                    "give both a shape, of which at most one is passive");
 }
 
 static void check_contact_event(stn_warner *warner, const char *event, stance_place place) {
@@ -121,7 +122,8 @@ static void check_contact_event(stn_warner *warner, const char *event, stance_pl
 
 static void check_asked_tags(stn_warner *warner, const stn_node *first, stance_place place) {
     for (const stn_node *node = first; node; node = node->next) {
-        if (node->op == STN_OP_TOUCHING && !chart_under(warner, MEET_CHARTS, node->text, strlen(node->text)))
+        if (node->op == STN_OP_TOUCHING &&
+            !chart_under(warner, MEET_CHARTS, node->text, strlen(node->text)))
             check_contact(warner, node->text, place);
         else if (node->op == STN_OP_NEAREST || node->op == STN_OP_COUNT)
             (void)check_tag(warner, node->text, strlen(node->text), place, true);
@@ -129,7 +131,8 @@ static void check_asked_tags(stn_warner *warner, const stn_node *first, stance_p
     }
 }
 
-static void check_tags_in(stn_warner *warner, const stn_expression *expression, stance_place place) {
+static void check_tags_in(stn_warner *warner, const stn_expression *expression,
+                          stance_place place) {
     if (expression)
         check_asked_tags(warner, expression->root, place);
 }
@@ -170,10 +173,10 @@ static void check_sent_event(stn_warner *warner, const stn_statement *statement)
     else
         stn_set_error("nothing here listens for \"%s\"", event);
     suggest_from(warner, scope, event, strlen(event));
-    stn_warn(warner, STANCE_FINDING_UNHEARD_EVENT, statement->place,
-             is_heard_in(warner, MEET_ANY_PATTERNS, event)
-                 ? "send it TO the block that does listen for it"
-                 : "add a rule for it, or if the game listens, list it with --events");
+    stn_add_warning(warner, STANCE_FINDING_UNHEARD_EVENT, statement->place,
+                    is_heard_in(warner, MEET_ANY_PATTERNS, event)
+                        ? "send it TO the block that does listen for it"
+                        : "add a rule for it, or if the game listens, list it with --events");
 }
 
 static void check_box_tags(stn_warner *warner, const stn_cue *box, stance_place place) {

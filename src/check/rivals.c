@@ -39,28 +39,34 @@ typedef struct {
     const stn_cue *awaited; /* by a chained cue that comes next */
 } started_cues;
 
-static void check_started_cue(stn_warner *warner, const started_cues *started, const stn_statement *statement) {
+static void check_started_cue(stn_warner *warner, const started_cues *started,
+                              const stn_statement *statement) {
     const stn_cue *cue = stn_cue_of(statement->cue), *awaited = started->awaited;
     if (cue->plan.flags & STN_PLAN_CHAINED && awaited && awaited->plan.flags & STN_PLAN_ENDLESS) {
-        stn_set_error("\"%s\" never starts: it waits for \"%s\", which has no end", cue->base.label, awaited->base.label);
-        stn_warn(warner, STANCE_FINDING_RIVAL_CUES, statement->place, "take away its THEN, or give the other an end");
+        stn_set_error("\"%s\" never starts: it waits for \"%s\", which has no end", cue->base.label,
+                      awaited->base.label);
+        stn_add_warning(warner, STANCE_FINDING_RIVAL_CUES, statement->place,
+                        "take away its THEN, or give the other an end");
     }
     for (uint32_t i = 0; i < started->count && i < MOST_CUES_COMPARED; i++) {
         if (!takes_over(cue, started->cues[i]))
             continue;
         stn_set_error("this %s and the one before it, \"%s\", start together, and only one can run",
                       rival_keyword(cue), started->cues[i]->base.label);
-        stn_warn(warner, STANCE_FINDING_RIVAL_CUES, statement->place, "put THEN before the second, or remove one");
+        stn_add_warning(warner, STANCE_FINDING_RIVAL_CUES, statement->place,
+                        "put THEN before the second, or remove one");
         return;
     }
 }
 
-static void check_ended_by_change(stn_warner *warner, const started_cues *started, const stn_statement *change) {
+static void check_ended_by_change(stn_warner *warner, const started_cues *started,
+                                  const stn_statement *change) {
     const stn_cue *cue = started->awaited;
     if (!cue || cue->plan.flags & STN_PLAN_DETACHED)
         return;
     stn_set_error("this GOTO leaves at once, which ends \"%s\" as it starts", cue->base.label);
-    stn_warn(warner, STANCE_FINDING_RIVAL_CUES, change->place, "go there WHEN DONE, or make the cue DETACHED");
+    stn_add_warning(warner, STANCE_FINDING_RIVAL_CUES, change->place,
+                    "go there WHEN DONE, or make the cue DETACHED");
 }
 
 static void check_rival_cues(stn_warner *warner, const stn_statement *first, started_cues started) {

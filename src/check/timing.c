@@ -1,4 +1,5 @@
-/* Timers and markers that come later than a state ever lasts, and markers that a clip's part skips. */
+/* Timers and markers that come later than a state ever lasts, and markers that a clip's part skips.
+ */
 #include "check/warnings.h"
 
 #include "base/number.h"
@@ -36,7 +37,8 @@ typedef struct {
 static bool has_known_part(const stn_cue *play) {
     return !play->expressions[STN_PLAY_START] && !play->expressions[STN_PLAY_END] &&
            !play->expressions[STN_PLAY_RATE] && play->plan.numbers[STN_PLAY_RATE] > 0 &&
-           !(play->plan.flags & (STN_PLAN_CHAINED | STN_PLAN_DETACHED | STN_PLAN_YOYO)) && !*play->layer;
+           !(play->plan.flags & (STN_PLAN_CHAINED | STN_PLAN_DETACHED | STN_PLAN_YOYO)) &&
+           !*play->layer;
 }
 
 typedef struct {
@@ -65,7 +67,8 @@ static sole_clip find_sole_clip(const timing_survey *survey, const stn_state *st
     stn_visit_state_statements(state, count_cue, &count);
     for (const stn_link *link = state->rules.first; link; link = link->next)
         stn_visit_statements(link->rule->statements,
-                             (stn_statement_owner){.state = state, .rule = link->rule}, count_cue, &count);
+                             (stn_statement_owner){.state = state, .rule = link->rule}, count_cue,
+                             &count);
     if (!survey->rig || state->first_child || count.plays != 1 || count.is_unsure ||
         !has_known_part(count.play))
         return (sole_clip){0};
@@ -94,7 +97,8 @@ static bool is_fixed_timer(const stn_rule *rule) {
            !rule->timer && !rule->overall && !rule->disabled;
 }
 
-static void note_holding_statement(void *holds, const stn_statement *statement, stn_statement_owner owner) {
+static void note_holding_statement(void *holds, const stn_statement *statement,
+                                   stn_statement_owner owner) {
     (void)owner;
     *(bool *)holds |= statement->kind == STANCE_DO_LOCK;
 }
@@ -136,13 +140,15 @@ static longest_stay find_longest_stay(const timing_survey *survey, const stn_sta
 }
 
 static bool ends_before(longest_stay stay, stn_duration time) {
-    return stay.seconds * (stay.in_ticks == (time.updates > 0) ? 1 : RATE_MARGIN) < seconds_of(time);
+    return stay.seconds * (stay.in_ticks == (time.updates > 0) ? 1 : RATE_MARGIN) <
+           seconds_of(time);
 }
 
 static void name_timer(const stance_chart *chart, const stn_rule *rule) {
-    stn_set_error("the %s of %s %s", rule->any ? "any-state timer" : "timer",
-                  stn_number_text(rule->time.updates ? rule->time.updates : rule->time.seconds).text,
-                  rule->time.updates ? "ticks" : "s");
+    stn_set_error(
+        "the %s of %s %s", rule->any ? "any-state timer" : "timer",
+        stn_number_text(rule->time.updates ? rule->time.updates : rule->time.seconds).text,
+        rule->time.updates ? "ticks" : "s");
     if (rule->target_count > 0)
         stn_append_error(" to \"%s\"", chart->states[rule->targets[0]]->path);
 }
@@ -150,7 +156,8 @@ static void name_timer(const stance_chart *chart, const stn_rule *rule) {
 static void check_any_state_timer(const timing_survey *survey, const stn_rule *rule) {
     const stance_chart *chart = survey->warner->chart;
     uint32_t restarters = 0;
-    for (const stn_state *state = chart->states[rule->sources[0]]->first_child; state; state = state->next_sibling) {
+    for (const stn_state *state = chart->states[rule->sources[0]]->first_child; state;
+         state = state->next_sibling) {
         bool is_goal = rule->target_count > 0 && !rule->reenter &&
                        stn_state_is_within(chart->states[rule->targets[0]], state);
         if (state->final || is_goal)
@@ -163,8 +170,8 @@ static void check_any_state_timer(const timing_survey *survey, const stn_rule *r
         return;
     name_timer(chart, rule);
     stn_append_error(" never fires: it starts again with each state, and none lasts that long");
-    stn_warn(survey->warner, STANCE_FINDING_TOO_LATE, rule->place,
-             "add OVERALL after its time, to count the whole block's");
+    stn_add_warning(survey->warner, STANCE_FINDING_TOO_LATE, rule->place,
+                    "add OVERALL after its time, to count the whole block's");
 }
 
 static void check_own_timer(const timing_survey *survey, const stn_rule *rule) {
@@ -177,11 +184,12 @@ static void check_own_timer(const timing_survey *survey, const stn_rule *rule) {
     name_timer(chart, rule);
     stn_append_error(" never fires: \"%s\" is always left or started again sooner",
                      chart->states[rule->sources[0]]->path);
-    stn_warn(survey->warner, STANCE_FINDING_TOO_LATE, rule->place, "shorten it, or let the state last longer");
+    stn_add_warning(survey->warner, STANCE_FINDING_TOO_LATE, rule->place,
+                    "shorten it, or let the state last longer");
 }
 
-static void check_marker_time(const timing_survey *survey, const stn_state *state, const char *event,
-                              stance_place place) {
+static void check_marker_time(const timing_survey *survey, const stn_state *state,
+                              const char *event, stance_place place) {
     const sole_clip *clip = &survey->clips[state->id];
     if (!clip->cue || strncmp(event, AWAITED_MARKER, strlen(AWAITED_MARKER)) != 0)
         return;
@@ -201,26 +209,29 @@ static void check_marker_time(const timing_survey *survey, const stn_state *stat
     }
     if (!missed.name)
         return;
-    stn_set_error("\"%s\" waits for the marker \"%s\", at %s s of \"%s\", but %s", state->path, name,
-                  stn_number_text((float)missed.time).text, clip->cue->name,
+    stn_set_error("\"%s\" waits for the marker \"%s\", at %s s of \"%s\", but %s", state->path,
+                  name, stn_number_text((float)missed.time).text, clip->cue->name,
                   is_skipped ? "that part of the clip is not played" : "it is always left sooner");
-    stn_warn(survey->warner, STANCE_FINDING_TOO_LATE, place,
-             is_skipped ? "change the FROM or TO of its PLAY, or wait for something else"
-                        : "let the state last longer, or move the marker");
+    stn_add_warning(survey->warner, STANCE_FINDING_TOO_LATE, place,
+                    is_skipped ? "change the FROM or TO of its PLAY, or wait for something else"
+                               : "let the state last longer, or move the marker");
 }
 
-static void check_lock_marker(void *data, const stn_statement *statement, stn_statement_owner owner) {
+static void check_lock_marker(void *data, const stn_statement *statement,
+                              stn_statement_owner owner) {
     const timing_survey *survey = data;
     if (statement->kind == STANCE_DO_LOCK && statement->id && !owner.rule)
-        check_marker_time(survey, owner.state, survey->warner->chart->releases[statement->id - 1], statement->place);
+        check_marker_time(survey, owner.state, survey->warner->chart->releases[statement->id - 1],
+                          statement->place);
 }
 
 void stn_warn_of_timing(stn_warner *warner) {
     const stance_chart *chart = warner->chart;
     size_t states = (size_t)chart->state_count + 1;
-    timing_survey survey = {warner, stn_cues_of(chart)->defaults.rig,
-                            stn_arena_allocate(&warner->arena, warner->allocator, states, sizeof *survey.clips),
-                            stn_arena_allocate(&warner->arena, warner->allocator, states, sizeof *survey.stays)};
+    timing_survey survey = {
+        warner, stn_cues_of(chart)->defaults.rig,
+        stn_arena_allocate(&warner->arena, warner->allocator, states, sizeof *survey.clips),
+        stn_arena_allocate(&warner->arena, warner->allocator, states, sizeof *survey.stays)};
     warner->out_of_memory |= !survey.clips || !survey.stays;
     if (warner->out_of_memory)
         return;
@@ -236,7 +247,8 @@ void stn_warn_of_timing(stn_warner *warner) {
         else if (is_fixed_timer(rule) && is_own)
             check_own_timer(&survey, rule);
         for (uint32_t event = 0; is_own && event < rule->event_count; event++)
-            check_marker_time(&survey, chart->states[rule->sources[0]], rule->events[event], rule->place);
+            check_marker_time(&survey, chart->states[rule->sources[0]], rule->events[event],
+                              rule->place);
     }
     stn_visit_chart_statements(chart, check_lock_marker, &survey);
 }

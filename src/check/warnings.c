@@ -28,8 +28,8 @@ static bool is_repeat(stn_warner *warner, const stance_finding *finding) {
     return !is_own || !note_said(warner, stn_error_text, &is_own);
 }
 
-void stn_warn(stn_warner *warner, stance_finding_kind kind, stance_place place,
-              const char *advice) {
+void stn_add_warning(stn_warner *warner, stance_finding_kind kind, stance_place place,
+                     const char *advice) {
     /* The callback may well make calls that replace the last error. */
     char message[STN_ERROR_SIZE];
     stn_text_copy(message, sizeof message, stn_error_text);
@@ -45,7 +45,8 @@ static void warn_of_declarations(stn_warner *warner) {
         stn_set_error("this %s line is under a label, but it holds for the whole block, from its "
                       "first tick",
                       line->keyword);
-        stn_warn(warner, STANCE_FINDING_MISPLACED, line->place, "move it above the first label");
+        stn_add_warning(warner, STANCE_FINDING_MISPLACED, line->place,
+                        "move it above the first label");
     }
 }
 

@@ -22,7 +22,8 @@ typedef struct {
 } stn_warner;
 
 /* The message is the last error. */
-void stn_warn(stn_warner *warner, stance_finding_kind kind, stance_place place, const char *advice);
+void stn_add_warning(stn_warner *warner, stance_finding_kind kind, stance_place place,
+                     const char *advice);
 
 /* meetings.c: events and tags that nothing answers to. The index comes first, once for all charts.
  */

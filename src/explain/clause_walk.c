@@ -20,7 +20,7 @@ bool stn_node_joins_clauses(const stn_node *node) {
 }
 
 /* `joint` is the operator between the clauses at this depth. */
-static bool walk_joined(const stn_clause_walk *walk, stn_clause clause, stn_op joint) {
+static bool walk_joined(const stn_clause_walk *walk, stn_condition_clause clause, stn_op joint) {
     const stn_node *node = clause.node;
     if (is_joint(node) && node->op == joint) {
         clause.node = node->first;
@@ -35,13 +35,14 @@ static bool walk_joined(const stn_clause_walk *walk, stn_clause clause, stn_op j
     walk->visit(&clause, walk->data);
     const stn_node *group = inside_nots(node);
     if (is_joint(group))
-        walk_joined(walk, (stn_clause){group, clause.depth + 1, .asked = clause.asked},
+        walk_joined(walk, (stn_condition_clause){group, clause.depth + 1, .asked = clause.asked},
                     (stn_op)group->op);
     return clause.held;
 }
 
 void stn_walk_clauses(const stn_clause_walk *walk, const stn_node *condition) {
-    walk_joined(walk, (stn_clause){condition, .asked = walk->holds != NULL}, (stn_op)condition->op);
+    walk_joined(walk, (stn_condition_clause){condition, .asked = walk->holds != NULL},
+                (stn_op)condition->op);
 }
 
 static void walk_gauges_in(const stn_node *node, bool may_ask, stn_gauge_fn *visit, void *data) {

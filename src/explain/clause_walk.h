@@ -9,11 +9,11 @@ typedef struct {
     const stn_node *node;
     uint32_t depth;
     bool asked, held;
-} stn_clause;
+} stn_condition_clause;
 
 typedef struct {
     bool (*holds)(const stn_node *node, void *data); /* with NULL, no clause is asked */
-    void (*visit)(const stn_clause *clause, void *data);
+    void (*visit)(const stn_condition_clause *clause, void *data);
     void *data;
 } stn_clause_walk;
 

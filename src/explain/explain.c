@@ -87,7 +87,7 @@ static bool explained_clause_holds(const stn_node *node, void *data) {
     return stn_is_true(stn_ask_node(job->machine, job->state, node));
 }
 
-static void give_explained_clause(const stn_clause *clause, void *data) {
+static void give_explained_clause(const stn_condition_clause *clause, void *data) {
     explanation *job = data;
     job->reading_count = 0;
     if (clause->asked)

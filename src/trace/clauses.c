@@ -61,7 +61,7 @@ static void count_split_gauge(stn_gauge_kind kind, const stn_node *node, void *d
     ((clause_split *)data)->gauge_count++;
 }
 
-static void count_split_clause(const stn_clause *clause, void *data) {
+static void count_split_clause(const stn_condition_clause *clause, void *data) {
     ((clause_split *)data)->clause_count++;
     stn_walk_gauges(clause->node, count_split_gauge, data);
 }
@@ -79,7 +79,7 @@ static void add_split_gauge(stn_gauge_kind kind, const stn_node *node, void *dat
     clause->gauge_count++;
 }
 
-static void add_split_clause(const stn_clause *clause, void *data) {
+static void add_split_clause(const stn_condition_clause *clause, void *data) {
     clause_split *split = data;
     stn_traced_group *group = split->group;
     const char *text = split->condition->text;
@@ -152,7 +152,7 @@ static bool tried_clause_holds(const stn_node *node, void *data) {
     return stn_is_true(stn_ask_node(job->machine, job->source, node));
 }
 
-static void note_tried_clause(const stn_clause *clause, void *data) {
+static void note_tried_clause(const stn_condition_clause *clause, void *data) {
     rule_trial *job = data;
     stn_traced_target *traced = job->traced;
     const stn_traced_group *group = traced->group;
@@ -195,7 +195,8 @@ void stn_traced_target_try(stn_traced_target *traced, const stn_rule *rule, stan
         stn_walk_clauses(&(stn_clause_walk){tried_clause_holds, note_tried_clause, &job},
                          rule->when->root);
     else if (was_asked)
-        note_tried_clause(&(stn_clause){.asked = true, .held = verdict != STN_VERDICT_FALSE}, &job);
+        note_tried_clause(
+            &(stn_condition_clause){.asked = true, .held = verdict != STN_VERDICT_FALSE}, &job);
     keep_trial(traced, job.trial);
     traced->turn++;
 }

@@ -13,7 +13,7 @@ bool stn_traced_group_time_rule(stn_traced_group *group, const stn_rule *rule);
 void stn_traced_target_try(stn_traced_target *traced, const stn_rule *rule, stance_state_id source,
                            stn_verdict verdict);
 
-static inline uint32_t stn_clause_bits(const stn_clause *clause) {
+static inline uint32_t stn_clause_bits(const stn_condition_clause *clause) {
     return (clause->asked ? STN_TRACE_ASKED : 0U) | (clause->held ? STN_TRACE_HELD : 0U);
 }
 

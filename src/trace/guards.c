@@ -39,7 +39,7 @@ static void describe_guard_gauge(stn_gauge_kind kind, const stn_node *node, void
     describe_scratch(group);
 }
 
-static void describe_guard_clause(const stn_clause *clause, void *data) {
+static void describe_guard_clause(const stn_condition_clause *clause, void *data) {
     stn_traced_group *group = data;
     stn_write_node(&group->trace->scratch, clause->node);
     describe_scratch(group);
@@ -73,7 +73,7 @@ static void write_guard_reading(stn_gauge_kind kind, const stn_node *node, void 
     stn_write_text(job->out, stn_show_gauge(job->machine, kind, node, value, &room));
 }
 
-static void write_guard_clause(const stn_clause *clause, void *data) {
+static void write_guard_clause(const stn_condition_clause *clause, void *data) {
     const guard_trial *job = data;
     stn_write_uint(job->out, stn_clause_bits(clause));
     if (clause->asked)

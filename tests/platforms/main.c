@@ -27,7 +27,7 @@ static bool report(const char *form, const char *what, bool same) {
 /* The scalar form runs alone, and the others share their work out among threads. */
 static bool check_form(const char *form, stance_thread_pool *pool) {
     stance_simd simd = STANCE_SIMD_SCALAR;
-    while (simd < STANCE_SIMD_NEON && strcmp(form, stance_simd_name(simd)) != 0)
+    while (simd < STANCE_SIMD_WASM && strcmp(form, stance_simd_name(simd)) != 0)
         simd++;
     if (strcmp(form, "best") == 0)
         simd = STANCE_SIMD_BEST;

@@ -99,8 +99,8 @@ check_windows() (
 # loader mistakes a Node.js that has fetch() for a browser.
 check_wasm() (
     export NODE_PATH=/usr/share/nodejs
-    build emcc -O2 hashes.js -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME
-    node --no-experimental-fetch "$out/hashes.js" scalar
+    build emcc '-O2 -msimd128' hashes.js -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME
+    node --no-experimental-fetch "$out/hashes.js" scalar wasm
 )
 
 [ $# -gt 0 ] || set -- unoptimised gcc_flags clang_flags aarch64 windows wasm

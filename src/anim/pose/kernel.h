@@ -65,6 +65,7 @@ const stn_pose_kernel *stn_pose_kernel_scalar(void);
 const stn_pose_kernel *stn_pose_kernel_sse2(void);
 const stn_pose_kernel *stn_pose_kernel_avx2(void);
 const stn_pose_kernel *stn_pose_kernel_neon(void);
+const stn_pose_kernel *stn_pose_kernel_wasm(void);
 const stn_pose_kernel *stn_pose_kernel_choose(stance_simd simd);
 
 #endif

@@ -12,6 +12,13 @@
 
 #include "anim/pose/kernel_maths.h"
 
+LANES_INLINE Four LANES(weigh)(Four a, Vector a_weight, Four b, Vector b_weight) {
+    return (Four){LANES(sum_products)(a.x, a_weight, b.x, b_weight),
+                  LANES(sum_products)(a.y, a_weight, b.y, b_weight),
+                  LANES(sum_products)(a.z, a_weight, b.z, b_weight),
+                  LANES(sum_products)(a.w, a_weight, b.w, b_weight)};
+}
+
 #include "anim/pose/kernel_ik.h"
 
 LANES_INLINE void LANES(scatter_to_joints)(Four four, stn_quad *out, const uint8_t *joints) {

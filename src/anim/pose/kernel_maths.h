@@ -62,13 +62,6 @@ LANES_INLINE Vector LANES(dot)(Four a, Four b) {
     return Add(LANES(sum_products)(a.x, b.x, a.y, b.y), LANES(sum_products)(a.z, b.z, a.w, b.w));
 }
 
-LANES_INLINE Four LANES(weigh)(Four a, Vector a_weight, Four b, Vector b_weight) {
-    return (Four){LANES(sum_products)(a.x, a_weight, b.x, b_weight),
-                  LANES(sum_products)(a.y, a_weight, b.y, b_weight),
-                  LANES(sum_products)(a.z, a_weight, b.z, b_weight),
-                  LANES(sum_products)(a.w, a_weight, b.w, b_weight)};
-}
-
 LANES_INLINE Four LANES(normalise)(Four q) {
     Vector factor = LANES(div)(Splat(1), LANES(sqrt)(LANES(dot)(q, q)));
     return (Four){Mul(q.x, factor), Mul(q.y, factor), Mul(q.z, factor), Mul(q.w, factor)};

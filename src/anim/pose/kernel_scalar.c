@@ -134,6 +134,9 @@ const stn_pose_kernel *stn_pose_kernel_choose(stance_simd simd) {
 #elif defined(STN_NEON)
     if (chosen != STANCE_SIMD_SCALAR)
         return stn_pose_kernel_neon();
+#elif defined(STN_WASM)
+    if (chosen != STANCE_SIMD_SCALAR)
+        return stn_pose_kernel_wasm();
 #else
     (void)chosen;
 #endif

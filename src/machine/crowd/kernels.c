@@ -10,6 +10,9 @@ const stn_column_kernels *stn_column_kernels_for(stance_simd simd) {
 #elif defined(STN_NEON)
     case STANCE_SIMD_NEON:
         return &stn_columns_neon;
+#elif defined(STN_WASM)
+    case STANCE_SIMD_WASM:
+        return &stn_columns_wasm;
 #endif
     default:
         return &stn_columns_portable;

@@ -48,6 +48,6 @@ typedef struct {
 const stn_column_kernels *stn_column_kernels_for(stance_simd simd);
 
 extern const stn_column_kernels stn_columns_portable, stn_columns_sse2, stn_columns_avx2,
-    stn_columns_neon;
+    stn_columns_neon, stn_columns_wasm;
 
 #endif

@@ -134,8 +134,8 @@ static void write_box(stn_target_ref ref, const stn_cue_instance *instance, stn_
     stn_write_text(writer, cue ? cue->name : "");
 }
 
-static bool read_box(stn_target_ref ref, stn_cue_instance *instance, stn_reader *reader,
-                     const char **name) {
+static bool read_box_instance(stn_target_ref ref, stn_cue_instance *instance, stn_reader *reader,
+                              const char **name) {
     (void)ref, (void)instance;
     *name = stn_read_text(reader);
     return true;
@@ -160,7 +160,7 @@ const stn_cue_type stn_box_cue = {
     .bind = bind_box,
     .begin = begin_box,
     .write = write_box,
-    .read = read_box,
+    .read = read_box_instance,
 };
 
 stance_result stance_chart_add_box(stance_chart *chart, const char *state, const stance_box *box) {

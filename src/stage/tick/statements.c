@@ -49,13 +49,13 @@ void stn_do_slide(stn_target_ref ref, const stn_host_statement *run) {
     submit_position(ref, STN_COMMAND_SLIDE, run->values);
 }
 
-static void face_heading(stn_target_ref ref, double yaw) {
+static void face_yaw(stn_target_ref ref, double yaw) {
     submit_for_statement(
         ref, (stn_command){.kind = STN_COMMAND_YAW, .values = {statement_coordinate(yaw)}});
 }
 
 void stn_do_face(stn_target_ref ref, const stn_host_statement *run) {
-    face_heading(ref, run->values[0]);
+    face_yaw(ref, run->values[0]);
 }
 
 static double float_coordinate(stn_target_ref ref, uint32_t axis) {
@@ -70,7 +70,7 @@ void stn_do_face_toward(stn_target_ref ref, const stn_host_statement *run) {
     double x = float_coordinate(other, STN_AXIS_X) - float_coordinate(ref, STN_AXIS_X);
     double z = float_coordinate(other, STN_AXIS_Z) - float_coordinate(ref, STN_AXIS_Z);
     if (x != 0 || z != 0)
-        face_heading(ref, stn_atan2(x, z));
+        face_yaw(ref, stn_atan2(x, z));
 }
 
 void stn_do_remove(stn_target_ref ref, const stn_host_statement *run) {
