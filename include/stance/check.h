@@ -19,9 +19,9 @@ typedef enum {
     STANCE_FINDING_NEVER_HOLDS,    /* a condition or trigger that cannot come true */
     STANCE_FINDING_STUCK_LOCK,     /* nothing releases it */
     STANCE_FINDING_ENDLESS_LOOP,   /* changes that go round with no time passing */
-    STANCE_FINDING_MISSING_CLIP,   /* the rig lacks it, or a box's joint */
+    STANCE_FINDING_MISSING_CLIP,   /* the rig lacks it, or a joint or layer */
     STANCE_FINDING_MISSING_MARKER, /* or window: the rig lacks it, or the state's own clips do */
-    STANCE_FINDING_SLOW_PATH, /* only from stance_chart_check_speed */
+    STANCE_FINDING_SLOW_PATH,      /* only from stance_chart_check_speed */
     /* The rest are warnings. */
     STANCE_FINDING_UNHEARD_EVENT, /* it is sent, and nothing listens for it */
     STANCE_FINDING_UNKNOWN_TAG,   /* nothing has it, or what does can never be touched */
@@ -34,10 +34,10 @@ typedef enum {
 typedef struct {
     stance_finding_kind kind;
     stance_place place;
-    stance_state_id state; /* 0 for the chart as a whole */
-    stance_rule_id rule;   /* or 0 */
-    const char *message;   /* what is wrong */
-    const char *advice;    /* a way to mend it */
+    stance_state_id state;     /* 0 for the chart as a whole */
+    stance_rule_id rule;       /* or 0 */
+    const char *message;       /* what is wrong */
+    const char *advice;        /* a way to mend it */
     const stance_chart *chart; /* for a warning */
 } stance_finding;
 

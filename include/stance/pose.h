@@ -17,7 +17,7 @@ enum {
 /* ---- Joints and matrices. Any number of threads may call these at once. ---- */
 
 /* Writes the model-space matrix of each of `joints`, with the same bits as stance_animator_sample
- * gives. Only those joints and their ancestors are sampled. */
+ * gives. Only those joints and their ancestors are worked out. */
 STANCE_API stance_result stance_animator_sample_joints(const stance_animator *animator,
                                                        double fraction, const int *joints,
                                                        size_t count, stance_matrix *model);

@@ -6,6 +6,7 @@
 #include "check/hidden_rules.h"
 #include "check/locks.h"
 #include "check/loops.h"
+#include "check/poses.h"
 #include "check/reach.h"
 
 const char *stance_finding_name(stance_finding_kind kind) {
@@ -31,6 +32,7 @@ static stance_result run_check_passes(stn_checker *checker) {
     stn_check_loops(checker);
     stn_check_cues(checker);
     stn_check_boxes(checker);
+    stn_check_poses(checker);
     return result;
 }
 

@@ -149,9 +149,10 @@ static void check_awaited(cue_survey *survey, const char *event, const stn_state
         finding.advice = "move or turn toward a target, or take this out";
         stn_check_report(survey->checker, finding);
     }
-    if (!survey->rig || !is_stage_event(event))
+    bool has_layer = strncmp(event, STN_LAYER_MARKER_EVENT, strlen(STN_LAYER_MARKER_EVENT)) == 0;
+    if (!survey->rig || !(is_stage_event(event) || (has_layer && strchr(event, '.'))))
         return;
-    const char *name = event + strlen(MARKER_EVENT);
+    const char *name = strchr(event, '.') + 1;
     size_t size = strlen(name);
     if (size == 0 || name[size - 1] == '*' || name[size - 1] == '.')
         return;

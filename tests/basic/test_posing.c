@@ -169,6 +169,9 @@ static const char busy_script[] =
 static void steer_by_hand(scene *own, int tick) {
     stance_target hero = own->targets[0];
     stance_look look = {.point = {1, 1, 1}, .joint = "Neck"};
+    stance_reach reach = {.joint = "RightHand", .pole = {1, -0.0F, 0}};
+    if (tick % 40 == 7)
+        assert_ok(stance_target_ik(own->stage, hero, &(stance_ik){.reach = &reach}));
     if (tick % 40 == 5)
         assert_ok(stance_target_ik(own->stage, hero, &(stance_ik){.look = &look}));
     if (tick % 40 == 9)

@@ -112,6 +112,15 @@ stance_play draw_play(fuzz_dice *dice) {
     play.priority = (int)draw_below(dice, 3);
     play.chained = draw_flag(dice);
     play.detached = draw_flag(dice);
+    if (draw_below(dice, 2) == 0)
+        return play;
+    play.rate = draw_flag(dice) ? -play.rate : play.rate;
+    play.end = draw_option(dice);
+    play.fade_out = draw_option(dice);
+    play.yoyo = draw_flag(dice);
+    play.inertial = draw_below(dice, 2);
+    play.whole_travel = draw_flag(dice);
+    play.rate_each_tick = draw_flag(dice);
     return play;
 }
 
@@ -142,6 +151,10 @@ stance_motion draw_motion(fuzz_dice *dice) {
     else if (kind == 2)
         motion = (stance_motion){.path = path, .path_count = draw_below(dice, 5)};
     motion.root = kind == 3;
+    if (motion.root && draw_below(dice, 2)) {
+        motion.toward = 1 + (stance_target)draw_below(dice, 5);
+        motion.marker = draw_flag(dice) ? "hit" : NULL;
+    }
     motion.speed = motion.root ? 0 : draw_number(dice);
     motion.distance = draw_option(dice);
     motion.turn_speed = draw_option(dice);

@@ -44,6 +44,8 @@ stance_animator_desc fuzz_animator_desc(void);
 /* Each makes one call. */
 void call_machine(fuzz_dice *dice, stance_machine *machine);
 void call_target(fuzz_dice *dice, stance_stage *stage);
+void call_to_pose_target(fuzz_dice *dice, stance_stage *stage, stance_target target);
+void call_to_pose_animator(fuzz_dice *dice, stance_animator *animator, int layer);
 void call_animator(fuzz_dice *dice, stance_animator *animator);
 
 #endif

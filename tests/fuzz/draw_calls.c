@@ -148,8 +148,10 @@ static void call_to_move(fuzz_dice *dice, stance_stage *stage, stance_target tar
 }
 
 static void call_with_cue(fuzz_dice *dice, stance_stage *stage, stance_target target) {
-    uint32_t kind = draw_below(dice, 4);
-    if (kind == 3) {
+    uint32_t kind = draw_below(dice, 5);
+    if (kind == 4) {
+        call_to_pose_target(dice, stage, target);
+    } else if (kind == 3) {
         call_to_move(dice, stage, target);
     } else if (kind == 0) {
         stance_play play = draw_play(dice);
@@ -247,7 +249,12 @@ static void play_action(fuzz_dice *dice, stance_animator *animator, int layer) {
                                           .mode = play.mode,
                                           .layer = layer,
                                           .rate = play.rate,
-                                          .start = play.start});
+                                          .start = play.start,
+                                          .end = play.end,
+                                          .yoyo = play.yoyo,
+                                          .fade_out = play.fade_out,
+                                          .inertial = play.inertial,
+                                          .whole_travel = play.whole_travel});
 }
 
 void call_animator(fuzz_dice *dice, stance_animator *animator) {
@@ -255,7 +262,11 @@ void call_animator(fuzz_dice *dice, stance_animator *animator) {
     stance_anim_event event;
     int layer = (int)draw_below(dice, 4);
     double number = draw_number(dice);
-    switch (draw_below(dice, 10)) {
+    switch (draw_below(dice, 13)) {
+    case 10:
+    case 11:
+        call_to_pose_animator(dice, animator, layer);
+        break;
     case 0:
         stance_animator_cancel(animator, &(stance_cancel){number, .layer = layer});
         break;

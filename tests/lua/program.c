@@ -122,6 +122,21 @@ TEST(a_script_looks_reaches_and_warps) {
     assert_contains(changes_of(test_stance("run", file, "--ticks", "30", "--json")), "enter C");
 }
 
+TEST(the_checker_finds_the_names_that_a_pose_lacks) {
+    const char *file = test_scratch_text(
+        "minds/misspelt.lua",
+        "local state = require('state')\n"
+        "return state.define { model = 'figure', animator = { layers = { { name = 'up' } } },\n"
+        "  states = { { name = 'A', reach = { joint = 'Paw', to = { 0, 1, 0 } } }, 'B' },\n"
+        "  transitions = { { from = 'A', to = 'B', when = 'jointy(Hed) > phase(dwn)' },\n"
+        "    { from = 'B', to = 'A', when = state.marker_on('op', 'hat') } } }");
+    test_output output = test_stance("check", file);
+    assert_exit(output, 1);
+    const char *const names[] = {"\"Paw\"", "\"Hed\"", "\"dwn\"", "\"op\"", "\"hat\""};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        assert_contains(test_format("%s%s", output.out, output.err), names[i]);
+}
+
 TEST(the_checker_passes_the_examples_and_points_into_a_script) {
     assert_exit(test_stance("check", SCRIPTS "creature.luau"), 0);
     assert_exit(test_stance("check", SCRIPTS "guard.luau"), 0);
@@ -166,6 +181,7 @@ int main(void) {
         cmocka_unit_test(a_model_takes_the_place_of_the_listed_clips),
         cmocka_unit_test(a_bare_model_name_is_the_programs_own),
         cmocka_unit_test(a_script_looks_reaches_and_warps),
+        cmocka_unit_test(the_checker_finds_the_names_that_a_pose_lacks),
         cmocka_unit_test(the_checker_passes_the_examples_and_points_into_a_script),
         cmocka_unit_test(a_recording_carries_the_modules_that_a_script_requires),
         cmocka_unit_test(a_save_loads_with_charts_that_the_script_spawned_but_did_not_return),

@@ -223,6 +223,20 @@ void stn_animator_hold_still(const stance_animator *animator) {
         animator->extras->goals[i].before = animator->extras->goals[i].now;
 }
 
+/* Goals are no reason for the layers not to coast. */
+static STN_NOINLINE bool coast_with_goals(const stance_animator *animator, double speed,
+                                          double seconds) {
+    stn_anim_state *state = animator->state;
+    if (animator->extras->inertia_count > 0)
+        return false;
+    state->has_extras = false;
+    bool coasted = stn_animator_coast(animator->setup, state, speed, seconds);
+    if (coasted)
+        stn_goals_advance(animator->setup->rig, animator->extras, seconds);
+    state->has_extras = stn_extras_are_in_use(animator->extras);
+    return coasted;
+}
+
 stance_result stance_animator_update(stance_animator *animator, double speed, double seconds) {
     if (!animator)
         return stn_animator_missing();
@@ -232,7 +246,9 @@ stance_result stance_animator_update(stance_animator *animator, double speed, do
                          "and %s",
                          stn_number_text(speed).text, stn_number_text(seconds).text);
     seconds = seconds < STN_LONGEST_STEP ? seconds + 0.0 : STN_LONGEST_STEP;
-    if (stn_animator_coast(animator->setup, animator->state, speed, seconds))
+    if (animator->state->has_extras
+            ? coast_with_goals(animator, speed, seconds)
+            : stn_animator_coast(animator->setup, animator->state, speed, seconds))
         return stn_ok();
     if (animator->events && !animator->events->drop_oldest)
         return update_or_put_back(animator, speed, seconds);

@@ -3,12 +3,40 @@
 #include "anim/pose/blend.h"
 #include "anim/pose/modify.h"
 
+/* A vector kernel samples about this many joints in the time that one takes by itself. */
+enum { JOINTS_FOR_THE_PRICE_OF_ONE = 12 };
+
+static STN_NOINLINE void pick_branch_from_part(const stn_recipe *recipe, const stn_branch *branch,
+                                               stn_part_pose *pose) {
+    const stance_rig *rig = recipe->rig;
+    int root = recipe->setup->root.joint;
+    stn_part_pose whole;
+    stn_blend_part(recipe, 0, root < 0 || rig->shifts[root], &whole);
+    pose->scaled = whole.scaled;
+    for (int i = 0; i < branch->count; i++) {
+        int joint = branch->joints[i];
+        bool shifts = rig->shifts[joint] || joint == root;
+        pose->channels[STANCE_TRACK_TRANSLATION][i] =
+            (shifts ? whole.channels[STANCE_TRACK_TRANSLATION]
+                    : rig->rest[STANCE_TRACK_TRANSLATION])[joint];
+        pose->channels[STANCE_TRACK_ROTATION][i] = whole.channels[STANCE_TRACK_ROTATION][joint];
+        if (whole.scaled)
+            pose->channels[STANCE_TRACK_SCALE][i] = whole.channels[STANCE_TRACK_SCALE][joint];
+    }
+    stn_part_pose_pad(pose, branch->count);
+}
+
 /* `above` is the matrix of the parent of a branch that was cut short, or NULL. */
 static void branch_matrices(const stn_recipe *recipe, const stn_branch *branch,
                             const stance_matrix *above, bool has_goal_joints,
                             stance_matrix *matrices) {
     stn_part_pose pose;
-    stn_blend_joints(recipe, branch->joints, branch->count, &pose);
+    int count = recipe->rig->joint_count;
+    if (count <= STN_PART_JOINTS && count < branch->count * JOINTS_FOR_THE_PRICE_OF_ONE &&
+        recipe->kernel->width > 0 && !(recipe->extras && recipe->extras->inertia_count))
+        pick_branch_from_part(recipe, branch, &pose);
+    else
+        stn_blend_joints(recipe, branch->joints, branch->count, &pose);
     if (has_goal_joints && stn_recipe_has_goals(recipe))
         stn_modify(
             &(stn_modified){.recipes = recipe, .poses = &pose, .count = 1, .branch = branch});

@@ -19,7 +19,8 @@ void stn_instance_set_plan(stn_cue_instance *instance, const stn_cue_plan *plan)
 /* `count` numbers are there, and the rest are zero. */
 static void write_plan_numbers(stn_writer *writer, const stn_cue_plan *head, const double *numbers,
                                unsigned count) {
-    while (count > STN_FIRST_VERSION_NUMBERS && numbers[count - 1] == 0)
+    while (count > STN_FIRST_VERSION_NUMBERS && numbers[count - 1] == 0 &&
+           !signbit(numbers[count - 1]))
         count--;
     bool is_long = count > STN_FIRST_VERSION_NUMBERS || head->flags >= STN_PLAN_FIRST_OWN;
     stn_write_u32(writer, head->kind | (is_long ? PLAN_IS_LONG : 0U) | (uint32_t)head->mode << 8 |
