@@ -7,6 +7,7 @@
 #include "trace/clauses.h"
 #include "trace/guards.h"
 
+#include <stance/cue.h>
 #include <stance/inspect.h>
 #include <string.h>
 
@@ -152,6 +153,14 @@ static void describe_included_files(stn_writer *out, const stance_chart *chart) 
     }
 }
 
+static void describe_input_actions(stn_writer *out, const stance_chart *chart) {
+    const char *names[STANCE_MAX_INPUT_ACTIONS];
+    size_t count = stance_chart_input_actions(chart, names, STN_COUNT(names));
+    stn_write_uint(out, count);
+    for (size_t i = 0; i < count; i++)
+        stn_write_text(out, names[i]);
+}
+
 /* What version 1 lacks comes last, so that one reader serves for both. */
 static void describe_traced_details(stn_traced_group *group) {
     const stance_chart *chart = group->chart;
@@ -167,6 +176,7 @@ static void describe_traced_details(stn_traced_group *group) {
     }
     for (uint32_t i = 0; i < group->guard_count; i++)
         stn_traced_group_describe_guard(group, group->guards[i].guard);
+    describe_input_actions(out, chart);
 }
 
 static bool describe_traced_chart(stn_traced_group *group) {

@@ -115,7 +115,8 @@ enum { STN_TRACE_FORCED = 1, STN_TRACE_OFF_CHART = 2 /* no rule's arrow shows th
  *   for each rule: u one more than the gauge that has what is left of its timer, or 0; u whether
  *       that counts updates; for each of its clauses u depth
  *   for each guard: its clauses until an empty text. Each is t text, u depth, and the label of each
- *       value that it reads, until an empty text. */
+ *       value that it reads, until an empty text.
+ *   list of t input actions */
 enum { STN_TRACE_PARALLEL = 1, STN_TRACE_FINAL = 2 };
 /* A rule's flags, from the lowest: any, force, reenter, late, immediate, push, pop, buffer, and
  * whether a function is its condition. */

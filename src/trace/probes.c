@@ -8,6 +8,7 @@
 #include <stance/moving.h>
 #include <stance/pose.h>
 #include <stance/strike.h>
+#include <string.h>
 
 enum { PROBED_GOALS = 16 };
 
@@ -59,14 +60,20 @@ static void probe_boxes(const stn_probe *probe) {
                          box->name, box->from, box->to, box->radius);
 }
 
+static const char *goal_in_words(const char *kind) {
+    if (strcmp(kind, "foot") == 0)
+        return "planted";
+    return strcmp(kind, "look") == 0 ? "looking" : "reaching";
+}
+
 static void probe_pose_goals(const stn_probe *probe) {
     const stance_animator *animator = stance_target_animator(probe->stage, probe->target);
     stance_goal_info goals[PROBED_GOALS];
     int count = animator ? stance_animator_goals(animator, goals, PROBED_GOALS) : 0;
-    for (int i = 0; i < count && i < PROBED_GOALS; i++)
-        stn_probe_span(probe, "Pose",
-                       stance_rig_joint(stance_animator_rig(animator), goals[i].joint).name,
-                       goals[i].kind);
+    for (int i = 0; i < count && i < PROBED_GOALS; i++) {
+        const char *joint = stance_rig_joint(stance_animator_rig(animator), goals[i].joint).name;
+        stn_probe_span(probe, "Pose", joint, goal_in_words(goals[i].kind));
+    }
 }
 
 static void probe_freeze(const stn_probe *probe) {

@@ -257,6 +257,15 @@ TEST(the_scenario_has_what_was_not_undone) {
                     "\n2 \"Old Tom\" set hp 4\n2 * press jump\n5 @2 change Dead force\n");
 }
 
+TEST(the_scenario_begins_with_its_settings) {
+    debug_stage((stance_debug_options){0});
+    command("set 1 hp 4");
+    stance_debugger_note_setting(debugger, "script", "old guard.bas");
+    stance_debugger_note_setting(debugger, "model", NULL);
+    assert_contains(command("scenario"), ".\nscript \"old guard.bas\"\n");
+    assert_int_equal(count_of(command("scenario"), "model"), 0);
+}
+
 TEST(lone_machines_go_back_together_and_may_come_and_go) {
     debug_machines();
     play(5);
@@ -413,6 +422,7 @@ int main(void) {
         WITH_GUARD(a_change_goes_through_the_gates_or_is_forced),
         WITH_GUARD(a_session_with_rewinds_replays_with_no_difference),
         WITH_GUARD(the_scenario_has_what_was_not_undone),
+        WITH_GUARD(the_scenario_begins_with_its_settings),
         WITH_GUARD(lone_machines_go_back_together_and_may_come_and_go),
         WITH_GUARD(a_rewind_reaches_ten_seconds_back_and_no_further),
         WITH_GUARD(snapshots_keep_to_their_bytes_by_being_fewer),

@@ -175,6 +175,8 @@ static bool play(run_job *run) {
     cli_player *player = &run->player;
     cli_watch watch;
     stance_debugger *debugger = live_debugger();
+    if (debugger)
+        live_note_settings();
     if (run->watch || debugger)
         watch_start(&watch, run->watch);
     uint64_t end = stance_stage_ticks(player->stage) + count_ticks(run);

@@ -113,6 +113,8 @@ export class Chart {
   changes = new Map();
   /** Changes that no rule's arrow shows, as "source-target". @type {Set<string>} */
   offChart = new Set();
+  /** The input that it names. @type {string[]} */
+  actions = [];
 
   /**
    * Throws a RangeError if the description is damaged.
@@ -180,6 +182,7 @@ export class Chart {
         labels: readUntilEmpty(reader, String),
       }));
     }
+    this.actions = reader.list(() => reader.text());
   }
 
   /**

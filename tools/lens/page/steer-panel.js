@@ -4,22 +4,12 @@
 import { button, byId, changeDetector, make, option, part, setText } from "#page/dom.js";
 import { splitWords } from "#page/game.js";
 
-/** @import { Chart } from "#page/chart.js" */
 /** @import { Game } from "#page/game.js" */
 /** @import { Session } from "#page/session.js" */
 
 const MOST_VARIABLES = 200;
 /** The stage sends these itself. */
 const STAGE_EVENTS = /^(pressed|released|marker|collide|separate|strike)\.|^done$|^\*$/;
-
-/** @param {Chart} chart */
-function actionsOf({ rules, guards }) {
-  const events = rules.flatMap((rule) => rule.events);
-  const conditions = [...rules.map((rule) => rule.label), ...guards.map((guard) => guard.text)];
-  const asked = [...conditions.join(" ").matchAll(/\bheld\(\s*"?([^")]+)"?\s*\)/gi)];
-  const heard = events.map((event) => event.match(/^(?:pressed|released)\.(.+)/));
-  return [...new Set([...heard, ...asked].flatMap((match) => match?.[1] ?? []))];
-}
 
 /**
  * @param {string} id of a form
@@ -34,12 +24,18 @@ function onSubmit(id, send) {
 }
 
 /**
- * What was typed for a variable: a number, a target's name, or a text in quotes.
+ * What was typed for a variable: a number, true or false, a target's name, or a text.
  * @param {Session} session
- * @param {string} typed
+ * @param {HTMLInputElement} input
  */
-function valueOf(session, typed) {
-  return typed.match(/^"(.*)"$/)?.[1] ?? session.find(typed)?.handle ?? typed;
+function valueOf(session, { name, value }) {
+  const { history, lastFrame, trace } = session;
+  const typed = value.trim();
+  if (history?.readings.get(name)?.shownAt(lastFrame).startsWith('"'))
+    return typed.match(/^"(.*)"$/)?.[1] ?? typed;
+  const truth = ["false", "true"].indexOf(typed.toLowerCase());
+  if (truth >= 0) return truth;
+  return trace.targets.findLast((target) => target.name === typed)?.handle ?? typed;
 }
 
 /**
@@ -61,7 +57,7 @@ function addVariables(session, game) {
         input.onblur = () => session.changed();
         input.onkeydown = ({ key }) => {
           if (key !== "Enter") return;
-          void game.steer("set", label, valueOf(session, input.value.trim()));
+          void game.steer("set", label, valueOf(session, input));
           input.blur();
         };
         return input;
@@ -90,7 +86,7 @@ function addEventsAndInput(session, game) {
       const events = new Set(chart.rules.flatMap((rule) => rule.events));
       const own = [...events].filter((name) => !STAGE_EVENTS.test(name));
       part("steer-events").replaceChildren(...own.map((name) => option(name, name)));
-      const keys = (game.status.isStage ? actionsOf(chart) : []).map((action) => {
+      const keys = (game.status.isStage ? chart.actions : []).map((action) => {
         const key = Object.assign(make("button", "", action), { value: action });
         key.title = "Click to tap it. With Shift, it stays held until the next click.";
         key.onclick = ({ shiftKey }) => {

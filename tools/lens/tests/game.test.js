@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
 import { closeBrowser, example, expectTexts, goToTick, lone, open, play } from "./rig.js";
 import { scene, scratchPath, stance, tidy } from "./rig.js";
@@ -101,10 +101,11 @@ test(
     await game.command("pause");
     const page = await attach(`${game.address}#target=Hero`);
     await game.command("step 20");
-    await page.locator("#steer-input button", { hasText: "roll" }).waitFor();
+    await page.locator("#steer-input button", { hasText: "left" }).waitFor();
     await debugSession(page, { state: "Roll", variable: "hp" }, async () => {
-      await page.click("#game-pause");
       await page.locator("#steer-input button", { hasText: "roll" }).click();
+      while (!(await game.command("scenario")).includes("release roll")) continue;
+      await page.click("#game-pause");
     });
     assert.match(await game.command("scenario"), /Hero set hp 99\n/);
     assert.doesNotMatch(await game.command("scenario"), /set hp 77/);
@@ -147,7 +148,7 @@ test("lone machines are stopped, edited, rewound and resumed, and their scenario
 });
 
 test("states, events, input, locks and rules are steered under stance run", async () => {
-  const game = await play(stance, "run", scene("lamp.bas"), "--lens");
+  const game = await play(stance, "run", scene("lamp.bas"), "--seed", "7", "--rate", "50", "--lens");
   const page = await attach(game.address);
   /** @type {(state: string, item: string) => Promise<void>} */
   const choose = async (state, item) => {
@@ -188,4 +189,6 @@ test("states, events, input, locks and rules are steered under stance run", asyn
   const hash = /hash is \w+/;
   const expected = (await game.end()).match(hash)?.[0] ?? assert.fail("the run gave no hash");
   assert.equal(String(execFileSync(stance, run)).match(hash)?.[0], expected);
+  appendFileSync(scenario, `${tick + 1} Lamp expect IN(Lit) AND brightness = 0.75\n`);
+  execFileSync(stance, ["test", scenario]);
 });

@@ -16,7 +16,12 @@ import { chromium, firefox } from "playwright-core";
 const root = fileURLToPath(new URL("../../..", import.meta.url));
 const programs = process.env.STANCE_BIN ?? join(root, "build/bin");
 const scratch = mkdtempSync(join(tmpdir(), "stance-lens-"));
-process.on("exit", () => rmSync(scratch, { recursive: true }));
+/** A game runs until it is told to end. @type {import("node:child_process").ChildProcess[]} */
+const games = [];
+process.on("exit", () => {
+  for (const running of games) running.kill();
+  rmSync(scratch, { recursive: true });
+});
 
 export const stance = join(programs, "stance");
 export const game = join(programs, "tests/lens_game");
@@ -141,6 +146,7 @@ export async function play(program, ...options) {
   const env = { ...process.env, LSAN_OPTIONS: `suppressions=${scene("../graphviz.leaks")}` };
   const running = spawn(program, options, { env });
   const closed = once(running, "close");
+  games.push(running);
   const heard = { stdout: "", stderr: "" };
   const address = await new Promise((resolve, reject) => {
     for (const stream of /** @type {const} */ (["stdout", "stderr"]))

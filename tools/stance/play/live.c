@@ -1,9 +1,13 @@
 #include "play/live.h"
 
 #include "base/error.h"
+#include "base/number.h"
 
+#include <limits.h>
 #include <stance/lens.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 /* A script's call brings no pointer of ours, and the program has only one stage. */
 static struct {
@@ -20,6 +24,28 @@ void live_offer(cli_player *player, cli_scenario *scenario) {
 
 stance_debugger *live_debugger(void) {
     return live.debugger;
+}
+
+/* Nobody knows in which folder a browser will save the scenario, so the path is made whole. */
+static void note_path(const char *setting, const char *path) {
+    char folder[PATH_MAX], whole[2 * PATH_MAX];
+    bool is_relative = path[0] != '/' && getcwd(folder, sizeof folder);
+    if (is_relative)
+        (void)snprintf(whole, sizeof whole, "%s/%s", folder, path);
+    stance_debugger_note_setting(live.debugger, setting, is_relative ? whole : path);
+}
+
+void live_note_settings(void) {
+    const cli_source_desc *desc = &live.player->desc;
+    note_path("script", desc->path);
+    if (desc->model && strpbrk(desc->model, "./"))
+        note_path("model", desc->model);
+    else
+        stance_debugger_note_setting(live.debugger, "model", desc->model);
+    stance_debugger_note_setting(live.debugger, "functions", desc->functions);
+    uint32_t copies = live.player->population.copies;
+    if (copies > 1)
+        stance_debugger_note_setting(live.debugger, "count", stn_number_text(copies).text);
 }
 
 #ifdef STANCE_HAS_LENS

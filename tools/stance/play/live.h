@@ -16,5 +16,7 @@ void live_offer(cli_player *player, cli_scenario *scenario);
 bool live_open(uint16_t port);
 /* NULL unless the Lens is open. */
 stance_debugger *live_debugger(void);
+/* Has a scenario that the Lens saves begin with the script and the options of this run. */
+void live_note_settings(void);
 
 #endif
