@@ -7,6 +7,7 @@
 #include <stance/posing.h>
 #include <stance/strike.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { JOINTS = 20, MOST_TARGETS = 128, SPARKS = 8, STEEL = 0xd8dee9, FIRE = 0xff7a26 };
@@ -104,6 +105,12 @@ static bool in(stance_target target, const char *state) {
     return kit_in(stance_target_machine(stage, target), state);
 }
 
+static stance_target first_of(const char *block) {
+    stance_target first = 0;
+    stance_stage_targets(stage, stance_script_find_chart(script, block), &first, 1);
+    return first;
+}
+
 static void note_spark(stance_stage *from, const stance_report *report, void *data) {
     (void)from, (void)data;
     if (report->kind != STANCE_REPORT_STRIKE)
@@ -135,7 +142,7 @@ static void draw_floor(void) {
             if (out > 9.3 && z < 2)
                 top += 1.4 + 0.8 * roughness(z, x); /* the wall, which is open toward the eye */
             if (out < 10.5)
-                kit_solid(KIT_BOX, kit_xyz(x, top / 2, z), kit_xyz(0.97, top, 0.97),
+                kit_solid(KIT_BOX, kit_xyz(x, top / 2, z), kit_xyz(1, top, 1),
                           kit_mix(stone, KIT_DARK, fmin(fmax((out - 7.5) / 4, 0), 1)));
         }
     }
@@ -222,12 +229,14 @@ static void draw_fighter(stance_target target, const costume *look, double fract
 
     double warning = target == hero ? 0 : get(target, "warning"), flash = get(target, "flash");
     kit_color shirt = is(target, "King") && get(target, "furious") > 0 ? FIRE : look->color;
-    shirt = kit_mix(kit_mix(shirt, 0xffe14d, warning * warning), KIT_WHITE, flash);
-    kit_skinned(skinning, place, shirt | (kit_color)(200 * fmax(flash, warning / 2)) << 24);
+    shirt = kit_mix(shirt, KIT_WHITE, flash);
+    kit_skinned(skinning, place, shirt | (kit_color)(200 * fmax(flash, warning)) << 24);
     draw_gear(target, look, place, model,
               warning > 0 ? KIT_GLOW | kit_mix(KIT_GOLD, 0xff2a1a, warning) : STEEL);
     if (warning > 0 && (is(target, "Brute") || (is(target, "King") && in(target, "Slam"))))
         draw_blast(target, place, warning);
+    if (warning > 0)
+        kit_label(kit_above(place.position, 2.1 * look->size + 0.25), KIT_RED, "!");
     if (target != hero && !is(target, "King") && health(target) > 0 && health(target) < 1)
         kit_bar(kit_above(place.position, 2.1 * look->size), health(target), KIT_RED);
 }
@@ -264,8 +273,8 @@ static void draw_gauge(double x, double y, double width, double fraction, kit_co
 static void draw_status(void) {
     draw_gauge(20, 62, 300, health(hero), 0xc8362f, "Health");
     draw_gauge(20, 94, 220, get(hero, "stamina") / 100, 0x35914a, "Stamina");
-    stance_target king;
-    if (stance_stage_targets(stage, stance_script_find_chart(script, "King"), &king, 1) > 0)
+    stance_target king = first_of("King");
+    if (king)
         draw_gauge(340, 636, 600, health(king), 0xb3202c, "The King");
     const char *banner = stance_machine_get_text(stance_target_machine(stage, dungeon), "banner");
     if (*banner)
@@ -274,6 +283,8 @@ static void draw_status(void) {
         kit_title(215, 3, KIT_WHITE, "Press Enter to fight again");
     kit_value("wave", "%.0f of 5", get(dungeon, "wave"));
     kit_value("hero", "%s", stance_machine_current(stance_target_machine(stage, hero)));
+    if (king)
+        kit_value("king", "%s", stance_machine_current(stance_target_machine(stage, king)));
 }
 
 static void draw(double fraction) {
@@ -315,10 +326,37 @@ static void stop(void) {
     stance_script_destroy(script);
 }
 
+static bool is_photogenic(void) {
+    stance_target king = first_of("King");
+    return king && get(king, "furious") > 0 && in(king, "Slam") && get(king, "warning") > 0.6 &&
+           stance_target_position(stage, king).z < stance_target_position(stage, hero).z;
+}
+
+/* Presses the keys of a game that was won. */
 static void verify(void) {
-    kit_wait(7);
-    kit_photo();
-    kit_check(get(dungeon, "wave") == 1);
+    FILE *steps = kit_need(fopen(kit_path("dungeon/dungeon.scenario"), "r"));
+    bool photographed = false;
+    for (char line[256], verb[16], action[16], *rest; fgets(line, sizeof line, steps);) {
+        for (uint64_t due = strtoull(line, &rest, 10); stance_stage_ticks(stage) < due;) {
+            kit_wait(KIT_STEP);
+            if (!photographed && is_photogenic()) {
+                kit_photo();
+                photographed = true;
+            }
+        }
+        for (int i = 0; i < KIT_COUNT(bindings); i++)
+            if (sscanf(rest, " Hero %15s %15s", verb, action) == 2 &&
+                strcmp(action, bindings[i].action) == 0)
+                kit_hold(bindings[i].key, strcmp(verb, "press") == 0);
+    }
+    fclose(steps);
+    kit_check(photographed && in(dungeon, "Victory"));
+    kit_tap(SDLK_RETURN);
+    kit_await(in(dungeon, "Wave") && !first_of("King"), 4);
+    kit_await(in(hero, "Dead"), 60);
+    kit_wait(1);
+    kit_tap(SDLK_RETURN);
+    kit_await(in(dungeon, "Wave") && health(hero) == 1, 3);
 }
 
 int main(int argc, char **argv) {

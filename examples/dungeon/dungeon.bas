@@ -18,15 +18,15 @@ STATE Dungeon
     PRINT banner
   END SUB
 
-  WHEN EVENT restart GOTO Begin REENTER
+  WHEN IN(Hero, Dead) GOTO Defeat
 
   Begin:
-    wave = 0
-    announce("Four waves stand between you and the King")
+    wave = 1
+    announce("Four waves guard the King")
     WHEN AFTER 3 GOTO Wave
 
   Wave:
-    wave += 1 : banner = ""
+    banner = ""
     PRINT "wave "; wave
     IF wave = 1 THEN
       raise(Goblin, 2.4) : raise(Goblin, 3.1) : raise(Goblin, 3.9)
@@ -40,15 +40,22 @@ STATE Dungeon
     ELSE
       raise(King, PI)
     END IF
-    WHEN IN(Hero, Dead) GOTO Defeat
-    WHEN COUNT(Enemy) = 0 AND wave < 5 AND TIME > 1 GOTO Rest
+    WHEN COUNT(Enemy) = 0 AND wave < 5 AND TIME > 1 DO wave += 1 GOTO Rest
     WHEN EVENT king_falls GOTO Victory
 
   Rest:
-    IF wave < 4 THEN announce("Wave cleared") ELSE announce("The King wakes")
+    IF wave < 5 THEN announce("More are coming") ELSE announce("The King wakes")
     IF COUNT(Potion) = 0 THEN SPAWN Potion AT RND(-2, 2), 0, RND(-2, 2)
-    WHEN AFTER 2.5 GOTO Wave
+    WHEN AFTER 3 GOTO Wave
 
-  Victory: announce("The King is dead")
-  Defeat: announce("You died")
+  Victory: FINAL
+    announce("The King is dead")
+    WHEN EVENT restart GOTO Begin
+
+  Defeat: FINAL
+    announce("You died")
+    WHEN EVENT restart GOTO Retry
+  Retry:
+    announce("The same wave again")
+    WHEN AFTER 2 GOTO Wave
 ENDSTATE

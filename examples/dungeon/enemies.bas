@@ -23,6 +23,8 @@ STATE Enemy EXTENDS Fighter ABSTRACT
     TURN TOWARD foe SPEED 7 * (TIME < seconds - 0.15) FOREVER
   END SUB
 
+  ALWAYS turns >= 0
+
   foe = NEAREST(Hero)
   UPDATE keep_clear_of(NEAREST(Enemy, 2))
 
@@ -55,7 +57,8 @@ STATE Minion EXTENDS Enemy ABSTRACT
   VAR side = 1
 
   Rise:
-    PLAY "GetUp" FADE 0 RATE RND(0.9, 1.2)
+    PLAY "GetUp" FADE 0 RATE RND(1, 1.4)
+    HURTBOX OFF
     WHEN DONE GOTO Circle
 
   Circle:
@@ -95,7 +98,7 @@ ENDSTATE
 
 ' Quick, weak and never alone.
 STATE Goblin EXTENDS Minion
-  CONST most = 30, girth = 0.32, pace = 4.2, patience = 0.6
+  CONST most = 40, girth = 0.32, pace = 4.2, patience = 0.6
   HITBOX knife CAPSULE 0.2 ON "RightHand" FROM 0, 0, 0 TO 0, 0, 0.6 DURING swing AGAINST Hero
   SUB attack
     power = 10 : shove = 0.8
@@ -114,7 +117,7 @@ ENDSTATE
 
 ' Slow, and only a heavy blow stops its hammer.
 STATE Brute EXTENDS Minion
-  CONST most = 80, girth = 0.5, pace = 2.6, reach = 1.8, poise = 20
+  CONST most = 100, girth = 0.5, pace = 2.6, reach = 1.8, poise = 20
   CONST blast = 1.4, blast_ahead = 1.4
   HITBOX hammer SPHERE blast AT 0, 0.8, blast_ahead DURING swing AGAINST Hero
   SUB attack

@@ -32,7 +32,9 @@ STATE Fighter ABSTRACT
     END IF
   END SUB
 
-  UPDATE IF DISTANCE(0, 0, 0) > ROOM THEN SLIDE X * ROOM / DISTANCE(0, 0, 0), 0, Z * ROOM / DISTANCE(0, 0, 0)
+  UPDATE
+    IF DISTANCE(0, 0, 0) > ROOM THEN SLIDE ROOM * SIN(ATAN2(X, Z)), 0, ROOM * COS(ATAN2(X, Z))
+  END UPDATE
 
   WHEN STRIKE DO SEND hit(power, shove) TO OTHER : hit_stop(power)
   WHEN EVENT hit(damage, push) AND damage >= hp DO hurt(damage) GOTO Dead(OTHER, push) FORCE

@@ -7,6 +7,8 @@ STATE Hero EXTENDS Fighter
   CONST most = 100, RUN = 4.6, ROLL_COST = 30, LUNGE_COST = 45
   VAR stamina = 100, east, south, heading = PI, pace
 
+  ALWAYS stamina >= 0 AND hp <= most
+
   HITBOX sword CAPSULE 0.25 ON "RightHand" FROM 0, 0, 0 TO 0, 0, 0.95 DURING swing AGAINST Enemy, Missile
 
   ' Steps toward an enemy that is close, so that the player need not aim.
@@ -17,20 +19,24 @@ STATE Hero EXTENDS Fighter
     IF DISTANCE(foe) < 2.8 THEN
       TURN TOWARD foe SPEED 25
       MOVE TOWARD foe SPEED 6 WITHIN 0.75 + foe.girth
+    ELSEIF east OR south THEN
+      TURN TO heading SPEED 25
     END IF
   END SUB
 
   UPDATE
     east = HELD right - HELD left : south = HELD down - HELD up
     IF east OR south THEN heading = ATAN2(east, south)
-    stamina = MIN(stamina + 28 * DT, 100)
+    stamina = MIN(stamina + 32 * DT, 100)
     foe = NEAREST(Enemy, 7)
     IF NOT IN(Roll) THEN keep_clear_of(foe)
   END UPDATE
 
+  ' A roll breaks off a cut at once. Any other press waits a moment for the way to open.
+  WHEN PRESSED roll AND stamina >= ROLL_COST AND IN(Combo) GOTO Roll FORCE
   WHEN PRESSED roll AND stamina >= ROLL_COST GOTO Roll REENTER BUFFER 0.4 WHILE stamina >= ROLL_COST
   WHEN PRESSED lunge AND stamina >= LUNGE_COST GOTO Lunge BUFFER 0.4 WHILE stamina >= LUNGE_COST
-  WHEN PRESSED attack AND NOT (IN(Cut1) OR IN(Cut2)) GOTO Cut1 BUFFER 0.3
+  WHEN PRESSED attack AND NOT IN(Combo) GOTO Combo BUFFER 0.3
   WHEN EVENT heal(amount) DO hp = MIN(hp + amount, most)
   WHEN EVENT king_falls GOTO Won FORCE
 
@@ -43,17 +49,19 @@ STATE Hero EXTENDS Fighter
       SLIDE X + pace * DT * SIN(heading), 0, Z + pace * DT * COS(heading)
     END UPDATE
 
-  Cut1:
-    cut("Slash1", 10, 0.4)
-    WHEN PRESSED attack GOTO Cut2 BUFFER 0.4
+  Combo:
     WHEN PHASE > 0.75 GOTO Move
-  Cut2:
-    cut("Slash2", 10, 0.4)
-    WHEN PRESSED attack GOTO Cut3 BUFFER 0.4
-    WHEN PHASE > 0.75 GOTO Move
-  Cut3:
-    cut("Slash3", 22, 1.8)
-    WHEN PHASE > 0.8 GOTO Move
+    STATE Cuts
+      First:
+        cut("Slash1", 10, 0.4)
+        WHEN PRESSED attack GOTO Second BUFFER 0.4
+      Second:
+        cut("Slash2", 10, 0.4)
+        WHEN PRESSED attack GOTO Third BUFFER 0.4
+      Third:
+        cut("Slash3", 22, 1.8)
+        WHEN PRESSED attack GOTO First BUFFER 0.2
+    ENDSTATE
 
   Roll:
     stamina -= ROLL_COST
@@ -85,7 +93,7 @@ STATE Hero EXTENDS Fighter
     KNOCKBACK FROM attacker BY push
     HURTBOX OFF
     foe = 0
-    WHEN PRESSED restart GOTO Revive
+    WHEN PRESSED restart AND TIME > 0.5 GOTO Revive
 
   Won: FINAL
     PLAY "Roar" : THEN PLAY "Idle" LOOP

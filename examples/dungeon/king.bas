@@ -3,7 +3,7 @@
 INCLUDE "enemies.bas"
 
 STATE King EXTENDS Enemy
-  CONST most = 420, girth = 0.65, poise = 100
+  CONST most = 480, girth = 0.65, poise = 100
   CONST blast = 2, blast_ahead = 1.6
   VAR furious AS INTEGER, haste = 1
 
@@ -14,7 +14,8 @@ STATE King EXTENDS Enemy
   WHEN hp <= most / 2 AND NOT furious GOTO Enrage
 
   Wake:
-    PLAY "GetUp" FADE 0 RATE 0.8 : THEN PLAY "Roar"
+    PLAY "GetUp" FADE 0 RATE 0.8 : THEN PLAY "Roar" RATE 1.2
+    HURTBOX OFF
     WHEN DONE GOTO Circle
 
   Circle:
@@ -26,7 +27,7 @@ STATE King EXTENDS Enemy
 
   Sweep:
     ENTER GUARD near ONLY IF DISTANCE(foe) < 2.8
-    power = 16 : shove = 1.6
+    power = 14 : shove = 1.6
     HITBOX blade CAPSULE 0.4 ON "RightHand" FROM 0, 0, 0 TO 0, 0, 1.6 DURING swing AGAINST Hero
     wind_up("Slash1", 0.14, 0.65 / haste)
     WHEN MARKER "hit" DO warning = 0
@@ -35,7 +36,7 @@ STATE King EXTENDS Enemy
   Slam:
     ENTER GUARD near ONLY IF DISTANCE(foe) < 3.5
     COOLDOWN 4
-    power = 26 : shove = 2.6
+    power = 22 : shove = 2.6
     HITBOX quake SPHERE blast AT 0, 0.8, blast_ahead DURING swing AGAINST Hero
     wind_up("Slam", 0.66, 1 / haste)
     WHEN MARKER "hit" DO warning = 0
@@ -44,7 +45,7 @@ STATE King EXTENDS Enemy
   Charge:
     ENTER GUARD far ONLY IF DISTANCE(foe) > 3
     COOLDOWN 3
-    power = 18 : shove = 2
+    power = 14 : shove = 2
     HITBOX blade CAPSULE 0.4 ON "RightHand" FROM 0, 0, 0 TO 0, 0, 1.6 DURING swing AGAINST Hero
     wind_up("Lunge_RM", 0.16, 0.75 / haste)
     MOVE BY ROOT MOTION TO foe WITHIN 1.8 BY MARKER "hit"
@@ -66,6 +67,7 @@ STATE King EXTENDS Enemy
     WHEN MARKER "roar" DO
       SEND hit(0, 3) TO ALL Hero WITHIN 4
       raise(Goblin, 1.6) : raise(Goblin, -1.6) : raise(Archer, 3.1)
+      SPAWN Potion AT 0, 0, 3
     END WHEN
     WHEN DONE GOTO Circle
 

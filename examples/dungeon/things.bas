@@ -17,7 +17,7 @@ STATE Arrow EXTENDS Missile
 ENDSTATE
 
 STATE Fireball EXTENDS Missile
-  CONST speed = 6, damage = 12, radius = 0.25
+  CONST speed = 6, damage = 10, radius = 0.25
 ENDSTATE
 
 STATE Potion
@@ -25,7 +25,7 @@ STATE Potion
   SHAPE SPHERE 0.2 AT 0, 0.5, 0 PASSIVE
   Float:
     TWEEN Y BY 0.2 OVER 0.7 EASE SINE YOYO FOREVER
-    WHEN DISTANCE(Hero) < 0.9 AND Hero.hp < Hero.most DO SEND heal(35) TO Hero : REMOVE
+    WHEN DISTANCE(Hero) < 0.9 AND Hero.hp < Hero.most DO SEND heal(50) TO Hero : REMOVE
     WHEN EVENT restart DO REMOVE
 ENDSTATE
 

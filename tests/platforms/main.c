@@ -1,8 +1,11 @@
 /* Checks the committed hashes of the stage and of the poses, with no test library, so that it can
- * be built for any platform. Its arguments name the vector forms that must be there. */
+ * be built for any platform. It runs in the project's root. Its arguments name the vector forms
+ * that must be there. */
 #include "../anim/random_rig.h"
 #include "../clips/puppet.h"
+#include "../dungeon/fight.h"
 #include "../stage/scene.h"
+#include "steering.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -44,7 +47,12 @@ static bool check_form(const char *form, stance_thread_pool *pool) {
                         random_poses_hash(simd, false, NULL) == RANDOM_POSES_HASH &&
                             random_poses_hash(simd, true, &tasks) == RANDOM_POSES_HASH &&
                             steered_poses_hash(simd, true, &tasks) == STEERED_POSES_HASH);
-    return stage && poses;
+    stance_stage_desc desc = {.simd = simd, .tasks = tasks};
+    bool steering = report(form, "steered clips and poses on a stage",
+                           steering_hash("tests/platforms/steering.bas", desc) == STEERING_HASH);
+    bool fight =
+        report(form, "the dungeon's fight", fight_hash("examples/dungeon", desc) == FIGHT_HASH);
+    return stage && poses && steering && fight;
 }
 
 int main(int count, char **forms) {

@@ -19,7 +19,8 @@ build() {
     shift 3
     echo "$warnings $flags" | xargs "$compiler" -c "$out/stance.c" -o "$out/stance.o"
     "$compiler" -std=c11 -O1 -ffp-contract=off -Iinclude -Isrc tests/platforms/main.c \
-        tests/stage/scene.c tests/anim/random_rig.c tests/clips/puppet.c "$out/stance.o" -lm "$@" -o "$out/$program"
+        tests/stage/scene.c tests/anim/random_rig.c tests/clips/puppet.c tests/dungeon/fight.c \
+        tests/platforms/steering.c "$out/stance.o" -lm "$@" -o "$out/$program"
 }
 
 # A hash sees only the code that its scene runs. unfused OBJDUMP looks at all of it.
@@ -99,7 +100,7 @@ check_windows() (
 # loader mistakes a Node.js that has fetch() for a browser.
 check_wasm() (
     export NODE_PATH=/usr/share/nodejs
-    build emcc '-O2 -msimd128' hashes.js -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME
+    build emcc '-O2 -msimd128' hashes.js -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sNODERAWFS
     node --no-experimental-fetch "$out/hashes.js" scalar wasm
 )
 
