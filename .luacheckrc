@@ -2,4 +2,5 @@
 std = "min"
 max_line_length = 100
 
+files["tests/editor"] = { globals = { "vim" } }
 files["tests/lua/scripts"] = { read_globals = { "test", "check", "collect" } }

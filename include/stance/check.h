@@ -23,10 +23,10 @@ typedef enum {
     STANCE_FINDING_MISSING_MARKER, /* or window: the rig lacks it, or the state's own clips do */
     STANCE_FINDING_SLOW_PATH,      /* only from stance_chart_check_speed */
     /* The rest are warnings. */
-    STANCE_FINDING_UNHEARD_EVENT, /* it is sent, and nothing listens for it */
-    STANCE_FINDING_UNKNOWN_TAG,   /* nothing has it, or what does can never be touched */
+    STANCE_FINDING_UNHEARD_EVENT, /* its sender and its listener do not meet */
+    STANCE_FINDING_UNKNOWN_TAG,   /* or another's name; or what can never be touched */
     STANCE_FINDING_MISPLACED,     /* a declaration stands under a label */
-    STANCE_FINDING_TOO_LATE,      /* a timer or a marker that its state is never there for */
+    STANCE_FINDING_TOO_LATE,      /* a timer, marker or window that no state is there for */
     STANCE_FINDING_RIVAL_CUES     /* a cue that is ended as it starts, or never starts */
 } stance_finding_kind;
 
@@ -76,7 +76,8 @@ STANCE_API stance_result stance_chart_check_speed(const stance_chart *chart,
 typedef struct {
     void (*on_warning)(const stance_finding *warning, void *data);
     void *data;
-    /* The tags that the game gives, and the events that it listens for. Each ends with NULL. */
+    /* The tags that the game gives, and the events that it sends or listens for. Each ends with
+     * NULL. */
     const char *const *tags, *const *events;
 } stance_warning_desc;
 

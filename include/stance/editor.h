@@ -29,9 +29,16 @@ typedef struct {
 typedef void stance_diagnostic_fn(const stance_diagnostic *diagnostic, void *data);
 
 /* Gives the script's errors, or if it has none, the checker's findings and warnings. One in a base
- * block may come once for each block that extends it. */
+ * block may come once for each block that extends it. A file that has only bases, SUBs or constants
+ * is no error here. */
 STANCE_API stance_result stance_script_diagnose(const char *text, const stance_script_desc *desc,
                                                 stance_diagnostic_fn *visit, void *data);
+/* The same, knowing the game's own tags and events, as in stance_warning_desc. */
+STANCE_API stance_result stance_script_diagnose_in_game(const char *text,
+                                                        const stance_script_desc *desc,
+                                                        const char *const *tags,
+                                                        const char *const *events,
+                                                        stance_diagnostic_fn *visit, void *data);
 
 typedef struct {
     /* Such as "keyword", "label", "variable", "constant", "word", "clip", "marker" or "joint". */

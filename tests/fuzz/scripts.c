@@ -69,6 +69,9 @@ static void read_finding(const stance_finding *finding, void *data) {
 
 static void check_and_export(const stance_chart *chart) {
     REQUIRE(stance_chart_check(chart, &(stance_check_desc){.on_finding = read_finding}, NULL).ok);
+    REQUIRE(
+        stance_charts_find_warnings(&chart, 1, &(stance_warning_desc){.on_warning = read_finding})
+            .ok);
     stn_writer xml = fuzz_writer();
     if (stance_scxml_export(chart, fuzz_sink(&xml), NULL).ok) {
         stance_chart *again = import(xml.bytes, xml.size);

@@ -24,6 +24,51 @@ TEST(a_finding_has_its_place_its_line_and_a_way_to_mend_it_as_the_manual_shows) 
     assert_contains(output.out, "guard.bas: 1 problem\n");
 }
 
+TEST(a_warning_changes_the_status_only_when_strict_as_the_manual_shows) {
+    const char *path = test_scratch_text(
+        "ogre.bas", "STATE Ogre\n  Dead: SEND ogre_daed TO Elder\nENDSTATE\n"
+                    "STATE Elder\n  Wait: WHEN EVENT ogre_dead DO STOP\nENDSTATE\n");
+    test_output output = test_stance("check", path);
+    assert_exit(output, 0);
+    assert_contains(source_file("docs/checking.md"), strstr(output.err, "ogre.bas:2:9"));
+    assert_contains(output.out, "ogre.bas: no problems found\n");
+    assert_contains(output.out, "ogre.bas: 1 warning\n");
+    assert_exit(test_stance("check", "--strict", path), 1);
+    assert_exit(test_stance("check", "--strict", "--events", "roar, ogre_daed", path), 0);
+}
+
+TEST(a_mistake_in_a_base_is_named_once_with_the_blocks_that_have_it) {
+    test_output output = test_stance(
+        "check",
+        test_scratch_text(
+            "base.bas", "STATE Base ABSTRACT\nA: WHEN COLLIDE wall DO STOP\nB: "
+                        "FINAL\nENDSTATE\nSTATE One EXTENDS Base\nWHEN EVENT b GOTO B\nENDSTATE\n"
+                        "STATE Two EXTENDS Base\nENDSTATE\nSTATE Three EXTENDS Base\nENDSTATE\n"));
+    assert_contains(output.err, "\"B\" cannot be reached (in Two and 1 more)\n");
+    assert_contains(output.out, ": 1 problem\n");
+    assert_contains(output.out, ": 1 warning\n");
+}
+
+TEST(charts_of_the_other_languages_get_warnings_too) {
+    static const char *const files[][3] = {
+        {"a.luau",
+         "return require('state').define { states = { { name = 'A', send = { event = 'ring' } } } "
+         "}",
+         "never listens for \"ring\""},
+        {"a.scxml",
+         "<scxml xmlns='http://www.w3.org/2005/07/scxml' version='1.0'><state "
+         "id='A'><onentry><raise event='rign'/></onentry>"
+         "<transition event='ring' target='B'/></state><final id='B'/></scxml>",
+         "did you mean \"ring\"?"}};
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        test_output output =
+            test_stance("check", "--strict", test_scratch_text(files[i][0], files[i][1]));
+        assert_exit(output, 1);
+        if (!strstr(output.err, "was built without"))
+            assert_contains(output.err, files[i][2]);
+    }
+}
+
 TEST(speed_lists_what_stays_slow_as_the_manual_shows_and_keeps_the_status) {
     const char *page = source_file("docs/crowds.md");
     const char *script = strstr(page, "STATE Guard");
@@ -107,7 +152,19 @@ static void check_and_draw(const char *path) {
     if (strstr(output.err, "built without"))
         return;
     assert_exit(output, 0);
+    /* A page may show one chart of a game, without those that it meets. */
+    if (!strstr(path, "/docs/examples/"))
+        assert_string_equal(output.err, "");
     assert_exit(test_stance("graph", path, "--format", "dot"), 0);
+}
+
+/* Such a file is checked through the script that includes it. */
+static bool is_included(const glob_t *files, const char *path) {
+    const char *line = test_format("INCLUDE \"%s\"", strrchr(path, '/') + 1);
+    for (size_t i = 0; i < files->gl_pathc; i++)
+        if (strstr(test_read_file(files->gl_pathv[i], NULL), line))
+            return true;
+    return false;
 }
 
 TEST(no_example_in_the_repository_or_the_manual_raises_an_alarm) {
@@ -120,7 +177,8 @@ TEST(no_example_in_the_repository_or_the_manual_raises_an_alarm) {
         glob_t found = {0};
         glob(test_format("%s/*.%s", folders[i / 4], endings[i % 4]), 0, NULL, &found);
         for (size_t at = 0; at < found.gl_pathc; at++, checked++)
-            check_and_draw(found.gl_pathv[at]);
+            if (!is_included(&found, found.gl_pathv[at]))
+                check_and_draw(found.gl_pathv[at]);
         globfree(&found);
     }
     assert_true(checked > 0);
@@ -129,6 +187,9 @@ TEST(no_example_in_the_repository_or_the_manual_raises_an_alarm) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_finding_has_its_place_its_line_and_a_way_to_mend_it_as_the_manual_shows),
+        cmocka_unit_test(a_warning_changes_the_status_only_when_strict_as_the_manual_shows),
+        cmocka_unit_test(a_mistake_in_a_base_is_named_once_with_the_blocks_that_have_it),
+        cmocka_unit_test(charts_of_the_other_languages_get_warnings_too),
         cmocka_unit_test(speed_lists_what_stays_slow_as_the_manual_shows_and_keeps_the_status),
         cmocka_unit_test(speed_gives_the_cause_of_each_slow_path),
         cmocka_unit_test(findings_come_in_the_order_of_their_lines_across_charts),

@@ -1,4 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+if(NOT TARGET PkgConfig::JANSSON)
+  list(FILTER sources EXCLUDE REGEX "/lsp/[^/]*$")
+endif()
 add_executable(stance_program ${sources})
 stance_configure(stance_program)
 set_target_properties(stance_program PROPERTIES OUTPUT_NAME stance)

@@ -15,6 +15,8 @@ typedef struct {
     uint32_t order;
     const char *message, *advice;
     bool is_warning;
+    const char *block; /* the first that has it, where that needs saying */
+    uint32_t other_blocks;
 } kept_finding;
 
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
     uint32_t count, capacity;
     uint32_t warnings; /* of the count */
     stn_names seen;    /* messages, in the scope of their line */
+    const char *block; /* for the findings that come next */
     bool out_of_memory;
 } finding_list;
 
@@ -42,8 +45,10 @@ static void keep_finding(const stance_finding *finding, void *data) {
     uint32_t line = (uint32_t)finding->place.line;
     /* Each block that extends a base has its lines, and so its mistakes. */
     uint32_t twin = stn_names_find(&list->seen, line, finding->message, strlen(finding->message));
-    if (twin && line > 0 && list->items[twin - 1].place.column == finding->place.column)
+    if (twin && line > 0 && list->items[twin - 1].place.column == finding->place.column) {
+        list->items[twin - 1].other_blocks += list->block != list->items[twin - 1].block;
         return;
+    }
     const char *message =
         stn_arena_copy(&list->arena, &cli_heap, finding->message, strlen(finding->message));
     const char *advice =
@@ -53,8 +58,8 @@ static void keep_finding(const stance_finding *finding, void *data) {
         stn_reserve(&cli_heap, &list->items, &list->capacity, (size_t)list->count + 1,
                     sizeof *list->items)) {
         bool is_warning = finding->kind >= STANCE_FINDING_UNHEARD_EVENT;
-        list->items[list->count] =
-            (kept_finding){finding->place, list->count, message, advice, is_warning};
+        list->items[list->count] = (kept_finding){finding->place, list->count, message, advice,
+                                                  is_warning,     list->block, 0};
         list->warnings += is_warning;
         list->count++;
     } else {
@@ -70,20 +75,8 @@ static int compare_findings(const void *left, const void *right) {
     return a->order < b->order ? -1 : 1;
 }
 
-/* The names in a list with commas between, ending with NULL. */
-static char **split_names(stn_arena *arena, const char *list) {
-    char *copy = stn_arena_copy(arena, &cli_heap, list, strlen(list));
-    char **names = stn_arena_allocate(arena, &cli_heap, strlen(list) + 1, sizeof *names);
-    if (!copy || !names)
-        return NULL;
-    char *rest = NULL;
-    for (size_t i = 0; (names[i] = strtok_r(i == 0 ? copy : NULL, ",", &rest)) != NULL; i++)
-        names[i] += strspn(names[i], " ");
-    return names;
-}
-
 /* Each name must be a state of at least one of the file's charts. */
-static bool entries_are_known(const cli_source *source, char *const *names) {
+static bool entries_are_known(const cli_source *source, const char *const *names) {
     for (; *names; names++) {
         uint32_t chart = 0;
         while (chart < source->chart_count &&
@@ -95,7 +88,7 @@ static bool entries_are_known(const cli_source *source, char *const *names) {
     return true;
 }
 
-static bool check_chart(const stance_chart *chart, char *const *names, stance_check_desc desc,
+static bool check_chart(const stance_chart *chart, const char *const *names, stance_check_desc desc,
                         bool *met_callback) {
     finding_list *list = desc.data;
     size_t count = 0;
@@ -128,6 +121,10 @@ static void show_findings(const cli_source *source, finding_list *list, const ch
         if ((finding->is_warning ? ++warnings : ++problems) > MOST_SHOWN)
             continue;
         stn_set_error("%s%s", finding->is_warning ? "warning: " : "", finding->message);
+        if (finding->block && finding->other_blocks > 0)
+            stn_append_error(" (in %s and %u more)", finding->block, finding->other_blocks);
+        else if (finding->block)
+            stn_append_error(" (in %s)", finding->block);
         cli_source_complain(source, finding->place, stance_last_error());
         fprintf(stderr, "  To %s, %s.\n", purpose, finding->advice);
     }
@@ -174,9 +171,8 @@ static int print_findings(const cli_source *source, finding_list *list, bool met
 
 static bool find_warnings(const cli_source *source, const check_options *options,
                           finding_list *list) {
-    stance_warning_desc desc = {keep_finding, list,
-                                (const char *const *)split_names(&list->arena, options->tags),
-                                (const char *const *)split_names(&list->arena, options->events)};
+    stance_warning_desc desc = {keep_finding, list, cli_split_names(&list->arena, options->tags),
+                                cli_split_names(&list->arena, options->events)};
     return desc.tags && desc.events &&
            stance_charts_find_warnings((const stance_chart *const *)source->charts,
                                        source->chart_count, &desc)
@@ -184,14 +180,36 @@ static bool find_warnings(const cli_source *source, const check_options *options
            (!list->out_of_memory || stn_out_of_memory().ok);
 }
 
+/* Whether a line of the file is in several charts, as those of a base are. */
+static bool charts_share_lines(const cli_source *source) {
+    stn_names owners = {0};
+    bool shares = false, has_room = true;
+    for (uint32_t i = 0; i < source->chart_count && has_room && !shares; i++) {
+        for (stance_state_id id = 1; id <= stance_chart_state_count(source->charts[i]) && has_room;
+             id++) {
+            uint32_t line = (uint32_t)stance_chart_state(source->charts[i], id).place.line;
+            uint32_t owner = stn_names_find(&owners, line, "", 0);
+            shares |= line > 0 && owner && owner != i + 1;
+            has_room = owner || stn_names_add(&owners, &cli_heap, line, "", i + 1);
+        }
+    }
+    stn_names_release(&owners, &cli_heap);
+    return shares;
+}
+
 static int check_source(const cli_source *source, const check_options *options) {
     finding_list list = {0};
     stance_check_desc desc = {keep_finding, &list, .passive_callbacks = options->passive};
-    char **names = split_names(&list.arena, options->entries);
+    const char **names = cli_split_names(&list.arena, options->entries);
     bool ran = names && entries_are_known(source, names);
     bool met_callback = false;
-    for (uint32_t i = 0; ran && i < source->chart_count; i++)
+    bool names_blocks = charts_share_lines(source);
+    for (uint32_t i = 0; ran && i < source->chart_count; i++) {
+        const char *name = stance_chart_name(source->charts[i]);
+        list.block = names_blocks && *name ? name : NULL;
         ran = check_chart(source->charts[i], names, desc, &met_callback);
+    }
+    list.block = NULL;
     int status = ran && find_warnings(source, options, &list)
                      ? print_findings(source, &list, met_callback, options->strict)
                      : cli_fail("%s: %s", source->desc.path, stance_last_error());
@@ -207,10 +225,7 @@ static int run_check(const cli_call *call) {
         CLI_SOURCE_OPTIONS(desc),
         {"entries", "LIST", "states that the game itself changes to, such as Paused,Cutscene",
          .text = &asked.entries},
-        {"tags", "LIST", "tags that the game itself gives, such as wall,spikes",
-         .text = &asked.tags},
-        {"events", "LIST", "events that the game, or another script, listens for",
-         .text = &asked.events},
+        CLI_GAME_OPTIONS(asked.tags, asked.events),
         {"strict", NULL, "warnings make the exit status 1 too", .flag = &asked.strict},
         {"passive", NULL, "callbacks and the game's functions never change the machine",
          .flag = &asked.passive},

@@ -66,7 +66,7 @@ static int print_option_form(const cli_option *option) {
 
 static void print_help(const cli_command *command, const cli_option *options, size_t count) {
     enum { FORM_WIDTH = 18 };
-    printf("Usage: stance %s %s", command->name, command->operand);
+    printf("Usage: stance %s%s%s", command->name, *command->operand ? " " : "", command->operand);
     bool has_optional = false;
     for (size_t i = 0; i < count; i++) {
         has_optional |= !options[i].required;
@@ -196,6 +196,8 @@ const char *cli_parse(const cli_call *call, const cli_option *options, size_t co
     uint64_t seen = 0;
     for (char **at = call->arguments; *at; at++) {
         if (past_options || (*at)[0] != '-' || (*at)[1] == '\0') {
+            if (!*call->command->operand)
+                exit(cli_wrong_call(call, "it takes no file, but got \"%s\"", *at));
             if (operand)
                 exit(cli_wrong_call(call, "it takes one %s, but got \"%s\" and \"%s\"",
                                     call->command->operand, operand, *at));
@@ -208,7 +210,7 @@ const char *cli_parse(const cli_call *call, const cli_option *options, size_t co
             at = take_option(call, &options[index], at);
         }
     }
-    if (!operand)
+    if (!operand && *call->command->operand)
         exit(cli_wrong_call(call, "%s is missing", call->command->operand));
     for (size_t i = 0; i < count; i++)
         if (options[i].required && !(seen >> i & 1))

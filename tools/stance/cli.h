@@ -13,7 +13,7 @@ typedef struct cli_call cli_call;
 
 typedef struct {
     const char *name;
-    const char *operand; /* what the one file is called in the usage, such as "MODEL" */
+    const char *operand; /* what the one file is called in the usage, such as "MODEL"; or "" */
     const char *summary; /* one line, for the list of commands */
     const char *details; /* whole lines, shown after the options by --help */
     int (*run)(const cli_call *call);

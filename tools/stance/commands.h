@@ -16,6 +16,7 @@
     COMMAND(info) \
     COMMAND(pose) \
     COMMAND(lens) \
+    COMMAND(lsp) \
     /* end */
 /* clang-format on */
 

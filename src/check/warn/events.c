@@ -119,10 +119,10 @@ static void check_sent_event(void *data, const stn_statement *statement,
     else
         stn_set_error("nothing here listens for \"%s\"", event);
     stn_speller_suggest(&speller);
-    stn_warn(warner, STANCE_FINDING_UNHEARD_EVENT, statement->place,
-             is_heard_in(warner, STN_MEET_HEARD, event)
-                 ? "send it TO the block that does listen for it"
-                 : "add a rule for it, or if the game listens, list it with --events");
+    stn_add_warning(warner, STANCE_FINDING_UNHEARD_EVENT, statement->place,
+                    is_heard_in(warner, STN_MEET_HEARD, event)
+                        ? "send it TO the block that does listen for it"
+                        : "add a rule for it, or if the game listens, list it with --events");
 }
 
 /* The game may send anything, so only one slip away from an event that is in use is suspect. */
@@ -133,12 +133,12 @@ static void check_heard_spelling(stn_warner *warner, const char *event, stance_p
         stn_is_listed(warner->desc->events, event, size))
         return;
     stn_speller speller = stn_warner_spell(warner, STN_MEET_SENT, event, size);
-    if (speller.distance > 1 || !is_heard_in(warner, STN_MEET_HEARD, speller.best))
+    if (speller.distance > 1 || !stn_warner_find(warner, STN_MEET_HEARD, speller.best))
         return;
     stn_set_error("nothing here sends \"%s\"", event);
     stn_speller_suggest(&speller);
-    stn_warn(warner, STANCE_FINDING_UNHEARD_EVENT, place,
-             "correct the name, or if the game sends it, list it with --events");
+    stn_add_warning(warner, STANCE_FINDING_UNHEARD_EVENT, place,
+                    "correct the name, or if the game sends it, list it with --events");
 }
 
 static void check_heard_event(stn_warner *warner, const stn_rule *rule, const char *event) {
@@ -154,8 +154,8 @@ static void check_heard_event(stn_warner *warner, const stn_rule *rule, const ch
         return;
     stn_set_error("nothing here sends \"%s\" with a value for \"%s\", so that is always 0", event,
                   rule->values.names[sent].name);
-    stn_warn(warner, STANCE_FINDING_UNHEARD_EVENT, rule->place,
-             "send the value, or if the game does, list the event with --events");
+    stn_add_warning(warner, STANCE_FINDING_UNHEARD_EVENT, rule->place,
+                    "send the value, or if the game does, list the event with --events");
 }
 
 void stn_warn_of_events(stn_warner *warner) {

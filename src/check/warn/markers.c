@@ -19,15 +19,14 @@ static stn_played_part whole_clip(const stance_rig *rig, const stn_cue *cue, con
 stn_played_part stn_part_played_by(const stance_rig *rig, const stn_cue *play) {
     const stn_cue_plan *plan = &play->plan;
     stn_played_part part = whole_clip(rig, play, play->name);
-    if (play->expressions[STN_PLAY_RATE] || plan->numbers[STN_PLAY_RATE] <= 0 ||
-        plan->flags & STN_PLAN_YOYO)
+    if (!(stn_known_number(play, STN_PLAY_RATE) > 0) || plan->flags & STN_PLAN_YOYO)
         return part;
     bool has_end = plan->flags & STN_PLAY_HAS_END;
     /* A loop with no end goes round to the clip's very start. */
-    if (!play->expressions[STN_PLAY_START] && (has_end || plan->mode != STANCE_PLAY_LOOP))
-        part.start = plan->numbers[STN_PLAY_START];
-    if (!play->expressions[STN_PLAY_END] && has_end)
-        part.end = fmin(part.end, plan->numbers[STN_PLAY_END]);
+    if (has_end || plan->mode != STANCE_PLAY_LOOP)
+        part.start = fmax(part.start, stn_known_number(play, STN_PLAY_START));
+    if (has_end)
+        part.end = fmin(part.end, stn_known_number(play, STN_PLAY_END));
     return part;
 }
 
@@ -80,7 +79,7 @@ double stn_marker_due(const stn_timing_survey *survey, const stn_state *state, c
         name && own->rate > 0 ? sight_marker(survey, state, name) : (marker_sighting){0};
     if (!seen.is_played)
         return INFINITY;
-    double ahead = seen.time - own->parts[0].cue->plan.numbers[STN_PLAY_START];
+    double ahead = seen.time - stn_known_number(own->parts[0].cue, STN_PLAY_START);
     return ahead > -STN_TIME_SLACK ? ahead / own->rate : INFINITY;
 }
 
@@ -149,9 +148,10 @@ static bool check_marker_in_state(const stn_timing_survey *survey, const stn_sta
                   name, stn_number_text(round(seen.time * 1000) / 1000).text, seen.clip,
                   seen.is_played ? "it is always left sooner"
                                  : "that part of the clip is not played");
-    stn_warn(survey->warner, STANCE_FINDING_TOO_LATE, place,
-             seen.is_played ? "let the state last longer, or move the marker"
-                            : "change the FROM or TO of its PLAY, or wait for something else");
+    stn_add_warning(survey->warner, STANCE_FINDING_TOO_LATE, place,
+                    seen.is_played
+                        ? "let the state last longer, or move the marker"
+                        : "change the FROM or TO of its PLAY, or wait for something else");
     return false;
 }
 
@@ -173,8 +173,8 @@ static void check_awaited_marker(const stn_timing_survey *survey, const stn_stat
         return;
     stn_set_error("the marker \"%s\" is in nothing that this block plays%s", name,
                   names_layer ? " on that layer" : "");
-    stn_warn(warner, STANCE_FINDING_TOO_LATE, place,
-             "play the part of a clip that has it, or wait for something else");
+    stn_add_warning(warner, STANCE_FINDING_TOO_LATE, place,
+                    "play the part of a clip that has it, or wait for something else");
 }
 
 static bool state_skips_window(const stn_timing_survey *survey, const stn_state *state,
@@ -211,8 +211,8 @@ static void check_awaited_window(const stn_timing_survey *survey, const stn_stat
                       name);
     else
         return;
-    stn_warn(survey->warner, STANCE_FINDING_TOO_LATE, place,
-             "play the part of a clip that has it, or move the window");
+    stn_add_warning(survey->warner, STANCE_FINDING_TOO_LATE, place,
+                    "play the part of a clip that has it, or move the window");
 }
 
 static void check_asked_window(void *survey, const stn_node *node, const stn_state *state,

@@ -20,8 +20,13 @@ static const char *rival_keyword(const stn_cue *cue) {
 }
 
 static bool starts_at_once(const stn_cue *tween) {
-    return tween->plan.numbers[STN_TWEEN_DELAY] == 0 && !tween->expressions[STN_TWEEN_DELAY] &&
-           (tween->plan.numbers[STN_TWEEN_SECONDS] > 0 || tween->expressions[STN_TWEEN_SECONDS]);
+    return stn_known_number(tween, STN_TWEEN_DELAY) == 0 &&
+           stn_known_number(tween, STN_TWEEN_SECONDS) != 0;
+}
+
+static bool takes_time(const stn_cue *cue) {
+    return cue->plan.kind != STN_CUE_TWEEN || stn_known_number(cue, STN_TWEEN_DELAY) != 0 ||
+           starts_at_once(cue);
 }
 
 static bool takes_over(const stn_cue *newer, const stn_cue *older) {
@@ -45,8 +50,8 @@ static void check_started_cue(stn_warner *warner, const started_cues *started,
     if (cue->plan.flags & STN_PLAN_CHAINED && awaited && awaited->plan.flags & STN_PLAN_ENDLESS) {
         stn_set_error("\"%s\" never starts: it waits for \"%s\", which has no end", cue->base.label,
                       awaited->base.label);
-        stn_warn(warner, STANCE_FINDING_RIVAL_CUES, statement->place,
-                 "take away its THEN, or give the other an end");
+        stn_add_warning(warner, STANCE_FINDING_RIVAL_CUES, statement->place,
+                        "take away its THEN, or give the other an end");
     }
     for (uint32_t i = 0; i < started->count && i < MOST_CUES_COMPARED; i++) {
         /* A gait gives way to an inner state's, and comes back. */
@@ -55,8 +60,8 @@ static void check_started_cue(stn_warner *warner, const started_cues *started,
             continue;
         stn_set_error("this %s and the one before it, \"%s\", start together, and only one can run",
                       rival_keyword(cue), started->cues[i]->base.label);
-        stn_warn(warner, STANCE_FINDING_RIVAL_CUES, statement->place,
-                 "put THEN before the second, or remove one");
+        stn_add_warning(warner, STANCE_FINDING_RIVAL_CUES, statement->place,
+                        "put THEN before the second, or remove one");
         return;
     }
 }
@@ -64,11 +69,11 @@ static void check_started_cue(stn_warner *warner, const started_cues *started,
 static void check_ended_by_change(stn_warner *warner, const started_cues *started,
                                   const stn_statement *change) {
     const stn_cue *cue = started->awaited;
-    if (!cue || cue->plan.flags & STN_PLAN_DETACHED)
+    if (!cue || cue->plan.flags & STN_PLAN_DETACHED || !takes_time(cue))
         return;
     stn_set_error("this GOTO leaves at once, which ends \"%s\" as it starts", cue->base.label);
-    stn_warn(warner, STANCE_FINDING_RIVAL_CUES, change->place,
-             "go there WHEN DONE, or make the cue DETACHED");
+    stn_add_warning(warner, STANCE_FINDING_RIVAL_CUES, change->place,
+                    "go there WHEN DONE, or make the cue DETACHED");
 }
 
 static void check_rival_cues(stn_warner *warner, const stn_statement *first,
@@ -117,8 +122,20 @@ static void check_restarts(stn_warner *warner, const stn_statement *first) {
             stn_set_error("this LOCK is in an UPDATE, so its time starts again on every tick");
         else
             continue;
-        stn_warn(warner, STANCE_FINDING_RIVAL_CUES, statement->place,
-                 "take it out of the UPDATE, so that it runs once, on enter");
+        stn_add_warning(warner, STANCE_FINDING_RIVAL_CUES, statement->place,
+                        "take it out of the UPDATE, so that it runs once, on enter");
+    }
+}
+
+static void check_parting_cues(stn_warner *warner, const stn_statement *first) {
+    for (const stn_statement *statement = first; statement; statement = statement->next) {
+        const stn_cue *cue = statement->kind == STANCE_DO_CUE ? stn_cue_of(statement->cue) : NULL;
+        if (!cue || cue->plan.flags & STN_PLAN_DETACHED || !takes_time(cue))
+            continue;
+        stn_set_error("\"%s\" starts on EXIT, and so ends at once, with its state",
+                      cue->base.label);
+        stn_add_warning(warner, STANCE_FINDING_RIVAL_CUES, statement->place,
+                        "make it DETACHED, or start it in the next state");
     }
 }
 
@@ -130,6 +147,7 @@ void stn_warn_of_rivals(stn_warner *warner) {
         check_rival_cues(warner, state->statements[STANCE_ON_UPDATE], &(started_cues){0});
         check_rival_cues(warner, state->statements[STANCE_ON_EXIT], &(started_cues){0});
         check_restarts(warner, state->statements[STANCE_ON_UPDATE]);
+        check_parting_cues(warner, state->statements[STANCE_ON_EXIT]);
     }
     for (uint32_t i = 0; i < chart->rule_count; i++) {
         const stn_rule *rule = chart->rules[i];

@@ -22,6 +22,11 @@ static bool has_a_shape(const stance_chart *chart) {
     return shape->radius > 0 || shape->size.x > 0;
 }
 
+static bool has_a_hitbox(const stance_chart *chart) {
+    return stn_cues_of(chart)->boxes.hits_in_windows ||
+           stn_cues_of(chart)->boxes.hits_without_windows;
+}
+
 static void index_text(stn_warner *warner, uint32_t scope, const char *name) {
     stn_warner_add(warner, scope, name, strlen(name));
 }
@@ -44,6 +49,8 @@ void stn_index_tags(stn_warner *warner) {
         index_bearer(warner, STN_MEET_ACTIVE);
     if (has_a_shape(chart) || cues->boxes.hurtbox_count > 0)
         index_bearer(warner, STN_MEET_STRIKABLE);
+    if (has_a_hitbox(chart))
+        index_bearer(warner, STN_MEET_HITTERS);
     for (uint32_t i = 0; i < cues->cue_count; i++)
         if (stn_cue_is_box(cues->cues[i], STANCE_HURTBOX))
             index_text(warner, STN_MEET_HURTBOXES, cues->cues[i]->name);
@@ -71,7 +78,7 @@ static bool check_tag(stn_warner *warner, const char *tag, stance_place place, b
         stn_append_error("; the tag of %s is \"%s\"", tag, chart_tag(warner->charts[block - 1]));
     else
         stn_speller_suggest(&speller);
-    stn_warn(warner, STANCE_FINDING_UNKNOWN_TAG, place, "correct the name, " LIST_THE_TAG);
+    stn_add_warning(warner, STANCE_FINDING_UNKNOWN_TAG, place, "correct the name, " LIST_THE_TAG);
     return false;
 }
 
@@ -92,8 +99,8 @@ static void check_contact(stn_warner *warner, const char *tag, stance_place plac
                       chart_title(own), other);
     else
         return;
-    stn_warn(warner, STANCE_FINDING_UNKNOWN_TAG, place,
-             "give both a shape, with at most one passive, " LIST_THE_TAG);
+    stn_add_warning(warner, STANCE_FINDING_UNKNOWN_TAG, place,
+                    "give both a shape, with at most one passive, " LIST_THE_TAG);
 }
 
 /* What follows the family's name and its dot, or NULL for another event or a wildcard. */
@@ -107,23 +114,25 @@ static const char *event_detail(const char *event, const char *family) {
 
 static void check_awaited_strike(stn_warner *warner, const char *boxes, stance_place place) {
     const char *hurtbox = strchr(boxes, '.');
-    const stn_chart_boxes *own = &stn_cues_of(warner->chart)->boxes;
-    if (!own->hits_in_windows && !own->hits_without_windows) {
-        /* With no hitbox, it may be an event that is sent like any other. */
-        if (own->count > 0 || stn_warner_find(warner, STN_MEET_SENT, "strike") ||
-            !stn_warner_find(warner, STN_MEET_STRIKABLE, warner->chart->name) ||
+
+    if (!has_a_hitbox(warner->chart)) {
+        /* Where nothing has a hitbox, it may be an event that is sent like any other. */
+        if (!stn_warner_find(warner, STN_MEET_HITTERS, "") ||
+            stn_warner_find(warner, STN_MEET_SENT, "strike") ||
             stn_is_listed(warner->desc->events, "strike", strlen("strike")))
             return;
         stn_set_error("this waits for a STRIKE, but %s has no HITBOX", chart_title(warner->chart));
-        stn_warn(warner, STANCE_FINDING_UNKNOWN_TAG, place,
-                 "have the attacker SEND an event TO OTHER, since only it hears of a strike");
+        stn_add_warning(
+            warner, STANCE_FINDING_UNKNOWN_TAG, place,
+            "have the attacker SEND an event TO OTHER, since only it hears of a strike");
     } else if (hurtbox && !has_strangers(warner) &&
                !stn_warner_find(warner, STN_MEET_HURTBOXES, ++hurtbox)) {
         stn_speller speller =
             stn_warner_spell(warner, STN_MEET_HURTBOXES, hurtbox, strlen(hurtbox));
         stn_set_error("nothing here has a hurtbox named \"%s\"", hurtbox);
         stn_speller_suggest(&speller);
-        stn_warn(warner, STANCE_FINDING_UNKNOWN_TAG, place, "correct the name, " LIST_THE_TAG);
+        stn_add_warning(warner, STANCE_FINDING_UNKNOWN_TAG, place,
+                        "correct the name, " LIST_THE_TAG);
     }
 }
 
@@ -143,8 +152,8 @@ static void check_victim(stn_warner *warner, const stn_cue *hitbox, const char *
         return;
     stn_set_error("the hitbox \"%s\" can never strike: %s has %s HURTBOX or SHAPE", hitbox->name,
                   *tag ? tag : "nothing here", *tag ? "no" : "a");
-    stn_warn(warner, STANCE_FINDING_UNKNOWN_TAG, hitbox->place,
-             "give the victim one, " LIST_THE_TAG);
+    stn_add_warning(warner, STANCE_FINDING_UNKNOWN_TAG, hitbox->place,
+                    "give the victim one, " LIST_THE_TAG);
 }
 
 static void check_victims(stn_warner *warner, const stn_cue *hitbox) {
@@ -170,7 +179,7 @@ static void check_foreign_name(stn_warner *warner, uint32_t scope, const char *n
     stn_set_error("nothing here has a %s named \"%s\", so this is always 0",
                   is_field ? "variable" : "state", name);
     stn_speller_suggest(&speller);
-    stn_warn(warner, STANCE_FINDING_UNKNOWN_TAG, place, "correct the name, " LIST_THE_TAG);
+    stn_add_warning(warner, STANCE_FINDING_UNKNOWN_TAG, place, "correct the name, " LIST_THE_TAG);
 }
 
 static void check_look(void *warner, const stn_node *node, const stn_state *state,

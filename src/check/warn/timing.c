@@ -27,16 +27,15 @@ typedef struct {
 
 /* Seconds from its start to its end, or infinity if that is not known. */
 static double cue_length(const stn_cue *cue, stn_played_part part) {
-    const double *numbers = cue->plan.numbers;
-    bool is_plain = !(cue->plan.flags & (STN_PLAN_CHAINED | STN_PLAN_YOYO));
-    if (is_plain && cue->plan.kind == STN_CUE_PLAY && part.clip &&
-        !cue->expressions[STN_PLAY_RATE] && numbers[STN_PLAY_RATE] > 0)
-        return (part.end - part.start) / numbers[STN_PLAY_RATE];
-    if (is_plain && cue->plan.kind == STN_CUE_TWEEN && !cue->expressions[STN_TWEEN_SECONDS] &&
-        !cue->expressions[STN_TWEEN_DELAY] && !cue->expressions[STN_TWEEN_REPEAT])
-        return numbers[STN_TWEEN_DELAY] +
-               numbers[STN_TWEEN_SECONDS] * (numbers[STN_TWEEN_REPEAT] + 1);
-    return INFINITY;
+    double length = NAN;
+    if (cue->plan.kind == STN_CUE_PLAY && part.clip)
+        length = (part.end - part.start) / stn_known_number(cue, STN_PLAY_RATE);
+    if (cue->plan.kind == STN_CUE_TWEEN)
+        length = stn_known_number(cue, STN_TWEEN_DELAY) +
+                 stn_known_number(cue, STN_TWEEN_SECONDS) *
+                     (stn_known_number(cue, STN_TWEEN_REPEAT) + 1);
+    return length >= 0 && !(cue->plan.flags & (STN_PLAN_CHAINED | STN_PLAN_YOYO)) ? length
+                                                                                  : INFINITY;
 }
 
 static bool is_on_every_enter(stn_statement_owner owner) {
@@ -55,8 +54,7 @@ static void tally_cue(void *data, const stn_statement *statement, stn_statement_
     if (cue->plan.kind == STN_CUE_PLAY) {
         part = stn_part_played_by(tally->survey->rig, cue);
         tally->has_unknown_clips |= !part.clip || own->part_count == STN_MOST_PLAYED_PARTS;
-        tally->has_unknown_pace |= !is_on_every_enter(owner) || isinf(cue_length(cue, part)) ||
-                                   cue->expressions[STN_PLAY_START];
+        tally->has_unknown_pace |= !is_on_every_enter(owner) || isinf(cue_length(cue, part));
         if (!tally->has_unknown_clips)
             own->parts[own->part_count++] = part;
     }
@@ -85,7 +83,7 @@ static void survey_state_cues(const stn_timing_survey *survey, const stn_state *
         !tally.has_unknown_clips && !state->first_child && !state->enter && !state->update;
     own->part_count = is_known ? own->part_count : 0;
     if (own->part_count == 1 && !tally.has_unknown_pace)
-        own->rate = own->parts[0].cue->plan.numbers[STN_PLAY_RATE];
+        own->rate = stn_known_number(own->parts[0].cue, STN_PLAY_RATE);
     /* It is heard on the tick after the end. */
     own->done_at = is_known && tally.finite_cues > 0 ? tally.latest_end + 2 * USUAL_TICK : INFINITY;
 }
@@ -247,8 +245,8 @@ static void check_any_state_timer(const stn_timing_survey *survey, const stn_rul
         return;
     name_timer(chart, rule);
     stn_append_error(" never fires: it starts again with each state, and none lasts that long");
-    stn_warn(survey->warner, STANCE_FINDING_TOO_LATE, rule->place,
-             "put OVERALL after the time of its AFTER or EVERY, to count the whole block's");
+    stn_add_warning(survey->warner, STANCE_FINDING_TOO_LATE, rule->place,
+                    "put OVERALL after the time of its AFTER or EVERY, to count the whole block's");
 }
 
 static void check_own_timer(const stn_timing_survey *survey, const stn_rule *rule) {
@@ -261,8 +259,8 @@ static void check_own_timer(const stn_timing_survey *survey, const stn_rule *rul
         return;
     name_timer(survey->warner->chart, rule);
     stn_append_error(" never fires: \"%s\" is always left or started again sooner", state->path);
-    stn_warn(survey->warner, STANCE_FINDING_TOO_LATE, rule->place,
-             "shorten it, or let the state last longer");
+    stn_add_warning(survey->warner, STANCE_FINDING_TOO_LATE, rule->place,
+                    "shorten it, or let the state last longer");
 }
 
 static void note_seek(void *survey, const stn_statement *statement, stn_statement_owner owner) {

@@ -46,33 +46,81 @@ bool stn_is_listed(const char *const *list, const char *name, size_t size) {
     return false;
 }
 
-/* Notes the last error as said, and gives the number of the chart that said it before, or 0. */
-static uint32_t note_said(stn_warner *warner) {
-    size_t size = strlen(stn_error_text);
-    uint32_t earlier = stn_names_find(&warner->names, STN_MEET_SAID, stn_error_text, size);
-    stn_warner_add(warner, STN_MEET_SAID, stn_error_text, size);
-    return earlier;
+static void count_chart(stn_chart_tally *tally, uint32_t number) {
+    tally->count += tally->latest != number;
+    tally->latest = number;
 }
 
-/* A line of a base or of a SUB is in many charts, or many times in one, and is named once. */
-static bool is_repeat(stn_warner *warner, const stance_finding *finding) {
-    if (finding->place.line == 0)
-        return false;
-    stn_set_error("%d:%d:%d:%s", finding->place.line, finding->place.column, (int)finding->kind,
+/* Leaves the place's key as the last error. NULL when out of memory. */
+static stn_shared_place *find_shared_place(stn_warner *warner, stance_place place) {
+    stn_set_error("%d:%d:%s", place.line, place.column,
                   warner->chart->file ? warner->chart->file : "");
-    uint32_t earlier = note_said(warner);
-    stn_append_error(":%s", finding->message);
-    return (earlier && earlier != warner->chart_number) || note_said(warner);
+    size_t size = strlen(stn_error_text);
+    uint32_t number = stn_names_find(&warner->names, STN_MEET_PLACES, stn_error_text, size);
+    if (number)
+        return &warner->places[number - 1];
+    const char *key = stn_arena_copy(&warner->arena, warner->allocator, stn_error_text, size);
+    number = warner->place_count + 1;
+    if (!key ||
+        !stn_reserve(warner->allocator, &warner->places, &warner->place_capacity, number,
+                     sizeof *warner->places) ||
+        !stn_names_add(&warner->names, warner->allocator, STN_MEET_PLACES, key, number)) {
+        warner->out_of_memory = true;
+        return NULL;
+    }
+    warner->places[warner->place_count++] = (stn_shared_place){0};
+    return &warner->places[number - 1];
 }
 
-void stn_warn(stn_warner *warner, stance_finding_kind kind, stance_place place,
-              const char *advice) {
+static void hold_place(stn_warner *warner, stance_place place) {
+    stn_shared_place *shared = find_shared_place(warner, place);
+    if (shared)
+        count_chart(&shared->holders, warner->chart_number);
+}
+
+static void hold_statement_place(void *warner, const stn_statement *statement,
+                                 stn_statement_owner owner) {
+    (void)owner;
+    hold_place(warner, statement->place);
+}
+
+static void index_places(stn_warner *warner) {
+    const stance_chart *chart = warner->chart;
+    if (warner->chart_count == 1)
+        return;
+    stn_visit_chart_statements(chart, hold_statement_place, warner);
+    for (uint32_t i = 0; i < chart->rule_count; i++)
+        hold_place(warner, chart->rules[i]->place);
+    for (uint32_t i = 0; i < stn_cues_of(chart)->cue_count; i++)
+        hold_place(warner, stn_cues_of(chart)->cues[i]->place);
+}
+
+/* A line of a base is in many charts, and may be meant for only some. So it is named once, when it
+ * has proved suspect in them all. A line of a SUB is in one chart many times. */
+static bool is_worth_saying(stn_warner *warner, const stance_finding *finding) {
+    if (finding->place.line == 0)
+        return true;
+    stn_shared_place *shared = find_shared_place(warner, finding->place);
+    if (!shared)
+        return false;
+    count_chart(&shared->suspects, warner->chart_number);
+    if (shared->suspects.count != (shared->holders.count ? shared->holders.count : 1))
+        return false;
+    stn_append_error(":%s", finding->message);
+    bool is_new =
+        !stn_names_find(&warner->names, STN_MEET_SAID, stn_error_text, strlen(stn_error_text));
+    stn_warner_add(warner, STN_MEET_SAID, stn_error_text, strlen(stn_error_text));
+    return is_new;
+}
+
+void stn_add_warning(stn_warner *warner, stance_finding_kind kind, stance_place place,
+                     const char *advice) {
     /* The callback may well make calls that replace the last error. */
     char message[STN_ERROR_SIZE];
     stn_text_copy(message, sizeof message, stn_error_text);
     stance_finding finding = {
         .kind = kind, .place = place, .message = message, .advice = advice, .chart = warner->chart};
-    if (warner->desc->on_warning && !is_repeat(warner, &finding) && !warner->out_of_memory)
+    if (warner->desc->on_warning && is_worth_saying(warner, &finding) && !warner->out_of_memory)
         warner->desc->on_warning(&finding, warner->desc->data);
 }
 
@@ -131,15 +179,16 @@ static void warn_of_declarations(stn_warner *warner) {
         stn_set_error("this %s line is under a label, but it holds for the whole block, from its "
                       "first tick",
                       line->keyword);
-        stn_warn(warner, STANCE_FINDING_MISPLACED, line->place, "move it above the first label");
+        stn_add_warning(warner, STANCE_FINDING_MISPLACED, line->place,
+                        "move it above the first label");
     }
 }
 
 stance_result stance_charts_find_warnings(const stance_chart *const *charts, size_t count,
                                           const stance_warning_desc *desc) {
     static void (*const passes[])(stn_warner *) = {
-        stn_index_tags,     stn_index_events,   warn_of_declarations, stn_warn_of_tags,
-        stn_warn_of_events, stn_warn_of_timing, stn_warn_of_rivals};
+        index_places,     stn_index_tags,     stn_index_events,   warn_of_declarations,
+        stn_warn_of_tags, stn_warn_of_events, stn_warn_of_timing, stn_warn_of_rivals};
     for (size_t i = 0; i < count; i++)
         if (!charts || !charts[i])
             return stn_null_argument(NULL, "");
@@ -157,6 +206,7 @@ stance_result stance_charts_find_warnings(const stance_chart *const *charts, siz
         }
     }
     stn_names_release(&warner.names, warner.allocator);
+    stn_release(warner.allocator, warner.places);
     stn_arena_release(&warner.arena, warner.allocator);
     if (warner.out_of_memory)
         return stn_out_of_memory();

@@ -4,17 +4,20 @@
 #define STN_CHECK_WARN_WARNINGS_H
 
 #include "chart/visit.h"
+#include "stage/cues/cue.h"
 
 #include <stance/check.h>
 
 /* The scopes of a warner's names. A value is the number of the first chart that gave the name. */
 enum {
-    STN_MEET_SAID, /* the warnings so far */
+    STN_MEET_SAID,   /* the warnings so far */
+    STN_MEET_PLACES, /* here a value is an index + 1 in `places` */
     STN_MEET_TAGS,
     STN_MEET_CHARTS,
-    STN_MEET_SHAPED, /* this and the next two hold tags */
+    STN_MEET_SHAPED, /* this and the next three hold tags */
     STN_MEET_ACTIVE,
     STN_MEET_STRIKABLE,
+    STN_MEET_HITTERS,
     STN_MEET_HURTBOXES,
     STN_MEET_FIELDS,
     STN_MEET_STATES,
@@ -33,6 +36,16 @@ typedef enum {
     STN_CHART_SCOPES
 } stn_chart_scope;
 
+/* Counts charts, each once. */
+typedef struct {
+    uint32_t count, latest;
+} stn_chart_tally;
+
+/* The charts that have something at one place in a file, and those that it is suspect in. */
+typedef struct {
+    stn_chart_tally holders, suspects;
+} stn_shared_place;
+
 typedef struct {
     const stance_chart *const *charts;
     uint32_t chart_count;
@@ -42,6 +55,8 @@ typedef struct {
     const stance_allocator *allocator;
     stn_arena arena;
     stn_names names;
+    stn_shared_place *places;
+    uint32_t place_count, place_capacity;
     size_t spellings; /* the names looked through for a close one */
     bool out_of_memory;
 } stn_warner;
@@ -50,8 +65,17 @@ static inline uint32_t stn_scope_of_chart(uint32_t number, stn_chart_scope scope
     return STN_MEET_PER_CHART + (number - 1) * STN_CHART_SCOPES + scope;
 }
 
+/* NaN for one that is only known as the cue starts. */
+static inline double stn_known_number(const stn_cue *cue, size_t number) {
+    const stn_expression *expression = cue->expressions[number];
+    if (!expression)
+        return cue->plan.numbers[number];
+    return expression->root->op == STN_OP_NUMBER ? expression->root->number : (double)NAN;
+}
+
 /* The message is the last error. */
-void stn_warn(stn_warner *warner, stance_finding_kind kind, stance_place place, const char *advice);
+void stn_add_warning(stn_warner *warner, stance_finding_kind kind, stance_place place,
+                     const char *advice);
 
 void stn_warner_add(stn_warner *warner, uint32_t scope, const char *name, size_t size);
 /* Adds "hit" too for "hit.fire". */

@@ -112,7 +112,7 @@ static void read_box(stn_loader *loader, stance_box *box) {
         stn_load_expected(loader, "a name for the box");
     box->name = stn_load_spelled_name(
         loader, box->kind == STANCE_HITBOX ? STN_SPELLING_HITBOXES : STN_SPELLING_HURTBOXES,
-        "a name for the box");
+        box->kind == STANCE_HITBOX ? "a name for the hitbox" : "a name for the hurtbox");
     box->off = stn_load_take(loader, "OFF");
     if (box->off)
         return;

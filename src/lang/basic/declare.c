@@ -58,6 +58,7 @@ static void read_variable_value(stn_loader *loader, stance_variable_desc *variab
 
 static void declare_one_variable(stn_loader *loader, bool constant) {
     const stn_token *name = loader->token;
+    stn_load_want(loader, "a name for the value");
     if (name->kind != STN_TOKEN_WORD) {
         stn_load_expected(loader, "a name");
         return;
@@ -67,6 +68,8 @@ static void declare_one_variable(stn_loader *loader, bool constant) {
         .constant = constant,
         .shared = strcmp(loader->clause->declaration->keyword, "SHARED") == 0,
         .place = stn_load_place(loader, name)};
+    if (constant && loader->listener && loader->listener->took_name)
+        loader->listener->took_name(loader, name, "a name for the constant", variable.name);
     stn_load_advance(loader, 1);
     bool is_typed = stn_token_is(loader->token, "AS");
     read_variable_type(loader, &variable);
@@ -178,12 +181,17 @@ const stn_declaration *stn_find_declaration(const stn_token *first) {
 }
 
 static void note_misplaced(stn_loader *loader, const stn_clause *clause) {
+    /* In a block that extends another, each name of a VAR line is a clause. */
+    const stn_misplaced *latest = loader->chart->misplaced;
+    if (clause->lacks_keyword && latest && latest->place.line == clause->line.number)
+        return;
     stn_misplaced *line = stn_chart_allocate(loader->chart, 1, sizeof *line);
     if (!line) {
         stn_load_run_out(loader);
         return;
     }
-    *line = (stn_misplaced){loader->chart->misplaced, clause->declaration->keyword,
+    *line = (stn_misplaced){loader->chart->misplaced,
+                            clause->declaration->keyword,
                             {clause->line.number, clause->column}};
     loader->chart->misplaced = line;
 }
@@ -199,7 +207,7 @@ static void read_declaration(stn_loader *loader, const stn_clause *clause) {
         return;
     }
     loader->body.declared |= bit;
-    if (clause->is_under_label && !clause->lacks_keyword && declaration->read != declare_final)
+    if (clause->is_under_label && declaration->read != declare_final)
         note_misplaced(loader, clause);
     stn_load_advance(loader, !clause->lacks_keyword);
     declaration->read(loader);

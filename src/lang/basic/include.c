@@ -165,7 +165,7 @@ static const stn_include *read_new_include(stn_loader *loader, const stn_token *
     if (stn_load_check(loader, loader->line, token->column, result))
         return &loader->script->includes[loader->script->include_count - 1];
     /* Every name that the file would have given would be an error too. */
-    loader->stopped = true;
+    loader->stopped |= !stn_load_is_lenient(loader);
     return NULL;
 }
 

@@ -100,6 +100,8 @@ typedef struct {
     void (*ends_block)(stn_loader *loader);
     void (*ends_load)(stn_loader *loader);
     void *data;
+    /* To learn names, and not to judge: ABSTRACT blocks are built too, and fewer errors stop it. */
+    bool is_lenient;
 } stn_load_listener;
 
 struct stn_loader {
@@ -162,6 +164,10 @@ struct stn_loader {
 /* stance_script_load, with a listener. */
 stance_script *stn_script_load(const void *text, size_t size, const stance_script_desc *desc,
                                const stn_load_listener *listener);
+
+static inline bool stn_load_is_lenient(const stn_loader *loader) {
+    return loader->listener && loader->listener->is_lenient;
+}
 
 static inline void stn_load_want(stn_loader *loader, const char *wanted) {
     if (loader->listener && loader->listener->wants && !loader->lost)

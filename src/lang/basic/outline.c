@@ -57,6 +57,7 @@ static void read_block_options(stn_loader *loader, stn_section *block) {
         } else if (next->kind != STN_TOKEN_WORD || loader->lost) {
             stn_load_expected(loader, "the block that it extends");
         } else {
+            stn_load_want(loader, "a block");
             block->base_name =
                 stn_arena_copy(&loader->arena, loader->allocator, next->text, next->size);
             block->base_column = next->column;
@@ -71,7 +72,7 @@ static void note_top_block(outline_reader *reader, stn_section *block, const stn
     stn_loader *loader = reader->loader;
     bool is_new = stn_load_note_block(loader, block, name);
     reader->top = block;
-    if (block->abstract)
+    if (block->abstract && !stn_load_is_lenient(loader))
         return;
     uint32_t number = loader->block_count + 1;
     if (!stn_reserve(loader->allocator, (void *)&loader->blocks, &loader->block_capacity, number,
@@ -155,6 +156,7 @@ static void outline_block_end(outline_reader *reader) {
 
 static void report_stray_line(outline_reader *reader) {
     stn_loader *loader = reader->loader;
+    stn_load_want(loader, "a line outside");
     if (!reader->strayed) {
         stn_load_take(loader, "STATE");
         stn_load_expected(
@@ -235,7 +237,7 @@ static void outline_clause(outline_reader *reader) {
         .end = (uint32_t)(end->kind == STN_TOKEN_END ? loader->line.size : end->offset),
         .column = first->column,
         .declaration = declaration,
-        .is_under_label = reader->open != reader->top,
+        .is_under_label = reader->open && reader->open != reader->top,
     };
     note_free_names(loader, first, end);
     if (reader->sub) {
@@ -274,7 +276,8 @@ static void abandon_open_sub(outline_reader *reader) {
     stn_set_error("this SUB has no END SUB");
     stn_load_report_at(reader->loader, first->line, first->column);
     /* It has taken lines that were meant for the block, so more errors would only mislead. */
-    reader->loader->stopped = reader->loader->lost = true;
+    if (!stn_load_is_lenient(reader->loader))
+        reader->loader->stopped = reader->loader->lost = true;
 }
 
 static void outline_sub_start(outline_reader *reader) {
@@ -379,7 +382,10 @@ void stn_load_outline(stn_loader *loader) {
     for (; reader.open && !loader->stopped; leave_block(&reader))
         report_open_block(loader, reader.open->is_label ? reader.open->parent : reader.open);
     stn_load_find_bases(loader);
-    if (loader->block_count == 0 && loader->slips == 0) {
+    /* An editor also opens the files that are only there to be included. */
+    bool is_library =
+        loader->listener && (loader->all_block_count || loader->sub_count || loader->shared.first);
+    if (loader->block_count == 0 && loader->slips == 0 && !is_library) {
         stn_line first = {"", 0, 1};
         stn_set_error("the script has no STATE block%s",
                       loader->all_block_count

@@ -244,6 +244,7 @@ static bool read_phrase_suffix(phrase_reader *reader) {
     } else if (stn_token_is(token, ".") && token->joined && token[1].joined &&
                token[1].kind == STN_TOKEN_WORD) {
         copy_phrase_token(loader);
+        stn_load_want(loader, "a variable");
         copy_phrase_token(loader);
     } else if (reader->depth > 0 && stn_token_is(token, ",") &&
                (reader->other_ins & depth_bit(reader))) {

@@ -32,6 +32,10 @@ stn_section *stn_load_inherit(stn_loader *loader, stn_section *block);
 stn_clauses *stn_load_note_sub(stn_loader *loader, const stn_section *block, const stn_token *name);
 /* The name of the SUB at an index below `sub_count`, and where it starts. */
 const char *stn_load_sub_at(const stn_loader *loader, uint32_t index, stance_place *place);
+/* Whether the block being built can call it. */
+bool stn_load_sub_is_in_reach(const stn_loader *loader, uint32_t index);
+/* Reads its lines as a call would, and drops them. */
+void stn_load_rehearse_sub(stn_loader *loader, uint32_t index);
 /* If a call of a SUB starts at the current token, adds the SUB's statements and returns true. */
 bool stn_load_call_sub(stn_loader *loader, stn_draft *draft);
 /* What the running SUB was given for this word, or NULL if it is none of its values. */

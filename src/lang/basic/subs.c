@@ -318,10 +318,31 @@ static void read_sub_body(stn_loader *loader, stn_draft *draft, stn_sub_call *ca
         call->sub->chart = NULL;
 }
 
+void stn_load_rehearse_sub(stn_loader *loader, uint32_t index) {
+    stn_sub_call call = {.sub = loader->subs[index], .depth = 1};
+    if (!call.sub->clauses.first || loader->stopped)
+        return;
+    for (size_t i = 0; i < STN_COUNT(call.arguments); i++)
+        call.arguments[i] = (stn_token){.kind = STN_TOKEN_NUMBER, .text = "1", .size = 1};
+    read_sub_line(loader, &call);
+    read_sub_body(loader, &(stn_draft){0}, &call);
+}
+
+bool stn_load_sub_is_in_reach(const stn_loader *loader, uint32_t index) {
+    const stn_sub *sub = loader->subs[index];
+    return find_sub(loader, &(stn_token){.kind = STN_TOKEN_WORD,
+                                         .text = sub->name,
+                                         .size = strlen(sub->name)}) == sub;
+}
+
 bool stn_load_call_sub(stn_loader *loader, stn_draft *draft) {
     const stn_token *name = loader->token;
-    if (stn_token_is(name, "CALL") && find_sub(loader, name + 1))
-        name++;
+    if (stn_token_is(name, "CALL")) {
+        loader->token++;
+        stn_load_want(loader, "a sub");
+        loader->token--;
+        name += find_sub(loader, name + 1) != NULL;
+    }
     stn_sub_call call = {.outer = loader->sub_call, .sub = find_sub(loader, name)};
     if (!call.sub || loader->lost)
         return false;

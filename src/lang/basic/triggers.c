@@ -95,6 +95,8 @@ static void read_trigger_events(stn_loader *loader, stn_trigger_draft *trigger) 
     const char **event = NULL;
     do {
         uint32_t seen = 0;
+        for (const char *const *word = event_trigger_words; *word; word++)
+            stn_load_want(loader, *word);
         int word = stn_load_is_trigger(loader, loader->token)
                        ? stn_load_option(loader, event_trigger_words, &seen)
                        : -1;
@@ -124,6 +126,8 @@ static void expect_trigger_words(stn_loader *loader) {
         loader->expected[loader->expected_count++] = *word;
     for (const char *const *word = more; *word; word++)
         loader->expected[loader->expected_count++] = *word;
+    for (size_t i = 0; i < loader->expected_count; i++)
+        stn_load_want(loader, loader->expected[i]);
 }
 
 static bool take_and_word(stn_loader *loader) {

@@ -11,6 +11,7 @@ typedef struct {
     void *data;
     const stance_script *script;
     stance_severity severity;
+    stance_warning_desc game;
     bool was_read;
 } diagnosis;
 
@@ -50,16 +51,25 @@ static stance_result give_findings(diagnosis *found) {
     if (result.ok)
         result = stance_charts_find_warnings(
             charts, script->block_count,
-            &(stance_warning_desc){.on_warning = give_finding, .data = found});
+            &(stance_warning_desc){give_finding, found, found->game.tags, found->game.events});
     stn_release(&script->allocator, (void *)charts);
     return result;
 }
 
 stance_result stance_script_diagnose(const char *text, const stance_script_desc *desc,
                                      stance_diagnostic_fn *visit, void *data) {
+    return stance_script_diagnose_in_game(text, desc, NULL, NULL, visit, data);
+}
+
+stance_result stance_script_diagnose_in_game(const char *text, const stance_script_desc *desc,
+                                             const char *const *tags, const char *const *events,
+                                             stance_diagnostic_fn *visit, void *data) {
     if (!text || !visit)
         return stn_fault(NULL, STANCE_BAD_ARGUMENT, "the text or the callback is null");
-    diagnosis found = {.visit = visit, .data = data, .severity = STANCE_SEVERITY_ERROR};
+    diagnosis found = {.visit = visit,
+                       .data = data,
+                       .severity = STANCE_SEVERITY_ERROR,
+                       .game = {.tags = tags, .events = events}};
     stance_script *script = stn_script_load(
         text, strlen(text), desc, &(stn_load_listener){.ends_load = give_errors, .data = &found});
     stance_result result = script ? give_findings(&found) : stn_ok();

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "lang/basic/reuse.h"
 
+#include <math.h>
 #include <stance/inspect.h>
 #include <stance/strike.h>
 #include <string.h>
@@ -47,6 +48,11 @@ const char *stn_script_locate(const stance_script *script, stance_place *place) 
     return include ? include->source.file : script->source.file;
 }
 
+/* A float's last digits are noise. */
+static double rounded(double number) {
+    return round(number * 1e5) / 1e5;
+}
+
 static void list_name(const stn_name_listing *listing, stn_name_kind kind, const char *name,
                       const char *detail, stance_place place) {
     listing->offer(kind,
@@ -66,18 +72,42 @@ static void list_labels(const stn_name_listing *listing) {
     }
 }
 
+static const char *describe_variable(stn_loader *loader, stance_variable_id id) {
+    const stn_variable *variable = &loader->chart->variables[id - 1];
+    const char *shared = variable->shared ? "shared " : "";
+    if (variable->textual || variable->holds_target)
+        return stn_load_format(loader, "%s%s", shared, variable->textual ? "TEXT" : "TARGET");
+    if (variable->integer)
+        return stn_load_format(loader, "%sINTEGER, at first %d", shared,
+                               (int)variable->initial.integer);
+    return stn_load_format(loader, "%sFLOAT, at first %s", shared,
+                           stn_number_text(rounded(variable->initial.real)).text);
+}
+
 static void list_variables(const stn_name_listing *listing) {
-    const stance_chart *chart = listing->loader->chart;
-    for (uint32_t id = 1; id <= chart->variable_count; id++) {
-        stance_symbol_info variable = stance_chart_variable(chart, id);
-        const char *type = variable.integer ? "an integer or a target" : "a float";
-        /* The loader's own variables have no place. */
-        if (variable.place.line > 0)
-            list_name(listing, STN_NAME_VARIABLE, variable.name,
-                      stn_load_format(listing->loader, "%s, at first %s", type,
-                                      stn_number_text(variable.value).text),
-                      variable.place);
+    stn_loader *loader = listing->loader;
+    for (uint32_t id = 1; id <= loader->chart->variable_count; id++) {
+        const stn_variable *variable = &loader->chart->variables[id - 1];
+        if (!stn_names_find(&loader->names, STN_SPELLING_BLOCKS, variable->name,
+                            strlen(variable->name)))
+            list_name(listing, STN_NAME_VARIABLE, variable->name, describe_variable(loader, id),
+                      variable->place);
     }
+}
+
+static void list_given_values(const stn_name_listing *listing, stn_value_names values,
+                              const char *detail, stance_place place) {
+    for (uint32_t i = 0; i < values.count; i++)
+        list_name(listing, STN_NAME_VALUE, values.names[i].name, detail, place);
+}
+
+void stn_list_local_names(const stn_name_listing *listing) {
+    stn_loader *loader = listing->loader;
+    const stance_chart *chart = loader->chart;
+    list_given_values(listing, chart->open_values, "of the event",
+                      stn_load_place(loader, loader->tokens.items));
+    for (const stn_state *state = chart->states[chart->open_state]; state; state = state->parent)
+        list_given_values(listing, state->values, "of the label", state->place);
 }
 
 static const char *in_capitals(stn_loader *loader, const char *word) {
@@ -94,7 +124,10 @@ static void list_values(const stn_name_listing *listing) {
         stance_script_name name = {.kind = "function", .name = symbol.name, .detail = "the game's"};
         if (symbol.kind == STANCE_SYMBOL_CONSTANT) {
             name.kind = "constant";
-            name.detail = stn_load_format(loader, "%s", stn_number_text(symbol.value).text);
+
+            const char *text = loader->chart->symbols[i].text;
+            name.detail = text ? stn_load_quote(loader, text)
+                               : stn_load_format(loader, "%s", stn_number_text(symbol.value).text);
         }
         if (symbol.kind != STANCE_SYMBOL_VARIABLE)
             listing->offer(STN_NAME_VALUE, name, listing->data);
@@ -121,7 +154,8 @@ static void list_subs(const stn_name_listing *listing) {
     for (uint32_t i = 0; i < listing->loader->sub_count; i++) {
         stance_place place;
         const char *name = stn_load_sub_at(listing->loader, i, &place);
-        list_name(listing, STN_NAME_SUB, name, "", place);
+        if (stn_load_sub_is_in_reach(listing->loader, i))
+            list_name(listing, STN_NAME_SUB, name, "", place);
     }
 }
 
@@ -141,7 +175,8 @@ static void list_clip_parts(const stn_name_listing *listing, const stance_rig *r
                             uint32_t kinds) {
     stn_loader *loader = listing->loader;
     stance_clip_info clip = stance_rig_clip(rig, number);
-    const char *detail = stn_load_format(loader, "%s s", stn_number_text((float)clip.length).text);
+    const char *detail =
+        stn_load_format(loader, "%s s", stn_number_text(rounded(clip.length)).text);
     stance_window windows[MOST_WINDOWS_LISTED];
     size_t window_count = stance_rig_windows(rig, number, windows, STN_COUNT(windows));
     if (kinds & 1U << STN_NAME_CLIP)
@@ -149,8 +184,8 @@ static void list_clip_parts(const stn_name_listing *listing, const stance_rig *r
     for (int i = 0; kinds & 1U << STN_NAME_MARKER && i < clip.marker_count; i++) {
         stance_marker_info marker = stance_rig_marker(rig, number, i);
         list_name(listing, STN_NAME_MARKER, marker.name,
-                  stn_load_format(loader, "at %s s of %s", stn_number_text((float)marker.time).text,
-                                  clip.name),
+                  stn_load_format(loader, "at %s s of %s",
+                                  stn_number_text(rounded(marker.time)).text, clip.name),
                   (stance_place){0});
     }
     for (size_t i = 0; kinds & 1U << STN_NAME_WINDOW && i < window_count && i < STN_COUNT(windows);

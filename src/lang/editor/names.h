@@ -41,6 +41,9 @@ typedef struct {
 /* Lists the names of those kinds that the loader's block has. */
 void stn_list_block_names(const stn_name_listing *listing, uint32_t kinds);
 
+/* Lists the values of the event and the labels that the current token is under. */
+void stn_list_local_names(const stn_name_listing *listing);
+
 /* Turns a place into one in the file that it returns. */
 const char *stn_script_locate(const stance_script *script, stance_place *place);
 

@@ -191,3 +191,14 @@ void cli_source_complain(const cli_source *source, stance_place place, const cha
     }
     cli_fail("%s", stance_last_error());
 }
+
+const char **cli_split_names(stn_arena *arena, const char *list) {
+    char *copy = stn_arena_copy(arena, &cli_heap, list, strlen(list));
+    const char **names = stn_arena_allocate(arena, &cli_heap, strlen(list) + 1, sizeof *names);
+    if (!copy || !names)
+        return NULL;
+    char *rest = NULL;
+    for (size_t i = 0; (names[i] = strtok_r(i == 0 ? copy : NULL, ",", &rest)) != NULL; i++)
+        names[i] += strspn(names[i], " ");
+    return names;
+}

@@ -19,6 +19,12 @@
             .text = &(desc).functions                                                              \
     }
 
+/* The options --tags and --events, which fill in two texts. */
+#define CLI_GAME_OPTIONS(tags, events)                                                             \
+    {"tags", "LIST", "tags of the game's own targets, such as wall,spikes", .text = &(tags)}, {    \
+        "events", "LIST", "events that the game itself sends or listens for", .text = &(events)    \
+    }
+
 typedef void cli_call_fn(stance_machine *machine, const char *function,
                          const stance_argument *arguments, size_t count, void *data);
 
@@ -73,6 +79,9 @@ void cli_source_destroy(cli_source *source);
 
 /* Prints `file:line:column: message` to stderr, with the line and a caret where it can. */
 void cli_source_complain(const cli_source *source, stance_place place, const char *message);
+
+/* The names in a list with commas between, ending with NULL. NULL when out of memory. */
+const char **cli_split_names(stn_arena *arena, const char *list);
 
 /* For the languages. Adding prints why when it fails. The other is a stance_model_fn whose data is
  * the source: it reads through `files`, and knows the built-in figure. */
