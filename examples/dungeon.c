@@ -134,15 +134,16 @@ static void draw_sparks(void) {
     }
 }
 
+/* From near to far, which spares a software renderer from shading what is hidden. */
 static void draw_floor(void) {
-    for (int z = -10; z <= 9; z++) {
+    for (int z = 9; z >= -10; z--) {
         for (int x = -10; x <= 10; x++) {
-            double out = hypot(x, z), top = ground_height(x, z);
+            double out = hypot(x, z), top = ground_height(x, z), depth = 0.32;
             kit_color stone = kit_mix(0x77757f, 0x96908c, roughness(z, x));
-            if (out > 9.3 && z < 2)
-                top += 1.4 + 0.8 * roughness(z, x); /* the wall, which is open toward the eye */
+            if (out > 9.3 && z < 2) /* the wall, which is open toward the eye */
+                depth = top += 1.4 + 0.8 * roughness(z, x);
             if (out < 10.5)
-                kit_solid(KIT_BOX, kit_xyz(x, top / 2, z), kit_xyz(1, top, 1),
+                kit_solid(KIT_BOX, kit_xyz(x, top - depth / 2, z), kit_xyz(1, depth, 1),
                           kit_mix(stone, KIT_DARK, fmin(fmax((out - 7.5) / 4, 0), 1)));
         }
     }

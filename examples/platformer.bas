@@ -16,7 +16,7 @@ STATE Hero
       IF vx <> 0 THEN FACE SGN(vx) * PI / 2
     END IF
     vy -= GRAVITY * DT
-    PLACE CLAMP(X + vx * DT, -7, 7), MAX(Y + vy * DT, ground), 0
+    SLIDE CLAMP(X + vx * DT, -7, 7), MAX(Y + vy * DT, ground), 0
     IF Y <= ground THEN vy = 0
   END UPDATE
 

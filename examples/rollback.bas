@@ -12,7 +12,7 @@ STATE Fighter
     UPDATE
       vx = 1.4 * (HELD right - HELD left)
       IF vx * ahead > 0 AND DISTANCE(foe) < 1 THEN vx = 0
-      PLACE CLAMP(X + vx * DT, -1.8, 1.8), 0, 0
+      SLIDE CLAMP(X + vx * DT, -1.8, 1.8), 0, 0
     END UPDATE
     EXIT vx = 0
     WHEN PRESSED punch GOTO Punch

@@ -187,7 +187,13 @@ static void draw_shadows(void) {
     glDisable(GL_DEPTH_TEST);
 }
 
+/* The ground comes last, so that a software renderer shades only what shows of it. */
 static void draw_scene(void) {
+    glEnable(GL_DEPTH_TEST);
+    use_lighting(lit_program);
+    set_matrix(lit_program, "camera", kit_frame.camera);
+    draw_meshes();
+
     mat4 unproject;
     glm_mat4_inv_precise(kit_frame.camera, unproject);
     use_lighting(ground_program);
@@ -195,11 +201,6 @@ static void draw_scene(void) {
     gl.Uniform3fv(gl.GetUniformLocation(ground_program, "ground"), 1, kit_frame.ground);
     gl.BindVertexArray(empty_layout);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-
-    glEnable(GL_DEPTH_TEST);
-    use_lighting(lit_program);
-    set_matrix(lit_program, "camera", kit_frame.camera);
-    draw_meshes();
     glDisable(GL_DEPTH_TEST);
 }
 

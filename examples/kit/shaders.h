@@ -81,6 +81,7 @@ static const char ground_vertex_shader[] =
     "void main() {\n"
     "  gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0.9, 1);\n"
     "  far = unproject * gl_Position;\n"
+    "  gl_Position.z = 0.99999;\n"
     "}\n";
 
 static const char ground_fragment_shader[] =

@@ -32,14 +32,16 @@ static void add_band(kit_mesh *mesh, outline_point low, outline_point high) {
     }
 }
 
+/* The top comes first, since it mostly hides the rest. */
 static void add_box(kit_mesh *mesh) {
     for (int face = 0; face < 6; face++) {
         stance_vec3 corners[4], normals[4];
+        int axis = (face + 1) % 3;
         for (int i = 0; i < 4; i++) {
             double at[3], normal[3] = {0};
-            at[face % 3] = normal[face % 3] = face < 3 ? 0.5 : -0.5;
-            at[(face + 1) % 3] = i % 2 ? 0.5 : -0.5;
-            at[(face + 2) % 3] = i / 2 ? 0.5 : -0.5;
+            at[axis] = normal[axis] = face < 3 ? 0.5 : -0.5;
+            at[(axis + 1) % 3] = i % 2 ? 0.5 : -0.5;
+            at[(axis + 2) % 3] = i / 2 ? 0.5 : -0.5;
             corners[i] = kit_xyz(at[0], at[1], at[2]);
             normals[i] = kit_xyz(normal[0], normal[1], normal[2]);
         }

@@ -1,4 +1,4 @@
-/* The demo plays fight.bas in a terminal, and the arena swaps its Goblin for one in Luau. */
+/* The arena plays fight.bas, but swaps its Goblin for one in Luau. */
 #include "support/support.h"
 
 #include <stance/figure.h>
