@@ -1,5 +1,7 @@
 #include "scene.h"
 
+#include <stance/inspect.h>
+
 TEST(a_sub_is_called_with_or_without_call_and_in_rules) {
     assert_run(
         "VAR hp = 10\n"
@@ -36,6 +38,17 @@ TEST(a_block_can_be_passed_on_to_be_spawned_counted_or_sent_to) {
                    "STATE B\n Wait: WHEN EVENT hello DO PRINT \"hello\"\nENDSTATE",
                    5, ""),
         "0:Idle 0:'1' 0:Wait 1:Wait 1:'hello' 3:'2' 4:'hello'");
+}
+
+TEST(a_text_variable_and_a_found_target_are_passed_whole) {
+    assert_run("VAR mood = \"calm\", was AS TEXT\n"
+               "SUB keep(t) : mood = \"cross\" : was = t : PRINT t, was : END SUB\n"
+               "Idle: keep(mood) : keep(mood)",
+               1, "", "0:Idle 0:'calm calm' 0:'cross cross'");
+    scene played;
+    scene_start(&played, in_block("SUB aim(foe) : PRINT foe : END SUB\nIdle: aim(NEAREST(Test))"));
+    assert_true(stance_chart_find_symbol(stance_script_chart(played.script, 0), "aim_foe").integer);
+    scene_end(&played);
 }
 
 TEST(a_tag_an_action_and_a_lock_can_be_passed_on) {
@@ -112,6 +125,7 @@ int main(void) {
         cmocka_unit_test(a_constant_stays_one_and_keeps_its_sign),
         cmocka_unit_test(labels_events_and_text_can_be_passed_on),
         cmocka_unit_test(a_block_can_be_passed_on_to_be_spawned_counted_or_sent_to),
+        cmocka_unit_test(a_text_variable_and_a_found_target_are_passed_whole),
         cmocka_unit_test(a_tag_an_action_and_a_lock_can_be_passed_on),
         cmocka_unit_test(a_value_may_be_named_like_a_keyword_and_each_cue_keeps_its_own),
         cmocka_unit_test(a_blocks_sub_replaces_its_bases_and_the_scripts),

@@ -32,25 +32,38 @@ static void index_text(stn_warner *warner, uint32_t scope, const char *name) {
 }
 
 /* The empty name stands for any tag. */
-static void index_bearer(stn_warner *warner, uint32_t scope) {
+static void index_bearer(stn_warner *warner, uint32_t scope, const char *tag) {
     index_text(warner, scope, "");
     index_text(warner, scope, warner->chart->name);
-    stn_warner_add_stems(warner, scope, chart_tag(warner->chart));
+    stn_warner_add_stems(warner, scope, tag);
+}
+
+static void index_given_tag(stn_warner *warner, const char *tag) {
+    const stance_chart *chart = warner->chart;
+    const stn_chart_cues *cues = stn_cues_of(chart);
+    stn_warner_add_stems(warner, STN_MEET_TAGS, tag);
+    if (has_a_shape(chart))
+        index_bearer(warner, STN_MEET_SHAPED, tag);
+    if (has_a_shape(chart) && !cues->defaults.shape.passive)
+        index_bearer(warner, STN_MEET_ACTIVE, tag);
+    if (has_a_shape(chart) || cues->boxes.hurtbox_count > 0)
+        index_bearer(warner, STN_MEET_STRIKABLE, tag);
+    if (has_a_hitbox(chart))
+        index_bearer(warner, STN_MEET_HITTERS, tag);
+}
+
+static void index_retag(void *warner, const stn_statement *statement, stn_statement_owner owner) {
+    (void)owner;
+    if (statement->kind == STANCE_DO_RETAG && statement->name)
+        index_given_tag(warner, statement->name);
 }
 
 void stn_index_tags(stn_warner *warner) {
     const stance_chart *chart = warner->chart;
     const stn_chart_cues *cues = stn_cues_of(chart);
-    stn_warner_add_stems(warner, STN_MEET_TAGS, chart_tag(chart));
+    index_given_tag(warner, chart_tag(chart));
+    stn_visit_chart_statements(chart, index_retag, warner);
     index_text(warner, STN_MEET_CHARTS, chart->name);
-    if (has_a_shape(chart))
-        index_bearer(warner, STN_MEET_SHAPED);
-    if (has_a_shape(chart) && !cues->defaults.shape.passive)
-        index_bearer(warner, STN_MEET_ACTIVE);
-    if (has_a_shape(chart) || cues->boxes.hurtbox_count > 0)
-        index_bearer(warner, STN_MEET_STRIKABLE);
-    if (has_a_hitbox(chart))
-        index_bearer(warner, STN_MEET_HITTERS);
     for (uint32_t i = 0; i < cues->cue_count; i++)
         if (stn_cue_is_box(cues->cues[i], STANCE_HURTBOX))
             index_text(warner, STN_MEET_HURTBOXES, cues->cues[i]->name);
@@ -146,7 +159,7 @@ static void check_awaited_meeting(stn_warner *warner, const char *event, stance_
 }
 
 static void check_victim(stn_warner *warner, const stn_cue *hitbox, const char *tag) {
-    if (*tag ? !check_tag(warner, tag, hitbox->place, false) : has_strangers(warner))
+    if (*tag ? !check_tag(warner, tag, hitbox->place, true) : has_strangers(warner))
         return;
     if (stn_warner_find(warner, STN_MEET_STRIKABLE, tag))
         return;

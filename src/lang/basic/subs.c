@@ -9,13 +9,15 @@
 #include <math.h>
 #include <string.h>
 
+typedef enum { SUB_VALUE_FLOAT, SUB_VALUE_INTEGER, SUB_VALUE_TEXT, SUB_VALUE_TYPES } sub_value_type;
+
 typedef struct stn_sub {
     const char *name;
     stn_clauses clauses; /* from its SUB line to its END SUB */
     /* The variables that hold its values in the chart being built, which all its calls share unless
      * it starts cues, since those go on reading them. */
     const stance_chart *chart;
-    const char *variables[STANCE_MAX_SUB_VALUES][2]; /* a float and an integer for each */
+    const char *variables[STANCE_MAX_SUB_VALUES][SUB_VALUE_TYPES];
 } stn_sub;
 
 typedef struct stn_sub_call {
@@ -190,8 +192,8 @@ static bool is_name_argument(const stn_loader *loader, const stn_token *token) {
 }
 
 static const char *variable_for_value(stn_loader *loader, stn_sub_call *call, size_t index,
-                                      bool is_integer) {
-    const char **kept = &call->sub->variables[index][is_integer];
+                                      sub_value_type type) {
+    const char **kept = &call->sub->variables[index][type];
     if (*kept)
         return *kept;
     const stn_token *name = &call->names[index];
@@ -202,17 +204,24 @@ static const char *variable_for_value(stn_loader *loader, stn_sub_call *call, si
          !loader->stopped && stn_chart_find_symbol(loader->chart, *kept, strlen(*kept)); twin *= 2)
         *kept =
             stn_load_format(loader, "%s_%u", stem, loader->chart->variable_count + (unsigned)twin);
-    stance_variable_desc variable = {
-        .name = *kept, .integer = is_integer, .place = stn_load_place(loader, loader->token)};
+    stance_variable_desc variable = {.name = *kept,
+                                     .integer = type == SUB_VALUE_INTEGER,
+                                     .text = type == SUB_VALUE_TEXT ? "" : NULL,
+                                     .place = stn_load_place(loader, loader->token)};
     stance_result result = stance_chart_add_variable(loader->chart, &variable);
     loader->stopped |= !stn_load_check(loader, loader->line, loader->token->column, result);
     return *kept;
 }
 
-static bool phrase_is_integer(const stn_loader *loader, const stn_node *root) {
+/* A float would round a target's handle or a text's number. */
+static sub_value_type type_for_value(const stn_loader *loader, const stn_node *root,
+                                     bool is_whole) {
+    if (root->textual)
+        return SUB_VALUE_TEXT;
     if (root->op == STN_OP_VARIABLE)
-        return loader->chart->variables[root->id - 1].integer;
-    return root->op == STN_OP_SELF || root->op == STN_OP_OTHER;
+        is_whole |= loader->chart->variables[root->id - 1].integer;
+    is_whole |= root->op == STN_OP_SELF || root->op == STN_OP_OTHER || root->op == STN_OP_NEAREST;
+    return is_whole ? SUB_VALUE_INTEGER : SUB_VALUE_FLOAT;
 }
 
 /* A number that is known at load stays one. Any other is worked out once, into a variable. */
@@ -243,9 +252,9 @@ static stn_token read_argument(stn_loader *loader, stn_draft *draft, stn_sub_cal
         token.text =
             stn_load_format(loader, number < 0 ? "(%s)" : "%s", stn_number_text(number).text);
     } else if (phrase.root) {
-        bool is_integer = call->is_integer[index] || phrase_is_integer(loader, phrase.root);
+        sub_value_type type = type_for_value(loader, phrase.root, call->is_integer[index]);
         token.kind = STN_TOKEN_WORD;
-        token.text = variable_for_value(loader, call, index, is_integer);
+        token.text = variable_for_value(loader, call, index, type);
         stn_load_add(
             loader, draft, start,
             (stance_statement){.kind = STANCE_DO_SET, .name = token.text, .value = phrase.text});

@@ -11,14 +11,17 @@ typedef struct {
 
 static bool find_function(stance_script_function *function, void *data) {
     (void)function;
-    function_search *search = data;
-    search->lacked_function = !search->source->desc.any_function;
-    return !search->lacked_function;
+    const function_search *search = data;
+    return search->source->desc.any_function;
 }
 
 static bool write_error(const void *bytes, size_t size, void *data) {
-    (void)data;
-    cli_fail("%.*s", (int)size - 1, (const char *)bytes);
+    static const char lack[] = ": no function named ";
+    function_search *search = data;
+    const char *text = bytes;
+    for (size_t at = 0; at + sizeof lack <= size && text[at] != '\n'; at++)
+        search->lacked_function |= memcmp(text + at, lack, sizeof lack - 1) == 0;
+    cli_fail("%.*s", (int)size - 1, text);
     return true;
 }
 
@@ -43,7 +46,7 @@ static bool load_basic(cli_source *source) {
         .on_warning = cli_print_warning,
         .read_file = read_included_file,
         .read_data = source->desc.files,
-        .errors = {write_error, NULL},
+        .errors = {write_error, &search},
         .on_fault = source->desc.on_fault,
         .fault_data = source->desc.data,
     };
