@@ -38,13 +38,14 @@ const char *draw_state(fuzz_dice *dice) {
 }
 
 const char *draw_event(fuzz_dice *dice) {
-    static const char *const names[] = {"hit",     "hit.fire", "done", "pressed.up", "marker",
-                                        "collide", "separate", "*",    NULL};
+    static const char *const names[] = {"hit",    "hit.fire", "done",     "pressed.up",
+                                        "marker", "collide",  "separate", "*",
+                                        NULL,     "strike",   "cue.lost"};
     return DRAW_FROM(dice, names);
 }
 
 const char *draw_variable(fuzz_dice *dice) {
-    static const char *const names[] = {"a", "n", "foe", "x", "yaw", NULL};
+    static const char *const names[] = {"a", "n", "foe", "x", "yaw", NULL, "pool", "mood"};
     return DRAW_FROM(dice, names);
 }
 
@@ -52,7 +53,12 @@ const char *draw_expression(fuzz_dice *dice) {
     static const char *const texts[] = {
         "a + 1",    "n < 3", "rnd < 0.5",         "time > 0.05", "1 / a",         "other",
         "held(up)", "foe",   "distance(foe) < 2", "a * a * 1e9", "n * 65536 - 1", "1 +"};
-    return DRAW_FROM(dice, texts);
+    static const char *const looks[] = {
+        "foe.a",     "nearest(Two, a).n",     "count(up)",         "in(foe, B)", "angle(foe)",
+        "exists(n)", "touching(One)",         "other.x + foe.yaw", "pool + 1",   "mood == \"calm\"",
+        "\"wary\"",  "going(B) or coming(A)", "during(swing)",     "phase",      "jointy(\"Head\")",
+        "b"};
+    return draw_flag(dice) ? DRAW_FROM(dice, looks) : DRAW_FROM(dice, texts);
 }
 
 const char *draw_clip(fuzz_dice *dice) {

@@ -36,6 +36,7 @@ stance_play draw_play(fuzz_dice *dice);
 stance_tween draw_tween(fuzz_dice *dice);
 stance_motion draw_motion(fuzz_dice *dice);
 
+void add_drawn_ik(fuzz_dice *dice, stance_chart *chart, const char *state, const char *weight);
 /* A chart named `name` whose states and rules call `callback`. */
 stance_chart *draw_chart(fuzz_dice *dice, const char *name, const stance_rig *rig,
                          void (*callback)(stance_machine *machine, void *data), void *data);

@@ -1,6 +1,7 @@
 #include "draw.h"
 
 #include <stance/moving.h>
+#include <stance/prove.h>
 
 static void ask_machine(const stance_machine *machine, const char *state) {
     stance_state_id active[STANCE_MAX_ACTIVE];
@@ -18,6 +19,9 @@ static void ask_machine(const stance_machine *machine, const char *state) {
     REQUIRE(stance_machine_time_in(machine, state) >= 0);
     stance_machine_was_in(machine, state);
     stance_machine_previous(machine, 1);
+    REQUIRE(stance_machine_cooldown(machine, state) >= 0);
+    stance_machine_state_value(machine, state, "a");
+    stance_machine_get_text(machine, "mood");
 }
 
 static void call_with_event(fuzz_dice *dice, stance_machine *machine) {
@@ -106,12 +110,16 @@ void call_machine(fuzz_dice *dice, stance_machine *machine) {
         break;
     case 12: {
         const char *variable = draw_variable(dice);
-        stance_machine_set(machine, variable, draw_number(dice));
+        if (draw_flag(dice))
+            stance_machine_set_text(machine, variable, draw_word(dice));
+        else
+            stance_machine_set(machine, variable, draw_number(dice));
         break;
     }
     case 13:
         if (machine)
             ask_machine(machine, state);
+        stance_machine_check_invariants(machine);
         break;
     default:
         if (kind % 2)
@@ -147,9 +155,24 @@ static void call_to_move(fuzz_dice *dice, stance_stage *stage, stance_target tar
         stance_target_slide(stage, target, point);
 }
 
+static void call_for_many(fuzz_dice *dice, stance_stage *stage) {
+    if (draw_flag(dice)) {
+        const char *name = draw_variable(dice);
+        stance_stage_set_shared(stage, name, draw_number(dice));
+        return;
+    }
+    stance_message message = draw_message(dice);
+    stance_audience audience = {.tag = draw_word(dice)};
+    audience.centre = draw_point(dice);
+    audience.radius = draw_option(dice);
+    stance_stage_broadcast(stage, draw_event(dice), &message, &audience);
+}
+
 static void call_with_cue(fuzz_dice *dice, stance_stage *stage, stance_target target) {
-    uint32_t kind = draw_below(dice, 5);
-    if (kind == 4) {
+    uint32_t kind = draw_below(dice, 6);
+    if (kind == 5) {
+        call_for_many(dice, stage);
+    } else if (kind == 4) {
         call_to_pose_target(dice, stage, target);
     } else if (kind == 3) {
         call_to_move(dice, stage, target);

@@ -1,5 +1,7 @@
 #include "draw.h"
 
+#include <stance/moving.h>
+#include <stance/prove.h>
 #include <stance/strike.h>
 #include <string.h>
 
@@ -67,10 +69,29 @@ static stance_statement draw_deed(const chart_maker *maker) {
     return deed;
 }
 
+/* One that places the target, or steers what it plays. */
+static stance_statement draw_steering(fuzz_dice *dice) {
+    static const stance_statement steers[] = {{.kind = STANCE_DO_PLACE, .value = "a, 0, n"},
+                                              {.kind = STANCE_DO_SLIDE, .value = "x + a, y, foe.z"},
+                                              {.kind = STANCE_DO_FACE_TOWARD, .value = "foe"},
+                                              {.kind = STANCE_DO_REMOVE, .value = "other"},
+                                              {.kind = STANCE_DO_FADE, .value = "a"},
+                                              {.kind = STANCE_DO_INERTIAL_FADE, .value = "a"},
+                                              {.kind = STANCE_DO_SEEK, .value = "a"},
+                                              {.kind = STANCE_DO_CANCEL_IK, .name = "look"},
+                                              {.kind = STANCE_DO_CANCEL_TURN},
+                                              {.kind = STANCE_DO_CANCEL_KNOCKBACK},
+                                              {.kind = STANCE_DO_QUEUE_PHASE, .name = "after"}};
+    return DRAW_FROM(dice, steers);
+}
+
 static stance_statement draw_statement(const chart_maker *maker) {
     fuzz_dice *dice = maker->dice;
-    if (draw_below(dice, 4) == 3)
+    uint32_t family = draw_below(dice, 8);
+    if (family % 4 == 3)
         return draw_deed(maker);
+    if (family == 6)
+        return draw_steering(dice);
     stance_statement statement = {.kind = (stance_statement_kind)draw_below(dice, STANCE_DO_CUE)};
     if (statement.kind <= STANCE_DO_IF || (statement.kind == STANCE_DO_SEND && draw_flag(dice)))
         statement.value = draw_expression(dice);
@@ -115,8 +136,8 @@ static void add_rule(const chart_maker *maker) {
 
 static void add_cue(fuzz_dice *dice, stance_chart *chart, const char *state) {
     const char *expression = draw_flag(dice) ? draw_expression(dice) : NULL;
-    uint32_t kind = draw_below(dice, 4);
-    if (kind == 0) {
+    uint32_t kind = draw_below(dice, 8);
+    if (kind % 4 == 0) {
         stance_play play = draw_play(dice);
         play.expressions.rate = play.expressions.x = expression;
         stance_chart_add_play(chart, state, &play);
@@ -128,6 +149,18 @@ static void add_cue(fuzz_dice *dice, stance_chart *chart, const char *state) {
         stance_motion motion = draw_motion(dice);
         motion.expressions.speed = expression;
         stance_chart_add_motion(chart, state, &motion);
+    } else if (kind == 5) {
+        add_drawn_ik(dice, chart, state, expression);
+    } else if (kind == 6) {
+        stance_chart_add_turn(
+            chart, state,
+            &(stance_turn){.forever = draw_flag(dice),
+                           .expressions = {.toward = "foe", .speed = expression}});
+    } else if (kind == 7) {
+        stance_chart_add_knockback(
+            chart, state,
+            &(stance_knockback){.distance = 1,
+                                .expressions = {.from = "foe", .seconds = expression}});
     } else {
         stance_chart_add_gait(chart, state, &(stance_gait){.speed = expression});
     }
@@ -161,7 +194,11 @@ static void add_part(const chart_maker *maker) {
     } else if (kind == 8) {
         stance_guard_desc guard = {state, "up", .gate = (stance_gate)draw_below(dice, 2)};
         guard.when = draw_expression(dice);
-        stance_chart_add_guard(maker->chart, &guard);
+        if (draw_flag(dice))
+            stance_chart_add_invariant(
+                maker->chart, &(stance_invariant_desc){.when = guard.when, .state = state});
+        else
+            stance_chart_add_guard(maker->chart, &guard);
     } else {
         stance_lock_desc lock = {state, .seconds = draw_option(dice)};
         lock.until = draw_event(dice);
@@ -193,6 +230,8 @@ stance_chart *draw_chart(fuzz_dice *dice, const char *name, const stance_rig *ri
     for (size_t i = 0; i < STN_COUNT(variables); i++)
         stance_chart_add_variable(
             chart, &(stance_variable_desc){variables[i], .integer = (i > 0) != draw_flag(dice)});
+    stance_chart_add_variable(chart, &(stance_variable_desc){"pool", .shared = !draw_flag(dice)});
+    stance_chart_add_variable(chart, &(stance_variable_desc){"mood", .text = "calm"});
     for (size_t i = 0, count = STN_COUNT(states) - draw_below(dice, 3); i < count; i++)
         add_state(&maker, states[i]);
     for (uint32_t parts = draw_below(dice, 20); parts > 0; parts--)

@@ -10,7 +10,7 @@
 enum {
     DEFAULT_SECONDS = 10,
     STEPS_IN_TURN = 5000,
-    EVEN_TURNS = 20,
+    EVEN_TURNS = 6,
     STEPS_TO_SHORTEN = 400000,
     STEPS_FOR_PAIRS = 400000
 };
@@ -110,7 +110,7 @@ static void search(explore_job *job, bool with_pairs) {
     graph_open(&job->whole, self);
     for (uint32_t turn = 0; explorer_can_go_on(self); turn++) {
         /* A whole search that has not ended soon is unlikely to, so its share falls. */
-        if (turn < EVEN_TURNS || turn % 4 == 0 || with_pairs)
+        if (turn < EVEN_TURNS || turn % 3 == 0 || with_pairs)
             search_whole(job);
         if (has_seen_everything(job))
             break;

@@ -79,8 +79,7 @@ static bool open_scenario(run_job *run) {
     cli_source_desc *desc = &run->player.desc;
     if (run->scenario_path && !scenario_open(&run->scenario, run->scenario_path, &run->settings))
         return false;
-    desc->model = desc->model ? desc->model : settings->model;
-    desc->functions = desc->functions ? desc->functions : settings->functions;
+    scenario_fill_source(settings, desc);
     desc->seed = run->seed_given ? desc->seed : settings->seed;
     if (settings->rate > 0 && !run->rate_given)
         run->player.rate = settings->rate;

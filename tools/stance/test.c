@@ -89,8 +89,7 @@ static bool open_test(test_job *job, const char *path, cli_scenario *scenario, c
         return false;
     player->desc = job->desc;
     player->desc.path = settings.script ? settings.script : find_script(job, path);
-    player->desc.model = settings.model ? settings.model : job->desc.model;
-    player->desc.functions = settings.functions ? settings.functions : job->desc.functions;
+    scenario_fill_source(&settings, &player->desc);
     player->desc.seed = settings.seed;
     player->rate = settings.rate;
     if (!player->desc.path || !player_open(player))

@@ -49,11 +49,15 @@ typedef struct {
 /* The lines that say what a scenario is run with. What it does not give is zero. */
 typedef struct {
     const char *script, *model; /* joined to the scenario's folder */
+    cli_clip_options clips;
     const char *functions;
     double rate;
     uint64_t seed, count;
     bool strict; /* any fault is a failure */
 } scenario_settings;
+
+/* Gives `desc` the model, clips, bones and functions that it lacks. */
+void scenario_fill_source(const scenario_settings *settings, cli_source_desc *desc);
 
 /* Reads the file, and its settings alone. Their texts last as long as the scenario. */
 bool scenario_open(cli_scenario *scenario, const char *path, scenario_settings *settings);

@@ -8,6 +8,8 @@
 enum {
     SETTING_SCRIPT,
     SETTING_MODEL,
+    SETTING_CLIPS,
+    SETTING_BONE,
     SETTING_FUNCTIONS,
     SETTING_RATE,
     SETTING_SEED,
@@ -17,8 +19,8 @@ enum {
 };
 
 static int find_setting(step_word word) {
-    static const char *const names[SETTINGS] = {"script", "model", "functions", "rate",
-                                                "seed",   "count", "strict"};
+    static const char *const names[SETTINGS] = {"script", "model", "clips", "bone",  "functions",
+                                                "rate",   "seed",  "count", "strict"};
     int setting = 0;
     while (setting < SETTINGS && !scenario_is_word(word, names[setting]))
         setting++;
@@ -39,6 +41,21 @@ static bool read_path(cli_scenario *scenario, const char *given, const char **pa
         joined[folder + i] = (char)(given[i] == '\\' ? '/' : given[i]);
     *path = joined;
     return joined != NULL;
+}
+
+/* One with no dot or slash is built in. */
+static bool read_model_name(cli_scenario *scenario, const char *given, const char **name) {
+    *name = given;
+    return !strpbrk(given, "./\\") || read_path(scenario, given, name);
+}
+
+static bool add_to_list(cli_list *list, const char *item) {
+    if (list->count == CLI_MOST_REPEATS) {
+        stn_set_error("there can be at most %d such lines", CLI_MOST_REPEATS);
+        return false;
+    }
+    list->items[list->count++] = item;
+    return true;
 }
 
 static bool read_whole(const char *text, uint64_t least, uint64_t most, uint64_t *whole) {
@@ -65,8 +82,12 @@ bool scenario_read_setting(cli_scenario *scenario, const step_word *words, uint3
     case SETTING_SCRIPT:
         return read_path(scenario, text, &settings->script);
     case SETTING_MODEL:
-        settings->model = text;
-        return !strpbrk(text, "./\\") || read_path(scenario, text, &settings->model);
+        return read_model_name(scenario, text, &settings->model);
+    case SETTING_CLIPS:
+        return read_model_name(scenario, text, &text) && add_to_list(&settings->clips.files, text);
+    case SETTING_BONE:
+        stn_set_error("write bone BONE=JOINT");
+        return strchr(text, '=') && add_to_list(&settings->clips.bones, text);
     case SETTING_FUNCTIONS:
         settings->functions = text;
         return true;
@@ -82,4 +103,15 @@ bool scenario_read_setting(cli_scenario *scenario, const step_word *words, uint3
         settings->strict = true;
         return true;
     }
+}
+
+void scenario_fill_source(const scenario_settings *settings, cli_source_desc *desc) {
+    if (!desc->model)
+        desc->model = settings->model;
+    if (!desc->functions)
+        desc->functions = settings->functions;
+    if (desc->clips.files.count == 0)
+        desc->clips.files = settings->clips.files;
+    if (desc->clips.bones.count == 0)
+        desc->clips.bones = settings->clips.bones;
 }

@@ -166,7 +166,7 @@ uint32_t explorer_draw(explorer *self, uint32_t bound) {
 
 play_style explorer_draw_style(explorer *self) {
     static const double seconds_between[] = {0, 0.05, 0.15, 0.4, 1, 3};
-    play_style style = {.share = 1 + explorer_draw(self, 4)};
+    play_style style = {.share = explorer_draw(self, 5)};
     style.pace =
         explorer_ticks_in(self, seconds_between[explorer_draw(self, STN_COUNT(seconds_between))]);
     style.has_bursts = explorer_draw(self, 4) == 0;
@@ -179,12 +179,13 @@ play_style explorer_draw_style(explorer *self) {
 static uint32_t draw_move(explorer *self, play_style style) {
     enum { MOST_DRAWS = 16 };
     for (int i = 0; self->moves.count > 0 && i < MOST_DRAWS; i++) {
-        uint32_t index = explorer_draw(self, self->moves.family_count);
+        uint32_t index = style.share ? explorer_draw(self, self->moves.family_count)
+                                     : (uint32_t)(style.choice % self->moves.family_count);
         move_family family = self->moves.families[index];
         uint64_t taste = stn_hash_mix(style.choice, index);
         uint32_t chosen = family.first + (style.has_habits ? (uint32_t)(taste >> 32) % family.count
                                                            : explorer_draw(self, family.count));
-        if (taste % 4 < style.share && explorer_may_make(self, chosen))
+        if ((!style.share || taste % 4 < style.share) && explorer_may_make(self, chosen))
             return chosen;
     }
     return NO_MOVE;

@@ -101,9 +101,9 @@ uint32_t explorer_draw(explorer *self, uint32_t bound);
 /* A way of playing at random: some of the moves, at some pace. */
 typedef struct {
     uint64_t choice;
-    uint32_t share, pace;
-    bool has_bursts; /* of several moves on one tick */
-    bool has_habits; /* each input keeps to one of its values */
+    uint32_t share, pace; /* quarters of the inputs, or 0 for just one; ticks between moves */
+    bool has_bursts;      /* of several moves on one tick */
+    bool has_habits;      /* each input keeps to one of its values */
 } play_style;
 
 play_style explorer_draw_style(explorer *self);

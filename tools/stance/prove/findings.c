@@ -93,6 +93,33 @@ static bool try_without(shortening *job, uint32_t first, uint32_t count, uint32_
     return copied && explorer_can_go_on(job->self) && keep_trial(job);
 }
 
+/* One pass takes out all the inputs after which the stage is as it would have been without them. */
+static void drop_idle_inputs(shortening *job) {
+    explorer *self = job->self;
+    const trail *inputs = &job->best.inputs;
+    bool copied = true;
+    job->trial.count = 0;
+    explorer_return(self, self->start);
+    for (uint32_t next = 0; next < inputs->count && explorer_can_go_on(self);) {
+        uint32_t first = next;
+        if (inputs->items[next].tick > explorer_tick(self)) {
+            explorer_step(self, NO_MOVE);
+            continue;
+        }
+        moment before = explorer_keep(self);
+        explorer_step(self, NO_MOVE);
+        uint64_t without = situation_key(self);
+        explorer_return(self, before);
+        moment_release(&before);
+        explorer_follow(self, inputs, &next);
+        bool matters = self->fault.id || self->moved || situation_key(self) != without;
+        for (; matters && first < next; first++)
+            copied &= trail_add(&job->trial, inputs->items[first]);
+    }
+    if (copied && explorer_can_go_on(self))
+        keep_trial(job);
+}
+
 static uint32_t wait_before(const trail *inputs, uint32_t index) {
     uint32_t tick = inputs->items[index].tick,
              earliest = index ? inputs->items[index - 1].tick + 1 : 0;
@@ -126,6 +153,8 @@ void finding_shorten(finding *found, explorer *self) {
     shortening job = {.self = self, .best = *found};
     job.best.inputs = (trail){0};
     bool ok = trail_copy(&job.best.inputs, &found->inputs) && try_without(&job, 0, 0, 0);
+    if (ok)
+        drop_idle_inputs(&job);
     for (uint32_t round = 0, count = UINT32_MAX;
          ok && round < MOST_ROUNDS && job.best.inputs.count < count; round++) {
         count = job.best.inputs.count;

@@ -7,8 +7,9 @@ enum {
     EASY_RUNS = 8,
     HARD_RUNS = 24,
     LONG_RUNS = 8,
+    BRIEF_CLOSING_STEPS = 1000,
     MOST_CLOSING_STEPS = 30000,
-    MOST_WAITING_STEPS = 300000,
+
     MOST_REPEATING_STEPS = 60000
 };
 
@@ -101,12 +102,12 @@ bool probe_moves_easily(explorer *self, stance_target target) {
 }
 
 /* From where a wait leaves it, since a world that has settled has far fewer situations. */
-static probe_verdict search_all_that_follows(const probe *trial) {
+static probe_verdict search_all_that_follows(const probe *trial, int steps) {
     explorer *self = trial->self;
     graph search = {0};
     bool moves = moves_by_repeating(trial, NO_MOVE, explorer_ticks_in(self, PROBE_WAIT_SECONDS));
     graph_open(&search, self);
-    for (int left = MOST_CLOSING_STEPS;
+    for (int left = steps;
          left > 0 && !moves && graph_can_go_on(&search) && explorer_can_go_on(self); left--) {
         graph_advance(&search, self);
         moves = self->fault.id || self->moved & trial->bit;
@@ -121,21 +122,21 @@ static probe_verdict search_all_that_follows(const probe *trial) {
 /* A timer may be long, and a distance or a count far. */
 static probe_verdict try_for_long(const probe *trial, const target_view *view) {
     explorer *self = trial->self;
-    uint32_t wait = explorer_ticks_in(self, 300);
-    for (size_t i = 0; i < view->active_count; i++) {
-        uint32_t horizon = view->facts->states[view->active[i]].clock.horizon;
-        if (horizon != SURVEY_ENDLESS && horizon > wait)
-            wait = horizon + 1;
-    }
-    if (wait > MOST_WAITING_STEPS)
+    uint32_t wait = explorer_ticks_in(self, 300), longest = view_longest_timer(view);
+    wait = longest > wait ? longest : wait;
+    if (wait > PROBE_LONGEST_WAIT)
         return PROBE_UNSURE;
-    bool moves = moves_by_repeating(trial, NO_MOVE, wait) ||
-                 moves_by_some_move(trial, MOST_REPEATING_STEPS) ||
-                 moves_at_random(trial, LONG_RUNS, 120);
+    if (moves_by_some_move(trial, MOST_REPEATING_STEPS) || moves_at_random(trial, LONG_RUNS, 120) ||
+        moves_by_repeating(trial, NO_MOVE, wait))
+        return PROBE_MOVES;
+    /* Some ways out only open once the time has come. */
+    probe later = open_probe(self, view->target);
+    bool moves = moves_easily(&later);
+    moment_release(&later.from);
     return moves ? PROBE_MOVES : PROBE_STUCK;
 }
 
-static probe_verdict judge(const probe *trial, const target_view *view) {
+static probe_verdict judge(const probe *trial, const target_view *view, bool is_brief) {
     unsigned depends = trial->depends;
     if (moves_easily(trial))
         return PROBE_MOVES;
@@ -143,19 +144,31 @@ static probe_verdict judge(const probe *trial, const target_view *view) {
         return PROBE_TRAPPED;
     if (depends & ON_GAME)
         return PROBE_UNSURE;
-    probe_verdict verdict = search_all_that_follows(trial);
+    probe_verdict verdict =
+        search_all_that_follows(trial, is_brief ? BRIEF_CLOSING_STEPS : MOST_CLOSING_STEPS);
+    bool is_trapped = verdict == PROBE_TRAPPED && survey_is_closed(&trial->self->survey, depends);
+    if (is_brief && verdict != PROBE_MOVES && !is_trapped)
+        return PROBE_UNSURE;
     if (verdict == PROBE_MOVES || moves_at_random(trial, HARD_RUNS, 10))
         return PROBE_MOVES;
-    if (verdict == PROBE_TRAPPED && survey_is_closed(&trial->self->survey, depends))
-        return verdict;
+    if (is_trapped)
+        return PROBE_TRAPPED;
     return depends & ~(unsigned)(ON_ITSELF | ON_DRAWS) ? PROBE_UNSURE : try_for_long(trial, view);
 }
 
-probe_verdict probe_target(explorer *self, stance_target target) {
+static probe_verdict run_probe(explorer *self, stance_target target, bool is_brief) {
     target_view view;
     view_target(self, target, &view);
     probe trial = open_probe(self, target);
-    probe_verdict verdict = judge(&trial, &view);
+    probe_verdict verdict = judge(&trial, &view, is_brief);
     close_probe(&trial);
     return verdict == PROBE_MOVES || explorer_can_go_on(self) ? verdict : PROBE_UNSURE;
+}
+
+probe_verdict probe_briefly(explorer *self, stance_target target) {
+    return run_probe(self, target, true);
+}
+
+probe_verdict probe_target(explorer *self, stance_target target) {
+    return run_probe(self, target, false);
 }

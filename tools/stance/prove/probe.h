@@ -6,6 +6,8 @@
 
 /* How long a stuck target is left alone, to show that it is. */
 enum { PROBE_WAIT_SECONDS = 10 };
+/* In ticks. A state with a longer timer is never called stuck. */
+enum { PROBE_LONGEST_WAIT = 300000 };
 
 typedef enum {
     PROBE_MOVES,
@@ -14,8 +16,9 @@ typedef enum {
     PROBE_TRAPPED, /* every situation that can follow was tried */
 } probe_verdict;
 
-/* Both leave the explorer where it was. The first is much the cheaper. */
+/* Each leaves the explorer where it was, and costs much more than the one before. */
 bool probe_moves_easily(explorer *self, stance_target target);
+probe_verdict probe_briefly(explorer *self, stance_target target);
 probe_verdict probe_target(explorer *self, stance_target target);
 
 #endif

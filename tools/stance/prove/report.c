@@ -37,7 +37,8 @@ static void print_lines(const char *start, stn_writer *text) {
 
 /* ---- Findings ---- */
 
-/* From the scenario's folder, so that the two can be moved together. */
+/* From the scenario's folder, so that the two can be moved together. With no folder, or no such
+ * file, the word is written as it is. */
 static void add_path_setting(stn_writer *out, const char *setting, const char *path,
                              const char *folder) {
     char *from = folder ? realpath(folder, NULL) : NULL, *to = from ? realpath(path, NULL) : NULL;
@@ -65,11 +66,12 @@ static void add_settings(stn_writer *out, const explorer *self, const report_opt
         add_path_setting(out, "script", desc->path, options->folder);
     if (desc->model)
         add_path_setting(out, "model", desc->model, options->folder);
-    if (desc->functions) {
-        text_add(out, "functions ");
-        text_add_word(out, desc->functions);
-        text_add(out, "\n");
-    }
+    for (size_t i = 0; i < desc->clips.files.count; i++)
+        add_path_setting(out, "clips", desc->clips.files.items[i], options->folder);
+    for (size_t i = 0; i < desc->clips.bones.count; i++)
+        add_path_setting(out, "bone", desc->clips.bones.items[i], NULL);
+    if (desc->functions)
+        add_path_setting(out, "functions", desc->functions, NULL);
     if (self->survey.rate != 60)
         text_add(out, "rate %s\n", stn_number_text(self->survey.rate).text);
     if (desc->seed)
@@ -111,8 +113,9 @@ static void describe_fault(const explorer *self, const finding *found, const tar
     text_add(headline, "%s\nThis is on tick %" PRIu32 "%s%s.\n", self->fault.message,
              found->end - 1, *name ? ", in " : "", name);
     /* A run ends soon after its last step. */
-    if (found->end >= explorer_ticks_in(self, 2))
-        text_add(steps, "%" PRIu32 " * print SELF\n", found->end);
+    uint32_t last = found->inputs.count ? found->inputs.items[found->inputs.count - 1].tick : 0;
+    if (found->end >= last + explorer_ticks_in(self, 1))
+        text_add(steps, "%" PRIu32 " * print TRUE # the run must get this far\n", found->end);
 }
 
 static bool make_folder(const char *folder) {

@@ -29,16 +29,22 @@ static uint64_t rough_value(double value) {
     return (uint64_t)(size <= NEAR ? ceil(size) : 4 * log2(size) + 1) * 2 + (value < 0);
 }
 
-uint64_t view_rough_key(const explorer *self, const target_view *view) {
+uint64_t view_rough_variable(const target_view *view, stance_variable_id id) {
+    const variable_facts *variable = &view->facts->variables[id];
+    bool decides =
+        variable->compared.count > 0 || variable->compared.is_truth || variable->is_checked;
+    return variable->is_read && decides ? rough_value(stance_machine_get_id(view->machine, id)) : 0;
+}
+
+uint64_t view_rough_place(const explorer *self, const target_view *view) {
     stance_vec3 at = stance_target_position(self->stage, view->target);
-    uint64_t key =
-        rough_value(at.x / 2) << 32 | rough_value(at.y / 2) << 16 | rough_value(at.z / 2);
-    for (stance_variable_id id = 1; view->facts && id <= view->facts->variable_count; id++) {
-        const variable_facts *variable = &view->facts->variables[id];
-        if (variable->is_read &&
-            (variable->compared.count > 0 || variable->compared.is_truth || variable->is_checked))
-            key = stn_hash_mix(key, rough_value(stance_machine_get_id(view->machine, id)));
-    }
+    return rough_value(at.x / 2) << 32 | rough_value(at.y / 2) << 16 | rough_value(at.z / 2);
+}
+
+uint64_t view_rough_key(const explorer *self, const target_view *view) {
+    uint64_t key = view_rough_place(self, view);
+    for (stance_variable_id id = 1; view->facts && id <= view->facts->variable_count; id++)
+        key = stn_hash_mix(key, view_rough_variable(view, id));
     return key;
 }
 
@@ -51,6 +57,14 @@ bool view_could_be_stuck(const target_view *view) {
         has_open_leaf |= state->is_open_leaf;
     }
     return has_open_leaf;
+}
+
+uint32_t view_longest_timer(const target_view *view) {
+    uint32_t longest = view->facts ? view->facts->any_clock.longest : 0;
+    for (size_t i = 0; i < view->active_count; i++)
+        if (view->facts->states[view->active[i]].clock.longest > longest)
+            longest = view->facts->states[view->active[i]].clock.longest;
+    return longest;
 }
 
 unsigned view_exit_depends(const explorer *self, const target_view *view) {

@@ -159,7 +159,7 @@ static void survey_timer(const survey *found, clock_facts *clock, const stance_r
     bool is_whole = fabs(ticks - round(ticks)) < 1e-6 && ticks >= 1 && ticks <= LONGEST_PERIOD;
     if (rule->trigger == STANCE_TRIGGER_EVERY && is_whole)
         clock->period = common_period(clock->period ? clock->period : 1, (uint32_t)round(ticks));
-    else if (rule->trigger == STANCE_TRIGGER_AFTER)
+    else if (rule->trigger == STANCE_TRIGGER_AFTER || rule->trigger == STANCE_TRIGGER_EVERY)
         clock_note_time(clock, ticks);
     if (rule->overall || rule->time.text || clock->period > LONGEST_PERIOD ||
         (rule->trigger == STANCE_TRIGGER_EVERY && !is_whole))

@@ -43,6 +43,7 @@ typedef struct {
 /* In ticks. After `horizon`, the time in a state matters only within each `period`. */
 typedef struct {
     uint32_t horizon, period;
+    uint32_t longest; /* of the times that are known at load */
 } clock_facts;
 
 typedef struct {

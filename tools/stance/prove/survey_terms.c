@@ -33,6 +33,7 @@ void numbers_add(number_set *set, double number) {
 void clock_note_time(clock_facts *clock, double ticks) {
     double horizon = fmin(fmax(ceil(ticks), 0) + 1, SURVEY_ENDLESS);
     clock->horizon = horizon > clock->horizon ? (uint32_t)horizon : clock->horizon;
+    clock->longest = horizon > clock->longest ? (uint32_t)horizon : clock->longest;
 }
 
 /* ---- Expressions ---- */
