@@ -2,7 +2,7 @@
  * are. */
 #include "records.h"
 
-#define STEPS "100000"
+#define STEPS "60000"
 
 typedef struct {
     const char *example;

@@ -37,8 +37,10 @@ static void hear_report(stance_stage *stage, const stance_report *report, void *
         self->moved |= explorer_bit(self, report->target);
     chart_facts *facts =
         notice->kind == STANCE_NOTICE_ENTER ? survey_of(&self->survey, chart) : NULL;
-    if (facts && notice->state <= facts->state_count)
-        facts->states[notice->state].is_reached = true;
+    if (!facts || notice->state > facts->state_count)
+        return;
+    facts->states[notice->state].is_reached = true;
+    self->met_chance |= facts->states[notice->state].meets_chance;
 }
 
 static void hear_fault(stance_status status, const char *message, void *data) {

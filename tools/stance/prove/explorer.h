@@ -52,6 +52,7 @@ typedef struct {
     bool is_out_of_time;
     char failure[256];      /* why it had to give up, or "" */
     bool has_untracked;     /* there has been a target with no bit */
+    bool met_chance;        /* a state that does was entered, since a probe last cleared this */
     uint32_t finding_count; /* for telling of progress */
 
     stance_target watched; /* by a probe, which may also make the moves of last resort */

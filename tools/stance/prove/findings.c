@@ -47,6 +47,7 @@ typedef struct {
     explorer *self;
     finding best;
     trail trial;
+    bool is_careful; /* each trial gets the full probe */
 } shortening;
 
 /* The ticks that the trial takes to get there, or 0 if it does not. */
@@ -66,8 +67,9 @@ static uint32_t play_trial(shortening *job) {
     }
     target_view view;
     view_target(self, best->target, &view);
-    bool is_stuck =
-        !is_fault && view_states_key(&view) == best->id && !probe_moves_easily(self, best->target);
+    bool is_stuck = !is_fault && view_states_key(&view) == best->id &&
+                    (job->is_careful ? probe_target(self, best->target) >= best->verdict
+                                     : !probe_moves_easily(self, best->target));
     return is_stuck && explorer_can_go_on(self) ? end : 0;
 }
 
@@ -148,9 +150,9 @@ static void drop_waits(shortening *job) {
                 sooner /= 2;
 }
 
-void finding_shorten(finding *found, explorer *self) {
+static bool shorten(finding *found, explorer *self, bool is_careful) {
     enum { MOST_ROUNDS = 4, STEPS_TO_CONFIRM = 600000 };
-    shortening job = {.self = self, .best = *found};
+    shortening job = {.self = self, .best = *found, .is_careful = is_careful};
     job.best.inputs = (trail){0};
     bool ok = trail_copy(&job.best.inputs, &found->inputs) && try_without(&job, 0, 0, 0);
     if (ok)
@@ -166,7 +168,7 @@ void finding_shorten(finding *found, explorer *self) {
         (found->inputs.count == 0 || memcmp(job.best.inputs.items, found->inputs.items,
                                             found->inputs.count * sizeof(input)) == 0);
     /* The trials only tried the easy ways out. */
-    if (ok && found->verdict != PROBE_MOVES && !has_same_inputs) {
+    if (ok && !is_careful && found->verdict != PROBE_MOVES && !has_same_inputs) {
         self->most_steps = self->steps + STEPS_TO_CONFIRM;
 
         explorer_play(self, &job.best.inputs, job.best.end);
@@ -180,4 +182,10 @@ void finding_shorten(finding *found, explorer *self) {
     }
     stn_release(&cli_heap, job.best.inputs.items);
     stn_release(&cli_heap, job.trial.items);
+    return ok;
+}
+
+void finding_shorten(finding *found, explorer *self) {
+    if (!shorten(found, self, false))
+        shorten(found, self, true);
 }

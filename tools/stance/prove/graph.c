@@ -64,7 +64,7 @@ static void add_edge(graph *search, graph_edge edge) {
 static uint32_t next_open_move(const explorer *self, uint32_t after, uint32_t first) {
     const move *moves = self->moves.items;
     for (uint32_t chosen = after + 1; chosen < self->moves.count; chosen++)
-        if (explorer_may_make(self, chosen) ||
+        if ((!moves[chosen].is_last_resort && explorer_may_make(self, chosen)) ||
             (first != NO_MOVE && moves[first].name == moves[chosen].name &&
              moves[first].target == moves[chosen].target))
             return chosen;

@@ -7,7 +7,7 @@ enum {
     EASY_RUNS = 8,
     HARD_RUNS = 24,
     LONG_RUNS = 8,
-    BRIEF_CLOSING_STEPS = 1000,
+    BRIEF_CLOSING_STEPS = 1500,
     MOST_CLOSING_STEPS = 30000,
 
     MOST_REPEATING_STEPS = 60000
@@ -101,11 +101,32 @@ bool probe_moves_easily(explorer *self, stance_target target) {
     return moves;
 }
 
+static bool some_target_meets_chance(explorer *self) {
+    target_view view;
+    bool meets = false;
+    explorer_list_targets(self);
+    for (uint32_t i = 0; i < self->targets.count; i++) {
+        view_target(self, self->targets.items[i], &view);
+        for (size_t state = 0; state < view.active_count; state++)
+            meets |= view.facts->states[0].meets_chance ||
+                     view.facts->states[view.active[state]].meets_chance;
+    }
+    return meets;
+}
+
+/* Whether a search that ran out of situations has seen all that the ways out could meet. The key of
+ * a situation knows nothing of callbacks, or of the random numbers that a condition will get. */
+static bool is_closed(const probe *trial) {
+    bool others_are_open = trial->self->survey.has_callbacks || trial->self->met_chance;
+    return !(trial->depends & ON_CHANCE) && !(trial->depends & ON_OTHERS && others_are_open);
+}
+
 /* From where a wait leaves it, since a world that has settled has far fewer situations. */
 static probe_verdict search_all_that_follows(const probe *trial, int steps) {
     explorer *self = trial->self;
     graph search = {0};
     bool moves = moves_by_repeating(trial, NO_MOVE, explorer_ticks_in(self, PROBE_WAIT_SECONDS));
+    self->met_chance = some_target_meets_chance(self);
     graph_open(&search, self);
     for (int left = steps;
          left > 0 && !moves && graph_can_go_on(&search) && explorer_can_go_on(self); left--) {
@@ -146,7 +167,7 @@ static probe_verdict judge(const probe *trial, const target_view *view, bool is_
         return PROBE_UNSURE;
     probe_verdict verdict =
         search_all_that_follows(trial, is_brief ? BRIEF_CLOSING_STEPS : MOST_CLOSING_STEPS);
-    bool is_trapped = verdict == PROBE_TRAPPED && survey_is_closed(&trial->self->survey, depends);
+    bool is_trapped = verdict == PROBE_TRAPPED && is_closed(trial);
     if (is_brief && verdict != PROBE_MOVES && !is_trapped)
         return PROBE_UNSURE;
     if (verdict == PROBE_MOVES || moves_at_random(trial, HARD_RUNS, 10))

@@ -71,7 +71,9 @@ unsigned view_exit_depends(const explorer *self, const target_view *view) {
     unsigned depends = view->facts->states[0].exit_depends;
     for (size_t i = 0; i < view->active_count; i++)
         depends |= view->facts->states[view->active[i]].exit_depends;
-    depends |= depends ? view->facts->cue_depends : 0;
+    if (!(depends & (ON_ITSELF | ON_GAME)))
+        return 0;
+    depends |= view->facts->cue_depends;
     /* Only a few of the places where the game could put a target are tried. */
     return depends & ON_PLACES && self->survey.game_places ? depends | ON_GAME : depends;
 }

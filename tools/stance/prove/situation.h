@@ -25,7 +25,7 @@ uint64_t view_rough_key(const explorer *self, const target_view *view);
 bool view_could_be_stuck(const target_view *view);
 /* In ticks, of those that are known at load. */
 uint32_t view_longest_timer(const target_view *view);
-/* What its ways out depend on. */
+/* What its ways out depend on; 0 if it has none. */
 unsigned view_exit_depends(const explorer *self, const target_view *view);
 
 /* Two moments with the same key have the same futures. Both list the targets. */

@@ -256,8 +256,13 @@ static void survey_state(survey *found, chart_facts *facts, stance_state_id id) 
 }
 
 static void survey_chart(survey *found, chart_facts *facts) {
-    for (stance_state_id id = 0; id <= facts->state_count; id++)
+    for (stance_state_id id = 0; id <= facts->state_count; id++) {
+        unsigned others = found->depends;
+        found->depends = 0;
         survey_state(found, facts, id);
+        facts->states[id].meets_chance = found->depends & ON_CHANCE;
+        found->depends |= others;
+    }
     stance_invariant_info invariant;
     for (uint32_t i = 0; (invariant = stance_chart_invariant(facts->chart, i)).when.text; i++) {
         clock_facts *clock =

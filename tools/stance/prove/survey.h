@@ -49,6 +49,7 @@ typedef struct {
 typedef struct {
     clock_facts clock;
     unsigned exit_depends;
+    bool meets_chance; /* in anything that it asks or does */
     const char *path;
     bool ends_chart;   /* it is final, at the top level */
     bool is_open_leaf; /* it has no children, and is no end */
@@ -103,13 +104,6 @@ bool survey_charts(survey *found, const cli_population *population);
 void survey_release(survey *found);
 /* NULL for a chart that a script made while it ran. */
 chart_facts *survey_of(const survey *found, const stance_chart *chart);
-
-/* Whether a search that runs out of situations has seen all that such a way out could meet. The key
- * of a situation knows nothing of callbacks, or of the random numbers that a condition will get. */
-static inline bool survey_is_closed(const survey *found, unsigned depends) {
-    bool others_are_open = found->has_callbacks || found->depends & ON_CHANCE;
-    return !(depends & (ON_CHANCE | ON_GAME)) && !(depends & ON_OTHERS && others_are_open);
-}
 
 /* Whether `other` has that tag, where "" is any. */
 bool survey_has_tag(const chart_facts *other, const char *tag);
