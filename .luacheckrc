@@ -3,4 +3,7 @@ std = "min"
 max_line_length = 100
 
 files["tests/editor"] = { globals = { "vim" } }
-files["tests/lua/scripts"] = { read_globals = { "test", "check", "collect" } }
+files["tests/lua/scripts"] = {
+  read_globals = { "test", "check", "collect", "scratch", "read_file" },
+}
+files["examples/love"] = { std = "min+love" }

@@ -6,5 +6,6 @@
 #include <stance/clips.h>
 #include <stance/pose.h>
 #include <stance/rig.h>
+#include <stance/sprite.h>
 
 #endif

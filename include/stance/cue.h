@@ -47,6 +47,9 @@ typedef struct {
     size_t data_size; /* of the game's own bytes for each target, which snapshots and saves keep */
     uint32_t count;   /* that stance_stage_populate spawns; 1 */
     bool counted;     /* takes `count` even where it is zero */
+    /* For every clip and gait of its targets that gives no fade of its own; 0.15 s. */
+    double fade;
+    bool no_fade;
 } stance_target_defaults;
 
 /* STANCE_IN_USE once a stage or a machine has the chart. */
@@ -70,7 +73,7 @@ typedef struct {
     const char *clip;
     stance_play_mode mode;
     const char *layer; /* NULL for the base */
-    double fade;       /* in, and out when the state exits; 0.15 s */
+    double fade;       /* in, and out when the state exits; by default the chart's */
     bool no_fade;
     double rate;  /* 1; below zero it plays backwards */
     double start; /* seconds into the clip */

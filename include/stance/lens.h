@@ -42,6 +42,9 @@ STANCE_API stance_debugger *stance_lens_debugger(const stance_lens *lens);
 /* The address of the stage's Lens, which is attached first if there is none, or else NULL. Give
  * this function to a script's host, as `open_lens` in <stance/lua.h>. */
 STANCE_API const char *stance_lens_open(stance_stage *stage, uint16_t port);
+/* The same for `open_machine_lens`. It starts a Lens with no machines, and gives the debugger to
+ * add them to. Closing that closes the Lens. */
+STANCE_API const char *stance_lens_open_machines(uint16_t port, stance_debugger **debugger);
 
 #ifdef __cplusplus
 }

@@ -19,6 +19,7 @@ extern "C" {
 enum { STANCE_MAX_LUA_CALLBACKS = 48 /* under way at once, as machines drive other machines */ };
 
 struct lua_State;
+struct stance_debugger;
 
 /* What these pointers lead to is copied, but for the `data` pointers and the stage. */
 typedef struct {
@@ -54,6 +55,8 @@ typedef struct {
     /* For every Lua state. With stance_lens_open here, a script's `stage:lens()` serves the live
      * Lens. Without, that call is refused. */
     const char *(*open_lens)(stance_stage *stage, uint16_t port);
+    /* Likewise stance_lens_open_machines, for a lone machine's `lens()`. */
+    const char *(*open_machine_lens)(uint16_t port, struct stance_debugger **debugger);
 } stance_lua_desc;
 
 /* "Luau", "Lua 5.4" or "LuaJIT": what this library was built for. */

@@ -306,7 +306,7 @@ STANCE_API stance_result stance_machine_add_observer(stance_machine *machine,
 STANCE_API stance_result stance_machine_remove_observer(stance_machine *machine,
                                                         stance_observer_fn *observer, void *data);
 
-/* ---- Snapshots of a lone machine ---- */
+/* ---- Snapshots and saves of a lone machine ---- */
 
 /* A snapshot is a plain copy for rollback, good for this build and this chart. Neither call works
  * from a callback, and restoring runs none. The size grows as the machine's room for parts does. */
@@ -315,6 +315,13 @@ STANCE_API stance_result stance_machine_snapshot(const stance_machine *machine, 
                                                  size_t capacity);
 STANCE_API stance_result stance_machine_restore(stance_machine *machine, const void *buffer,
                                                 size_t size);
+
+/* A save is the lasting form: checked, the same on every platform, and matched by names, so the
+ * chart may have changed. Loading runs no callback, and a refusal changes nothing: STANCE_BAD_FILE
+ * for damage, and STANCE_MISMATCH for an active state that is gone. */
+STANCE_API stance_result stance_machine_save(const stance_machine *machine, stance_sink sink);
+STANCE_API stance_result stance_machine_load(stance_machine *machine, const void *bytes,
+                                             size_t size);
 
 #ifdef __cplusplus
 }

@@ -92,7 +92,7 @@ typedef struct {
     const char *name;
     double time;
     double frame;             /* counted from 0 */
-    double frames_per_second; /* 60 */
+    double frames_per_second; /* 60, or in a sprite clip its own rate */
 } stance_marker_desc;
 
 typedef struct {

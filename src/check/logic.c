@@ -1,8 +1,10 @@
 #include "check/logic.h"
 
+#include "anim/rig/rig.h"
 #include "base/bytes.h"
 #include "chart/expression/words.h"
 #include "check/checker.h"
+#include "stage/cues/cue.h"
 
 #include <math.h>
 #include <string.h>
@@ -38,6 +40,9 @@ static value_range range_of(const stance_chart *chart, const stn_node *node) {
         range.high_open = word->range.below_high;
         range.whole = word->range.whole;
     }
+    const stance_rig *rig = node->op == STN_OP_FRAME ? stn_cues_of(chart)->defaults.rig : NULL;
+    if (rig)
+        range.high = rig->frame_limit - 1;
     return range;
 }
 

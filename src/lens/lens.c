@@ -171,3 +171,9 @@ const char *stance_lens_open(stance_stage *stage, uint16_t port) {
         lens = stance_lens_stage(stage, &(stance_lens_desc){.port = port});
     return lens ? lens->address : NULL;
 }
+
+const char *stance_lens_open_machines(uint16_t port, stance_debugger **debugger) {
+    const stance_lens *lens = stance_lens_machines(NULL, 0, &(stance_lens_desc){.port = port});
+    *debugger = stance_lens_debugger(lens);
+    return lens ? lens->address : NULL;
+}

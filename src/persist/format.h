@@ -14,6 +14,7 @@ enum { STN_MAGIC_SIZE = 8 };
 
 /* The first byte is not text, and the last shows a change of line endings. */
 #define STN_SAVE_MAGIC "\x89STNSAV\n"
+#define STN_MACHINE_MAGIC "\x89STNONE\n"
 #define STN_RECORDING_MAGIC "\x89STNREC\n"
 
 /* A recording is its preamble and then chunks: a size, a kind, the bytes, and their checksum. */
@@ -32,5 +33,11 @@ void stn_write_preamble(stn_writer *writer, const char *magic);
 /* Checks the magic, and sets the reader's version. `what` is "save" or "recording". */
 stance_result stn_read_preamble(stn_reader *reader, const char *magic, const char *what,
                                 uint32_t *version);
+
+/* After its preamble a save has a size, its body, and a checksum of everything from `start`. */
+void stn_write_seal(stn_writer *writer, size_t start, size_t size_at);
+stance_result stn_read_sealed(stn_reader *reader, stn_reader *body);
+/* Gives the sink a save if it was `written` well, and releases the writer either way. */
+stance_result stn_deliver_save(stn_writer *writer, stance_result written, stance_sink sink);
 
 #endif

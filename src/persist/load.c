@@ -16,15 +16,7 @@ stance_result stn_open_save(const void *bytes, size_t size, stance_attachment *a
                             stn_reader *body, uint32_t *version) {
     stn_reader reader = {.bytes = bytes, .size = size};
     STN_TRY(stn_read_preamble(&reader, STN_SAVE_MAGIC, "save", version));
-    *body = stn_read_sized(&reader);
-    size_t covered = reader.at;
-    uint64_t checksum = stn_read_u64(&reader);
-    if (reader.failed)
-        return stn_refuse(STANCE_BAD_FILE, "the save is cut short, or its size is damaged");
-    if (checksum != stn_hash_bytes(0, bytes, covered) || reader.at != size)
-        return stn_refuse(STANCE_BAD_FILE, "the save is damaged: %s",
-                          reader.at == size ? "its checksum does not match"
-                                            : "it is longer than it says");
+    STN_TRY(stn_read_sealed(&reader, body));
     attachment->bytes = stn_read_block(body, &attachment->size);
     return body->failed ? stn_refuse(STANCE_BAD_FILE, "the save's attachment is damaged")
                         : stn_ok();

@@ -52,9 +52,7 @@ stance_result stn_stage_write_save(const stance_stage *stage, const stance_attac
     }
     if (writer->size - start > STANCE_MAX_SAVE - sizeof(uint64_t))
         return refuse_large_save();
-    stn_patch_size(writer, size_at);
-    if (!writer->failed)
-        stn_write_u64(writer, stn_hash_bytes(0, writer->bytes + start, writer->size - start));
+    stn_write_seal(writer, start, size_at);
     return writer->failed ? stn_out_of_memory() : stn_ok();
 }
 
@@ -66,11 +64,7 @@ stance_result stance_stage_save(const stance_stage *stage, stance_sink sink,
     /* The save is whole before the sink is called, so that may even destroy the stage. */
     stance_allocator allocator = *stn_stage_allocator(stage);
     stn_writer writer = {.allocator = &allocator};
-    stance_result result = stn_stage_write_save(stage, attachment, &writer);
-    if (result.ok && !sink.write(writer.bytes, writer.size, sink.data))
-        result = stn_refuse(STANCE_IO_ERROR, "the save could not be written");
-    stn_writer_release(&writer);
-    return result;
+    return stn_deliver_save(&writer, stn_stage_write_save(stage, attachment, &writer), sink);
 }
 
 stance_result stance_stage_save_file(const stance_stage *stage, const char *path,

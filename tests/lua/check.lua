@@ -84,7 +84,23 @@ rawset(_G, "collect", rawget(_G, "collect") or function()
   collectgarbage()
 end)
 
+-- A test program gives these two itself, since Luau has no files.
+local scratch_file
+rawset(_G, "scratch", rawget(_G, "scratch") or function()
+  scratch_file = scratch_file or os.tmpname()
+  return scratch_file
+end)
+rawset(_G, "read_file", rawget(_G, "read_file") or function(path)
+  local file = assert(io.open(path, "rb"))
+  local bytes = file:read("*a")
+  file:close()
+  return bytes
+end)
+
 for _, script in ipairs { ... } do
   dofile(script)
+end
+if scratch_file then
+  os.remove(scratch_file)
 end
 check.finish()

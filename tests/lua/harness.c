@@ -1,11 +1,31 @@
 #include "harness.h"
 
+#include <stance/figure.h>
+
 static size_t eager_collections;
 
 static int collect(lua_State *lua) {
     lua_gc(lua, LUA_GCCOLLECT, 0);
     lua_gc(lua, LUA_GCCOLLECT, 0);
     return 0;
+}
+
+static int scratch(lua_State *lua) {
+    lua_pushstring(lua, test_scratch_path("file"));
+    return 1;
+}
+
+static int read_file(lua_State *lua) {
+    size_t size;
+    const char *bytes = test_read_file(lua_tostring(lua, 1), &size);
+    lua_pushlstring(lua, bytes, size);
+    return 1;
+}
+
+static stance_rig *load_figure(const char *path, void *data) {
+    test_host *host = data;
+    stance_figure_desc desc = {.allocator = test_allocator(&host->memory)};
+    return strcmp(path, "figure") == 0 ? stance_figure_create(&desc) : NULL;
 }
 
 #ifdef STN_LUAU
@@ -29,6 +49,10 @@ void test_host_create(test_host *host, bool eager) {
     luaL_openlibs(host->lua);
     stn_lua_push_closure(host->lua, collect, "collect", 0);
     lua_setglobal(host->lua, "collect");
+    stn_lua_push_closure(host->lua, scratch, "scratch", 0);
+    lua_setglobal(host->lua, "scratch");
+    stn_lua_push_closure(host->lua, read_file, "read_file", 0);
+    lua_setglobal(host->lua, "read_file");
     if (!eager)
         return;
 #ifdef STN_LUAU
@@ -44,6 +68,8 @@ void test_host_create(test_host *host, bool eager) {
 void test_host_open(test_host *host) {
     assert_ok(
         stance_lua_open(host->lua, &(stance_lua_desc){.allocator = test_allocator(&host->memory),
+                                                      .load_model = load_figure,
+                                                      .model_data = host,
                                                       .on_fault = test_on_fault,
                                                       .fault_data = &host->faults}));
 }

@@ -1,11 +1,13 @@
 /* A lone animator, and questions about any animator. */
 #include "anim/playback/animator.h"
 
+#include "anim/playback/fade.h"
 #include "anim/playback/mix.h"
 #include "anim/playback/steer.h"
 #include "anim/rig/holds.h"
 #include "base/text.h"
 
+#include <stance/sprite.h>
 #include <string.h>
 
 _Static_assert(sizeof(stn_anim_state) + sizeof(stn_layer_state) == 272, "the state has grown");
@@ -147,6 +149,33 @@ double stance_animator_phase(const stance_animator *animator, int layer) {
     stn_action_state action = state->action;
     double time = is_asked ? stn_action_settle(clip, &action) : state->lead.time;
     return stn_kept_between(clip->space && !is_asked ? time : time / clip->length, 0, 1);
+}
+
+/* An action that has been asked for counts as being at its start. */
+int stance_animator_frame(const stance_animator *animator, int layer) {
+    const stn_layer_state *state = questioned_layer(animator, layer);
+    if (!state)
+        return STANCE_NO_FRAME;
+    const stn_anim_setup *setup = animator->setup;
+    int clip = state->lead.clip;
+    double time = state->lead.time;
+    stn_layer_controls controls = state->now;
+    if (state->action.stage == STN_ACTION_ASKED) {
+        stn_action_state action = state->action;
+        const stn_clip *asked = &setup->rig->clips[action.clip];
+        clip = action.clip;
+        time = asked->space ? 0 : stn_action_settle(asked, &action);
+        controls = state->wanted;
+    } else if (layer == 0 && !animator->state->updated && setup->keeps_pose) {
+        clip = setup->opening_clip;
+        time = setup->rig->clips[clip].space ? 0 : setup->opening_time;
+    }
+    if (!setup->rig->clips[clip].space)
+        return stance_rig_frame(setup->rig, clip, time);
+    stn_blend blend = stn_blend_at(setup->rig, clip, controls.x, controls.y);
+    return stance_rig_frame(
+        setup->rig, blend.clips[blend.heaviest],
+        stn_blend_clip_time(setup->rig, &blend, blend.heaviest, time, state->clock));
 }
 
 stance_root_motion stance_animator_root_motion(const stance_animator *animator) {

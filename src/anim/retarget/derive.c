@@ -3,6 +3,7 @@
 #include "anim/retarget/track_map.h"
 #include "anim/rig/clip_add.h"
 #include "anim/rig/markers.h"
+#include "anim/rig/sprite.h"
 #include "anim/rig/windows.h"
 #include "base/bytes.h"
 #include "base/number.h"
@@ -175,6 +176,7 @@ static stance_result derive_clip_markers(clip_deriver *deriver, stn_clip *made) 
             marker.name = stn_name_mirrored(marker.name, &deriver->scratch);
         STN_TRY(marker.name ? stn_clip_add_markers(rig, made, &marker, 1) : stn_out_of_memory());
     }
+    STN_TRY(stn_clip_inherit_sprite(rig, made, old->sprite, deriver->from));
     return stn_clip_inherit_windows(rig, made, old->windows, deriver->from);
 }
 

@@ -5,6 +5,7 @@
 #include "anim/rig/clip_add.h"
 #include "anim/rig/markers.h"
 #include "anim/rig/rig_info.h"
+#include "anim/rig/sprite.h"
 #include "anim/rig/windows.h"
 #include "base/warning.h"
 
@@ -212,6 +213,8 @@ static stance_result transfer_one_clip(const clip_transfer *transfer, int index)
                                      .time = clip->markers[i].time};
         result = stn_clip_add_markers(transfer->rig, made, &marker, 1);
     }
+    if (result.ok)
+        result = stn_clip_inherit_sprite(transfer->rig, made, clip->sprite, 0);
     return result.ok ? stn_clip_inherit_windows(transfer->rig, made, clip->windows, 0) : result;
 }
 

@@ -75,6 +75,7 @@ typedef struct {
     void *block;          /* holds the keys or the blend space */
     size_t block_size;
     const struct stn_window *windows; /* see windows.h */
+    const struct stn_sprite *sprite;  /* see sprite.h; NULL for any other clip */
 } stn_clip;
 
 static inline double stn_clip_clamp_time(const stn_clip *clip, double time) {

@@ -1,6 +1,6 @@
 #include "anim/rig/markers.h"
 
-#include "anim/rig/rig.h"
+#include "anim/rig/sprite.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -19,9 +19,10 @@ uint32_t stn_rig_find_marker_name(const stance_rig *rig, const char *name) {
     return stn_names_find_folded(&rig->names, STN_MARKER_NAMES, name, strlen(name));
 }
 
-static double marker_desc_time(const stance_marker_desc *marker) {
+static double marker_desc_time(const stn_clip *clip, const stance_marker_desc *marker) {
+    double usual_rate = clip->sprite ? clip->sprite->rate : 60;
     return marker->time +
-           marker->frame / (marker->frames_per_second > 0 ? marker->frames_per_second : 60);
+           marker->frame / (marker->frames_per_second > 0 ? marker->frames_per_second : usual_rate);
 }
 
 static stance_result check_marker_desc(const stance_rig *rig, const stn_clip *clip,
@@ -43,7 +44,7 @@ static stance_result check_marker_desc(const stance_rig *rig, const stn_clip *cl
         return stn_fault(&rig->faults, STANCE_BAD_ARGUMENT,
                          "marker \"%s\" has both a time and a frame; give one", name);
     /* Either of the two may have been through a float. */
-    double time = marker_desc_time(marker);
+    double time = marker_desc_time(clip, marker);
     if (time > clip->length * (1 + FLT_EPSILON) + STN_TIME_SLACK)
         return stn_refuse(
             STANCE_TOO_LARGE, "marker \"%s\" is at %s s, past the end of clip \"%s\" at %s s", name,
@@ -101,7 +102,7 @@ stance_result stn_clip_add_markers(stance_rig *rig, stn_clip *clip,
                      clip->marker_count + (size_t)count, sizeof *clip->markers))
         return stn_out_of_memory();
     for (int i = 0; i < count; i++) {
-        double time = marker_desc_time(&markers[i]);
+        double time = marker_desc_time(clip, &markers[i]);
         insert_clip_marker(clip, (stn_marker){time < clip->length ? time : clip->length,
                                               number_marker_name(rig, markers[i].name, &names)});
     }

@@ -38,6 +38,7 @@ struct stance_rig {
     float *morph_rest;
     stance_skin_desc *skins;
     double extent;     /* of the joints at rest */
+    int frame_limit;   /* above every frame of its sprite clips */
     const char *stem;  /* of its file, or NULL */
     int *mapped_bones; /* what the user said of the humanoid, or NULL; see retarget/humanoid.h */
     stn_names names;

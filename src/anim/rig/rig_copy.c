@@ -3,6 +3,7 @@
 #include "anim/rig/blend_space.h"
 #include "anim/rig/holds.h"
 #include "anim/rig/rig_info.h"
+#include "anim/rig/sprite.h"
 #include "anim/rig/windows.h"
 
 #include <stance/clips.h>
@@ -66,7 +67,7 @@ stance_rig *stance_rig_copy(const stance_rig *original) {
 
 static bool copied_clips_agree(const stn_clip *a, const stn_clip *b) {
     if (a->marker_count != b->marker_count || a->derivation != b->derivation ||
-        !stn_windows_agree(a->windows, b->windows))
+        !stn_windows_agree(a->windows, b->windows) || !stn_sprites_agree(a->sprite, b->sprite))
         return false;
     for (uint32_t i = 0; i < a->marker_count; i++)
         if (a->markers[i].time != b->markers[i].time || a->markers[i].name != b->markers[i].name)

@@ -48,6 +48,7 @@ typedef enum {
     STN_OP_TOUCHING,
     STN_OP_DURING,  /* window `text` */
     STN_OP_PHASE,   /* of the layer `text`, or with NULL of the base */
+    STN_OP_FRAME,   /* likewise */
     STN_OP_JOINT_X, /* of the joint `text` */
     STN_OP_JOINT_Y,
     STN_OP_JOINT_Z,

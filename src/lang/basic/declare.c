@@ -143,6 +143,13 @@ static void declare_count(stn_loader *loader) {
     loader->body.defaults.counted = true;
 }
 
+static void declare_default_fade(stn_loader *loader) {
+    stance_target_defaults *defaults = &loader->body.defaults;
+    stn_load_need(loader, "FADE");
+    defaults->fade = stn_load_fixed_seconds(loader);
+    defaults->no_fade = defaults->fade == 0;
+}
+
 /* The outline has already marked the label. */
 static void declare_final(stn_loader *loader) {
     (void)loader;
@@ -163,6 +170,7 @@ const stn_declaration *stn_script_declarations(void) {
         {"LAYER", PASS_REST, false, stn_load_layer_line},
         {"ROOT", PASS_REST, true, stn_load_root_line},
         {"GAITS", PASS_REST, true, stn_load_gaits_line},
+        {"DEFAULT", PASS_REST, true, declare_default_fade},
         {"TAG", PASS_REST, true, declare_tag},
         {"SHAPE", PASS_REST, true, declare_shape},
         {"POSITION", PASS_REST, true, declare_position},

@@ -5,6 +5,7 @@
 #include "anim/playback/events.h"
 #include "base/text.h"
 
+#include <math.h>
 #include <string.h>
 
 static int find_gait_spelling(const stance_rig *rig, const char *name) {
@@ -32,6 +33,11 @@ static bool body_has_name(const stn_loader *loader, uint32_t scope, const char *
     return stn_names_find_folded(&loader->body.names, scope, name, strlen(name)) != 0;
 }
 
+/* After an error the clip is still there, so that its uses bring no more. */
+static void keep_failed_clip(stance_rig *rig, const char *name) {
+    stance_rig_add_clip(rig, &(stance_clip_desc){.name = name, .length = 1e6});
+}
+
 static void read_derived_clip(stn_loader *loader, const stn_token *token, const char *name) {
     enum { CLIP_FROM, CLIP_TO, CLIP_MIRROR };
     static const char *const options[] = {"FROM", "TO", "MIRROR", NULL};
@@ -54,18 +60,78 @@ static void read_derived_clip(stn_loader *loader, const stn_token *token, const 
     stance_rig *rig = loader->body.rig;
     if (loader->slips == slips)
         stn_load_check(loader, loader->line, token->column, stance_rig_derive_clip(rig, &clip));
-    /* After an error the clip is still there, so that its uses bring no more. */
     if (loader->slips != slips)
-        stance_rig_add_clip(rig, &(stance_clip_desc){.name = name, .length = 1e6});
+        keep_failed_clip(rig, name);
+}
+
+/* With no model, the first CLIP line makes the rig. False when there is none. */
+static bool need_body_rig(stn_loader *loader) {
+    const stance_script_desc *desc = loader->desc;
+    stn_block_body *body = &loader->body;
+    if (body->rig || body->has_model)
+        return body->rig != NULL;
+    body->rig = stance_rig_create(&(stance_rig_desc){
+        .allocator = desc->allocator, .on_fault = desc->on_fault, .fault_data = desc->fault_data});
+    if (!body->rig)
+        stn_load_run_out(loader);
+    return body->rig != NULL;
+}
+
+static int read_frame_number(stn_loader *loader) {
+    const stn_token *token = loader->token;
+    double number = stn_load_constant(loader, "a frame", STN_NOT_NEGATIVE);
+    if (number >= 0 && number <= STANCE_MAX_FRAME_NUMBER && number == floor(number))
+        return (int)number;
+    stn_load_fail(loader, token, "a frame is a whole number from 0 to %d", STANCE_MAX_FRAME_NUMBER);
+    return 0;
+}
+
+/* Numbers and runs, such as 4 TO 7, 2. Past the limit it keeps one more, for the rig to refuse. */
+static void read_sprite_frames(stn_loader *loader, stance_sprite_desc *sprite) {
+    int *frames = NULL;
+    size_t count = 0;
+    do {
+        int first = read_frame_number(loader);
+        int last = stn_load_take(loader, "TO") ? read_frame_number(loader) : first;
+        int step = last < first ? -1 : 1;
+        for (int frame = first; frame != last + step && count <= STANCE_MAX_SPRITE_FRAMES;
+             frame += step) {
+            int *added = stn_load_append(loader, (void *)&frames, &count, sizeof *frames);
+            if (!added)
+                return;
+            *added = frame;
+        }
+    } while (stn_load_take(loader, ","));
+    sprite->frames = frames;
+    sprite->frame_count = (int)count;
+}
+
+static void read_sprite_clip(stn_loader *loader, const stn_token *token, const char *name) {
+    uint32_t slips = loader->slips;
+    stance_sprite_desc sprite = {.name = name};
+    read_sprite_frames(loader, &sprite);
+    if (stn_load_take(loader, "FPS"))
+        sprite.frames_per_second = stn_load_constant(loader, "the frame rate", STN_ABOVE_ZERO);
+    stn_load_need_end(loader);
+    if (!*name || !sprite.frames || !need_body_rig(loader))
+        return;
+    stance_rig *rig = loader->body.rig;
+    if (loader->slips == slips)
+        stn_load_check(loader, loader->line, token->column, stance_rig_add_sprite(rig, &sprite));
+    if (loader->slips != slips)
+        keep_failed_clip(rig, name);
 }
 
 void stn_load_clip_line(stn_loader *loader) {
-    const stance_script_desc *desc = loader->desc;
     stn_block_body *body = &loader->body;
     const stn_token *token = loader->token;
     stance_clip_desc clip = {.name = stn_load_name(loader, "a name for the clip")};
     if (stn_load_take(loader, "=")) {
         read_derived_clip(loader, token, clip.name);
+        return;
+    }
+    if (stn_load_take(loader, "FRAMES")) {
+        read_sprite_clip(loader, token, clip.name);
         return;
     }
     stn_load_need(loader, "LENGTH");
@@ -81,14 +147,8 @@ void stn_load_clip_line(stn_loader *loader) {
     /* After an error the clip is still there, and long enough for any marker. */
     if (loader->lost)
         clip.length = 1e6;
-    stance_rig_desc rig = {
-        .allocator = desc->allocator, .on_fault = desc->on_fault, .fault_data = desc->fault_data};
-    if (!body->rig)
-        body->rig = stance_rig_create(&rig);
-    if (body->rig)
+    if (need_body_rig(loader))
         stn_load_check(loader, loader->line, token->column, stance_rig_add_clip(body->rig, &clip));
-    else
-        stn_load_run_out(loader);
 }
 
 static const char *read_clip_name(stn_loader *loader, bool is_gait) {

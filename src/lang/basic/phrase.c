@@ -73,9 +73,10 @@ bool stn_load_at_value(const stn_loader *loader) {
 }
 
 static bool is_named_question(const stn_loader *loader, const stn_token *token) {
-    if (STN_TOKEN_IN(token, "DURING", "GOING", "COMING", "PHASE", "JOINTX", "JOINTY", "JOINTZ"))
+    if (STN_TOKEN_IN(token, "DURING", "GOING", "COMING", "PHASE", "FRAME", "JOINTX", "JOINTY",
+                     "JOINTZ"))
         return stn_token_is(token + 1, "(") &&
-               !(stn_token_is(token, "PHASE") && stn_token_is(token + 2, ")")) &&
+               !(STN_TOKEN_IN(token, "PHASE", "FRAME") && stn_token_is(token + 2, ")")) &&
                !stn_names_find_folded(&loader->names, STN_SPELLING_FUNCTIONS, token->text,
                                       token->size);
     if (!STN_TOKEN_IN(token, "IN", "HELD"))
@@ -99,7 +100,7 @@ static const char *read_asked_label(phrase_reader *reader) {
 static const char *read_asked_name(phrase_reader *reader, const stn_token *keyword) {
     if (STN_TOKEN_IN(keyword, "IN", "GOING", "COMING"))
         return read_asked_label(reader);
-    if (stn_token_is(keyword, "PHASE"))
+    if (STN_TOKEN_IN(keyword, "PHASE", "FRAME"))
         return stn_load_layer(reader->loader);
     if (STN_TOKEN_IN(keyword, "JOINTX", "JOINTY", "JOINTZ"))
         return stn_load_model_joint(reader->loader);

@@ -1,6 +1,7 @@
 #include "lang/basic/posing.h"
 
 #include "anim/playback/goal_joints.h"
+#include "base/number.h"
 
 #include <stance/posing.h>
 
@@ -167,7 +168,9 @@ void stn_load_seek(stn_loader *loader, stn_draft *draft, const stn_token *keywor
 
 void stn_load_change_fade(stn_loader *loader, stn_draft *draft, const stn_token *keyword) {
     bool inertial = stn_token_is(keyword, "INERTIAL");
-    const char *seconds = "0.15";
+    double usual = loader->body.defaults.fade;
+    const char *seconds =
+        usual > 0 ? stn_load_format(loader, "%s", stn_number_text(usual).text) : "0.15";
     if (!inertial || stn_load_take(loader, "FADE"))
         seconds = stn_load_amount_text(loader, stn_load_seconds(loader));
     inertial = inertial || stn_load_take(loader, "INERTIAL");

@@ -42,10 +42,13 @@ function(add_loadable runtime version libraries)
   stance_configure(stance_${runtime}_module)
   target_link_libraries(stance_${runtime}_module PRIVATE stance_${runtime}_objects
     $<$<BOOL:${WIN32}>:${libraries}>)
-  if(TARGET stance_lens)
-    target_link_libraries(stance_${runtime}_module PRIVATE stance_lens)
-    target_compile_definitions(stance_${runtime}_module PRIVATE STANCE_HAS_LENS)
-  endif()
+  foreach(part IN ITEMS lens gltf assimp)
+    if(TARGET stance_${part})
+      string(TOUPPER ${part} word)
+      target_link_libraries(stance_${runtime}_module PRIVATE stance_${part})
+      target_compile_definitions(stance_${runtime}_module PRIVATE STANCE_HAS_${word})
+    endif()
+  endforeach()
   target_link_options(stance_${runtime}_module PRIVATE
     $<$<BOOL:${APPLE}>:LINKER:-undefined,dynamic_lookup>)
   set_target_properties(stance_${runtime}_module PROPERTIES PREFIX "" OUTPUT_NAME state

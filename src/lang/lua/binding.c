@@ -155,10 +155,14 @@ static void expect_type(lua_State *lua, int index, const char *what, int type) {
                       stn_lua_type_name(lua, index));
 }
 
-const char *stn_lua_text(lua_State *lua, int index, const char *what) {
+const char *stn_lua_bytes(lua_State *lua, int index, const char *what, size_t *size) {
     expect_type(lua, index, what, LUA_TSTRING);
+    return lua_tolstring(lua, index, size);
+}
+
+const char *stn_lua_text(lua_State *lua, int index, const char *what) {
     size_t size;
-    const char *text = lua_tolstring(lua, index, &size);
+    const char *text = stn_lua_bytes(lua, index, what, &size);
     if (strlen(text) != size)
         stn_lua_raise(lua, "%s must not hold a zero byte", what);
     return text;

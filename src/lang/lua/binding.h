@@ -44,6 +44,8 @@ typedef enum {
     STN_LUA_CHART_CLASS,
     STN_LUA_MACHINE_CLASS,
     STN_LUA_STAGE_CLASS,
+    STN_LUA_ANIMATOR_CLASS,
+    STN_LUA_POSE_CLASS,
     STN_LUA_VARS_CLASS,
     STN_LUA_RUNNER,
     STN_LUA_TRACER,
@@ -74,6 +76,8 @@ typedef struct {
     stance_machine *speaker;       /* the game's machine whose log gets `print` */
     struct stn_lua_method *method; /* the innermost that is running */
     struct stn_lua_tally *tally;
+    struct stance_debugger *debugger; /* of the Lens that its lone machines share, or NULL */
+    const char *lens_address;
     int defined;
     double last_payload;
     size_t guests, guest_limit;
@@ -140,6 +144,8 @@ _Noreturn void stn_lua_raise_no_member(lua_State *lua, const char *what, int mem
 /* Arguments. Text has no zero byte, and a number is never converted from a string. */
 const char *stn_lua_text(lua_State *lua, int index, const char *what);
 const char *stn_lua_optional_text(lua_State *lua, int index, const char *what);
+/* A string that may hold anything, such as a save. */
+const char *stn_lua_bytes(lua_State *lua, int index, const char *what, size_t *size);
 double stn_lua_number(lua_State *lua, int index, const char *what);
 double stn_lua_whole(lua_State *lua, int index, const char *what, double low, double high);
 bool stn_lua_flag(lua_State *lua, int index, const char *what);

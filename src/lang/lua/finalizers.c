@@ -4,6 +4,7 @@ typedef struct stn_lua_method {
     stn_lua_owner *owner; /* NULL for a chart's method */
     bool interrupts;      /* another method holds the owner */
     bool put_off;
+    stn_lua_spared *spared;
 } stn_lua_method;
 
 void stn_lua_let_go(lua_State *lua, stn_lua *binding) {
@@ -21,6 +22,15 @@ void stn_lua_let_go(lua_State *lua, stn_lua *binding) {
 void stn_lua_take_hold(stn_lua *binding) {
     if (binding->method && binding->method->owner)
         binding->method->owner->held = true;
+}
+
+bool stn_lua_spare(stn_lua *binding, stn_lua_spared *record, void (*release)(void *record)) {
+    stn_lua_method *method = binding->method;
+    if (!method || (method->owner && !method->owner->held))
+        return false;
+    *record = (stn_lua_spared){method->spared, release};
+    method->spared = record;
+    return true;
 }
 
 #ifdef STN_LUAU
@@ -102,6 +112,11 @@ static bool call_body(lua_State *lua, stn_lua *binding, stn_lua_method *method, 
     binding->method = method;
     bool ok = lua_pcall(lua, arguments, LUA_MULTRET, 0) == 0;
     binding->method = outer;
+    while (method->spared) {
+        stn_lua_spared *record = method->spared;
+        method->spared = record->next;
+        record->release(record);
+    }
     return ok;
 }
 

@@ -17,4 +17,14 @@ void stn_lua_guard_methods(lua_State *lua, stn_lua *binding);
 void stn_lua_let_go(lua_State *lua, stn_lua *binding);
 void stn_lua_take_hold(stn_lua *binding);
 
+/* The first member of a record that has no owner. */
+typedef struct stn_lua_spared {
+    struct stn_lua_spared *next;
+    void (*release)(void *record);
+} stn_lua_spared;
+
+/* A finalizer can hand a script an object that is itself about to be collected. If a method may be
+ * using the record, this answers true, and calls `release` again once that method has ended. */
+bool stn_lua_spare(stn_lua *binding, stn_lua_spared *record, void (*release)(void *record));
+
 #endif

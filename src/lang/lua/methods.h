@@ -8,11 +8,8 @@
 extern const stn_lua_function stn_lua_change_methods[], stn_lua_query_methods[];
 extern const stn_lua_function stn_lua_target_methods[], stn_lua_stage_methods[];
 extern const stn_lua_function stn_lua_strike_methods[];
-extern const stn_lua_function stn_lua_pose_methods[];
+extern const stn_lua_function stn_lua_debugging_methods[], stn_lua_recording_methods[];
 extern const stn_lua_function stn_lua_vars_metamethods[];
-
-/* The animator of the target at index 1. The layer is the method's second argument. */
-const stance_animator *stn_lua_check_animator(lua_State *lua, int *layer);
 
 int stn_lua_make_machine(lua_State *lua);
 int stn_lua_make_stage(lua_State *lua);
@@ -21,6 +18,17 @@ int stn_lua_make_stage(lua_State *lua);
 int stn_lua_observe(lua_State *lua);
 int stn_lua_snapshot(lua_State *lua);
 int stn_lua_restore(lua_State *lua);
+int stn_lua_save(lua_State *lua);
+int stn_lua_load(lua_State *lua);
+
+int stn_lua_set_traced(lua_State *lua);
+int stn_lua_find_attachment(lua_State *lua);
+/* With none, these do nothing. A recording's stage must have stopped it. */
+stance_result stn_lua_close_trace(stn_lua_owner *owner);
+void stn_lua_discard_recording(stn_lua_recording *recording);
+
+/* The arguments of the method `play`. */
+stance_play stn_lua_play_argument(lua_State *lua);
 
 /* Adds what a strike's report says to the table on top of the stack. */
 void stn_lua_put_strike(lua_State *lua, const stance_report *report);

@@ -1,8 +1,11 @@
 /* Making the binding, its classes and the module's table. */
+#include "lang/lua/animation/animation.h"
 #include "lang/lua/chunks.h"
 #include "lang/lua/finalizers.h"
 #include "lang/lua/methods.h"
 #include "lang/lua/tally.h"
+
+#include <stance/debugger.h>
 
 static const char binding_key[] = "stance.binding";
 
@@ -10,6 +13,7 @@ void stn_lua_release(stn_lua *binding) {
     if (--binding->references)
         return;
     stance_allocator allocator = binding->desc.allocator;
+    (void)stance_debugger_close(binding->debugger);
     stance_rig_cache_destroy(binding->rigs);
     stn_arena_release(&binding->arena, &allocator);
     stn_release(&allocator, binding);
@@ -62,22 +66,20 @@ static void copy_description(lua_State *lua, stn_lua *binding) {
     desc->functions = functions;
 }
 
-/* The upvalue of each of these is the table of methods. */
+/* The upvalues of each of these are the table of methods, and what the object is called. */
 static bool push_method(lua_State *lua) {
     lua_pushvalue(lua, 2);
     lua_rawget(lua, lua_upvalueindex(1));
     return lua_isfunction(lua, -1);
 }
 
-static int index_chart(lua_State *lua) {
-    if (!push_method(lua))
-        stn_lua_raise_no_member(lua, "a chart", lua_upvalueindex(1));
-    return 1;
+static const char *class_noun(lua_State *lua) {
+    return lua_tostring(lua, lua_upvalueindex(2));
 }
 
-static int index_stage(lua_State *lua) {
+static int index_object(lua_State *lua) {
     if (!push_method(lua))
-        stn_lua_raise_no_member(lua, "a stage", lua_upvalueindex(1));
+        stn_lua_raise_no_member(lua, class_noun(lua), lua_upvalueindex(1));
     return 1;
 }
 
@@ -86,7 +88,7 @@ static int index_machine(lua_State *lua) {
     if (push_method(lua) || !stn_lua_to_self(lua, 1, &self))
         return 1;
     if (lua_isnil(lua, -1))
-        stn_lua_raise_no_member(lua, "a machine", lua_upvalueindex(1));
+        stn_lua_raise_no_member(lua, class_noun(lua), lua_upvalueindex(1));
     /* A field's entry among the methods is the number of its slot. */
     int slot = (int)lua_tointeger(lua, -1);
     if (slot == STN_SLOT_VARS)
@@ -110,7 +112,9 @@ static int describe_object(lua_State *lua) {
     const stn_lua_chart *record = stn_lua_to_chart(lua, 1);
     if (record)
         lua_pushfstring(lua, "chart %s", stance_chart_name(record->chart));
-    else if (!stn_lua_to_self(lua, 1, &self) || (!self.machine && !self.stage))
+    else if (!stn_lua_to_self(lua, 1, &self))
+        lua_pushstring(lua, stn_lua_to_animator(lua, 1) ? "animator" : "pose");
+    else if (!self.machine && !self.stage)
         lua_pushstring(lua, "destroyed");
     else if (self.target)
         lua_pushfstring(lua, "target %d", (int)self.target);
@@ -123,11 +127,13 @@ static int describe_object(lua_State *lua) {
 }
 
 /* Takes the methods from the top of the stack. */
-static void keep_class(lua_State *lua, stn_lua *binding, stn_lua_value value, lua_CFunction index) {
+static void keep_class(lua_State *lua, stn_lua *binding, stn_lua_value value, const char *noun) {
     static const stn_lua_function shared[] = {
         {"__newindex", refuse_assignment}, {"__tostring", describe_object}, {0}};
     stn_lua_guard_methods(lua, binding);
-    stn_lua_push_closure(lua, index, "__index", 1);
+    lua_pushstring(lua, noun);
+    stn_lua_push_closure(lua, value == STN_LUA_MACHINE_CLASS ? index_machine : index_object,
+                         "__index", 2);
     lua_newtable(lua);
     lua_insert(lua, -2);
     lua_setfield(lua, -2, "__index");
@@ -139,23 +145,36 @@ static void keep_class(lua_State *lua, stn_lua *binding, stn_lua_value value, lu
 static void make_classes(lua_State *lua, stn_lua *binding) {
     lua_newtable(lua);
     stn_lua_add_functions(lua, stn_lua_chart_methods);
-    keep_class(lua, binding, STN_LUA_CHART_CLASS, index_chart);
+    keep_class(lua, binding, STN_LUA_CHART_CLASS, "a chart");
+
+    lua_newtable(lua);
+    stn_lua_add_functions(lua, stn_lua_animator_methods);
+    stn_lua_add_functions(lua, stn_lua_animator_questions);
+    keep_class(lua, binding, STN_LUA_ANIMATOR_CLASS, "an animator");
+
+    lua_newtable(lua);
+    stn_lua_add_functions(lua, stn_lua_pose_methods);
+    keep_class(lua, binding, STN_LUA_POSE_CLASS, "a pose");
 
     lua_newtable(lua);
     stn_lua_add_functions(lua, stn_lua_stage_methods);
-    keep_class(lua, binding, STN_LUA_STAGE_CLASS, index_stage);
+    stn_lua_add_functions(lua, stn_lua_debugging_methods);
+    stn_lua_add_functions(lua, stn_lua_recording_methods);
+    keep_class(lua, binding, STN_LUA_STAGE_CLASS, "a stage");
 
     lua_newtable(lua);
     stn_lua_add_functions(lua, stn_lua_change_methods);
     stn_lua_add_functions(lua, stn_lua_query_methods);
     stn_lua_add_functions(lua, stn_lua_target_methods);
     stn_lua_add_functions(lua, stn_lua_strike_methods);
-    stn_lua_add_functions(lua, stn_lua_pose_methods);
+    stn_lua_add_functions(lua, stn_lua_steering_methods);
+    stn_lua_add_functions(lua, stn_lua_animator_questions);
+    stn_lua_add_functions(lua, stn_lua_debugging_methods);
     stn_lua_put_number(lua, "vars", STN_SLOT_VARS);
     stn_lua_put_number(lua, "data", STN_SLOT_DATA);
     stn_lua_put_number(lua, "stage", STN_SLOT_STAGE);
     stn_lua_put_number(lua, "id", STN_SLOT_ID);
-    keep_class(lua, binding, STN_LUA_MACHINE_CLASS, index_machine);
+    keep_class(lua, binding, STN_LUA_MACHINE_CLASS, "a machine");
 
     lua_newtable(lua);
     stn_lua_add_functions(lua, stn_lua_vars_metamethods);
@@ -207,8 +226,11 @@ static stn_lua *allocate_binding(const stance_lua_desc *desc) {
 }
 
 stn_lua *stn_lua_push_module(lua_State *lua, const stance_lua_desc *desc) {
-    static const stn_lua_function makers[] = {
-        {"machine", stn_lua_make_machine}, {"stage", stn_lua_make_stage}, {0}};
+    static const stn_lua_function makers[] = {{"machine", stn_lua_make_machine},
+                                              {"stage", stn_lua_make_stage},
+                                              {"animator", stn_lua_make_animator},
+                                              {"attachment", stn_lua_find_attachment},
+                                              {0}};
     stn_lua *binding = stn_lua_find(lua);
     if (!binding) {
         stn_lua_box *box = stn_lua_push_box(lua, close_binding);

@@ -1,4 +1,5 @@
 /* A script's observer of a machine or a stage, which gets each happening as a table. */
+#include "lang/lua/animation/animation.h"
 #include "lang/lua/methods.h"
 
 static void put_notice(lua_State *lua, const stance_machine *machine, const stance_notice *notice) {
@@ -37,15 +38,6 @@ static void hear_machine(const stance_machine *machine, const stance_notice *not
         .binding = data, .push = push_notice, .subject = machine, .argument = notice});
 }
 
-static void put_animation(lua_State *lua, const stance_report *report) {
-    static const char *const kinds[] = {"marker", "action_finished", "action_interrupted",
-                                        "action_cancelled"};
-    stn_lua_put_text(lua, "kind", kinds[report->animation->kind]);
-    stn_lua_put_text(lua, "text", report->animation->name);
-    stn_lua_put_text(lua, "clip", report->text);
-    stn_lua_put_number(lua, "generation", (double)report->animation->generation);
-}
-
 static const char *const report_kinds[] = {
     [STANCE_REPORT_NOTICE] = "notice",       [STANCE_REPORT_GAIT] = "gait",
     [STANCE_REPORT_ANIMATION] = "marker",    [STANCE_REPORT_DONE] = "done",
@@ -68,7 +60,7 @@ static int push_report(lua_State *lua, const stn_lua_job *job) {
     if (report->kind == STANCE_REPORT_NOTICE)
         put_notice(lua, report->machine, report->notice);
     else if (report->kind == STANCE_REPORT_ANIMATION)
-        put_animation(lua, report);
+        stn_lua_put_animation(lua, report->animation, report->text);
     else if (report->strike)
         stn_lua_put_strike(lua, report);
     else if (report->kind == STANCE_REPORT_DONE && report->machine)

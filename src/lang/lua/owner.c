@@ -1,7 +1,7 @@
 #include "lang/lua/owner.h"
 
 #include "base/text.h"
-#include "lang/lua/define/chart.h"
+#include "lang/lua/methods.h"
 
 /* Dead entries are looked for when a table has doubled since the last look, and grown by this. */
 enum { OWNER_PRUNE_MARGIN = 32 };
@@ -11,6 +11,8 @@ static void tidy_owner(stn_lua_owner *owner) {
     if (owner->machine || owner->stage)
         return;
     stn_lua *binding = owner->binding;
+    owner->trace = NULL;
+    stn_lua_discard_recording(&owner->recording);
     while (owner->chart_count)
         stn_lua_release_chart(owner->charts[--owner->chart_count]);
     stn_release(&binding->desc.allocator, owner->charts);
@@ -57,8 +59,10 @@ void stn_lua_collect_owner(void *record) {
         destroy_tenant(owner);
         owner->binding->muted--;
         stn_set_error("%s", error);
-    } else if (owner->chart_count == 0 && !owner->observed) {
-        dismiss_guest(owner);
+    } else {
+        (void)stn_lua_close_trace(owner);
+        if (owner->chart_count == 0 && !owner->observed && !owner->recording.running)
+            dismiss_guest(owner);
     }
     owner->boxed = false;
     tidy_owner(owner);
@@ -321,6 +325,15 @@ stn_lua_self stn_lua_check_target(lua_State *lua, int index) {
 
 stn_lua_self stn_lua_check_stage(lua_State *lua, int index) {
     return check_self(lua, index, "stage", true);
+}
+
+stn_lua_self stn_lua_check_owner(lua_State *lua, const char *belongs) {
+    stn_lua_self self;
+    if (!stn_lua_to_self(lua, 1, &self) || !self.owner->is_stage)
+        return stn_lua_check_machine(lua, 1);
+    if (self.target)
+        stn_lua_raise(lua, "a target %s", belongs);
+    return stn_lua_check_stage(lua, 1);
 }
 
 double stn_lua_to_variable(lua_State *lua, int index, const char *what) {

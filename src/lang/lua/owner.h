@@ -3,9 +3,19 @@
 #ifndef STN_LANG_LUA_OWNER_H
 #define STN_LANG_LUA_OWNER_H
 
+#include "base/bytes.h"
 #include "lang/lua/callback.h"
 
+#include <stdio.h>
+
 typedef struct stn_lua_chart stn_lua_chart;
+
+/* It goes to `file`, or with none to `bytes`. */
+typedef struct {
+    bool running;
+    FILE *file;
+    stn_writer bytes;
+} stn_lua_recording;
 
 typedef struct {
     stn_lua *binding;
@@ -22,6 +32,9 @@ typedef struct {
     size_t payloads, payload_limit;
     double oldest_in_flight; /* the first payload of the script's calls under way, or 0 */
     size_t targets, target_limit;
+    struct stance_trace *trace; /* that the script started, or NULL */
+    bool debugged;              /* a lone machine that is in the Lens */
+    stn_lua_recording recording;
 } stn_lua_owner;
 
 /* The first argument of a method. */
@@ -64,6 +77,8 @@ stn_lua_self stn_lua_check_machine(lua_State *lua, int index);
 stn_lua_self stn_lua_check_any_machine(lua_State *lua, int index);
 stn_lua_self stn_lua_check_target(lua_State *lua, int index);
 stn_lua_self stn_lua_check_stage(lua_State *lua, int index);
+/* A stage or a lone machine at index 1. Of a target, the error says that it `belongs` elsewhere. */
+stn_lua_self stn_lua_check_owner(lua_State *lua, const char *belongs);
 
 /* Whether the target is there, or will be when the tick ends. */
 bool stn_lua_target_lives(const stance_stage *stage, stance_target target);

@@ -9,12 +9,7 @@ typedef struct {
 static const char machine_mark[] = "machine", stage_mark[] = "stage";
 
 static stn_lua_self check_owner(lua_State *lua) {
-    stn_lua_self self;
-    if (!stn_lua_to_self(lua, 1, &self) || !self.owner->is_stage)
-        return stn_lua_check_machine(lua, 1);
-    if (self.target)
-        stn_lua_raise(lua, "a target rolls back with its stage; use the stage's snapshot");
-    return stn_lua_check_stage(lua, 1);
+    return stn_lua_check_owner(lua, "rolls back with its stage; use the stage's snapshot");
 }
 
 int stn_lua_snapshot(lua_State *lua) {

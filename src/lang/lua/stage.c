@@ -1,5 +1,4 @@
 /* Making a stage, and its methods. */
-#include "base/bytes.h"
 #include "lang/lua/methods.h"
 
 #include <stdio.h>
@@ -59,21 +58,6 @@ static int stage_pace(lua_State *lua) {
     stn_lua_push_number(lua, frame.ticks);
     stn_lua_push_number(lua, frame.fraction);
     return 2;
-}
-
-static int stage_lens(lua_State *lua) {
-    stn_lua_self self = stn_lua_check_stage(lua, 1);
-    double port = lua_isnoneornil(lua, 2) ? 0 : stn_lua_whole(lua, 2, "the port", 0, UINT16_MAX);
-    const stance_lua_desc *host = &self.binding->desc;
-    stn_lua_call call;
-    stn_lua_begin(&call, lua, self.binding);
-    stn_set_error("this game does not offer the Lens; see open_lens in <stance/lua.h>");
-    const char *address = host->open_lens ? host->open_lens(self.stage, (uint16_t)port) : NULL;
-    stn_lua_end(&call);
-    if (address)
-        return stn_lua_return_text(lua, address);
-    lua_pushnil(lua);
-    return 1 + stn_lua_return_text(lua, stance_last_error());
 }
 
 static int stage_ticks(lua_State *lua) {
@@ -236,46 +220,6 @@ static int stage_reload(lua_State *lua) {
     return count;
 }
 
-typedef struct {
-    stn_writer writer;
-    stance_allocator allocator;
-} stage_save_buffer;
-
-static void release_save(void *pointer) {
-    stage_save_buffer *buffer = pointer;
-    stance_allocator allocator = buffer->allocator;
-    stn_writer_release(&buffer->writer);
-    stn_release(&allocator, buffer);
-}
-
-static int stage_save(lua_State *lua) {
-    stn_lua_self self = stn_lua_check_stage(lua, 1);
-    stn_lua_box *box = stn_lua_push_box(lua, release_save);
-    stage_save_buffer *buffer = stn_allocate(&self.binding->desc.allocator, 1, sizeof *buffer);
-    if (!buffer)
-        stn_lua_raise_last(lua);
-    buffer->allocator = self.binding->desc.allocator;
-    buffer->writer.allocator = &buffer->allocator;
-    box->pointer = buffer;
-    stn_lua_call call;
-    stn_lua_begin(&call, lua, self.binding);
-    stance_result result = stance_stage_save(self.stage, stn_writer_sink(&buffer->writer), NULL);
-    stn_lua_answer(&call, buffer->writer.failed ? stn_out_of_memory() : result);
-    lua_pushlstring(lua, (const char *)buffer->writer.bytes, buffer->writer.size);
-    box->pointer = NULL;
-    release_save(buffer);
-    return 1;
-}
-
-static int stage_load(lua_State *lua) {
-    stn_lua_self self = stn_lua_check_stage(lua, 1);
-    size_t size;
-    if (lua_type(lua, 2) != LUA_TSTRING)
-        stn_lua_raise(lua, "the save must be a string, not %s", stn_lua_type_name(lua, 2));
-    const char *bytes = lua_tolstring(lua, 2, &size);
-    STN_LUA_RETURN(lua, self, NULL, stance_stage_load(self.stage, bytes, size));
-}
-
 static int stage_get_shared(lua_State *lua) {
     stn_lua_self self = stn_lua_check_stage(lua, 1);
     const char *name = stn_lua_text(lua, 2, "a variable's name");
@@ -313,8 +257,7 @@ const stn_lua_function stn_lua_stage_methods[] = {{"get_shared", stage_get_share
                                                   {"snapshot", stn_lua_snapshot},
                                                   {"restore", stn_lua_restore},
                                                   {"add_chart", stage_add_chart},
-                                                  {"save", stage_save},
-                                                  {"load", stage_load},
+                                                  {"save", stn_lua_save},
+                                                  {"load", stn_lua_load},
                                                   {"reload", stage_reload},
-                                                  {"lens", stage_lens},
                                                   {0}};

@@ -138,14 +138,19 @@ static int target_set_contact(lua_State *lua) {
                    stance_stage_set_contact(self.stage, self.target, other, touching));
 }
 
-static int target_play(lua_State *lua) {
-    stn_lua_self self = stn_lua_check_target(lua, 1);
+stance_play stn_lua_play_argument(lua_State *lua) {
     stance_play play = {0};
     lua_settop(lua, 3);
     if (!lua_isnil(lua, 3))
         stn_lua_raise(lua, "play takes a clip's name, or one table such as "
                            "{ clip = \"Wave\", mode = \"loop\" }");
     stn_lua_read_play(&(stn_reading){.lua = lua}, 2, &play);
+    return play;
+}
+
+static int target_play(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_target(lua, 1);
+    stance_play play = stn_lua_play_argument(lua);
     STN_LUA_RETURN(lua, self, NULL, stance_target_play(self.stage, self.target, &play));
 }
 
@@ -226,56 +231,6 @@ static int target_set_layer_weight(lua_State *lua) {
                    stance_target_set_layer_weight(self.stage, self.target, layer, weight));
 }
 
-const stance_animator *stn_lua_check_animator(lua_State *lua, int *layer) {
-    stn_lua_self self = stn_lua_check_target(lua, 1);
-    const char *name = stn_lua_optional_text(lua, 2, "the layer");
-    const stance_animator *animator = stance_target_animator(self.stage, self.target);
-    if (!animator)
-        stn_lua_raise(lua, "this target has no animator; give its chart a \"model\" or \"clips\"");
-    *layer = name ? stance_animator_find_layer(animator, name) : 0;
-    if (*layer < 0)
-        stn_lua_raise_last(lua);
-    return animator;
-}
-
-static int target_activity(lua_State *lua) {
-    int layer;
-    stance_activity activity = stance_animator_activity(stn_lua_check_animator(lua, &layer));
-    return stn_lua_return_text(lua, stance_activity_name(activity));
-}
-
-static int target_action(lua_State *lua) {
-    int layer;
-    const stance_animator *animator = stn_lua_check_animator(lua, &layer);
-    stance_action_info action = stance_animator_action(animator, layer);
-    const char *clip = stance_rig_clip(stance_animator_rig(animator), action.clip).name;
-    if (!action.clip)
-        return stn_lua_return_text(lua, NULL);
-    lua_newtable(lua);
-    stn_lua_put_text(lua, "clip", clip);
-    stn_lua_put_number(lua, "generation", (double)action.generation);
-    stn_lua_put_number(lua, "priority", action.priority);
-    stn_lua_put_flag(lua, "finished", action.finished);
-    return 1;
-}
-
-static int target_playing(lua_State *lua) {
-    int layer;
-    const stance_animator *animator = stn_lua_check_animator(lua, &layer);
-    const stance_rig *rig = stance_animator_rig(animator);
-    stance_playing_clip clips[STANCE_MAX_PLAYING_CLIPS];
-    int count = stance_animator_playing(animator, layer, clips, STANCE_MAX_PLAYING_CLIPS);
-    lua_createtable(lua, count, 0);
-    for (int i = 0; i < count && i < STANCE_MAX_PLAYING_CLIPS; i++) {
-        lua_createtable(lua, 0, 3);
-        stn_lua_put_text(lua, "clip", stance_rig_clip(rig, clips[i].clip).name);
-        stn_lua_put_number(lua, "time", clips[i].time);
-        stn_lua_put_number(lua, "weight", clips[i].weight);
-        lua_rawseti(lua, -2, i + 1);
-    }
-    return 1;
-}
-
 const stn_lua_function stn_lua_target_methods[] = {{"name", target_name},
                                                    {"position", target_position},
                                                    {"set_position", target_set_position},
@@ -306,7 +261,5 @@ const stn_lua_function stn_lua_target_methods[] = {{"name", target_name},
                                                    {"set_speed", target_set_speed},
                                                    {"set_blend", target_set_blend},
                                                    {"set_layer_weight", target_set_layer_weight},
-                                                   {"activity", target_activity},
-                                                   {"action", target_action},
-                                                   {"playing", target_playing},
+                                                   {"set_traced", stn_lua_set_traced},
                                                    {0}};

@@ -130,6 +130,9 @@ static stance_result read_active_states(store_loader *loader, uint32_t row) {
     }
     if (loader->reader->failed)
         return damaged_machines("a list of active states cannot be read");
+    if (lost && !loader->on_lost && !store->host)
+        return stn_refuse(STANCE_MISMATCH,
+                          "it was in the state \"%s\", which the chart no longer has", lost);
     if (lost && !loader->on_lost)
         return stn_refuse(STANCE_MISMATCH,
                           "target %d was saved in the state \"%s\", which the chart no longer has",

@@ -27,6 +27,9 @@ stance_result stn_submit_cue(stance_stage *stage, stance_target target, const vo
     if (!stage || !given)
         return stn_stage_missing(stage, "the description");
     STN_TRY(stn_cue_describe(&stage->faults, &desc, &cue, NULL));
+    const stance_chart *chart = cue.takes_default_fade ? stance_target_chart(stage, target) : NULL;
+    if (chart)
+        stn_cue_apply_default_fade(&cue, &stn_cues_of(chart)->defaults);
     return submit_named(stage,
                         &(stn_command){.kind = STN_COMMAND_CUE, .target = target, .cue = &cue});
 }

@@ -149,6 +149,7 @@ static void enrol_cue(stance_chart *chart, stn_cue *cue) {
     const stn_cue_plan *plan = &cue->plan;
     cues->cues[cues->cue_count++] = cue;
     cue->id = cues->cue_count;
+    stn_cue_apply_default_fade(cue, &cues->defaults);
     cues->moves |= stn_kind_moves(plan->kind, cue->what);
     cues->kinds |= 1U << plan->kind;
     cues->has_paths |= cue->path_count > 0;

@@ -67,6 +67,7 @@ typedef struct stn_cue {
     uint32_t path_count;
     uint32_t what; /* as its kind's `resolve` gave it, for a chart's own cue */
     stance_place place;
+    bool takes_default_fade; /* a play with none of its own */
 } stn_cue;
 
 /* A chart's hitboxes and hurtboxes. See box.h. */
@@ -101,6 +102,8 @@ stn_chart_cues *stn_cues_open(stance_chart *chart);
 /* These replace borrowed text, or NULL, by the chart's own copy. */
 bool stn_chart_keep_text(stance_chart *chart, const char **text);
 bool stn_chart_keep_gaits(stance_chart *chart, stance_gaits *gaits);
+/* A cue's key is made before this, so that a reload finds it whatever the chart's fade. */
+void stn_cue_apply_default_fade(stn_cue *cue, const stance_target_defaults *defaults);
 /* Has `state` start the cue on enter. */
 stance_result stn_chart_add_cue(stance_chart *chart, const char *state, stance_cue_desc desc);
 

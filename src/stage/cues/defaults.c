@@ -86,6 +86,11 @@ static stance_result check_target_defaults(const stn_faults *faults,
                          "a layer with joint_weights needs the chart to have a rig");
     if (!stn_vec3_is_finite(defaults->position) || !isfinite(defaults->yaw))
         return stn_fault(faults, STANCE_BAD_ARGUMENT, "a position and a yaw must be finite");
+    if (!(defaults->fade >= 0 && defaults->fade <= FLT_MAX) ||
+        (defaults->no_fade && defaults->fade > 0))
+        return stn_fault(
+            faults, STANCE_BAD_ARGUMENT,
+            "a fade must be finite and not negative, and not be set along with no_fade");
     if (defaults->data_size > STANCE_MAX_TARGET_DATA)
         return stn_refuse(STANCE_TOO_LARGE, "a target has at most %d bytes of the game's own",
                           STANCE_MAX_TARGET_DATA);
@@ -125,6 +130,8 @@ stance_result stance_chart_set_target_defaults(stance_chart *chart,
         !hold_default_rig(chart, cues, kept.rig))
         return stn_out_of_memory();
     cues->defaults = kept;
+    for (uint32_t i = 0; i < cues->cue_count; i++)
+        stn_cue_apply_default_fade((stn_cue *)cues->cues[i], &kept);
     cues->masked_joints = masked ? joints + 1 : 0;
     return stn_ok();
 }

@@ -28,6 +28,7 @@ static const char *describe_play(const stance_cue_desc *desc, stn_cue *cue, stn_
         return "a play has both a fade_out and no_fade_out";
     if (play->paused && (play->rate != 0 || play->expressions.rate))
         return "a play that is paused has no rate";
+    cue->takes_default_fade = play->fade == 0 && !play->no_fade && !play->expressions.fade;
     cue->name = play->clip;
     cue->layer = play->layer ? play->layer : "";
     cue->plan = (stn_cue_plan){
@@ -48,6 +49,12 @@ static const char *describe_play(const stance_cue_desc *desc, stn_cue *cue, stn_
     texts->numbers[STN_PLAY_WEIGHT] = play->expressions.weight;
     return play->expressions.weight && !play->layer ? "a play's weight needs a layer over the base"
                                                     : NULL;
+}
+
+void stn_cue_apply_default_fade(stn_cue *cue, const stance_target_defaults *defaults) {
+    bool is_given = defaults->fade != 0 || defaults->no_fade;
+    if (cue->takes_default_fade)
+        cue->plan.numbers[STN_PLAY_FADE] = is_given ? defaults->fade + 0.0 : PLAY_DEFAULT_FADE;
 }
 
 static void caption_play(stn_caption *caption, const stn_cue *cue) {

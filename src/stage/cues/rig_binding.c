@@ -66,6 +66,10 @@ static stance_result make_rig_binding_setup(const stn_group *group, const stance
         desc.no_gaits = true;
         desc.gaits = (stance_gaits){0};
     }
+    if (desc.fade == 0 && !desc.no_fade) {
+        desc.fade = cues->defaults.fade;
+        desc.no_fade = cues->defaults.no_fade;
+    }
     desc.allocator = group->stage->desc.allocator;
     desc.on_fault = group->store->faults.handler;
     desc.fault_data = group->store->faults.data;

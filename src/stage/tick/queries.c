@@ -53,6 +53,7 @@ static double answer_query(stn_target_ref ref, const stn_node *node, const doubl
     case STN_OP_TOUCHING:
         return stn_target_sees(ref, node, operands, count);
     case STN_OP_PHASE:
+    case STN_OP_FRAME:
     case STN_OP_JOINT_X:
     case STN_OP_JOINT_Y:
     case STN_OP_JOINT_Z:

@@ -77,9 +77,11 @@ void stn_do_inertial_fade(stn_target_ref ref, const stn_host_statement *run) {
 /* A layer that the rig lacks has no phase, and a joint that it lacks is where the target is. */
 double stn_answer_pose_word(stn_target_ref ref, const stn_node *node) {
     const stance_animator *animator = stn_target_player(ref) ? stn_target_animator(ref) : NULL;
-    if (node->op == STN_OP_PHASE)
-        return stance_animator_phase(
-            animator, node->text ? stance_animator_find_layer(animator, node->text) : 0);
+    if (node->op == STN_OP_PHASE || node->op == STN_OP_FRAME) {
+        int layer = node->text ? stance_animator_find_layer(animator, node->text) : 0;
+        return node->op == STN_OP_PHASE ? stance_animator_phase(animator, layer)
+                                        : stance_animator_frame(animator, layer);
+    }
     int joint = animator ? stance_rig_find_joint(animator->setup->rig, node->text) : -1;
     stance_matrix model = {0};
     if (joint >= 0)

@@ -18,7 +18,7 @@ extern const stn_command_type stn_steer_command;
 stance_result stn_submit_steering(stance_stage *stage, stance_target target, stn_steering what,
                                   const char *layer, double value);
 
-/* PHASE, JOINTX, JOINTY or JOINTZ. */
+/* PHASE, FRAME, JOINTX, JOINTY or JOINTZ. */
 double stn_answer_pose_word(stn_target_ref ref, const stn_node *node);
 
 #endif

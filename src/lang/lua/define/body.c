@@ -173,6 +173,10 @@ void stn_lua_read_target_defaults(stn_lua_author *author, int table) {
     int yaw = stn_push_field(reading, table, "yaw");
     if (yaw)
         defaults.yaw = (float)stn_lua_number(lua, yaw, "\"yaw\"");
+    int fade = stn_push_field(reading, table, "fade");
+    if (fade)
+        defaults.fade = stn_lua_number(lua, fade, "\"fade\"");
+    defaults.no_fade = fade && defaults.fade == 0;
     int count = stn_push_field(reading, table, "count");
     defaults.counted = count != 0;
     if (count)

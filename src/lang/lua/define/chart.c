@@ -1,4 +1,5 @@
 /* state.define, and the methods of a chart. */
+#include "lang/lua/animation/animation.h"
 #include "lang/lua/define/extend.h"
 #include "lang/lua/methods.h"
 
@@ -179,6 +180,7 @@ static const stn_field chart_fields[] = {
     {.name = "hurtbox"},
     {.name = "blend_spaces"},
     {.name = "animator"},
+    {.name = "fade"},
     {.name = "tag"},
     {.name = "shape"},
     {.name = "position"},
@@ -385,6 +387,7 @@ const stn_lua_function stn_lua_chart_functions[] = {
     {"define", define_chart}, {"integer", make_integer}, {0}};
 
 const stn_lua_function stn_lua_chart_methods[] = {{"machine", stn_lua_make_machine},
+                                                  {"animator", stn_lua_make_animator},
                                                   {"name", chart_name},
                                                   {"states", chart_states},
                                                   {"variables", chart_variables},

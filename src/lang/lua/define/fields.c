@@ -163,7 +163,7 @@ bool stn_lua_to_vector(lua_State *lua, int index, stance_vec3 *vector, const cha
     }
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1))
         entries++;
-    return found == entries && (listed == 0 || listed == 3);
+    return found == entries && listed != 1;
 }
 
 int stn_lua_return_vector(lua_State *lua, stance_vec3 vector) {

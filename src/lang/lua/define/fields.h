@@ -76,9 +76,10 @@ void *stn_push_scratch(lua_State *lua, size_t count, size_t size);
 /* A name or a list of them, ended by NULL, in pushed memory. NULL when the field is nil. */
 const char **stn_push_names(const stn_reading *reading, int table, const char *key, int *count);
 
-/* `{x, y, z}`, `{x =, y =, z =}` or a Luau vector. With `texts`, a part may be an expression. */
+/* `{x, y, z}`, `{x, y}`, `{x =, y =, z =}` or a Luau vector. With `texts`, a part may be an
+ * expression. */
 bool stn_lua_to_vector(lua_State *lua, int index, stance_vec3 *vector, const char **texts);
 int stn_lua_return_vector(lua_State *lua, stance_vec3 vector);
-#define STN_VECTOR_FORMS "{x, y, z}"
+#define STN_VECTOR_FORMS "{x, y, z} or {x, y}"
 
 #endif

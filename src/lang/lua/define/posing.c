@@ -1,6 +1,6 @@
 #include "lang/lua/define/posing.h"
 
-#include "lang/lua/define/chart.h"
+#include "base/number.h"
 
 #include <float.h>
 
@@ -97,7 +97,24 @@ void stn_lua_read_ik(const stn_reading *reading, int table, const char *key, stn
         read->look.weight = read->reach.weight = read->feet.weight = DBL_MIN;
 }
 
-stance_statements stn_lua_read_fade(const stn_reading *reading, int table, stance_statements rest) {
+void stn_lua_ik_argument(lua_State *lua, const char *key, stn_lua_ik *read) {
+    lua_settop(lua, 2);
+    if (lua_isnil(lua, 2)) {
+        lua_newtable(lua);
+        lua_replace(lua, 2);
+    }
+    stn_lua_read_ik(&(stn_reading){.lua = lua}, 2, key, read);
+}
+
+/* An inertial fade with no time takes the chart's, if that is any time at all. */
+static const char *push_usual_fade(lua_State *lua, const stance_chart *chart) {
+    double usual = stance_chart_target_defaults(chart).fade;
+    return usual > 0 ? lua_pushfstring(lua, "%s", stn_number_text(usual).text) : "0.15";
+}
+
+stance_statements stn_lua_read_fade(const stn_lua_author *author, int table,
+                                    stance_statements rest) {
+    const stn_reading *reading = &author->reading;
     lua_State *lua = reading->lua;
     int fade = stn_push_field(reading, table, "fade");
     int flag = stn_push_field(reading, table, "inertial");
@@ -108,7 +125,8 @@ stance_statements stn_lua_read_fade(const stn_reading *reading, int table, stanc
         stn_reading_reject(reading, table, "fade", "\"fade\" cannot be negative");
     stance_statement *items = stn_push_scratch(lua, rest.count + 1, sizeof *items);
     items[0] = (stance_statement){.kind = inertial ? STANCE_DO_INERTIAL_FADE : STANCE_DO_FADE,
-                                  .value = fade ? lua_tostring(lua, fade) : "0.15",
+                                  .value = fade ? lua_tostring(lua, fade)
+                                                : push_usual_fade(lua, author->chart),
                                   .place = stn_reading_place(reading, table, fade ? "fade" : NULL)};
     for (size_t i = 0; i < rest.count; i++)
         items[i + 1] = rest.items[i];

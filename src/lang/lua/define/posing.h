@@ -2,7 +2,7 @@
 #ifndef STN_LANG_LUA_DEFINE_POSING_H
 #define STN_LANG_LUA_DEFINE_POSING_H
 
-#include "lang/lua/define/fields.h"
+#include "lang/lua/define/chart.h"
 
 #include <stance/posing.h>
 
@@ -16,8 +16,11 @@ typedef struct {
 
 /* `key` is "look", "reach" or "feet". */
 void stn_lua_read_ik(const stn_reading *reading, int table, const char *key, stn_lua_ik *read);
+/* The same for a method's second argument, which may be nil. */
+void stn_lua_ik_argument(lua_State *lua, const char *key, stn_lua_ik *read);
 
 /* `rest`, after the statement for a transition's `fade` and `inertial` if it has either. */
-stance_statements stn_lua_read_fade(const stn_reading *reading, int table, stance_statements rest);
+stance_statements stn_lua_read_fade(const stn_lua_author *author, int table,
+                                    stance_statements rest);
 
 #endif

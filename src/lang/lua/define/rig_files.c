@@ -1,6 +1,8 @@
 /* A definition's "model", "clips" and "bones". */
 #include "lang/lua/define/rig_files.h"
 
+#include <math.h>
+
 /* A relative path starts at the folder of the script that gives it. A bare name is the game's. */
 static const char *push_model_path(const stn_reading *reading, const char *path) {
     const char *file = reading->caller.file ? reading->caller.file : "";
@@ -20,11 +22,11 @@ static const char *keep_model_path(const stn_reading *reading, int keeper, const
     return joined;
 }
 
-/* An item of "clips" is a file, a clip made from another, or a stand-in. */
+/* An item of "clips" is a file, a clip made from another, a sprite clip, or a stand-in. */
 typedef struct {
     const char *name, *file, *clip;
-    double length, from, to;
-    bool mirror;
+    double length, from, to, frames_per_second;
+    bool mirror, is_sprite;
 } clip_item;
 
 static clip_item read_clip_item(const stn_reading *reading, int item) {
@@ -41,18 +43,27 @@ static clip_item read_clip_item(const stn_reading *reading, int item) {
                                          {STN_FIELD(clip_item, length, STN_FIELD_NUMBER)},
                                          {.name = "file"},
                                          {.name = "clip"},
+                                         {.name = "frames"},
                                          {0}};
-    clip_item clip = {0};
-    if (stn_push_field(reading, item, "file"))
+    static const stn_field sprite[] = {{STN_FIELD(clip_item, name, STN_FIELD_TEXT)},
+                                       {.name = "frames"},
+                                       {STN_FIELD(clip_item, frames_per_second, STN_FIELD_NUMBER)},
+                                       {0}};
+    clip_item clip = {.is_sprite = stn_push_field(reading, item, "frames")};
+    if (clip.is_sprite)
+        stn_read_fields(reading, item, "a sprite clip", sprite, &clip);
+    else if (stn_push_field(reading, item, "file"))
         stn_read_fields(reading, item, "a file of clips", of_file, &clip);
     else if (stn_push_field(reading, item, "clip"))
         stn_read_fields(reading, item, "a clip made from another", derived, &clip);
     else
         stn_read_fields(reading, item, "a clip", stand_in, &clip);
-    if (!clip.file && !(clip.name && (clip.clip || stn_push_field(reading, item, "length"))))
-        stn_reading_reject(reading, item, NULL,
-                           "a clip needs a \"name\" and a \"length\", or a \"name\" and the "
-                           "\"clip\" that it is made from, or a \"file\"");
+    if (!clip.file &&
+        !(clip.name && (clip.clip || clip.is_sprite || stn_push_field(reading, item, "length"))))
+        stn_reading_reject(
+            reading, item, NULL,
+            "a clip needs a \"name\" and a \"length\", or a \"name\" and the "
+            "\"clip\" that it is made from, or a \"file\", or a \"name\" and \"frames\"");
     return clip;
 }
 
@@ -142,6 +153,24 @@ static bool read_model(const stn_lua_author *author, int table) {
     return path != NULL;
 }
 
+static void add_sprite(const stn_lua_author *author, int item, const clip_item *clip) {
+    const stn_reading *reading = &author->reading;
+    lua_State *lua = reading->lua;
+    stance_sprite_desc sprite = {clip->name, .frames_per_second = clip->frames_per_second};
+    int list = stn_push_list(reading, item, "frames", false, &sprite.frame_count);
+    int *frames = stn_push_scratch(lua, (size_t)sprite.frame_count, sizeof *frames);
+    for (int i = 0; i < sprite.frame_count; i++, lua_pop(lua, 1)) {
+        int frame = stn_push_item(reading, list, i + 1);
+        double number = lua_type(lua, frame) == LUA_TNUMBER ? lua_tonumber(lua, frame) : -1;
+        if (!(number >= 0 && number <= STANCE_MAX_FRAME_NUMBER && number == floor(number)))
+            stn_reading_reject(reading, item, "frames", "a frame is a whole number from 0 to %d",
+                               STANCE_MAX_FRAME_NUMBER);
+        frames[i] = (int)number;
+    }
+    sprite.frames = frames;
+    STN_LUA_AUTHOR(author, item, NULL, stance_rig_add_sprite(author->record->rig, &sprite));
+}
+
 void stn_lua_read_rig(const stn_lua_author *author, int table) {
     const stn_reading *reading = &author->reading;
     stn_lua_chart *record = author->record;
@@ -162,7 +191,9 @@ void stn_lua_read_rig(const stn_lua_author *author, int table) {
         clip_item clip = read_clip_item(reading, item);
         stance_derived_clip_desc derived = {clip.name, clip.clip, clip.from, clip.to, clip.mirror};
         stance_clip_desc stand_in = {.name = clip.name, .length = clip.length};
-        if (clip.clip)
+        if (clip.is_sprite)
+            add_sprite(author, item, &clip);
+        else if (clip.clip)
             STN_LUA_AUTHOR(author, item, NULL, stance_rig_derive_clip(record->rig, &derived));
         else if (!has_model) /* with a model, its own clips count instead */
             STN_LUA_AUTHOR(author, item, NULL, stance_rig_add_clip(record->rig, &stand_in));

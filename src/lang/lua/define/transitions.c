@@ -180,7 +180,7 @@ static void read_transition(stn_lua_author *author, int table, stance_state_id s
     rule.statements = stn_lua_read_statements(
         reading, table, "action",
         stn_lua_read_deeds(author, table, scope, stn_lua_read_cues(author, table, scope)));
-    rule.statements = stn_lua_read_fade(reading, table, rule.statements);
+    rule.statements = stn_lua_read_fade(author, table, rule.statements);
     const char *blamed = stn_push_field(reading, table, "condition") ? "condition" : "when";
     STN_LUA_AUTHOR(author, table, rule.when && !rule.statements.count ? blamed : NULL,
                    stance_chart_add_rule(author->chart, &rule));

@@ -1,16 +1,12 @@
 /* The methods of a target that steer its clips and change its pose. */
+#include "lang/lua/animation/animation.h"
 #include "lang/lua/define/posing.h"
 #include "lang/lua/methods.h"
 
 static int start_ik_cue(lua_State *lua, const char *key) {
     stn_lua_self self = stn_lua_check_target(lua, 1);
     stn_lua_ik read;
-    lua_settop(lua, 2);
-    if (lua_isnil(lua, 2)) {
-        lua_newtable(lua);
-        lua_replace(lua, 2);
-    }
-    stn_lua_read_ik(&(stn_reading){.lua = lua}, 2, key, &read);
+    stn_lua_ik_argument(lua, key, &read);
     STN_LUA_RETURN(lua, self, NULL, stance_target_ik(self.stage, self.target, &read.ik));
 }
 
@@ -57,31 +53,11 @@ static int target_set_fade(lua_State *lua) {
                    stance_target_set_fade(self.stage, self.target, seconds, inertial));
 }
 
-static int target_phase(lua_State *lua) {
-    int layer;
-    const stance_animator *animator = stn_lua_check_animator(lua, &layer);
-    return stn_lua_return_number(lua, stance_animator_phase(animator, layer));
-}
-
-static int target_joint(lua_State *lua) {
-    stn_lua_self self = stn_lua_check_target(lua, 1);
-    const char *joint = stn_lua_text(lua, 2, "the joint");
-    double fraction = lua_isnoneornil(lua, 3) ? 1 : stn_lua_number(lua, 3, "the fraction");
-    if (!(fraction >= 0 && fraction <= 1))
-        stn_lua_raise(lua, "the fraction must be from 0 to 1");
-    stance_matrix world;
-    if (!stance_target_joint(self.stage, self.target, joint, fraction, &world).ok)
-        stn_lua_raise_last(lua);
-    return stn_lua_return_vector(lua, (stance_vec3){world.m[0][3], world.m[1][3], world.m[2][3]});
-}
-
-const stn_lua_function stn_lua_pose_methods[] = {{"look", target_look},
-                                                 {"reach", target_reach},
-                                                 {"plant_feet", target_plant_feet},
-                                                 {"cancel_ik", target_cancel_ik},
-                                                 {"set_rate", target_set_rate},
-                                                 {"seek", target_seek},
-                                                 {"set_fade", target_set_fade},
-                                                 {"phase", target_phase},
-                                                 {"joint", target_joint},
-                                                 {0}};
+const stn_lua_function stn_lua_steering_methods[] = {{"look", target_look},
+                                                     {"reach", target_reach},
+                                                     {"plant_feet", target_plant_feet},
+                                                     {"cancel_ik", target_cancel_ik},
+                                                     {"set_rate", target_set_rate},
+                                                     {"seek", target_seek},
+                                                     {"set_fade", target_set_fade},
+                                                     {0}};
