@@ -7,3 +7,4 @@ files["tests/lua/scripts"] = {
   read_globals = { "test", "check", "collect", "scratch", "read_file" },
 }
 files["examples/love"] = { std = "min+love" }
+files["tests/lua/love"] = { std = "luajit+love", globals = { "love" } }

@@ -11,6 +11,7 @@ export type Integer = { integer: number }
 export type Snapshot = { __snapshot: never }
 
 export type Position = { x: number, y: number, z: number }
+-- A list has two or three numbers, and z is 0 where it is left out.
 export type Point = { number } | { x: number?, y: number?, z: number? } | vector
 -- In a definition, text in place of a number is an expression over the chart's variables.
 export type Formula = number | string
@@ -129,8 +130,8 @@ export type Knockback = {
 }
 
 export type Look = {
-  at: Point | Machine | string,
-  offset: Point?,
+  at: FormulaPoint | Position | Machine | string,
+  offset: FormulaPoint?,
   joint: string?,
   chain: number?,
   max_yaw: number?,
@@ -142,8 +143,8 @@ export type Look = {
 
 export type Reach = {
   joint: string,
-  to: Point | Machine | string,
-  offset: Point?,
+  to: FormulaPoint | Position | Machine | string,
+  offset: FormulaPoint?,
   pole: Point?,
   softness: number?,
   weight: Formula?,
@@ -207,7 +208,7 @@ export type Send = {
   within: Formula?,
   after: FormulaTime?,
 }
-export type Summons = { chart: string, at: string?, vars: { [string]: Formula }? }
+export type Summons = { chart: string, at: (string | FormulaPoint)?, vars: { [string]: Formula }? }
 export type Choice = { to: string, weight: Formula?, arguments: Formula?, force: boolean? }
 
 export type Transition = {
@@ -327,9 +328,10 @@ export type Animator = {
   root_motion: { joint: string, x: boolean?, y: boolean?, z: boolean?, yaw: boolean? }?,
 }
 
--- A file of clips, a clip made from another, or a stand-in for a model's clip.
+-- A file of clips, a clip made from another, a sprite clip, or a stand-in for a model's clip.
 export type Clip = { file: string, name: string? }
   | { name: string, clip: string, from: number?, to: number?, mirror: boolean? }
+  | { name: string, frames: { number }, frames_per_second: number? }
   | { name: string, length: number }
 
 export type Definition = {
@@ -349,6 +351,7 @@ export type Definition = {
   hurtbox: Boxes?,
   blend_spaces: { BlendSpace }?,
   animator: Animator?,
+  fade: number?,
   tag: string?,
   shape: Shape?,
   position: Point?,
@@ -364,6 +367,7 @@ export type Definition = {
 
 export type Chart = {
   machine: (self: Chart) -> Machine,
+  animator: (self: Chart) -> LoneAnimator,
   name: (self: Chart) -> string,
   states: (self: Chart) -> { string },
   variables: (self: Chart) -> { string },
@@ -440,11 +444,20 @@ export type Machine = {
   seed: (self: Machine, seed: number) -> (boolean, Status, string?),
   call: (self: Machine, name: string, ...(number | boolean | string | Machine)) -> number,
   observe: (self: Machine, observer: ((notice: Notice) -> ())?) -> (),
+
+  -- Only a lone machine has these.
+  save: (self: Machine) -> string,
+  load: (self: Machine, save: string) -> (boolean, Status, string?),
+  lens: (self: Machine, port: number?) -> (string?, string?),
+  trace: (self: Machine, path: string, options: TraceOptions?) -> (boolean, Status, string?),
+  flush_trace: (self: Machine) -> (boolean, Status, string?),
+  stop_trace: (self: Machine) -> (boolean, Status, string?),
   snapshot: (self: Machine) -> Snapshot,
   restore: (self: Machine, snapshot: Snapshot) -> (boolean, Status, string?),
 
   -- Only a target has the rest.
   name: (self: Machine) -> string,
+  set_traced: (self: Machine, traced: boolean) -> (boolean, Status, string?),
   position: (self: Machine, fraction: number?) -> Position,
   set_position: (self: Machine, position: Point | Position) -> (boolean, Status, string?),
   slide: (self: Machine, position: Point | Position) -> (boolean, Status, string?),
@@ -488,9 +501,12 @@ export type Machine = {
   cancel_ik: (self: Machine, kind: ("look" | "reach" | "feet")?) -> (boolean, Status, string?),
   phase: (self: Machine, layer: string?) -> number,
   joint: (self: Machine, joint: string, fraction: number?) -> Position,
-  activity: (self: Machine) -> "idle" | "walk" | "run" | "action",
+  frame: (self: Machine, layer: string?) -> number?,
+  joint_matrix: (self: Machine, joint: string, fraction: number?) -> Matrix,
+  pose: (self: Machine, options: Sampling?) -> Pose,
+  activity: (self: Machine) -> Activity,
   action: (self: Machine, layer: string?) -> Action?,
-  playing: (self: Machine, layer: string?) -> { { clip: string?, time: number, weight: number } },
+  playing: (self: Machine, layer: string?) -> { Playing },
 }
 
 export type SendOptions = { other: Machine?, values: Values? }
@@ -503,6 +519,83 @@ export type Broadcast = {
   radius: number?,
 }
 export type Action = { clip: string, generation: number, priority: number, finished: boolean }
+export type Activity = "idle" | "walk" | "run" | "action"
+export type Playing = { clip: string?, time: number, weight: number }
+export type TraceOptions = { ring_ticks: number?, chosen_only: boolean?, poses: number? }
+export type Replay = {
+  ticks: number,
+  cut_short: boolean,
+  earlier_version: boolean,
+  tick: number?,
+  target: Machine?,
+}
+
+export type Joint = string | number -- a name, or a number from 1
+export type Matrix = { number } -- 16 numbers, row by row
+export type Quaternion = { x: number, y: number, z: number, w: number }
+export type Transform = { translation: Position, rotation: Quaternion, scale: Position }
+export type Edit = {
+  translation: (Point | Position)?,
+  rotation: (Quaternion | { number })?,
+  scale: (Point | Position)?,
+}
+
+export type Pose = {
+  joints: (self: Pose) -> { { name: string, parent: number? } },
+  get: (self: Pose, joint: Joint) -> Transform,
+  set: (self: Pose, joint: Joint, edit: Edit | Transform) -> (),
+  position: (self: Pose, joint: Joint) -> Position,
+  matrix: (self: Pose, joint: Joint) -> Matrix,
+  skinning: (self: Pose, skin: number?, into: { Matrix }?) -> { Matrix },
+  set_matrices: (self: Pose, matrices: { Matrix }) -> (),
+  morph_weights: (self: Pose, joint: Joint) -> { number },
+}
+
+export type Sampling = {
+  fraction: number?,
+  into: Pose?,
+  ground: ((foot: Position) -> ...any)?, -- gives a height or nil, and perhaps a normal
+  seconds: number?,
+  position: (Point | Position)?,
+  yaw: number?,
+  outside: { pose: Pose, weight: number?, mask: { [string]: number }?, fades_out: boolean? }?,
+}
+
+export type Warp = { goal: Point | Position, distance: number?, marker: string?, keep_heading: boolean? }
+export type AnimationEvent = {
+  kind: "marker" | "action_finished" | "action_interrupted" | "action_cancelled",
+  text: string?,
+  clip: string,
+  generation: number,
+}
+
+export type LoneAnimator = {
+  update: (self: LoneAnimator, seconds: number, speed: number?, warp: Warp?) -> (boolean, Status, string?),
+  play: (self: LoneAnimator, play: string | Play) -> (boolean, Status, string?),
+  cancel_play: (self: LoneAnimator, layer: string?, options: { fade: number?, inertial: boolean? }?) -> (boolean, Status, string?),
+  set_rate: (self: LoneAnimator, rate: number, layer: string?) -> (boolean, Status, string?),
+  seek: (self: LoneAnimator, seconds: number, layer: string?) -> (boolean, Status, string?),
+  set_layer_weight: (self: LoneAnimator, layer: string, weight: number) -> (boolean, Status, string?),
+  set_blend: (self: LoneAnimator, x: number, y: number?, layer: string?) -> (boolean, Status, string?),
+  set_gait: (self: LoneAnimator, gait: Gait) -> (boolean, Status, string?),
+  look: (self: LoneAnimator, look: Look) -> (boolean, Status, string?),
+  reach: (self: LoneAnimator, reach: Reach) -> (boolean, Status, string?),
+  plant_feet: (self: LoneAnimator, feet: Feet?) -> (boolean, Status, string?),
+  cancel_ik: (self: LoneAnimator, kind: ("look" | "reach" | "feet")?, joint: string?) -> (boolean, Status, string?),
+  snapshot: (self: LoneAnimator) -> string,
+  restore: (self: LoneAnimator, snapshot: string) -> (boolean, Status, string?),
+  events: (self: LoneAnimator) -> { AnimationEvent },
+  root_motion: (self: LoneAnimator) -> (Position, number),
+  during: (self: LoneAnimator, window: string) -> boolean,
+  activity: (self: LoneAnimator) -> Activity,
+  action: (self: LoneAnimator, layer: string?) -> Action?,
+  playing: (self: LoneAnimator, layer: string?) -> { Playing },
+  phase: (self: LoneAnimator, layer: string?) -> number,
+  joint: (self: LoneAnimator, joint: string, fraction: number?) -> Position,
+  frame: (self: LoneAnimator, layer: string?) -> number?,
+  joint_matrix: (self: LoneAnimator, joint: string, fraction: number?) -> Matrix,
+  pose: (self: LoneAnimator, options: Sampling?) -> Pose,
+}
 
 export type Spawn = {
   name: string?,
@@ -518,10 +611,14 @@ export type Stage = {
   pace: (self: Stage, seconds: number) -> (number, number),
   ticks: (self: Stage) -> number,
   lens: (self: Stage, port: number?) -> (string?, string?),
+  trace: (self: Stage, path: string, options: TraceOptions?) -> (boolean, Status, string?),
+  flush_trace: (self: Stage) -> (boolean, Status, string?),
+  stop_trace: (self: Stage) -> (boolean, Status, string?),
   rate: (self: Stage) -> number,
   destroy: (self: Stage) -> (),
 
   spawn: (self: Stage, chart: Chart?, spawn: Spawn?) -> Machine,
+  populate: (self: Stage, chart: Chart) -> (boolean, Status, string?),
   remove: (self: Stage, target: Machine) -> (boolean, Status, string?),
   target: (self: Stage, id: number) -> Machine?,
   find: (self: Stage, name: string) -> Machine?,
@@ -537,7 +634,10 @@ export type Stage = {
   snapshot: (self: Stage) -> Snapshot,
   restore: (self: Stage, snapshot: Snapshot) -> (boolean, Status, string?),
   add_chart: (self: Stage, chart: Chart) -> (boolean, Status, string?),
-  save: (self: Stage) -> string,
+  start_recording: (self: Stage, path: string?, attachment: string?) -> (boolean, Status, string?),
+  stop_recording: (self: Stage) -> string?,
+  replay: (self: Stage, recording: string) -> (boolean, Replay),
+  save: (self: Stage, attachment: string?) -> string,
   load: (self: Stage, save: string) -> (boolean, Status, string?),
   reload: (self: Stage, chart: Chart, replacement: Chart) -> (boolean, Status, string?),
 }
@@ -546,6 +646,8 @@ export type Module = {
   define: (definition: Definition) -> Chart,
   machine: (definition: Definition?) -> Machine,
   stage: (options: { rate: number?, seed: number?, max_catch_up: number? }?) -> Stage,
+  animator: (definition: Definition) -> LoneAnimator,
+  attachment: (save: string) -> string,
   integer: (value: number) -> Integer,
   ticks: (count: number | string) -> Ticks,
 

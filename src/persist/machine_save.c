@@ -1,6 +1,6 @@
 /* A lone machine's save: its magic, version and size, its seed and clock, its store of one row, and
  * a checksum of all that. */
-#include ""
+#include "machine/observe.h"
 #include "machine/persist/format.h"
 #include "persist/format.h"
 

@@ -50,3 +50,17 @@ if(runtimes AND STANCE_BUILD_TOOLS)
   add_dependencies(lua_tests lua_program)
   add_test(NAME lua.program COMMAND lua_program)
 endif()
+
+find_program(LOVE love)
+find_program(XVFB_RUN xvfb-run)
+if(TEST lua.module_luajit AND LOVE AND XVFB_RUN)
+  add_test(NAME lua.love COMMAND ${XVFB_RUN} --auto-servernum
+    ${LOVE} ${CMAKE_CURRENT_SOURCE_DIR}/love ${PROJECT_SOURCE_DIR})
+  set_tests_properties(lua.love PROPERTIES TIMEOUT 120
+    ENVIRONMENT "LUA_CPATH=${PROJECT_BINARY_DIR}/lib/lua/5.1/?.so;XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}")
+endif()
+
+find_program(LUAROCKS luarocks)
+if(LUAROCKS)
+  add_test(NAME lua.rockspec COMMAND ${LUAROCKS} lint ${PROJECT_SOURCE_DIR}/stance-scm-1.rockspec)
+endif()

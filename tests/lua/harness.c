@@ -22,7 +22,7 @@ static int read_file(lua_State *lua) {
     return 1;
 }
 
-static stance_rig *load_figure(const char *path, void *data) {
+stance_rig *test_load_figure(const char *path, void *data) {
     test_host *host = data;
     stance_figure_desc desc = {.allocator = test_allocator(&host->memory)};
     return strcmp(path, "figure") == 0 ? stance_figure_create(&desc) : NULL;
@@ -68,7 +68,7 @@ void test_host_create(test_host *host, bool eager) {
 void test_host_open(test_host *host) {
     assert_ok(
         stance_lua_open(host->lua, &(stance_lua_desc){.allocator = test_allocator(&host->memory),
-                                                      .load_model = load_figure,
+                                                      .load_model = test_load_figure,
                                                       .model_data = host,
                                                       .on_fault = test_on_fault,
                                                       .fault_data = &host->faults}));

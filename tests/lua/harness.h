@@ -18,6 +18,8 @@ void test_host_create(test_host *host, bool eager);
 void test_host_open(test_host *host);
 /* Asserts that nothing is left of what the module allocated. */
 void test_host_close(test_host *host);
+/* A stance_model_fn that knows "figure". Its data is a test_host. */
+stance_rig *test_load_figure(const char *path, void *data);
 size_t test_eager_collections(void);
 
 /* Runs text with the `arguments` on the stack, and leaves one result. NULL, or else the error. */

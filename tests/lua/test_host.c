@@ -1,6 +1,8 @@
 /* A game with a Lua state of its own. */
 #include "harness.h"
 
+#include <stance/debugger.h>
+
 static const char lamp[] = "local state = require('state')\n"
                            "return state.define { name = 'Lamp', states = {\n"
                            "  { name = 'Off', exit = function(m) kept = m end },\n"
@@ -180,6 +182,55 @@ TEST(payloads_do_not_pile_up_when_only_the_game_ticks) {
     test_host_close(&host);
 }
 
+static stance_debugger *shared_debugger;
+
+static bool drop_trace(const void *bytes, size_t size, void *data) {
+    (void)bytes, (void)size, (void)data;
+    return true;
+}
+
+static void forget_debugger(void *data) {
+    (void)data;
+    shared_debugger = NULL;
+}
+
+static const char *open_debugger(uint16_t port, stance_debugger **debugger) {
+    assert_null(shared_debugger);
+    stance_debugger_desc desc = {.trace.write = drop_trace, .on_close = forget_debugger};
+    shared_debugger = *debugger = stance_debug_machines(NULL, 0, &desc);
+    return test_format("port %d", port);
+}
+
+TEST(lone_machines_share_one_lens_which_closes_with_the_lua_state) {
+    test_host host;
+    test_host_create(&host, true);
+    assert_ok(stance_lua_open(host.lua, &(stance_lua_desc){.open_machine_lens = open_debugger}));
+    test_host_run(&host,
+                  "local chart = require('state').define { states = { 'A' } }\n"
+                  "a, b = chart:machine(), chart:machine(); a:start(); b:start()",
+                  0);
+    assert_string_equal(evaluate(&host, "a:lens(7) .. a:lens() .. b:lens()"), "port 7port 7port 7");
+    assert_ok(stance_debugger_watch(shared_debugger, true));
+    assert_ok(stance_debugger_command(shared_debugger, "pause", (stance_sink){0}));
+    assert_string_equal(evaluate(&host, "select(2, b:update(1))"), "deferred");
+    assert_contains(evaluate(&host, "select(2, require('state').stage():lens())"), "open_lens");
+    test_host_run(&host, "a = nil; collect()", 0);
+    test_host_close(&host);
+    assert_null(shared_debugger);
+}
+
+TEST(a_typed_script_fights_and_steers_its_bodies) {
+    test_host host = {0};
+    stance_lua_script *script = stance_lua_script_load_file(
+        TEST_SOURCE_DIR "/tests/lua/features.luau",
+        &(stance_lua_desc){.load_model = test_load_figure, .model_data = &host});
+    if (!script)
+        fail_msg("%s", stance_last_error());
+    assert_int_equal(stance_lua_script_chart_count(script), 3);
+    stance_lua_script_destroy(script);
+    assert_int_equal(host.memory.live_blocks, 0);
+}
+
 TEST(any_allocation_may_fail) {
     const char *text =
         "local state = require('state')\n"
@@ -189,7 +240,9 @@ TEST(any_allocation_may_fail) {
         "  transitions = { { to = 'B', when = 'a > 1 or f()' } } }\n"
         "local m, stage = state.machine(chart), state.stage()\n"
         "m:observe(function() end); m:start(); m:post('e', {}); m:update(1)\n"
-        "stage:spawn(chart):post('e', {}); stage:tick(2); stage:load(stage:save())";
+        "stage:spawn(chart):post('e', {}); stage:tick(2); stage:load(stage:save())\n"
+        "m = state.machine { states = { 'A' } }; m:start(); m:load(m:save())\n"
+        "state.animator { clips = { { name = 'S', frames = { 1 } } } }:play('S')";
     for (size_t fail_at = 1;; fail_at++) {
         test_host host;
         test_host_create(&host, false);
@@ -221,6 +274,8 @@ int main(void) {
         cmocka_unit_test(a_script_drives_the_games_target_and_gets_the_same_handle_each_time),
         cmocka_unit_test(the_games_stage_may_outlive_the_script_that_spawned_on_it),
         cmocka_unit_test(payloads_do_not_pile_up_when_only_the_game_ticks),
+        cmocka_unit_test(lone_machines_share_one_lens_which_closes_with_the_lua_state),
+        cmocka_unit_test(a_typed_script_fights_and_steers_its_bodies),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

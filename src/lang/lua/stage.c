@@ -87,6 +87,12 @@ static int stage_add_chart(lua_State *lua) {
     STN_LUA_RETURN(lua, self, NULL, stance_stage_add_chart(self.stage, chart));
 }
 
+static int stage_populate(lua_State *lua) {
+    stn_lua_self self = stn_lua_check_stage(lua, 1);
+    stance_chart *chart = keep_chart(lua, &self, 2);
+    STN_LUA_RETURN(lua, self, NULL, stance_stage_populate(self.stage, chart, 1));
+}
+
 /* They are checked before the spawn, so that a mistake leaves no target behind. */
 static void check_variables(lua_State *lua, stance_chart *chart, int vars) {
     if (!chart)
@@ -246,6 +252,7 @@ const stn_lua_function stn_lua_stage_methods[] = {{"get_shared", stage_get_share
                                                   {"rate", stage_rate},
                                                   {"destroy", stage_destroy},
                                                   {"spawn", stage_spawn},
+                                                  {"populate", stage_populate},
                                                   {"remove", stage_remove},
                                                   {"target", stage_target},
                                                   {"find", stage_find},

@@ -62,6 +62,31 @@ if has_finalizers then
     end)
   end)
 
+  -- Each object's own finalizer is still to come when an earlier one hands it back.
+  test("an animator and a pose that a finalizer revives last to the end of a method", function()
+    local chart = state.define { model = "figure" }
+    local pause = collectgarbage("setpause", 0)
+    for round = 1, 40 do
+      local revived
+      local function abandon(object)
+        for _ = 1, round do
+          on_collection(function() end)
+        end
+        on_collection(function() revived = object end)
+      end
+      abandon(round % 2 == 0 and chart:animator() or chart:animator():pose())
+      repeat
+        local _ = {}
+      until revived
+      local ok, problem
+      repeat
+        ok, problem = pcall(round % 2 == 0 and revived.pose or revived.skinning, revived)
+      until not ok
+      assert(problem:find("expected a"), problem)
+    end
+    collectgarbage("setpause", pause)
+  end)
+
   test("every change runs its callbacks, whether a finalizer makes it or breaks into it", function()
     local asked, entered = 0, 0
     local chart = state.define {

@@ -105,10 +105,27 @@ static void read_spawned_variables(const stn_reading *reading, int table, stance
     }
 }
 
+/* Text as it is, or a point as text. NULL for nil. */
+static const char *read_spawn_place(const stn_reading *reading, int table) {
+    lua_State *lua = reading->lua;
+    int at = stn_push_field(reading, table, "at");
+    if (!at || lua_type(lua, at) == LUA_TSTRING)
+        return read_formula(reading, table, "at");
+    stance_vec3 point;
+    const char *texts[3] = {0};
+    if (!stn_lua_to_vector(lua, at, &point, texts))
+        stn_reading_reject(reading, table, "at", "\"at\" must be text, or " STN_VECTOR_FORMS);
+    const float numbers[] = {point.x, point.y, point.z};
+    for (size_t i = 0; i < STN_COUNT(texts); i++)
+        if (!texts[i])
+            texts[i] = lua_pushfstring(lua, "%s", stn_float_text(numbers[i]).text);
+    return lua_pushfstring(lua, "(%s), (%s), (%s)", texts[0], texts[1], texts[2]);
+}
+
 static stance_statement read_spawn_deed(const stn_reading *reading, int table) {
     static const stn_field fields[] = {
         {.name = "chart", .kind = STN_FIELD_TEXT, .offset = offsetof(stance_statement, name)},
-        {.name = "at", .kind = STN_FIELD_TEXT, .offset = offsetof(stance_statement, value)},
+        {.name = "at"},
         {.name = "vars"},
         {0}};
     stance_statement spawn = {.kind = STANCE_DO_SPAWN};
@@ -119,6 +136,7 @@ static stance_statement read_spawn_deed(const stn_reading *reading, int table) {
     stn_read_fields(reading, table, "\"spawn\"", fields, &spawn);
     if (!spawn.name)
         stn_reading_reject(reading, table, NULL, "\"spawn\" needs the name of a \"chart\"");
+    spawn.value = read_spawn_place(reading, table);
     int variables = stn_push_table(reading, table, "vars");
     if (variables)
         read_spawned_variables(reading, variables, &spawn);
