@@ -169,10 +169,9 @@ TEST(the_default_fade_reaches_cues_that_were_added_before_it) {
     played.targets[0] = stance_stage_spawn(played.stage, chart, NULL);
     scene_run(&played, 6, "");
     assert_near(newest_weight(), 0.2, 1e-5);
-    assert_ok(stance_stage_destroy(played.stage));
-    played.stage = NULL;
-    stance_chart_destroy(chart);
+    assert_ok(stance_stage_remove(played.stage, played.targets[0]));
     scene_end(&played);
+    stance_chart_destroy(chart);
 }
 
 int main(void) {

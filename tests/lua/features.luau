@@ -137,7 +137,7 @@ local Dancer = state.define {
     {
       name = "Watch",
       play = { { clip = "Go", mode = "loop", x = "0" }, { clip = "Blink", layer = "face", mode = "loop" } },
-      look = { at = "mark", chain = 2, max_yaw = 1.2 },
+      look = { at = "mark", offset = { 0, 1.6 }, chain = 2, max_yaw = 1.2 },
       reach = { joint = "RightHand", to = { -0.2, 1.4, 0.4 }, pole = { -1, -1, 0 }, softness = 0.002 },
       feet = { max_step = 0.3 },
     },
@@ -202,7 +202,8 @@ stage:tick(30)
 dancer.vars.pace = -1
 stage:tick(120)
 near(dancer.vars.gap, 0.8, 0.05)
-assert(dancer:distance(mark) >= 3 and mark.vars.boos == 1)
+near(dancer:distance(mark), 3, 0.001)
+assert(mark.vars.boos == 1)
 stage:remove(mark)
 stage:tick(2)
 assert(dancer.vars.heard == "gone")

@@ -214,6 +214,8 @@ TEST(lone_machines_share_one_lens_which_closes_with_the_lua_state) {
     assert_ok(stance_debugger_command(shared_debugger, "pause", (stance_sink){0}));
     assert_string_equal(evaluate(&host, "select(2, b:update(1))"), "deferred");
     assert_contains(evaluate(&host, "select(2, require('state').stage():lens())"), "open_lens");
+    assert_contains(evaluate(&host, "select(2, pcall(require('state').define, { model = 'a' }))"),
+                    "no way to load a model");
     test_host_run(&host, "a = nil; collect()", 0);
     test_host_close(&host);
     assert_null(shared_debugger);

@@ -83,17 +83,19 @@ test("a recording to a file is whole up to its last tick, however it ends", func
   record()
 end)
 
-local function is_traced(text)
-  return read_file(scratch()):find(text, 1, true) ~= nil
+-- A trace holds this file's text too, so the events are in capitals only once it runs.
+local function is_traced(event)
+  return read_file(scratch()):find(event:upper(), 1, true) ~= nil
 end
 
 test("a stage and a lone machine write traces", function()
   local stage = state.stage()
-  stage:spawn(counter(1), { name = "Unseen" })
-  local m = stage:spawn(counter(1), { name = "Chosen" })
+  local m, other = stage:spawn(counter(1)), stage:spawn(counter(1))
   check.raises("there is no trace", m.set_traced, m, true)
   stage:trace(scratch(), { chosen_only = true, ring_ticks = 100 })
   m:set_traced(true)
+  m:post(("Chosen"):upper())
+  other:post(("Unseen"):upper())
   stage:tick(3)
   check.equal(is_traced("Chosen"), false)
   stage:flush_trace()
@@ -104,7 +106,7 @@ test("a stage and a lone machine write traces", function()
   local lone = counter(1):machine()
   lone:trace(scratch())
   lone:start()
-  lone:send("go.faster")
+  lone:send(("faster"):upper())
   lone:destroy()
-  check.equal(is_traced("go.faster"), true)
+  check.equal(is_traced("faster"), true)
 end)

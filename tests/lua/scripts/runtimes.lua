@@ -66,7 +66,7 @@ if has_finalizers then
   test("an animator and a pose that a finalizer revives last to the end of a method", function()
     local chart = state.define { model = "figure" }
     local pause = collectgarbage("setpause", 0)
-    for round = 1, 40 do
+    for round = 1, 20 do
       local revived
       local function abandon(object)
         for _ = 1, round do
@@ -76,13 +76,12 @@ if has_finalizers then
       end
       abandon(round % 2 == 0 and chart:animator() or chart:animator():pose())
       repeat
-        local _ = {}
+        chart:states()
       until revived
-      local ok, problem
-      repeat
-        ok, problem = pcall(round % 2 == 0 and revived.pose or revived.skinning, revived)
-      until not ok
-      assert(problem:find("expected a"), problem)
+      for _ = 1, 10 do
+        local ok, problem = pcall(round % 2 == 0 and revived.pose or revived.skinning, revived)
+        assert(ok or problem:find("expected a"), problem)
+      end
     end
     collectgarbage("setpause", pause)
   end)

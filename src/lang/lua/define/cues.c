@@ -291,6 +291,18 @@ static stance_statement make_step(stn_lua_author *author, int step, stance_state
     return make_cue(author, step, kind, table, scope, chained);
 }
 
+static int push_cue_list(const stn_reading *reading, int table, int kind, int *count) {
+    int list = stn_push_list(reading, table, cue_kinds[kind].name, true, count);
+    if (kind != CUE_FEET || !list || *count > 0)
+        return list;
+    /* Feet need no field, so an empty table is one cue and not a list of none. */
+    lua_createtable(reading->lua, 1, 0);
+    lua_insert(reading->lua, list);
+    lua_rawseti(reading->lua, list, 1);
+    *count = 1;
+    return list;
+}
+
 stance_statements stn_lua_read_cues(stn_lua_author *author, int table, stance_state_id scope) {
     const stn_reading *reading = &author->reading;
     lua_State *lua = reading->lua;
@@ -299,7 +311,7 @@ stance_statements stn_lua_read_cues(stn_lua_author *author, int table, stance_st
     int steps = stn_push_list(reading, table, "sequence", false, &step_count);
     size_t total = (size_t)step_count + (gait != 0), count = 0;
     for (int kind = CUE_PLAY; kind < CUE_KINDS; kind++) {
-        lists[kind] = stn_push_list(reading, table, cue_kinds[kind].name, true, &counts[kind]);
+        lists[kind] = push_cue_list(reading, table, kind, &counts[kind]);
         total += (size_t)counts[kind];
     }
     if (total == 0)
