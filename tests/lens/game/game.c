@@ -98,6 +98,15 @@ static void play_respawn(stance_stage *stage, stance_chart *chart) {
     }
 }
 
+/* All of this has left the ring by the end. */
+static void play_held(stance_stage *stage, stance_target guard) {
+    run(stage, 1);
+    must(stance_target_press(stage, guard, "use").ok);
+    must(stance_machine_lock(stance_target_machine(stage, guard), "Idle", "nap").ok);
+    (void)stance_machine_queue(stance_target_machine(stage, guard), "Chase", NULL);
+    run(stage, 999);
+}
+
 static void play_stage(const char *scene, const char *path, long count, long ticks) {
     stance_script *script = stance_script_load(guard_script, sizeof guard_script - 1,
                                                &(stance_script_desc){.file = "guard.bas"});
@@ -105,13 +114,16 @@ static void play_stage(const char *scene, const char *path, long count, long tic
     stance_stage *stage = stance_stage_create(NULL);
     must(script && stage);
     stance_chart *chart = stance_script_chart(script, 0);
-    must(stance_trace_stage(
-        stage, &(stance_trace_desc){.path = path, .ring_ticks = strcmp(scene, "ring") ? 0 : 100}));
+    bool is_ring = strncmp(scene, "ring", strlen("ring")) == 0;
+    must(stance_trace_stage(stage,
+                            &(stance_trace_desc){.path = path, .ring_ticks = is_ring ? 100 : 0}));
     stance_target last = 0;
     for (long i = 0; i < count; i++)
         last = stance_stage_spawn(stage, chart, NULL);
     if (strcmp(scene, "live") == 0)
         play_live(stage, last);
+    else if (strcmp(scene, "ring-held") == 0)
+        play_held(stage, last);
     else if (strcmp(scene, "respawn") == 0)
         play_respawn(stage, chart);
     else if (strcmp(scene, "jumps") == 0)

@@ -49,7 +49,7 @@ STATE Twins
   On:
     STATE Left
       Idle: WHEN AFTER 5 TICKS GOTO Busy
-      Busy:
+      Busy: WHEN EVENT rest GOTO Idle
     ENDSTATE
     STATE Right
       Idle: WHEN AFTER 15 TICKS GOTO Busy

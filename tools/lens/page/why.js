@@ -152,6 +152,8 @@ function whyUntried(round, rule) {
   const isEvent = rule.trigger === "event";
   if (isEvent && !eventCame(round, rule)) return "no such event";
   if (!isEvent && !history.trace.ran(frame)) return "not tried between ticks";
+  const later = isEvent ? [] : history.trialsAt(frame).slice(round.first + trials.length);
+  if (later.some((trial) => trial.rule === rule.id)) return "not tried yet: an event came first";
   const lost = trials.some(({ verdict, rule: id }) => {
     const winner = chart.rules[id - 1];
     const changes = winner && (winner.targets.length > 0 || winner.options.has("pop"));

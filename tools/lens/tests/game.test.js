@@ -98,6 +98,7 @@ test(
   async () => {
     const [dungeon, recording] = [example("dungeon"), scratchPath("dungeon.recording")];
     const game = await play(dungeon, "--lens", "--windowless", "--record", recording);
+    game.attend();
     await game.command("pause");
     const page = await attach(`${game.address}#target=Hero`);
     await game.command("step 20");
@@ -149,6 +150,7 @@ test("lone machines are stopped, edited, rewound and resumed, and their scenario
 
 test("states, events, input, locks and rules are steered under stance run", async () => {
   const game = await play(stance, "run", scene("lamp.bas"), "--seed", "7", "--rate", "50", "--lens");
+  game.attend();
   const page = await attach(game.address);
   /** @type {(state: string, item: string) => Promise<void>} */
   const choose = async (state, item) => {

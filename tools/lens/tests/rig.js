@@ -170,13 +170,26 @@ export async function play(program, ...options) {
     assert.equal(status, 200, String(body));
     return String(body);
   };
-  return { address: String(address), command, end, printed: () => heard.stdout };
+  /** Stands in for a browser that is slow to start, so that the game is not let go. */
+  const attend = () => {
+    const timer = setInterval(() => command("status").catch(() => clearInterval(timer)), 500);
+    cleanups.push(() => clearInterval(timer));
+  };
+  return { address: String(address), command, attend, end, printed: () => heard.stdout };
 }
+
+/** Starting a process for each page takes longer than most tests do. */
+const ONE_PROCESS = {
+  "fission.autostart": false,
+  "dom.ipc.processCount": 1,
+  "dom.ipc.keepProcessesAlive.web": 1,
+  "dom.ipc.processPrelaunch.enabled": false,
+};
 
 function launchBrowser() {
   const { STANCE_FIREFOX, STANCE_CHROMIUM } = process.env;
   if (STANCE_FIREFOX)
-    return firefox.launch({ channel: "moz-firefox", executablePath: STANCE_FIREFOX });
+    return firefox.launch({ channel: "moz-firefox", executablePath: STANCE_FIREFOX, firefoxUserPrefs: ONE_PROCESS });
   return chromium.launch({
     executablePath: STANCE_CHROMIUM ?? String(execFileSync("which", ["chromium"])).trim(),
     args: ["--disable-gpu", "--disable-quic"],

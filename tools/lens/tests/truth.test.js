@@ -48,6 +48,9 @@ test("guards and long conditions are explained clause by clause", async () => {
   await expectTexts(page, ".detail", "TICKS > need * 100: false (ticks = 20, need = 3)line 19");
   await look(page, "Hasty", 9);
   await expectTexts(page, ".news .detail", "X > 5: false (1)line 29");
+  await look(page, "Twins", 8);
+  const timers = ["waiting: 0 of 5 ticks", "waiting: 8 of 15 ticks"];
+  await expectTexts(page, ".verdict", "fired", "not tried yet: an event came first", ...timers);
   await look(page, "Many", 1);
   const held = Array.from({ length: 15 }, (_, index) => `v${index} == 1: true (1)`);
   const group = ["not (v1 == 1 or v2 == 3): false", "v1 == 1: true (1)", "v2 == 3: not asked"];
@@ -96,6 +99,22 @@ test("a trace that starts from a save tells of nothing old as new", async () => 
   await expectTexts(page, "#why .chip", 'lock "nap" on Walk', "Open queued since before tick 120");
   await expectTexts(page, "[data-group=Input] .value", "held");
   await expectTexts(page, ".news li");
+});
+
+test("a ring tells of nothing old as new", async () => {
+  const page = await open(await serve(traceGame("ring-held")));
+  await expectTexts(page, "#seconds", "15.00 s");
+  await expectTexts(page, "#why .chip", 'lock "nap" on Idle', "Chase queued since before tick 900");
+  await expectTexts(page, "[data-group=Input] .value", "held");
+  await expectTexts(page, ".news .tag", "refusal");
+});
+
+test("a step between ticks keeps its address", async () => {
+  const page = await open(`${await serve(traceGame("markup"))}#tick=2`);
+  await expectTexts(page, "#why-when", "tick 2");
+  await page.keyboard.press("ArrowLeft");
+  await reloadWith(page, "tick=2&step=1");
+  await expectTexts(page, "#why-when", "before tick 2");
 });
 
 test("a rolled-back tick keeps its address and its time, and a removed variable goes", async () => {
