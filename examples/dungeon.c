@@ -49,9 +49,19 @@ static double ground_height(double x, double z) {
     return 0.2 + 0.17 * steps + 0.09 * (sin(x * 0.8) * cos(z * 0.7) + roughness(x, z));
 }
 
+/* A figure is posed at its own size, and then enlarged about its position. */
+typedef struct {
+    stance_vec3 position;
+    float size;
+} stature;
+
 static bool find_ground(stance_vec3 foot, size_t character, stance_ground_hit *hit, void *data) {
-    (void)character, (void)data;
-    *hit = (stance_ground_hit){(float)ground_height(foot.x, foot.z), {0, 1, 0}};
+    (void)character;
+    const stature *body = data;
+    stance_vec3 at = body->position;
+    double height =
+        ground_height(at.x + (foot.x - at.x) * body->size, at.z + (foot.z - at.z) * body->size);
+    *hit = (stance_ground_hit){(float)(at.y + (height - at.y) / body->size), {0, 1, 0}};
     return true;
 }
 
@@ -74,7 +84,7 @@ typedef struct {
 static const costume costumes[] = {{"Hero", KIT_BLUE, 1, 1.05F},
                                    {"Goblin", KIT_GREEN, 0.85F, 0.65F},
                                    {"Archer", KIT_PURPLE, 0.95F, 0},
-                                   {"Brute", 0xc8742e, 1.25F, 0.9F},
+                                   {"Brute", 0x1fa89c, 1.25F, 0.9F},
                                    {"King", 0xb3202c, 1.55F, 1.25F}};
 
 static struct {
@@ -219,6 +229,7 @@ static void draw_fighter(stance_target target, const costume *look, double fract
     place.position = lifted(place.position);
     stance_matrix model[JOINTS], skinning[JOINTS];
     stance_ground ground = {.find = find_ground,
+                            .data = &(stature){place.position, look->size},
                             .placements = &place,
                             .footings = &footings[target % MOST_TARGETS],
                             .seconds = frame_seconds};
@@ -328,9 +339,8 @@ static void stop(void) {
 }
 
 static bool is_photogenic(void) {
-    stance_target king = first_of("King");
-    return king && get(king, "furious") > 0 && in(king, "Slam") && get(king, "warning") > 0.6 &&
-           stance_target_position(stage, king).z < stance_target_position(stage, hero).z;
+    stance_target fireball = first_of("Fireball");
+    return fireball && stance_machine_time_in(stance_target_machine(stage, fireball), "Fly") > 0.3;
 }
 
 /* Presses the keys of a game that was won. */

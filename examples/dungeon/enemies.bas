@@ -46,6 +46,7 @@ STATE Enemy EXTENDS Fighter ABSTRACT
     FACE TOWARD attacker
     PLAY "Death" HOLD FADE 0.05
     KNOCKBACK FROM attacker BY push + 1 OVER 0.4
+    UPDATE keep_inside
     HURTBOX OFF
     CANCEL LOOK
     WHEN AFTER 1.2 DO REMOVE

@@ -32,9 +32,11 @@ STATE Fighter ABSTRACT
     END IF
   END SUB
 
-  UPDATE
+  SUB keep_inside
     IF DISTANCE(0, 0, 0) > ROOM THEN SLIDE ROOM * SIN(ATAN2(X, Z)), 0, ROOM * COS(ATAN2(X, Z))
-  END UPDATE
+  END SUB
+
+  UPDATE keep_inside
 
   WHEN STRIKE DO SEND hit(power, shove) TO OTHER : hit_stop(power)
   WHEN EVENT hit(damage, push) AND damage >= hp DO hurt(damage) GOTO Dead(OTHER, push) FORCE

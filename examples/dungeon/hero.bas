@@ -91,6 +91,7 @@ STATE Hero EXTENDS Fighter
   Dead(attacker, push): FINAL
     PLAY "Death" HOLD
     KNOCKBACK FROM attacker BY push
+    UPDATE keep_inside
     HURTBOX OFF
     foe = 0
     WHEN PRESSED restart AND TIME > 0.5 GOTO Revive
