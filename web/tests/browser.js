@@ -10,6 +10,11 @@ export async function openPage(context, address, viewport = { width: 800, height
   });
   context.after(() => browser.close());
   const page = await browser.newPage({ viewport });
+  // With no graphics card, drawing every frame would starve the test.
+  await page.addInitScript(() => {
+    const request = requestAnimationFrame;
+    window.requestAnimationFrame = (draw) => setTimeout(request, 100, draw);
+  });
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (message) => {

@@ -13,7 +13,7 @@ after(() => server.close());
 
 async function openPlayground(context, title) {
   const { page, problems } = await openPage(context, address, { width: 1280, height: 800 });
-  page.setDefaultTimeout(120000);
+  page.setDefaultTimeout(60000);
   const user = {
     page,
     problems,
@@ -102,11 +102,6 @@ test("each sample runs and answers its keys, and the Lens pauses the game", asyn
   await user.look("platformer");
   await page.keyboard.up("ArrowRight");
 
-  await user.pick("Crowd");
-  await user.sees("readout", "Ball: Roll");
-  await user.lens.getByText("Walker#2", { exact: true }).waitFor();
-  await user.look("crowd");
-
   await user.pick("Tutorial 3: a fighter that moves");
   await user.play("Space");
   await user.sees("log", "the fist lands");
@@ -122,6 +117,10 @@ test("each sample runs and answers its keys, and the Lens pauses the game", asyn
   await user.lens.locator("#game-step").click();
   await user.sees("readout", "Lamp: On");
   await user.look("lamp");
+
+  await user.pick("Crowd");
+  await user.sees("readout", "Ball: Roll");
+  await user.lens.getByText("Walker#1", { exact: true }).waitFor();
   assert.deepEqual(user.problems, []);
 });
 

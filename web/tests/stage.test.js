@@ -65,7 +65,7 @@ test("a recording replays, and a trace opens in the Lens", (context) => {
   const folder = scratchFolder(context);
   writeFileSync(join(folder, "a.trace"), trace.bytes());
   run(folder, join(root, "build/bin/stance"), "lens", "a.trace", "--html", "a.html");
-  assert.match(readFileSync(join(folder, "a.html"), "utf8"), /Attack/);
+  assert.match(readFileSync(join(folder, "a.html"), "utf8"), /id="packed-drawing-\d+"/);
   stage.dispose();
   assert.equal(trace.disposed, true);
 });

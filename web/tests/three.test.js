@@ -70,7 +70,7 @@ test("another model's clips are retargeted onto the figure", needsModels, async 
   const { scene, animations } = await loadModel(join(models, "Knight.glb"));
   const own = await createStance();
   const rig = own.figure();
-  assert.equal(rig.addClips(createRig(own, scene, animations)).ok, true);
+  assert.equal(rig.addClips(createRig(own, scene, animations, "Knight.glb")).ok, true);
   const hand = rig.joints.findIndex(({ name }) => name === "RightHand");
   const reach = (clip, seconds) => rig.pose("model", clip, seconds)[12 * hand + 11];
   const times = [0.2, 0.4, 0.6, 0.8];

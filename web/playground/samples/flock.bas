@@ -8,7 +8,7 @@ ENDSTATE
 
 STATE Walker
   MODEL "figure"
-  COUNT 400
+  COUNT 300
   VAR home_x, home_z
   GAIT "Idle", "Walk", "Run"
 

@@ -47,7 +47,14 @@ export class Editor {
         file[1] = state.doc.toString();
         this.onEdit();
       });
-      const extensions = [basicSetup, keymap.of([indentWithTab]), theme, this.language, follow];
+      const extensions = [
+        basicSetup,
+        EditorView.lineWrapping,
+        keymap.of([indentWithTab]),
+        theme,
+        this.language,
+        follow,
+      ];
       return EditorState.create({ doc: file[1], extensions });
     });
     const tabs = files.map(([name], index) =>

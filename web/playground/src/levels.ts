@@ -7,6 +7,10 @@ export type Level = {
   /** Where the camera stands and what it looks at. Without it, the camera frames the first model. */
   camera?: [from: THREE.Vector3Tuple, at: THREE.Vector3Tuple];
   scenery(): THREE.Object3D;
+  /** By the names of blocks. */
+  colors?: Map<string, string>;
+  /** The first target's variables to show. By default, the first few. */
+  shown?: string[];
   /** The ground's height, on which everything is drawn and feet are planted. */
   height?(x: number, z: number): number;
   start?(stage: Stage, script: Script): void;
@@ -40,6 +44,8 @@ const ledges = [
 ];
 
 const platformer: Level = {
+  colors: new Map(Object.entries({ Spikes: "#c9503f", Mine: "#c9503f", Coin: "#f2c230" })),
+  shown: ["coins"],
   sky: "#b9cde6",
   camera: [
     [0, 4, 14],
@@ -72,6 +78,8 @@ const flagstones = (x: number, z: number) =>
   0.14 * Math.sin(0.9 * x) * Math.cos(0.8 * z) + 0.07 * Math.sin(1.7 * z + x);
 
 const dungeon: Level = {
+  colors: new Map(Object.entries({ Post: "#55515e", Fireball: "#ff7a1a", Potion: "#e0457b" })),
+  shown: ["hp", "stamina"],
   sky: "#1b1a24",
   camera: [
     [0, 10.5, 12.5],

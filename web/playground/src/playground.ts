@@ -67,7 +67,9 @@ export class Playground {
       if (targets.length > MOST_TARGETS) throw new Error(`there are over ${MOST_TARGETS} targets`);
       this.#view.draw(game, fraction);
       const [first] = targets;
-      const values = Object.entries(first?.vars ?? {}).slice(0, MOST_VARIABLES_SHOWN);
+      const values = Object.entries(first?.vars ?? {})
+        .filter(([name]) => game.level.shown?.includes(name) ?? true)
+        .slice(0, MOST_VARIABLES_SHOWN);
       const words = values.map(([name, value]) => ` · ${name} ${+value.toFixed(1)}`).join("");
       part("readout").textContent = first ? `${first.kind}: ${first.state}${words}` : "";
     } catch (error) {

@@ -7,7 +7,7 @@ import type { Assets } from "./assets.js";
 import { Body, release } from "./bodies.js";
 import type { Game } from "./game.js";
 
-/** A block with more characters than this is drawn as a crowd, without health or hitboxes. */
+/** A block with more characters than this is drawn as a crowd, with no shadows or bars. */
 const MOST_DRAWN_ALONE = 24;
 const colors = ["#3f74d8", "#59a84c", "#d8a53f", "#c9503f", "#8f55c9", "#3fb2ad", "#9a9aa5"];
 const FIGURE_HEIGHT = 1.8;
@@ -85,7 +85,8 @@ export class View {
   draw(game: Game, fraction: number): void {
     const drawn = new Set<Target>();
     game.script.charts.forEach((chart, index) => {
-      const [targets, color] = [game.stage.targets(chart), colors[index % colors.length]];
+      const targets = game.stage.targets(chart);
+      const color = game.level.colors?.get(chart.name) ?? colors[index % colors.length];
       const model = targets.length > 0 ? this.#modelOf(targets[0], color) : undefined;
       if (model && targets.length > MOST_DRAWN_ALONE)
         return this.#crowdOf(chart.name, model, targets.length).update(targets, fraction);
@@ -114,6 +115,7 @@ export class View {
     if (crowd && crowd.capacity >= count) return crowd;
     crowd?.removeFromParent().dispose();
     this.#crowds.set(block, (crowd = new Crowd(model, Math.ceil(1.5 * count))));
+    crowd.traverse((mesh) => (mesh.castShadow = false));
     this.#scene.add(crowd);
     return crowd;
   }
