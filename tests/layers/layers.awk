@@ -8,7 +8,11 @@ function folder_of(path) {
 # What is outside the core is a part of its own, such as src/lang/lua or tools.
 function part_of(path, names) {
     split(path, names, "/")
-    return names[1] == "tools" ? "tools" : names[1] "/" names[2] "/" names[3]
+    if (names[1] == "tools")
+        return "tools"
+    if (names[2] == "lang" || names[2] == "import")
+        return "src/" names[2] "/" names[3]
+    return "src/" names[2]
 }
 
 function in_core(path) {
@@ -23,7 +27,15 @@ function complain(message) {
 function may_use(user, used) {
     if (in_core(user))
         return in_core(used) && rank[folder_of(used)] <= rank[folder_of(user)]
-    return folder_of(used) == "src/base" || part_of(used) == part_of(user)
+    return folder_of(used) == "src/base" || part_of(used) == part_of(user) ||
+        (part_of(user) " " part_of(used)) in borrows
+}
+
+# Both the program and a game's Lens draw charts and serve the page.
+BEGIN {
+    borrows["src/lens src/diagram"]
+    borrows["tools src/diagram"]
+    borrows["tools src/lens"]
 }
 
 NR == FNR {
