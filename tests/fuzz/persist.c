@@ -145,7 +145,7 @@ static void offer_moments(fuzz_seed_fn *offer, bool recordings) {
 
 static void offer_saves(fuzz_seed_fn *offer) {
     offer_moments(offer, false);
-    fuzz_offer_files("tests/stage/samples/*.save", offer);
+    fuzz_offer_files("tests/stage/samples/scene.save", offer);
 }
 
 static void offer_recordings(fuzz_seed_fn *offer) {

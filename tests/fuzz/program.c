@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "gltf/sample.h"
-#include "lens/lens.h"
+#include "lens/viewer.h"
 #include "play/player.h"
 #include "play/scenario.h"
 

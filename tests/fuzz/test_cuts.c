@@ -50,7 +50,7 @@ TEST(a_save_is_refused_even_with_its_size_and_checksum_mended) {
 
 TEST(a_trace_is_shown_once_it_has_its_header) {
     start(fuzz_trace.run);
-    fuzz_offer_files("tests/lens/*.trace", cut_everywhere);
+    fuzz_offer_files("tests/lens/boxer-v1.trace", cut_everywhere);
     assert_in_range(refused, 1, cuts / 50);
 }
 

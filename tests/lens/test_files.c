@@ -1,4 +1,4 @@
-/* Traces as files: the sample of version 1, and what `stance lens` does with other things. */
+/* Traces as files: the samples of each version, and what `stance lens` does with other things. */
 #include "transcript.h"
 
 #include "trace/format.h"
@@ -21,6 +21,17 @@ TEST(the_sample_of_the_first_version_still_reads) {
     assert_contains(text, "REFUSED 2 2 exit_locked commit\nQUEUED 2 2\n");
     assert_contains(text, "PRINT down after 2 punches\n");
     assert_contains(text, "TICK 179\nEND\n");
+}
+
+/* tests/tools/test_samples.c says how it was made. */
+TEST(the_sample_of_the_second_version_still_reads) {
+    size_t size;
+    const char *bytes = test_read_file(TEST_SOURCE_DIR "/tests/lens/brawl-v2.trace", &size);
+    const char *text = transcribe(bytes, size);
+    assert_contains(text, "PRINT hit by a fierce boxer, 76 left\n");
+    assert_contains(text, "exit_locked commit");
+    assert_contains(text, "TICK 239\n");
+    assert_string_equal(text + strlen(text) - strlen("END\n"), "END\n");
 }
 
 TEST(a_trace_cut_at_any_byte_reads_up_to_its_last_whole_record) {
@@ -82,6 +93,7 @@ TEST(wrong_calls_leave_the_trace_alone) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sample_of_the_first_version_still_reads),
+        cmocka_unit_test(the_sample_of_the_second_version_still_reads),
         cmocka_unit_test(a_trace_cut_at_any_byte_reads_up_to_its_last_whole_record),
         cmocka_unit_test(a_page_is_written_for_a_trace_that_is_cut_or_damaged),
         cmocka_unit_test(any_other_file_gets_a_clear_message),

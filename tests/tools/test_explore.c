@@ -147,6 +147,24 @@ TEST(inputs_that_pile_up_during_a_freeze_are_no_finding) {
                     "30000");
 }
 
+TEST(a_variable_that_a_callback_assigns_is_not_the_games_to_set) {
+    test_output found = test_stance(
+        "explore",
+        test_scratch_text(
+            "count.lua",
+            "local state = require('state')\n"
+            "return state.define { vars = { n = 0 }, always = 'n <= 3',\n"
+            "  states = { { name = 'Up', enter = function(m) m.vars.n = m.vars.n + 1 end }, { name "
+            "= 'Top', final = true } },\n"
+            "  transitions = { { from = 'Up', to = 'Top', when = 'n >= 3' },\n"
+            "    { from = 'Up', to = 'Up', when = state.after(0.1), reenter = true } } }\n"),
+        "--steps", "20000");
+    if (strstr(found.err, "this build has no Lua"))
+        skip();
+    assert_exit(found, 0);
+    assert_null(strstr(found.out, "proved"));
+}
+
 /* ---- The tutorial, from its own text ---- */
 
 /* The fenced block that follows the words. */
@@ -188,6 +206,7 @@ int main(void) {
         cmocka_unit_test(a_way_out_that_is_long_or_hard_is_still_a_way_out),
         cmocka_unit_test(the_game_places_a_target_that_the_script_never_moves),
         cmocka_unit_test(inputs_that_pile_up_during_a_freeze_are_no_finding),
+        cmocka_unit_test(a_variable_that_a_callback_assigns_is_not_the_games_to_set),
         cmocka_unit_test(
             the_tutorials_fighter_passes_its_test_overspends_and_is_proved_once_mended),
     };

@@ -69,10 +69,24 @@ TEST(nothing_is_found_in_the_examples_as_they_are) {
     }
 }
 
+TEST(nothing_is_found_in_the_luau_examples) {
+    static const char *const examples[] = {"arena.luau", "scripts/creature.luau",
+                                           "scripts/guard.luau"};
+    for (size_t i = 0; i < sizeof examples / sizeof *examples; i++) {
+        test_output found =
+            test_stance("explore", test_format("%s/examples/%s", TEST_SOURCE_DIR, examples[i]),
+                        "--steps", STEPS);
+        if (strstr(found.err, "this build has no Lua"))
+            skip();
+        assert_exit(found, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_planted_fault_is_found_and_its_scenario_shows_it),
         cmocka_unit_test(nothing_is_found_in_the_examples_as_they_are),
+        cmocka_unit_test(nothing_is_found_in_the_luau_examples),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -199,13 +199,14 @@ static int explore(explore_job *job) {
     return ok && count == 0 ? CLI_OK : CLI_FAILED;
 }
 
-/* A script's only block, which sends events to a target that the game must give it, is a duel. */
+/* A script's only block, which deals with a target that the game must give it, is a duel. */
 static bool needs_a_partner(const cli_population *population) {
     survey found = {0};
     bool needs = false;
     if (population->block_count == 1 && survey_charts(&found, population)) {
         const chart_facts *facts = &found.charts[0];
-        for (stance_variable_id id = 1; facts->tells_others && id <= facts->variable_count; id++)
+        for (stance_variable_id id = 1;
+             (facts->tells_others || found.has_callbacks) && id <= facts->variable_count; id++)
             needs |= facts->variables[id].holds_target && !facts->variables[id].is_assigned;
         needs &= stance_chart_target_defaults(facts->chart).count <= 1;
     }
@@ -215,7 +216,8 @@ static bool needs_a_partner(const cli_population *population) {
 
 static bool spawn_targets(explore_job *job) {
     cli_player *player = &job->self.player;
-    if (!job->copies_given && needs_a_partner(&player->population))
+    job->self.is_duel = needs_a_partner(&player->population);
+    if (job->self.is_duel && !job->copies_given)
         job->report.copies = 2;
     if (!population_spawn(&player->population, (uint32_t)job->report.copies))
         cli_fail("%s: %s", player->desc.path, stance_last_error());

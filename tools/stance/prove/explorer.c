@@ -55,6 +55,52 @@ static void hear_fault(stance_status status, const char *message, void *data) {
     stn_text_copy(fault->message, sizeof fault->message, message);
 }
 
+static bool introduce_targets(explorer *self) {
+    for (uint32_t i = 0; self->is_duel && i < self->moves.family_count; i++) {
+        uint32_t first = self->moves.families[i].first;
+        if (!self->moves.items[first].gives_target)
+            continue;
+        if (!trail_add(&self->setup, (input){0, first}))
+            return false;
+        move_make(&self->moves, &self->moves.items[first], &self->player.population,
+                  &self->player.log);
+    }
+    return true;
+}
+
+static void note_changed_variables(explorer *self) {
+    for (uint32_t i = 0; i < self->moves.family_count; i++) {
+        const move *set = &self->moves.items[self->moves.families[i].first];
+        const stance_machine *machine = stance_target_machine(self->stage, set->target);
+        if (set->kind != MOVE_SET || set->gives_target || !machine)
+            continue;
+        stance_symbol_info variable = stance_chart_find_symbol(set->chart, set->name);
+        survey_of(&self->survey, set->chart)
+            ->variables[variable.variable]
+            .is_assigned_by_callback |=
+            stance_machine_get_id(machine, variable.variable) != variable.value;
+    }
+}
+
+/* A callback cannot be read, so this plays for a while, sets no variable, and sees which change.
+ * The moves are then found again, and keep their numbers. */
+static bool watch_callbacks(explorer *self) {
+    enum { RUNS = 10, SECONDS = 8 };
+    for (uint32_t i = 0; i < self->moves.count; i++)
+        self->moves.items[i].is_last_resort |= self->moves.items[i].kind == MOVE_SET;
+    for (int run = 0; run < RUNS; run++) {
+        play_style style = explorer_draw_style(self);
+        for (uint32_t left = explorer_ticks_in(self, SECONDS); left > 0; left--) {
+            explorer_step_at_random(self, style, NULL);
+            note_changed_variables(self);
+        }
+        explorer_return(self, self->start);
+    }
+    self->steps = 0;
+    moves_release(&self->moves);
+    return moves_find(&self->moves, &self->survey, &self->player.population);
+}
+
 bool explorer_open(explorer *self) {
     cli_player *player = &self->player;
     self->stage = player->stage;
@@ -68,13 +114,13 @@ bool explorer_open(explorer *self) {
         ok = stance_stage_count_rules(self->stage, self->survey.charts[i].chart,
                                       self->survey.charts[i].firings)
                  .ok;
-    self->start = ok ? explorer_keep(self) : (moment){0};
-    if (!self->start.bytes) {
+    self->started = self->told = clock_seconds();
+    self->start = ok && introduce_targets(self) ? explorer_keep(self) : (moment){0};
+    if (!self->start.bytes || (self->survey.has_callbacks && !watch_callbacks(self))) {
         cli_fail("%s: cannot be explored: %s", player->desc.path, stance_last_error());
         return false;
     }
 
-    self->started = self->told = clock_seconds();
     return true;
 }
 
@@ -83,6 +129,7 @@ void explorer_release(explorer *self) {
     moves_release(&self->moves);
     moment_release(&self->start);
     stn_release(&cli_heap, self->trail.items);
+    stn_release(&cli_heap, self->setup.items);
     stn_release(&cli_heap, self->targets.items);
 }
 

@@ -42,6 +42,8 @@ typedef struct {
     stance_stage *stage;
     survey survey;
     move_list moves;
+    bool is_duel; /* its targets are given each other before the start */
+    trail setup;  /* the moves that do that */
     moment start;
     trail trail;         /* to the present moment, for whoever keeps it up */
     target_list targets; /* as of explorer_list_targets */

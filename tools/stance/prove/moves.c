@@ -23,7 +23,7 @@ typedef struct {
     const chart_facts *facts;
     stance_target target;
     bool describes; /* this is the first target of its block */
-    bool starts_family, is_last_resort;
+    bool starts_family, gives_target, is_last_resort;
 } move_finder;
 
 static void try_value(tried_values *tried, double value) {
@@ -76,9 +76,15 @@ static void add_move(move_finder *finder, move_kind kind, const char *name, doub
         moves->families[moves->family_count++] = (move_family){moves->count, 0};
     finder->starts_family = false;
     moves->families[moves->family_count - 1].count++;
-    moves->items[moves->count++] =
-        (move){kind,  finder->target,     finder->facts->chart,     name,
-               value, finder->step_count, kind == MOVE_TAP ? 2 : 1, finder->is_last_resort};
+    moves->items[moves->count++] = (move){kind,
+                                          finder->target,
+                                          finder->facts->chart,
+                                          name,
+                                          value,
+                                          finder->step_count,
+                                          kind == MOVE_TAP ? 2 : 1,
+                                          finder->gives_target,
+                                          finder->is_last_resort};
     start_step(finder, *name ? verbs[kind] : "place", name);
     if (kind == MOVE_TAP)
         start_step(finder, "release", name);
@@ -253,6 +259,8 @@ static void add_variable_moves(move_finder *finder, stance_variable_id id) {
     /* Such as `max_hp`: it has a value of its own, and only meets what the script changes. */
     finder->is_last_resort = variable.value != 0 && !facts->holds_target &&
                              !facts->compared.is_free && !facts->compared.is_truth;
+    finder->is_last_resort |= facts->is_assigned_by_callback;
+    finder->gives_target = facts->holds_target;
     start_family(finder, finder->is_last_resort ? "only to free a stuck target, set" : "set",
                  variable.name);
     for (uint32_t i = 0; i < tried.count; i++) {
@@ -264,7 +272,7 @@ static void add_variable_moves(move_finder *finder, stance_variable_id id) {
         add_value(finder, text ? text : "", i == 0);
     }
     finder->moves->leaves_some_out |= facts->compared.is_cut;
-    finder->is_last_resort = false;
+    finder->is_last_resort = finder->gives_target = false;
     end_description(finder);
 }
 
@@ -317,6 +325,7 @@ void moves_release(move_list *moves) {
     stn_release(&cli_heap, moves->families);
     scenario_release(&moves->steps);
     stn_release(&cli_heap, moves->assumed.bytes);
+    *moves = (move_list){0};
 }
 
 bool move_is_open(const move *chosen, const stance_stage *stage) {

@@ -26,6 +26,7 @@ typedef struct {
     const char *name;
     double value; /* that it sets, or the other target of a contact */
     uint32_t first_step, step_count;
+    bool gives_target;
     bool
         is_last_resort; /* it changes what looks like a setting, so it is only tried as a way out */
 } move;

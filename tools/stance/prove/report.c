@@ -161,6 +161,8 @@ bool report_finding(explorer *self, const finding *found, uint32_t number,
     add_settings(&steps, self, options);
     if (!is_stuck && self->fault.status != STANCE_BROKEN_INVARIANT)
         text_add(&steps, "strict\n");
+    for (uint32_t i = 0; i < self->setup.count; i++)
+        move_write(&self->moves, &self->moves.items[self->setup.items[i].move], 0, &steps);
     for (uint32_t i = 0; i < found->inputs.count; i++)
         move_write(&self->moves, &self->moves.items[found->inputs.items[i].move],
                    found->inputs.items[i].tick, &steps);

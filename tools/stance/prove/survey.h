@@ -35,6 +35,7 @@ extern const char *const survey_coordinates[SURVEY_COORDINATES];
 
 typedef struct {
     bool is_assigned, is_read, holds_target;
+    bool is_assigned_by_callback;
     bool is_checked; /* by an invariant */
     unsigned depends;
     number_set compared;
