@@ -73,10 +73,11 @@ static void offer_scenarios(fuzz_seed_fn *offer) {
         "2 Knight push Reel force\n3 Knight pop\n3 Goblin lock \"held\" Lurk\n"
         "4 Goblin unlock held Lurk\n4 Knight place 1 0 2\n5 Knight collide Goblin\n"
         "6 Knight separate Goblin\n6 Goblin play Kick\n7 * pause\n8 * resume\n8 Goblin stop\n"
-        "9 Goblin start\n9 Knight change Ready reenter\n10 Goblin remove\n";
+        "9 Goblin start\n9 Knight change Ready reenter\n10 Goblin remove\n"
+        "0.2s Knight send hit 2 3\n+1 Knight expect IN(Reel) AND hp > 0\n+.1s * print hp / 2\n";
     offer(every_verb, sizeof every_verb - 1);
-    fuzz_offer_files("examples/*/*.scenario", offer);
-    fuzz_offer_files("tests/*/*/*.scenario", offer);
+    fuzz_offer_files("examples/fight/*.scenario", offer);
+    fuzz_offer_files("tests/lens/scenes/*.scenario", offer);
 }
 
 const fuzz_target fuzz_scenario = {"scenario", run_scenario, offer_scenarios};

@@ -159,7 +159,7 @@ TEST(a_variable_that_a_callback_assigns_is_not_the_games_to_set) {
             "  transitions = { { from = 'Up', to = 'Top', when = 'n >= 3' },\n"
             "    { from = 'Up', to = 'Up', when = state.after(0.1), reenter = true } } }\n"),
         "--steps", "20000");
-    if (strstr(found.err, "this build has no Lua"))
+    if (strstr(found.err, "built without"))
         skip();
     assert_exit(found, 0);
     assert_null(strstr(found.out, "proved"));

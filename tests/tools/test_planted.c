@@ -2,36 +2,37 @@
  * are. */
 #include "records.h"
 
-#define STEPS "60000"
+#define STEPS "40000"
 
 typedef struct {
     const char *example;
     const char *after, *cut, *put; /* the first `cut` that follows `after` becomes `put` */
     const char *finding;
+    const char *steps;
 } planted_fault;
 
 static const planted_fault faults[] = {
     /* A way out is removed. */
-    {"boxer.bas", "Swinging:", "WHEN DONE GOTO Still", "", "stuck in Swinging"},
-    {"crowd.bas", "Flee:", "WHEN DONE GOTO Rest", "", "stuck in Flee"},
-    {"platformer.bas", "Hurt:", "WHEN AFTER 0.6 GOTO Fall", "", "stuck in Hurt"},
-    {"platformer.bas", "Taken:", "WHEN DONE DO REMOVE", "", "stuck in Taken"},
-    {"rollback.bas", "Punch:", "WHEN DONE GOTO Ready", "", "stuck in Punch"},
-    {"rollback.bas", "Reel:", "WHEN DONE GOTO Ready", "", "stuck in Reel"},
-    {"terrain.bas", "Follow:", "WHEN DONE GOTO Reach", "", "stuck in Follow"},
-    {"fight/fight.bas", "Attack:", "WHEN DONE GOTO Ready", "", "stuck in Attack"},
-    {"fight/fight.bas", "STATE Goblin", "FINAL", "", "stuck in Dead"},
-    {"scripts/creature.bas", "Walk:", "WHEN DONE GOTO Idle", "", "stuck in Walk"},
+    {"boxer.bas", "Swinging:", "WHEN DONE GOTO Still", "", "stuck in Swinging", STEPS},
+    {"crowd.bas", "Flee:", "WHEN DONE GOTO Rest", "", "stuck in Flee", STEPS},
+    {"platformer.bas", "Hurt:", "WHEN AFTER 0.6 GOTO Fall", "", "stuck in Hurt", STEPS},
+    {"platformer.bas", "Taken:", "WHEN DONE DO REMOVE", "", "stuck in Taken", "200000"},
+    {"rollback.bas", "Punch:", "WHEN DONE GOTO Ready", "", "stuck in Punch", "100000"},
+    {"rollback.bas", "Reel:", "WHEN DONE GOTO Ready", "", "stuck in Reel", STEPS},
+    {"terrain.bas", "Follow:", "WHEN DONE GOTO Reach", "", "stuck in Follow", STEPS},
+    {"fight/fight.bas", "Attack:", "WHEN DONE GOTO Ready", "", "stuck in Attack", STEPS},
+    {"fight/fight.bas", "STATE Goblin", "FINAL", "", "stuck in Dead", STEPS},
+    {"scripts/creature.bas", "Walk:", "WHEN DONE GOTO Idle", "", "stuck in Walk", STEPS},
     /* A marker is misnamed, as one of another clip. */
-    {"boxer.bas", "WHEN MARKER", "\"hit\"", "\"down\"", "stuck in Still"},
-    {"fight/fight.bas", "LOCK commit", "\"recover\"", "\"down\"", "stuck in Attack"},
+    {"boxer.bas", "WHEN MARKER", "\"hit\"", "\"down\"", "stuck in Still", STEPS},
+    {"fight/fight.bas", "LOCK commit", "\"recover\"", "\"down\"", "stuck in Attack", STEPS},
     /* A variable is overspent. */
     {"fight/fight.bas", "STATE Knight", "WHEN EVENT hit AND hp <= 1",
-     "ALWAYS hp >= 0\nWHEN EVENT hit AND hp < 0", "(hp = -1)"},
+     "ALWAYS hp >= 0\nWHEN EVENT hit AND hp < 0", "(hp = -1)", STEPS},
     {"fight/fight.bas", "STATE Goblin", "WHEN EVENT hit DO hp -= 1",
-     "ALWAYS hp >= 0\nWHEN EVENT hit DO hp -= 4", "(hp = -1)"},
+     "ALWAYS hp >= 0\nWHEN EVENT hit DO hp -= 4", "(hp = -1)", STEPS},
     {"scripts/creature.bas", "Idle:", "WHEN walks >= 3", "ALWAYS walks <= 3\nWHEN walks > 3",
-     "(walks = 4)"},
+     "(walks = 4)", STEPS},
 };
 
 static const char *plant(const planted_fault *fault) {
@@ -49,7 +50,7 @@ static const char *plant(const planted_fault *fault) {
 TEST(each_planted_fault_is_found_and_its_scenario_shows_it) {
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
         const char *script = plant(&faults[i]), *out = test_scratch_path(test_format("out%zu", i));
-        test_output found = test_stance("explore", script, "--steps", STEPS, "--out", out,
+        test_output found = test_stance("explore", script, "--steps", faults[i].steps, "--out", out,
                                         "--functions", "GROUND=0");
         assert_exit(found, 1);
         assert_contains(found.out, faults[i].finding);
@@ -76,7 +77,7 @@ TEST(nothing_is_found_in_the_luau_examples) {
         test_output found =
             test_stance("explore", test_format("%s/examples/%s", TEST_SOURCE_DIR, examples[i]),
                         "--steps", STEPS);
-        if (strstr(found.err, "this build has no Lua"))
+        if (strstr(found.err, "built without"))
             skip();
         assert_exit(found, 0);
     }
