@@ -96,6 +96,48 @@ STANCE_API void stance_machine_visit_payloads(const stance_machine *machine,
 STANCE_API void stance_stage_visit_payloads(const stance_stage *stage,
                                             stance_payload_visit_fn *visit, void *data);
 
+/* ---- A language with a data model of its own, as SCXML has ---- */
+
+/* A function that stands for a piece of the language's own code. Diagrams and the Lens show
+ * `source` in place of a call to it. It may set variables and send events, but never changes state.
+ */
+STANCE_API stance_result stance_chart_add_code(stance_chart *chart, const char *name,
+                                               const char *source, stance_function_fn *function,
+                                               void *data);
+
+typedef enum {
+    STANCE_EVENT_EXTERNAL,  /* posted, or sent from outside */
+    STANCE_EVENT_INTERNAL,  /* sent from the machine's own statement or callback */
+    STANCE_EVENT_COMPLETION /* a `done.state` */
+} stance_event_origin;
+
+/* Answers whether to try the immediate rules again afterwards, even if no rule takes the event. */
+typedef bool stance_event_hook_fn(stance_machine *machine, const stance_event *event,
+                                  stance_event_origin origin, void *data);
+
+/* The hook hears each event once, before any rule does. Posted events then go before all the early
+ * rules. STANCE_IN_USE once a machine or a stage has the chart. */
+STANCE_API stance_result stance_chart_set_event_hook(stance_chart *chart,
+                                                     stance_event_hook_fn *hook, void *data);
+
+enum { STANCE_MAX_MEMORY = 16384 };
+
+/* Bytes that a machine keeps for its language, which snapshots, saves and the hash cover. Reading
+ * fills up to `capacity` and gives the whole size. Only the machine's own statements and hook may
+ * write. */
+STANCE_API size_t stance_machine_read_memory(const stance_machine *machine, void *buffer,
+                                             size_t capacity);
+STANCE_API stance_result stance_machine_write_memory(stance_machine *machine, const void *bytes,
+                                                     size_t size);
+
+/* As stance_machine_send from a callback, but a condition that is code may call it too. When that
+ * is only being asked, as by a debugger, nothing is sent and the answer is STANCE_EMPTY. */
+STANCE_API stance_result stance_machine_raise(stance_machine *machine, const char *event,
+                                              const void *payload, size_t size);
+/* Drops the posted events that have exactly this payload. For the machine's own statements. */
+STANCE_API stance_result stance_machine_withdraw(stance_machine *machine, const void *payload,
+                                                 size_t size);
+
 /* ---- Handles ---- */
 
 /* Calls `destroy(data)` once a lone machine has been destroyed and has let go of its chart. It has

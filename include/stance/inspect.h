@@ -143,7 +143,7 @@ typedef enum {
      * in `text`, as held(jump) does, and in `state` too if it is its own state's. In
      * in(foe, Dead) and nearest(Hero, 10), the other argument is the operand. */
     STANCE_TERM_WORD,
-    STANCE_TERM_FUNCTION, /* the chart's function `name` */
+    STANCE_TERM_FUNCTION, /* the chart's function `name`; if that is code, `text` is its source */
     /* Value `number`, from 0, of `state` or with none of the event; by its `name`. */
     STANCE_TERM_VALUE,
     STANCE_TERM_FIELD /* the variable or coordinate `name` of the target that is its operand */

@@ -9,8 +9,9 @@ extern "C" {
 #endif
 
 enum {
-    STANCE_MAX_SCXML_SIZE = 64 << 20, /* bytes in a document */
-    STANCE_MAX_SCXML_DEPTH = 512      /* of elements inside elements */
+    STANCE_MAX_SCXML_SIZE = 64 << 20,  /* bytes in a document */
+    STANCE_MAX_SCXML_SOURCE = 1 << 20, /* bytes in a file that a `src` names */
+    STANCE_MAX_SCXML_DEPTH = 512       /* of elements inside elements */
 };
 
 /* Hears a problem, without its place in the text, which is good during the call. */
@@ -23,7 +24,15 @@ typedef struct {
     /* Runs on the empty chart, to add the functions and constants that expressions may use. */
     stance_result (*prepare)(stance_chart *chart, void *data);
     stance_scxml_problem_fn *on_problem;
-    void *data; /* for both callbacks */
+    void *data; /* for all the callbacks */
+    /* Hears what loads, but may not do what its author meant. */
+    stance_scxml_problem_fn *on_warning;
+    /* For drawing: what cannot run is a warning instead of a refusal, and a fault if it is run. */
+    bool partial;
+    bool any_function; /* a function that nothing defines is taken for the game's, and gives 0 */
+    /* Where a `src` may be, with "" for the current folder. stance_scxml_import_file makes it the
+     * document's own. With NULL, a `src` is refused. */
+    const char *folder;
 } stance_scxml_import_desc;
 
 /* The caller owns the chart. NULL when refused: the first problem ends the import, and goes to

@@ -173,7 +173,8 @@ typedef struct stn_symbol {
     double number;
     stance_function_fn *function;
     void *data;
-    const char *text; /* a text constant's spelling, or the first value of a text variable */
+    const char *text;   /* a text constant's spelling, or the first value of a text variable */
+    const char *source; /* of a function that stands for a language's own code */
 } stn_symbol;
 
 typedef struct {
@@ -278,7 +279,8 @@ struct stance_chart {
     struct stn_cleanup *cleanups;
     /* Set by a script binding whose payloads may refer to values that a snapshot cannot hold. */
     bool (*payload_is_local)(const void *payload, size_t size);
-    void *stage_data; /* the stage's own notes on this chart, in the arena */
+    const struct stn_event_hook *event_hook; /* see machine/events.h */
+    void *stage_data;                        /* the stage's own notes on this chart, in the arena */
 
     stn_mutex users_lock; /* machines may be made and destroyed on any thread */
     uint32_t users;

@@ -42,14 +42,14 @@ static bool vocabulary_find(const stn_vocabulary *names, const char *name, size_
     else
         meaning->number = symbol->number;
     meaning->textual = symbol->text != NULL;
-    meaning->text = symbol->op == STN_OP_NUMBER ? symbol->text : NULL;
+    meaning->text = symbol->op == STN_OP_NUMBER ? symbol->text : symbol->source;
     return true;
 }
 
 static void vocabulary_offer(const stn_vocabulary *names, stn_speller *speller, bool called) {
     const stance_chart *chart = vocabulary_of(names)->chart;
     for (uint32_t i = 0; i < chart->symbol_count; i++)
-        if ((chart->symbols[i].op == STN_OP_CALL) == called)
+        if ((chart->symbols[i].op == STN_OP_CALL) == called && !chart->symbols[i].source)
             stn_speller_offer(speller, chart->symbols[i].name);
 }
 

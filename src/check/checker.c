@@ -61,7 +61,7 @@ bool stn_check_rule_hides_code(const stn_checker *checker, const stn_rule *rule)
 
 static bool calls_the_game(const stn_node *first) {
     for (const stn_node *node = first; node; node = node->next)
-        if (node->op == STN_OP_CALL || calls_the_game(node->first))
+        if ((node->op == STN_OP_CALL && !stn_node_is_code(node)) || calls_the_game(node->first))
             return true;
     return false;
 }

@@ -6,6 +6,10 @@
 
 /* Appends the cause to the last error, and gives the advice. */
 static const char *explain_slow_node(const stn_node *node) {
+    if (stn_node_is_code(node)) {
+        stn_append_error("\"%s\" is interpreted", node->text);
+        return "compare only variables that always hold a number, a boolean or a fixed text";
+    }
     if (node->op == STN_OP_CALL) {
         stn_append_error("it calls the game's function \"%s\"", node->name);
         return "have the game keep that value in a variable";

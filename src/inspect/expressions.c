@@ -43,7 +43,8 @@ static stance_term_info identify_term(const stance_chart *chart, const stn_node 
                                   .number = stn_value_index(node->id),
                                   .state = stn_value_state(node->id)};
     case STN_OP_CALL:
-        return (stance_term_info){STANCE_TERM_FUNCTION, .name = chart->symbols[node->id].name};
+        return (stance_term_info){STANCE_TERM_FUNCTION, .name = chart->symbols[node->id].name,
+                                  .text = node->text};
     default:
         break;
     }

@@ -114,9 +114,11 @@ static STN_NOINLINE double call_game(const evaluation *run, const stn_node *node
         arguments[count++] = argument_for_game(run, operand);
     stn_frame *frame = run->frame;
     const stn_symbol *symbol = &frame->store->chart->symbols[node->id];
+    frame->is.explaining = run->expression->quiet;
     frame->is.asking += !run->acting;
     double value = symbol->function(frame->machine, arguments, count, symbol->data);
     frame->is.asking -= !run->acting;
+    frame->is.explaining = false;
     return value;
 }
 

@@ -144,6 +144,16 @@ static STN_NOINLINE void announce_event(stn_frame *frame, const stn_entry *entry
     frame->event = outer;
 }
 
+static STN_NOINLINE void call_event_hook(stn_frame *frame, const stn_entry *entry, bool raised) {
+    const stn_event_hook *hook = frame->store->chart->event_hook;
+    stance_event event = event_of_entry(frame->store, entry);
+    stance_event_origin origin = raised ? STANCE_EVENT_INTERNAL : STANCE_EVENT_EXTERNAL;
+    if (raised && (entry->flags & STN_ENTRY_FROM_STAGE))
+        origin = STANCE_EVENT_COMPLETION;
+    if (hook->function(frame->machine, &event, origin, hook->data))
+        frame->is.unsettled = true;
+}
+
 static stn_offer offer_payload(stn_frame *frame, const stn_entry *entry, stn_race *race) {
     stance_event event = event_of_entry(frame->store, entry);
     const stance_event *outer = frame->event;
@@ -155,7 +165,9 @@ static stn_offer offer_payload(stn_frame *frame, const stn_entry *entry, stn_rac
     return offer;
 }
 
-static bool deliver_once(stn_frame *frame, const stn_entry *entry) {
+static bool deliver_once(stn_frame *frame, const stn_entry *entry, bool raised) {
+    if (STN_UNLIKELY(frame->store->chart->event_hook))
+        call_event_hook(frame, entry, raised);
     if (frame->store->observer_count > 0)
         announce_event(frame, entry);
     bool taken = offer_payload(frame, entry, NULL) == STN_OFFER_TAKEN;
@@ -170,7 +182,7 @@ stance_result stn_send(stn_frame *frame, const stn_call *call) {
     if (!make_event_entry(frame->store, call, STN_ENTRY_RAISED, &entry))
         return stn_out_of_memory();
     stn_release_locks_on(frame, &entry, call->name);
-    if (deliver_once(frame, &entry))
+    if (deliver_once(frame, &entry, false))
         return stn_ok();
     return stn_refuse(STANCE_UNHANDLED, "no rule or callback took the event \"%s\"", call->name);
 }
@@ -186,7 +198,7 @@ void stn_deliver_raised(stn_frame *frame) {
         return;
     }
     stn_entry entry = stn_entry_take(store, frame->row, first);
-    deliver_once(frame, &entry);
+    deliver_once(frame, &entry, true);
 }
 
 void stn_mark_due_events(stn_frame *frame) {
@@ -213,6 +225,8 @@ static bool can_deliver(const stn_frame *frame) {
 }
 
 static void deliver_one_posted(stn_frame *frame, stn_entry entry, stn_race *race) {
+    if (STN_UNLIKELY(frame->store->chart->event_hook) && !(entry.flags & STN_ENTRY_HEARD))
+        call_event_hook(frame, &entry, false);
     if (frame->store->observer_count > 0 && !(entry.flags & STN_ENTRY_HEARD))
         announce_event(frame, &entry);
     frame->is.held_state = entry.state;

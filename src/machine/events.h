@@ -5,6 +5,13 @@
 #include "machine/frame.h"
 #include "machine/rules.h"
 
+#include <stance/binding.h>
+
+typedef struct stn_event_hook {
+    stance_event_hook_fn *function;
+    void *data;
+} stn_event_hook;
+
 bool stn_hears(const char *pattern, const stn_state *listener, const stn_entry *entry,
                const char *name);
 /* Keeps a send or a post. Outside a callback, stn_send delivers it instead. */

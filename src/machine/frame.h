@@ -59,6 +59,7 @@ typedef struct stn_frame {
         bool cueing;       /* the host is running a statement */
         bool reporting;    /* a fault is being reported */
         bool admitting;    /* an enter guard is being asked */
+        bool explaining;   /* the code that is running was only asked for its value */
         uint8_t asking;    /* guards, conditions and observers that are running */
         uint16_t raised;
         stance_state_id held_state; /* of the posted event being offered */

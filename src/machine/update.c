@@ -40,17 +40,21 @@ static STN_NOINLINE uint32_t take_what_waits(stn_frame *frame) {
     stn_mark_due_events(frame);
     stn_settle(frame);
     try_queue_in(frame, STANCE_QUEUE_BEFORE_UPDATE);
-    stn_race race = {.moves = frame->is.moves};
+    /* An event that a hook has heard must not then lose to an early rule. */
+    bool races = !frame->store->chart->event_hook;
+    stn_race race = {.moves = frame->is.moves, .tried = races ? 0 : UINT32_MAX};
     stn_deliver_posted(frame, STN_ENTRY_CURRENT, &race);
-    return frame->is.moves == race.moves ? race.tried : UINT32_MAX;
+    if (frame->is.moves != race.moves)
+        return UINT32_MAX;
+    return races ? race.tried : 0;
 }
 
 static STN_NOINLINE void age_parts(stn_frame *frame) {
     double seconds = scaled_step(frame);
     if (stn_frame_row(frame)->flags & STN_ROW_OWN_CLOCK)
         stn_advance_clocks(frame->store, frame->row, seconds);
-    STN_EACH_ENTRY(event, frame->store, frame->row, STN_ENTRY_EVENT)
-        stn_entry_count_down(event, seconds);
+    if (stn_row_has(stn_frame_row(frame), STN_ENTRY_EVENT))
+        stn_count_down_events(frame->store, frame->row, seconds);
     if (stn_row_has(stn_frame_row(frame), STN_ENTRY_LOCK))
         stn_release_timed_locks(frame);
     if (!(stn_frame_row(frame)->flags & STN_ROW_COUNTING))

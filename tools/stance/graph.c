@@ -14,9 +14,7 @@ static bool write_to_stream(const void *bytes, size_t size, void *stream) {
 }
 
 static void report_omission(stance_place place, const char *message, void *source) {
-    char warning[STN_ERROR_SIZE];
-    snprintf(warning, sizeof warning, "warning: %s", message);
-    cli_source_complain(source, place, warning);
+    cli_source_warn(source, place, message);
 }
 
 static bool write_scxml(cli_source *source, const stance_chart *chart) {
@@ -69,7 +67,7 @@ static int graph_source(cli_source *source, const char *format, const char *name
 }
 
 static int run_graph(const cli_call *call) {
-    cli_source_desc desc = {.any_function = true};
+    cli_source_desc desc = {.any_function = true, .partial = true};
     const char *format = "svg";
     const char *name = NULL;
     const cli_option options[] = {

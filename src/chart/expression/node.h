@@ -11,7 +11,7 @@ typedef enum {
     STN_OP_NUMBER,
     STN_OP_TEXT,     /* `text`: an argument of a call, or a piece of a print */
     STN_OP_VARIABLE, /* `id` */
-    STN_OP_CALL,     /* the chart's function `id` */
+    STN_OP_CALL,     /* the chart's function `id`; `text` is the source, if that is code */
     STN_OP_VALUE,    /* value `id` of an event or a state; see chart/values.h */
     STN_OP_COMPARE,  /* `relation` of its two operands */
     STN_OP_TEST,     /* the same, when they are variable `id` and then `number` */
@@ -108,6 +108,11 @@ typedef struct stn_expression {
     stance_place place;
     bool quiet; /* asked from outside the machine, so a result that is not finite is no fault */
 } stn_expression;
+
+/* Whether it stands for a piece of another language; see stance_chart_add_code. */
+static inline bool stn_node_is_code(const stn_node *node) {
+    return node->op == STN_OP_CALL && node->text;
+}
 
 static inline unsigned stn_compare_outcome(double a, double b) {
     /* A lookup in a constant, by the two comparisons, has no branch. */

@@ -199,6 +199,8 @@ stance_result stn_parse(const stn_vocabulary *names, const char *text,
     STN_ASSERT(root && parser.depth == 0);
     *made = (stn_expression){root, copy, (uint32_t)stn_hash_bytes(0, copy, size),
                              .place = options->place};
+    if (stn_node_is_code(root) && !root->next)
+        made->text = root->text;
     *expression = made;
     return stn_ok();
 }

@@ -104,6 +104,7 @@ static stn_node *parse_game_call(stn_parser *parser, const stn_node *function, b
     if (node) {
         node->id = function->id;
         node->name = function->name;
+        node->text = function->op == STN_OP_CALL ? function->text : NULL;
     }
     return node;
 }

@@ -110,6 +110,8 @@ void stn_write_node(stn_writer *writer, const stn_node *node) {
     operator_spelling spelling = spell_operator(node);
     if (node->op == STN_OP_NUMBER && node->textual) {
         write_node_text(writer, node->text);
+    } else if (stn_node_is_code(node)) {
+        write_node_words(writer, node->text);
     } else if (node->op == STN_OP_FIELD || node->op == STN_OP_OTHER_IN ||
                stn_word_of(node)->takes_tag) {
         write_node_look(writer, node);

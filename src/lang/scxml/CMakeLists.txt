@@ -4,7 +4,7 @@ if(NOT EXPAT_FOUND)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(stance_scxml STATIC ${sources})
 stance_configure(stance_scxml)
 target_link_libraries(stance_scxml PUBLIC stance PRIVATE EXPAT::EXPAT)

@@ -147,19 +147,27 @@ uint32_t stn_element_count(stn_document *document, const stn_element *element, c
     return (uint32_t)whole_number(document, element, name, 0, UINT32_MAX);
 }
 
+bool stn_scxml_parse_seconds(const char *text, double *seconds) {
+    const char *unit = leading_number(text, seconds);
+    if (!unit || *seconds < 0)
+        return false;
+    if (!is_word(unit, "ms"))
+        return is_word(unit, "s") || (*seconds == 0 && is_word(unit, ""));
+    *seconds /= 1000;
+    return true;
+}
+
+bool stn_scxml_is_own_processor(const char *type) {
+    return is_word(type, "scxml") || is_word(type, STN_SCXML_PROCESSOR);
+}
+
 double stn_element_seconds(stn_document *document, const stn_element *element, const char *name) {
     const char *text = stn_element_text(element, name);
-    if (!text)
-        return 0;
-    double value = 0;
-    const char *unit = leading_number(text, &value);
-    if (unit && value >= 0) {
-        if (is_word(unit, "s") || (value == 0 && is_word(unit, "")))
-            return value;
-        if (is_word(unit, "ms"))
-            return value / 1000;
-    }
-    refuse_value(document, element, name, "a time such as \"1.5s\" or \"200ms\"");
+    double seconds = 0;
+    if (!text || stn_scxml_parse_seconds(text, &seconds))
+        return seconds;
+    stn_document_cannot_run(document, element->place,
+                            "%s=\"%s\" must be a time such as \"1.5s\" or \"200ms\"", name, text);
     return 0;
 }
 
@@ -177,4 +185,13 @@ const void *stn_element_bytes(stn_document *document, const stn_element *element
         bytes[(*size)++] = (uint8_t)byte;
     }
     return bytes;
+}
+
+const char *stn_element_word(stn_document *document, const stn_element *element, const char *name) {
+    const char *text = stn_element_require(document, element, name);
+    const char **words = stn_element_list(document, element, name, false);
+    if (words && words[1])
+        stn_document_fail(document, element->place, "%s=\"%s\" must be one name, with no space",
+                          name, text);
+    return words ? words[0] : NULL;
 }

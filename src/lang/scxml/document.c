@@ -17,7 +17,7 @@ typedef struct {
     XML_Parser parser;
     stn_element *open;
     int depth;
-    int foreign_depth; /* inside an editor's own element, how deep */
+    int foreign_depth; /* inside an element that is passed over, how deep */
     stn_writer text;
 } xml_reader;
 
@@ -39,6 +39,29 @@ void stn_document_fail(stn_document *document, stance_place place, const char *f
         stn_set_error("%s:%d:%d: %s", file, place.line, place.column, message);
     else
         stn_set_error("%s: %s", file, message);
+}
+
+void stn_document_warn(stn_document *document, stance_place place, const char *format, ...) {
+    if (document->failed || !document->desc->on_warning)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    stn_set_error_list(format, arguments);
+    va_end(arguments);
+    char message[STN_ERROR_SIZE];
+    memcpy(message, stn_error_text, sizeof message);
+    document->desc->on_warning(place, message, document->desc->data);
+}
+
+void stn_document_cannot_run(stn_document *document, stance_place place, const char *format, ...) {
+    if (document->failed)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    stn_set_error_list(format, arguments);
+    va_end(arguments);
+    (document->desc->partial ? stn_document_warn : stn_document_fail)(document, place, "%s",
+                                                                      stance_last_error());
 }
 
 static void *fail_when_null(stn_document *document, void *block) {
@@ -145,7 +168,10 @@ static void open_element(xml_reader *reader, const char *name, const char **attr
         return;
     stn_element *parent = reader->open;
     *element = (stn_element){.parent = parent, .place = current_place(reader)};
-    stn_element_identify(document, element, name);
+    if (!stn_element_identify(document, element, name)) {
+        reader->foreign_depth++;
+        return;
+    }
     for (; *attributes && !document->failed; attributes += 2) {
         char buffer[64];
         const char *attribute = known_name(attributes[0], buffer, sizeof buffer);
@@ -163,6 +189,38 @@ static void open_element(xml_reader *reader, const char *name, const char **attr
     reader->open = element;
 }
 
+static bool holds_value(const stn_element *element) {
+    return element->tag == STN_TAG_DATA || element->tag == STN_TAG_ASSIGN ||
+           element->tag == STN_TAG_CONTENT;
+}
+
+/* Another engine may have an action of this name. Editors keep their notes in such places too. */
+static void warn_of_custom_action(const xml_reader *reader, const char *expanded) {
+    stn_tag around = reader->open->tag;
+    const char *name = strstr(expanded, SEPARATOR) + 1;
+    bool acts = around == STN_TAG_ONENTRY || around == STN_TAG_ONEXIT || around == STN_TAG_IF ||
+                around == STN_TAG_FOREACH;
+    if (acts && strcmp(name, "editorinfo") != 0 && strcmp(name, "metadata") != 0)
+        stn_document_warn(reader->document, current_place(reader),
+                          "<%s> belongs to another namespace, and does nothing", name);
+}
+
+static void meet_element(xml_reader *reader, const char *expanded, const char *name,
+                         const char **attributes) {
+    stn_element *open = reader->open;
+    if (reader->foreign_depth > 0 || (open && open->tag == STN_TAG_INVOKE)) {
+        reader->foreign_depth++;
+    } else if (open && holds_value(open)) {
+        open->holds_xml |= !strstr(expanded, SEPARATOR "editorinfo");
+        reader->foreign_depth++;
+    } else if (!name) {
+        warn_of_custom_action(reader, expanded);
+        reader->foreign_depth++;
+    } else {
+        open_element(reader, name, attributes);
+    }
+}
+
 static void on_start(void *data, const char *expanded, const char **attributes) {
     xml_reader *reader = data;
     char buffer[64];
@@ -174,10 +232,8 @@ static void on_start(void *data, const char *expanded, const char **attributes) 
         stn_document_fail(reader->document, current_place(reader),
                           "this is not SCXML: it must start with <scxml xmlns=\"%s\">",
                           STN_SCXML_NAMESPACE);
-    else if (!name || reader->foreign_depth > 0)
-        reader->foreign_depth++;
     else
-        open_element(reader, name, attributes);
+        meet_element(reader, expanded, name, attributes);
     stop_if_failed(reader);
 }
 
@@ -199,7 +255,7 @@ static void on_end(void *data, const char *expanded) {
                           "<%s> has both an \"expr\" and text inside; keep one",
                           stn_tag_name(element->tag));
     else if (reader->text.size > 0)
-        add_attribute(reader->document, element, "expr", reader->text.bytes, reader->text.size);
+        element->text = stn_document_copy(reader->document, reader->text.bytes, reader->text.size);
     reader->text.size = 0;
     reader->open = element->parent;
     stop_if_failed(reader);
@@ -215,14 +271,14 @@ static void on_text(void *data, const char *text, int size) {
     if (blank == size && reader->text.size == 0)
         return;
     stn_tag tag = reader->open->tag;
-    if (tag == STN_TAG_DATA || tag == STN_TAG_ASSIGN) {
+    if (holds_value(reader->open) || tag == STN_TAG_SCRIPT) {
         stn_write_bytes(&reader->text, text, (size_t)size);
         return;
     }
     stance_place place = current_place(reader);
     place.column += blank;
-    stn_document_fail(reader->document, place, "<%s> cannot hold text; put a note in <!-- -->",
-                      stn_tag_name(tag));
+    stn_document_cannot_run(reader->document, place,
+                            "<%s> cannot hold text; put a note in <!-- -->", stn_tag_name(tag));
     stop_if_failed(reader);
 }
 

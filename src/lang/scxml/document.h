@@ -11,6 +11,7 @@
 
 #define STN_SCXML_NAMESPACE "http://www.w3.org/2005/07/scxml"
 #define STN_SCXML_OWN_NAMESPACE "urn:stance:scxml:1"
+#define STN_SCXML_PROCESSOR "http://www.w3.org/TR/scxml/#SCXMLEventProcessor"
 #define STN_SCXML_SPACES " \t\r\n"
 
 typedef enum {
@@ -27,6 +28,10 @@ typedef enum {
     STN_TAG_DATAMODEL,
     STN_TAG_DATA,
     STN_TAG_GUARD,
+    STN_TAG_INVOKE,
+    STN_TAG_DONEDATA,
+    STN_TAG_PARAM,
+    STN_TAG_CONTENT,
     STN_TAG_ELSEIF,
     STN_TAG_ELSE,
     /* Statements. */
@@ -35,7 +40,13 @@ typedef enum {
     STN_TAG_SEND,
     STN_TAG_LOG,
     STN_TAG_ASSIGN,
+    STN_TAG_SCRIPT,
+    STN_TAG_CANCEL,
+    STN_TAG_FOREACH,
+    STN_TAG_SET,   /* an <assign> that other engines could not evaluate */
+    STN_TAG_PRINT, /* and such a <log> */
     STN_TAG_EVALUATE,
+    /* Statements that only a chart can run. */
     STN_TAG_TELL,
     STN_TAG_CHANGE,
     STN_TAG_PUSH,
@@ -55,10 +66,14 @@ typedef struct stn_attribute {
 
 typedef struct stn_element {
     struct stn_element *parent, *first, *last, *next;
-    stn_attribute *attributes; /* the text inside a <data> or <assign> is its "expr" */
+    stn_attribute *attributes;
+    const char *text; /* inside it, or NULL */
+    bool holds_xml;   /* as its value; that is not kept */
     stance_place place;
     stn_tag tag;
-    stance_state_id state; /* once it has been added to the chart */
+    stance_state_id state;     /* once it has been added to the chart */
+    struct stn_action *action; /* of one that has ECMAScript or is executable, once that is read */
+    bool has_done_data;        /* one of its final states has */
 } stn_element;
 
 typedef struct {
@@ -76,6 +91,11 @@ void stn_document_parse(stn_document *document, const void *bytes, size_t size);
 /* Only the first failure is reported. An argument may be the last error. */
 void stn_document_fail(stn_document *document, stance_place place, const char *format, ...)
     STN_PRINTF(3, 4);
+void stn_document_warn(stn_document *document, stance_place place, const char *format, ...)
+    STN_PRINTF(3, 4);
+/* For what may be valid but cannot run: a failure, or in a partial import a warning. */
+void stn_document_cannot_run(stn_document *document, stance_place place, const char *format, ...)
+    STN_PRINTF(3, 4);
 /* These last as long as the document. They fail it and give NULL when out of memory. */
 void *stn_document_allocate(stn_document *document, size_t count, size_t size);
 char *stn_document_copy(stn_document *document, const void *text, size_t size);
@@ -83,8 +103,9 @@ char *stn_document_copy(stn_document *document, const void *text, size_t size);
 /* ---- The vocabulary ---- */
 
 const char *stn_tag_name(stn_tag tag);
-/* Each fails the document when the name is unknown or not allowed there. */
-void stn_element_identify(stn_document *document, stn_element *element, const char *name);
+/* Each fails the document when the name is unknown or not allowed there. A partial import goes on
+ * without an element for which the first gives false. */
+bool stn_element_identify(stn_document *document, stn_element *element, const char *name);
 void stn_element_check_attribute(stn_document *document, const stn_element *element,
                                  const char *name);
 
@@ -94,6 +115,8 @@ void stn_element_check_attribute(stn_document *document, const stn_element *elem
 const char *stn_element_text(const stn_element *element, const char *name);
 const char *stn_element_require(stn_document *document, const stn_element *element,
                                 const char *name);
+/* One that is required, and names one thing. */
+const char *stn_element_word(stn_document *document, const stn_element *element, const char *name);
 /* With its %XX escapes undone. */
 const char *stn_element_name(stn_document *document, const stn_element *element, const char *name);
 /* Split at spaces, and ended by NULL. */
@@ -110,6 +133,11 @@ double stn_element_seconds(stn_document *document, const stn_element *element, c
 /* From pairs of hexadecimal digits. */
 const void *stn_element_bytes(stn_document *document, const stn_element *element, const char *name,
                               size_t *size);
+
+/* A time such as "1.5s" or "200ms". */
+bool stn_scxml_parse_seconds(const char *text, double *seconds);
+/* Whether it is the type of a <send> to an SCXML session. */
+bool stn_scxml_is_own_processor(const char *type);
 
 /* -1 for anything but a hexadecimal digit. */
 int stn_hex_digit(char digit);

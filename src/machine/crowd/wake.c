@@ -128,15 +128,6 @@ void stn_wake_schedule(stn_store *store, uint32_t row) {
     store->wake.wake[row] = (uint32_t)store->ticks + 1 + updates_to_sleep(store, row);
 }
 
-static STN_NOINLINE bool count_down_events(const stn_store *store, uint32_t row) {
-    bool due = false;
-    STN_EACH_ENTRY(event, store, row, STN_ENTRY_EVENT) {
-        stn_entry_count_down(event, store->step);
-        due |= stn_entry_has_run_out(event);
-    }
-    return due;
-}
-
 void stn_wake_count_down(stn_store *store, size_t first_row, uint64_t rows) {
     const stn_pool entries = store->entries;
     const uint8_t *records = (const uint8_t *)stn_store_row(store, (uint32_t)first_row);
@@ -151,7 +142,7 @@ void stn_wake_count_down(stn_store *store, size_t first_row, uint64_t rows) {
         if (!first->next && left > STN_TIME_SLACK &&
             (first->flags & (STN_ENTRY_TIMED | STN_ENTRY_COUNTED)) == STN_ENTRY_TIMED)
             first->time = left;
-        else if (count_down_events(store, (uint32_t)(first_row + bit)))
+        else if (stn_count_down_events(store, (uint32_t)(first_row + bit), step))
             store->wake.wake[first_row + bit] = (uint32_t)store->ticks + 1;
     }
 }

@@ -106,3 +106,45 @@ bool stn_entry_has_run_out(const stn_entry *entry) {
     return ((entry->flags & STN_ENTRY_TIMED) && entry->time <= STN_TIME_SLACK) ||
            ((entry->flags & STN_ENTRY_COUNTED) && entry->count == 0);
 }
+
+/* The stage's own events and those that count updates have no time, and keep their places. */
+static bool falls_due_within(const stn_entry *event, double seconds) {
+    return !(event->flags & (STN_ENTRY_FROM_STAGE | STN_ENTRY_COUNTED)) &&
+           event->time - seconds <= STN_TIME_SLACK;
+}
+
+static void copy_in_place(stn_entry *place, stn_entry content) {
+    content.next = place->next;
+    content.last = place->last;
+    content.game_events = place->game_events;
+    *place = content;
+}
+
+/* One pass of a bubble sort, which is all that it takes when they are in order already. */
+static bool swap_overdue_events(const stn_store *store, uint32_t row, double seconds) {
+    bool swapped = false;
+    stn_entry *before = NULL;
+    STN_EACH_ENTRY(event, store, row, STN_ENTRY_EVENT) {
+        if (!falls_due_within(event, seconds))
+            continue;
+        if (before && before->time > event->time + STN_TIME_SLACK) {
+            stn_entry later = *before;
+            copy_in_place(before, *event);
+            copy_in_place(event, later);
+            swapped = true;
+        }
+        before = event;
+    }
+    return swapped;
+}
+
+bool stn_count_down_events(const stn_store *store, uint32_t row, double seconds) {
+    while (swap_overdue_events(store, row, seconds)) {
+    }
+    bool due = false;
+    STN_EACH_ENTRY(event, store, row, STN_ENTRY_EVENT) {
+        stn_entry_count_down(event, seconds);
+        due |= stn_entry_has_run_out(event);
+    }
+    return due;
+}

@@ -17,7 +17,8 @@
  *   VALUE      value number `key` of `state` is `time`, which is not zero
  *   COOLDOWN   `state`; `time` and `count` are left
  *   FREEZE     `time` and `count` are left; it is CURRENT once it has begun
- *   AGE        the machine has run for `time` seconds and `count` updates */
+ *   AGE        the machine has run for `time` seconds and `count` updates
+ *   MEMORY     its payload is the next piece of what the machine keeps for its language */
 #ifndef STN_MACHINE_STORE_ENTRIES_H
 #define STN_MACHINE_STORE_ENTRIES_H
 
@@ -165,6 +166,9 @@ static inline bool stn_store_is_paused(const stn_store *store, uint32_t row) {
 /* For queued requests and delayed events. */
 void stn_entry_set_countdown(stn_entry *entry, stn_duration duration);
 void stn_entry_count_down(stn_entry *entry, double seconds);
+/* Counts down all the row's posted events, and puts those that are then due in the order in which
+ * they fell due. True if a delay has run out. */
+bool stn_count_down_events(const stn_store *store, uint32_t row, double seconds);
 bool stn_entry_has_run_out(const stn_entry *entry);
 
 #endif

@@ -26,6 +26,7 @@ typedef enum {
     STN_ENTRY_COOLDOWN,
     STN_ENTRY_FREEZE,
     STN_ENTRY_AGE,
+    STN_ENTRY_MEMORY,
     STN_ENTRY_KINDS
 } stn_entry_kind;
 

@@ -202,3 +202,10 @@ const char **cli_split_names(stn_arena *arena, const char *list) {
         names[i] += strspn(names[i], " ");
     return names;
 }
+
+void cli_source_warn(const cli_source *source, stance_place place, const char *message) {
+    char warning[STN_ERROR_SIZE] = "warning: ";
+    size_t size = strlen(warning);
+    stn_text_copy(warning + size, sizeof warning - size, message);
+    cli_source_complain(source, place, warning);
+}

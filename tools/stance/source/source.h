@@ -34,7 +34,8 @@ typedef struct {
     const char *model;
     cli_clip_options clips;
     const char *functions; /* NAME or NAME=VALUE, with commas between */
-    bool any_function;     /* AntBASIC may call functions that are not in that list, too */
+    bool any_function;     /* it may call functions that are not in that list, too */
+    bool partial;          /* it is only drawn, so SCXML that cannot run is a warning */
     cli_files *files;      /* where the files come from; by default a set of the source's own */
     stance_stage *stage;   /* for a script that wants one */
     uint64_t seed;
@@ -68,6 +69,7 @@ struct cli_source {
     uint32_t chart_count, chart_capacity;
     stance_script_function *functions; /* the stand-ins */
     size_t function_count;
+    size_t warning_count; /* from loading it */
     stance_clip_sources clips;
     cli_files own_files;
     stn_arena arena;
@@ -79,6 +81,7 @@ void cli_source_destroy(cli_source *source);
 
 /* Prints `file:line:column: message` to stderr, with the line and a caret where it can. */
 void cli_source_complain(const cli_source *source, stance_place place, const char *message);
+void cli_source_warn(const cli_source *source, stance_place place, const char *message);
 
 /* The names in a list with commas between, ending with NULL. NULL when out of memory. */
 const char **cli_split_names(stn_arena *arena, const char *list);

@@ -6,6 +6,7 @@
 #include "cli.h"
 
 #include <stance/scxml.h>
+#include <string.h>
 
 static void destroy_rig(void *rig) {
     stance_rig_destroy(rig);
@@ -38,7 +39,16 @@ static void report_problem(stance_place place, const char *message, void *source
     cli_source_complain(source, place, message);
 }
 
+static void report_warning(stance_place place, const char *message, void *data) {
+    cli_source *source = data;
+    /* Each is shown with its line, which is searched for from the top of the file. */
+    enum { MOST_SHOWN = 200 };
+    if (++source->warning_count <= MOST_SHOWN)
+        cli_source_warn(source, place, message);
+}
+
 static bool load_scxml(cli_source *source) {
+    const char *path = source->file.path, *slash = strrchr(path, '/');
     stance_scxml_import_desc desc = {
         .chart = {.name = source->stem,
                   .file = source->file.path,
@@ -47,6 +57,11 @@ static bool load_scxml(cli_source *source) {
         .prepare = prepare_chart,
         .on_problem = report_problem,
         .data = source,
+        .on_warning = report_warning,
+        .partial = source->desc.partial,
+        .any_function = source->desc.any_function,
+        .folder =
+            stn_arena_copy(&source->arena, &cli_heap, path, slash ? (size_t)(slash + 1 - path) : 0),
     };
     source->script = stance_scxml_import(source->file.bytes, source->file.size, &desc);
     return source->script && cli_source_add_chart(source, source->script);

@@ -1,8 +1,8 @@
 /* What the steps of an export share. */
-#ifndef STN_LANG_SCXML_EXPORT_H
-#define STN_LANG_SCXML_EXPORT_H
+#ifndef STN_LANG_SCXML_EXPORT_EXPORT_H
+#define STN_LANG_SCXML_EXPORT_EXPORT_H
 
-#include "lang/scxml/markup.h"
+#include "lang/scxml/export/markup.h"
 
 #include <stance/inspect.h>
 

@@ -1,5 +1,5 @@
 /* A state's name may be any text and is unique only among its siblings. An id is neither. */
-#include "lang/scxml/export.h"
+#include "lang/scxml/export/export.h"
 
 #include "base/names.h"
 #include "base/text.h"

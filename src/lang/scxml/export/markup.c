@@ -1,4 +1,4 @@
-#include "lang/scxml/markup.h"
+#include "lang/scxml/export/markup.h"
 
 #include "base/number.h"
 #include "base/text.h"

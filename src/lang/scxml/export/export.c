@@ -1,5 +1,5 @@
 /* A chart's states and variables as a document. */
-#include "lang/scxml/export.h"
+#include "lang/scxml/export/export.h"
 
 #include "base/file.h"
 #include "base/number.h"

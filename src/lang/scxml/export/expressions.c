@@ -1,5 +1,5 @@
 /* Expression trees as ECMAScript. */
-#include "lang/scxml/export.h"
+#include "lang/scxml/export/export.h"
 
 #include "base/number.h"
 

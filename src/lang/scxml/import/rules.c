@@ -1,5 +1,7 @@
-/* Transitions, defaults, handlers and guards. */
-#include "lang/scxml/import.h"
+#include "lang/scxml/import/rules.h"
+
+#include "lang/scxml/import/programs.h"
+#include "lang/scxml/import/statements.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +24,11 @@ static const char *const *read_events(stn_import *importer, const stn_element *e
         return events;
     events = stn_element_list(importer->document, element, "event", false);
     for (const char **event = events; event && *event; event++) {
+        size_t size = strlen(*event);
+        if (size > 1 && (*event)[size - 1] == '.')
+            *event = stn_document_copy(importer->document, *event, size - 1);
+        if (!*event)
+            return NULL;
         /* To a chart, "done" alone is the end of what its own state plays. */
         if (strcmp(*event, "done") == 0)
             *event = "done.*";
@@ -52,7 +59,7 @@ static void read_trigger(stn_import *importer, const stn_element *element, stanc
     bool timed = rule->after > 0 || rule->after_updates || rule->every > 0 || rule->every_updates;
     if (!timed)
         rule->events = read_events(importer, element);
-    rule->when = stn_import_expression(importer, element, "cond");
+    rule->when = stn_import_condition(importer, element);
     rule->late = stn_element_flag(document, element, "stance:late", false);
     rule->immediate = stn_element_flag(document, element, "stance:immediate",
                                        !timed && !rule->events && !rule->late);
@@ -99,6 +106,8 @@ static void set_default(stn_import *importer, const stn_element *owner, const st
     rule.targets = read_targets(importer, element, targets);
     if (element != owner)
         rule.statements = stn_import_statements(importer, element);
+    if (!owner->state)
+        rule.statements = stn_import_opening(importer, rule.statements);
     if (!importer->document->failed)
         stn_import_check(importer, element, stance_chart_set_default(importer->chart, &rule));
 }
@@ -109,8 +118,8 @@ static void add_default_transition(stn_import *importer, const stn_element *owne
     stn_document *document = importer->document;
     const stn_element *transition = holder->first;
     if (!transition || transition->next) {
-        stn_document_fail(document, holder->place, "<%s> must hold exactly one <transition>",
-                          stn_tag_name(holder->tag));
+        stn_document_cannot_run(document, holder->place, "<%s> must hold exactly one <transition>",
+                                stn_tag_name(holder->tag));
         return;
     }
     if (stn_element_flag(document, transition, "stance:implied", false))
@@ -125,9 +134,9 @@ static void add_default_transition(stn_import *importer, const stn_element *owne
     set_default(importer, owner, transition, "target");
 }
 
-static void add_handler(stn_import *importer, const stn_element *element, stance_moment moment) {
-    stance_statements statements = stn_import_statements(importer, element);
-    const char *path = owner_path(importer, element->parent);
+static void add_statements(stn_import *importer, const stn_element *owner, stance_moment moment,
+                           stance_statements statements) {
+    const char *path = owner_path(importer, owner);
     for (size_t i = 0; i < statements.count && !importer->document->failed; i++) {
         const stance_statement *statement = &statements.items[i];
         if (!stance_chart_add_statement(importer->chart, path, moment, statement).ok)
@@ -146,7 +155,7 @@ static void add_guard(stn_import *importer, const stn_element *element) {
     guard.gate = stn_element_choice(document, element, "gate", "exit", "enter") == 1
                      ? STANCE_GATE_EXIT
                      : STANCE_GATE_ENTER;
-    guard.when = stn_import_expression(importer, element, "cond");
+    guard.when = stn_import_condition(importer, element);
     align_random_numbers(importer, element);
     if (!document->failed)
         stn_import_check(importer, element, stance_chart_add_guard(importer->chart, &guard));
@@ -161,7 +170,8 @@ static void add_part(stn_import *importer, const stn_element *part) {
                           "<%s> cannot be inside the state with stance:root",
                           stn_tag_name(part->tag));
     else if (handles)
-        add_handler(importer, part, (stance_moment)(part->tag - STN_TAG_ONENTRY));
+        add_statements(importer, part->parent, (stance_moment)(part->tag - STN_TAG_ONENTRY),
+                       stn_import_statements(importer, part));
     else if (part->tag == STN_TAG_GUARD)
         add_guard(importer, part);
 }
@@ -183,6 +193,8 @@ void stn_import_behaviour(stn_import *importer, const stn_element *element) {
     bool has_initial = stn_element_text(element, "initial") != NULL;
     if (has_initial && !holds_wrapper(element))
         set_default(importer, element, element, "initial");
+    if (element->state && importer->late)
+        add_statements(importer, element, STANCE_ON_ENTER, stn_import_late_data(importer, element));
     for (const stn_element *part = element->first; part; part = part->next) {
         if (importer->document->failed)
             return;
@@ -197,4 +209,20 @@ void stn_import_behaviour(stn_import *importer, const stn_element *element) {
             add_default_transition(importer, element, part);
         }
     }
+    if (element->state)
+        add_statements(importer, element, STANCE_ON_ENTER,
+                       stn_import_after_entry(importer, element));
+}
+
+void stn_import_add_opening(stn_import *importer) {
+    if (importer->document->failed ||
+        stance_chart_default_rule(importer->chart, 0).target_count > 0)
+        return;
+    const stn_element *root = importer->document->root;
+    stance_rule_desc rule = {
+        .to = stn_import_path(importer, stance_chart_state(importer->chart, 0).initial),
+        .statements = stn_import_opening(importer, (stance_statements){0}),
+        .place = root->place};
+    if (rule.statements.count > 0 && !importer->document->failed)
+        stn_import_check(importer, root, stance_chart_set_default(importer->chart, &rule));
 }

@@ -1,9 +1,15 @@
-/* A document to a chart: first the states, then the data, and then what refers to them. */
-#include "lang/scxml/import.h"
+/* A document to a chart: first the states, then the ECMAScript and the data, and then what refers
+ * to them. */
+#include "lang/scxml/import/import.h"
 
 #include "base/file.h"
 #include "base/source.h"
 #include "base/text.h"
+#include "lang/scxml/import/actions.h"
+#include "lang/scxml/import/data.h"
+#include "lang/scxml/import/names.h"
+#include "lang/scxml/import/rules.h"
+#include "lang/scxml/session/events.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -15,38 +21,53 @@ void stn_import_check(stn_import *importer, const stn_element *element, stance_r
         stn_document_fail(importer->document, element->place, "%s", stance_last_error());
 }
 
-stance_state_id stn_import_find_state(stn_import *importer, const stn_element *element,
-                                      const char *id) {
-    if (importer->document->failed)
-        return 0;
-    stance_state_id state = stn_names_find(&importer->ids, 0, id, strlen(id));
+void *stn_import_keep(stn_import *importer, const void *bytes, size_t size) {
+    stn_model *model = importer->model;
+    void *copy = stn_arena_copy(&model->arena, &model->allocator, bytes, size);
+    if (!copy)
+        stn_document_fail(importer->document, (stance_place){0}, "out of memory");
+    return copy;
+}
+
+const char *stn_import_keep_text(stn_import *importer, const char *text) {
+    return text ? stn_import_keep(importer, text, strlen(text)) : NULL;
+}
+
+stance_state_id stn_import_look_up_state(const stn_import *importer, const char *id) {
+    stance_state_id state = stn_names_find(&importer->model->ids, 0, id, strlen(id));
     if (state)
         return state;
     stn_speller speller = stn_speller_start(id, strlen(id));
-    for (uint32_t i = 0; i < importer->ids.capacity; i++)
-        if (importer->ids.entries[i].value)
-            stn_speller_offer(&speller, importer->ids.entries[i].name);
+    for (uint32_t i = 0; i < importer->model->ids.capacity; i++)
+        if (importer->model->ids.entries[i].value)
+            stn_speller_offer(&speller, importer->model->ids.entries[i].name);
     stn_set_error("no state has the id \"%s\"", id);
     stn_speller_suggest(&speller);
-    stn_document_fail(importer->document, element->place, "%s", stance_last_error());
     return 0;
+}
+
+stance_state_id stn_import_find_state(stn_import *importer, const stn_element *element,
+                                      const char *id) {
+    stance_state_id state = importer->document->failed ? 0 : stn_import_look_up_state(importer, id);
+    if (!state)
+        stn_document_fail(importer->document, element->place, "%s", stance_last_error());
+    return state;
 }
 
 static bool is_state(const stn_element *element) {
     return element->tag >= STN_TAG_STATE && element->tag <= STN_TAG_HISTORY;
 }
 
-/* In document order, and not into transitions or handlers. */
+/* In document order. */
 static void visit_elements(stn_import *importer, stn_element *element, element_visitor *visit) {
     if (importer->document->failed)
         return;
     visit(importer, element);
-    if (is_state(element) || element->tag == STN_TAG_SCXML || element->tag == STN_TAG_DATAMODEL)
-        for (stn_element *child = element->first; child; child = child->next)
-            visit_elements(importer, child, visit);
+    for (stn_element *child = element->first; child; child = child->next)
+        visit_elements(importer, child, visit);
 }
 
-static const char *read_id(stn_import *importer, const stn_element *element) {
+const char *stn_import_id(stn_import *importer, const stn_element *element) {
     const char **words = stn_element_list(importer->document, element, "id", false);
     if (words && words[1])
         stn_document_fail(importer->document, element->place,
@@ -109,8 +130,8 @@ static void add_state(stn_import *importer, stn_element *element) {
         check_wrapper(importer, element);
         return;
     }
-    const char *id = read_id(importer, element);
-    stance_state_id twin = id ? stn_names_find(&importer->ids, 0, id, strlen(id)) : 0;
+    const char *id = stn_import_keep_text(importer, stn_import_id(importer, element));
+    stance_state_id twin = id ? stn_names_find(&importer->model->ids, 0, id, strlen(id)) : 0;
     if (twin)
         stn_document_fail(document, element->place, "the id \"%s\" is already used on line %d", id,
                           stance_chart_state(importer->chart, twin).place.line);
@@ -125,24 +146,8 @@ static void add_state(stn_import *importer, stn_element *element) {
             : stance_chart_add_state(importer->chart, &state));
     element->state = stance_chart_state_count(importer->chart);
     if (id && !document->failed &&
-        !stn_names_add(&importer->ids, document->allocator, 0, id, element->state))
+        !stn_names_add(&importer->model->ids, document->allocator, 0, id, element->state))
         stn_import_check(importer, element, stn_out_of_memory());
-}
-
-static void add_variable(stn_import *importer, stn_element *element) {
-    stn_document *document = importer->document;
-    if (element->tag != STN_TAG_DATA)
-        return;
-    bool late = stn_element_choice(document, document->root, "binding", "early", "late") == 2;
-    if (late && element->parent->parent->state)
-        stn_document_fail(document, element->place,
-                          "binding=\"late\" is not supported for <data> inside a state");
-    stn_element_require(document, element, "id");
-    stance_variable_desc variable = {.name = read_id(importer, element), .place = element->place};
-    variable.integer = stn_element_flag(document, element, "stance:integer", false);
-    variable.value = stn_import_initial_value(importer, element);
-    if (!document->failed)
-        stn_import_check(importer, element, stance_chart_add_variable(importer->chart, &variable));
 }
 
 static void add_behaviour(stn_import *importer, stn_element *element) {
@@ -190,6 +195,77 @@ static stance_chart_desc describe_chart(stn_document *document) {
     return chart;
 }
 
+/* It can be done twice. */
+static void release_model(void *data) {
+    stn_model *model = data;
+    stn_names_release(&model->names, &model->allocator);
+    stn_names_release(&model->ids, &model->allocator);
+    stn_release(&model->allocator, model->data);
+    stn_arena_release(&model->arena, &model->allocator);
+    *model = (stn_model){.allocator = model->allocator};
+}
+
+static bool start_model(stn_import *importer) {
+    stn_document *document = importer->document;
+    const stn_element *root = document->root;
+    stn_model *model = importer->model = stance_chart_allocate(importer->chart, 1, sizeof *model);
+    stn_import_check(importer, root,
+                     model ? stance_chart_add_cleanup(importer->chart, release_model, model)
+                           : stn_out_of_memory());
+    if (!model || document->failed)
+        return false;
+    model->allocator = *document->allocator;
+    model->file = stn_import_keep_text(importer, document->file ? document->file : "SCXML");
+    model->name = stn_import_keep_text(importer, stn_element_text(root, "name"));
+    importer->numbers =
+        (stn_numbers)stn_element_choice(document, root, "stance:numbers", "float", "double");
+    importer->late = stn_element_choice(document, root, "binding", "early", "late") == 2;
+    const char *language = stn_element_text(root, "datamodel");
+    importer->foreign =
+        language && strcmp(language, "ecmascript") != 0 && strcmp(language, "null") != 0;
+    if (importer->foreign)
+        stn_document_warn(
+            document, root->place,
+            "datamodel=\"%s\" is not supported, so its expressions are read as ECMAScript",
+            language);
+    return !document->failed;
+}
+
+static void finish_model(stn_import *importer) {
+    const stn_element *root = importer->document->root;
+    if (!stn_model_follows_events(importer->model)) {
+        if (importer->program_count == 0)
+            release_model(importer->model);
+        return;
+    }
+    if (stance_chart_description(importer->chart).payload_size < STN_TICKET_SIZE)
+        stn_document_fail(importer->document, root->place,
+                          "_event and <cancel> need a payload_size of at least %d",
+                          STN_TICKET_SIZE);
+    stn_import_check(importer, root,
+                     stance_chart_set_event_hook(importer->chart, stn_model_hear, importer->model));
+}
+
+static void fill_chart(stn_import *importer) {
+    stn_document *document = importer->document;
+    visit_elements(importer, document->root, add_state);
+    if (!stance_chart_state(importer->chart, 0).first_child)
+        stn_document_fail(document, document->root->place, "<scxml> has no state");
+    stn_import_game_variables(importer);
+    visit_elements(importer, document->root, stn_import_declare_data);
+    visit_elements(importer, document->root, stn_import_read_declarations);
+    visit_elements(importer, document->root, stn_import_read_action);
+    visit_elements(importer, document->root, stn_import_first_value);
+    stn_import_add_variables(importer);
+    stn_import_check_words(importer);
+    visit_elements(importer, document->root, add_behaviour);
+    stn_import_add_opening(importer);
+    if (!document->failed)
+        finish_model(importer);
+    stn_names_release(&importer->functions, document->allocator);
+    stn_release(document->allocator, (void *)importer->function_nodes);
+}
+
 static stance_chart *build_chart(stn_document *document) {
     const stance_scxml_import_desc *desc = document->desc;
     stance_chart_desc chart = describe_chart(document);
@@ -202,12 +278,8 @@ static stance_chart *build_chart(stn_document *document) {
     }
     if (desc->prepare)
         stn_import_check(&importer, document->root, desc->prepare(importer.chart, desc->data));
-    visit_elements(&importer, document->root, add_state);
-    if (!stance_chart_state(importer.chart, 0).first_child)
-        stn_document_fail(document, document->root->place, "<scxml> has no state");
-    visit_elements(&importer, document->root, add_variable);
-    visit_elements(&importer, document->root, add_behaviour);
-    stn_names_release(&importer.ids, document->allocator);
+    if (start_model(&importer))
+        fill_chart(&importer);
     if (document->failed) {
         stance_chart_destroy(importer.chart);
         return NULL;
@@ -268,7 +340,15 @@ stance_chart *stance_scxml_import_file(const char *path, const stance_scxml_impo
             options.on_problem((stance_place){0}, stance_last_error(), options.data);
         return NULL;
     }
-    stance_chart *chart = stance_scxml_import(bytes, size, &options);
+    stn_arena arena = {0};
+    if (!options.folder) {
+        size_t length = strlen(path);
+        while (length > 0 && !strchr(STN_PATH_SEPARATORS, path[length - 1]))
+            length--;
+        options.folder = stn_arena_copy(&arena, &options.chart.allocator, path, length);
+    }
+    stance_chart *chart = options.folder ? stance_scxml_import(bytes, size, &options) : NULL;
+    stn_arena_release(&arena, &options.chart.allocator);
     stn_release(&options.chart.allocator, bytes);
     return chart;
 }

@@ -1,5 +1,5 @@
 /* Statements as executable content. */
-#include "lang/scxml/export.h"
+#include "lang/scxml/export/export.h"
 
 static stn_tag tag_of(const stance_statement_info *statement) {
     static const stn_tag tags[] = {[STANCE_DO_EVALUATE] = STN_TAG_EVALUATE,

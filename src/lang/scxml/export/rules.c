@@ -1,5 +1,5 @@
 /* Rules as transitions. An option is written only where an import would assume otherwise. */
-#include "lang/scxml/export.h"
+#include "lang/scxml/export/export.h"
 
 #include "base/number.h"
 

@@ -1,6 +1,6 @@
 /* Writes indented XML. A failure to allocate sticks in the writer. */
-#ifndef STN_LANG_SCXML_MARKUP_H
-#define STN_LANG_SCXML_MARKUP_H
+#ifndef STN_LANG_SCXML_EXPORT_MARKUP_H
+#define STN_LANG_SCXML_EXPORT_MARKUP_H
 
 #include "base/bytes.h"
 #include "lang/scxml/document.h"
