@@ -133,6 +133,12 @@ static bool run_scxml(const uint8_t *bytes, size_t size) {
     stance_chart *chart = import(bytes, size);
     if (!chart) {
         REQUIRE(*stance_last_error());
+        stance_chart_destroy(stance_scxml_import(
+            bytes, size,
+            &(stance_scxml_import_desc){
+                .chart = {.allocator = fuzz_allocator(), .on_fault = fuzz_ignore_fault},
+                .partial = true,
+                .any_function = true}));
         return false;
     }
     check_and_export(chart);
@@ -170,6 +176,7 @@ static void offer_documents(fuzz_seed_fn *offer) {
     offer_document = offer;
     offer_scripts(offer_as_scxml);
     fuzz_offer_blocks("xml", offer);
+    fuzz_offer_files("tests/scxml/*.scxml", offer);
 }
 
 const fuzz_target fuzz_scxml = {"scxml", run_scxml, offer_documents};

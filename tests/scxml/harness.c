@@ -74,3 +74,23 @@ const char *watch_update(watched *run, double seconds) {
     stance_machine_update(run->machine, seconds);
     return watch_log(run);
 }
+
+void watch_text(watched *run, const char *text, const char *expected) {
+    watch_start(run, import_text(text), false);
+    assert_string_equal(watch_log(run), expected);
+}
+
+void check_start(const char *text, const char *expected) {
+    watched run;
+    watch_text(&run, text, expected);
+    watch_end(&run);
+}
+
+const char *xml_escaped(const char *text) {
+    text_buffer out = {0};
+    for (; *text; text++)
+        text_add(&out, strchr("<&'\"", *text) ? "&#%d;" : "%c", *text);
+    const char *kept = test_format("%s", text_of(&out));
+    text_free(&out);
+    return kept;
+}

@@ -133,6 +133,81 @@ TEST(an_empty_chart_and_a_failing_sink_are_refusals) {
     stance_chart_destroy(chart);
 }
 
+static const char *exported_set(const char *variable, const char *value) {
+    stance_chart *chart = stance_chart_create(NULL);
+    assert_ok(stance_chart_add_variable(chart, &(stance_variable_desc){.name = "a"}));
+    assert_ok(
+        stance_chart_add_variable(chart, &(stance_variable_desc){.name = "new", .integer = true}));
+    ADD_STATE(.name = "A");
+    stance_statement set = {STANCE_DO_SET, variable, .value = value};
+    assert_ok(stance_chart_add_statement(chart, "A", STANCE_ON_ENTER, &set));
+    const char *text = exported(chart, NULL);
+    stance_chart_destroy(chart);
+    return text;
+}
+
+TEST(an_expression_goes_out_as_ecmascript_that_means_the_same) {
+    assert_contains(exported_set("a", "round(a)"), "\"(Math.sign(a) * Math.round(Math.abs(a)))\"");
+    assert_contains(exported_set("a", "clamp(a + 1, 0, 5)"), "\"Math.min(Math.max(a + 1, 0), 5)\"");
+    assert_contains(exported_set("a", "lerp(a, 2, a + 1)"), "\"(a + (2 - a) * (a + 1))\"");
+    assert_contains(exported_set("a", "rnd(4)"), "\"(4 * Math.random())\"");
+    assert_contains(exported_set("a", "a or 2"), "\"+!!(a || 2)\"");
+    assert_contains(exported_set("new", "a"), "<assign location=\"new_\" expr=\"Math.trunc(a)\"/>");
+}
+
+TEST(what_only_stance_can_evaluate_stays_in_its_namespace) {
+    assert_contains(exported_set("a", "time"), "<stance:assign location=\"a\" expr=\"time\"/>");
+    assert_contains(exported_set("a", "round(rnd)"), "<stance:assign");
+    stance_chart *chart = stance_chart_create(NULL);
+    ADD_STATE(.name = "A");
+    ADD_RULE(.from = "A", .when = "count(Foe, 3) > 1");
+    assert_contains(exported(chart, NULL), "cond=\"false\" stance:cond=\"count('Foe', 3) &gt; 1\"");
+    stance_chart_destroy(export_and_import(chart));
+    stance_chart_destroy(chart);
+}
+
+TEST(event_values_texts_and_worked_out_delays_come_back_the_same) {
+    stance_chart *chart = stance_chart_create(NULL);
+    assert_ok(stance_chart_add_variable(
+        chart, &(stance_variable_desc){.name = "mood", .text = "it's calm"}));
+    ADD_STATE(.name = "A");
+    stance_statement post = {STANCE_DO_POST, "hit", .arguments = "rnd(3, 4) > 0, 'fire'",
+                             .time = "rnd(1, 2)"};
+    stance_statement answer[] = {{STANCE_DO_PRINT, .value = "{mood}"},
+                                 {STANCE_DO_SET, "mood", .value = "kind"},
+                                 {STANCE_DO_PRINT, .value = "{mood} {amount}"}};
+    assert_ok(stance_chart_add_statement(chart, "A", STANCE_ON_ENTER, &post));
+    ADD_RULE(.from = "A", .event = "hit", .values = STANCE_NAMES("amount", "kind"),
+             .when = "kind = 'fire'", .statements = {answer, 3});
+    assert_contains(exported(chart, NULL), "cond=\"((_event.data || [])[1] || 0) == 'fire'\"");
+    watched runs[2];
+    watch_start(&runs[0], export_and_import(chart), false);
+    watch_start(&runs[1], chart, false);
+    for (int i = 0; i < 2; i++) {
+        assert_string_equal(watch_update(&runs[i], 0.9), "");
+        assert_string_equal(watch_update(&runs[i], 1.1), "");
+        assert_string_equal(watch_update(&runs[i], 0), "it's calm fire 1");
+        watch_end(&runs[i]);
+    }
+}
+
+TEST(what_scxml_has_no_form_for_is_named_and_not_guessed_at) {
+    stance_chart *chart = stance_chart_create(NULL);
+    ADD_STATE(.name = "A", .values = STANCE_NAMES("damage"));
+    stance_statement choice = {STANCE_DO_CHANGE, .name = "A"};
+    stance_statement statements[] = {{STANCE_DO_COOLDOWN, .seconds = 1},
+                                     {STANCE_DO_CHOOSE, .then = {&choice, 1}}};
+    ADD_RULE(.from = "A", .when = "damage < 1", .statements = {statements, 2});
+    text_buffer heard = {0};
+    assert_contains(exported(chart, &(stance_scxml_export_desc){true, keep_problem, &heard}),
+                    "cond=\"false\"");
+    assert_contains(text_of(&heard), "reads the value \"damage\"");
+    assert_contains(text_of(&heard), "the statement \"cooldown\"");
+    assert_contains(text_of(&heard), "the statement \"choose\"");
+    text_free(&heard);
+    stance_chart_destroy(chart);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chart_that_scxml_can_say_is_written_as_plain_scxml),
@@ -141,6 +216,10 @@ int main(void) {
         cmocka_unit_test(callbacks_are_reported_and_only_left_out_on_request),
         cmocka_unit_test(a_word_that_a_later_variable_took_is_reported),
         cmocka_unit_test(an_empty_chart_and_a_failing_sink_are_refusals),
+        cmocka_unit_test(an_expression_goes_out_as_ecmascript_that_means_the_same),
+        cmocka_unit_test(what_only_stance_can_evaluate_stays_in_its_namespace),
+        cmocka_unit_test(event_values_texts_and_worked_out_delays_come_back_the_same),
+        cmocka_unit_test(what_scxml_has_no_form_for_is_named_and_not_guessed_at),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

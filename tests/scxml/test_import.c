@@ -1,31 +1,21 @@
 #include "scxml/harness.h"
 
-static void start(watched *run, const char *text, const char *expected) {
-    watch_start(run, import_text(text), false);
-    assert_string_equal(watch_log(run), expected);
-}
-
-static void check_start(const char *text, const char *expected) {
-    watched run;
-    start(&run, text, expected);
-    watch_end(&run);
-}
-
 /* `expression` is as it stands in an attribute in double quotes. */
 static void check_log(const char *expression, const char *expected) {
-    check_start(test_format(SCXML("<datamodel><data id='n' expr='3'/><data id='max'/></datamodel>"
-                                  "<state id='a'><onentry><log expr=\"%s\"/></onentry></state>"),
-                            expression),
-                test_format("+a %s", expected));
+    check_start(
+        test_format(SCXML("<datamodel><data id='n' expr='3'/><data id='max' expr='0'/></datamodel>"
+                          "<state id='a'><onentry><log expr=\"%s\"/></onentry></state>"),
+                    expression),
+        test_format("+a %s", expected));
 }
 
 TEST(an_external_transition_reenters_and_an_internal_one_does_not) {
     watched run;
-    start(&run,
-          SCXML("<state id='p'><transition event='out' target='a'/>"
-                "<transition event='in' type='internal' target='a'/>"
-                "<state id='a'><transition event='self' target='a'/></state></state>"),
-          "+p +a");
+    watch_text(&run,
+               SCXML("<state id='p'><transition event='out' target='a'/>"
+                     "<transition event='in' type='internal' target='a'/>"
+                     "<state id='a'><transition event='self' target='a'/></state></state>"),
+               "+p +a");
     assert_string_equal(watch_send(&run, "out"), "-a -p +p +a");
     assert_string_equal(watch_send(&run, "in"), "-a +a");
     assert_string_equal(watch_send(&run, "self"), "-a +a");
@@ -34,10 +24,10 @@ TEST(an_external_transition_reenters_and_an_internal_one_does_not) {
 
 TEST(an_empty_transition_keeps_its_event_from_the_parent) {
     watched run;
-    start(&run,
-          SCXML("<state id='p'><transition event='x y' target='q'/>"
-                "<state id='a'><transition event='x'/></state></state><state id='q'/>"),
-          "+p +a");
+    watch_text(&run,
+               SCXML("<state id='p'><transition event='x y' target='q'/>"
+                     "<state id='a'><transition event='x'/></state></state><state id='q'/>"),
+               "+p +a");
     assert_string_equal(watch_send(&run, "x"), "");
     assert_string_equal(watch_send(&run, "y"), "-a -p +q");
     watch_end(&run);
@@ -51,13 +41,13 @@ TEST(done_hears_any_nested_machine_that_ends) {
 
 TEST(a_send_waits_for_its_delay_and_outlasts_its_state) {
     watched run;
-    start(&run,
-          SCXML("<state id='a'><onentry><send event='late' delay='1.5s' id='timer'/>"
-                "<send event='soon' delay='500ms'/><send event='now' target='#_internal'/>"
-                "</onentry><transition event='now' target='b'/></state>"
-                "<state id='b'><transition event='soon' target='c'/></state>"
-                "<state id='c'><transition event='late' target='d'/></state><state id='d'/>"),
-          "+a -a +b");
+    watch_text(&run,
+               SCXML("<state id='a'><onentry><send event='late' delay='1.5s' id='timer'/>"
+                     "<send event='soon' delay='500ms'/><send event='now' target='#_internal'/>"
+                     "</onentry><transition event='now' target='b'/></state>"
+                     "<state id='b'><transition event='soon' target='c'/></state>"
+                     "<state id='c'><transition event='late' target='d'/></state><state id='d'/>"),
+               "+a -a +b");
     const char *const logs[] = {"", "-b +c", "", "-c +d"};
     for (size_t i = 0; i < 4; i++)
         assert_string_equal(watch_update(&run, 0.5), logs[i]);
@@ -66,10 +56,10 @@ TEST(a_send_waits_for_its_delay_and_outlasts_its_state) {
 
 TEST(an_eventless_transition_sees_what_the_game_sets) {
     watched run;
-    start(&run,
-          SCXML("<state id='a'><datamodel><data id='hp'> 2 </data></datamodel>"
-                "<transition cond='hp &lt;= 0' target='b'/></state><state id='b'/>"),
-          "+a");
+    watch_text(&run,
+               SCXML("<state id='a'><datamodel><data id='hp'> 2 </data></datamodel>"
+                     "<transition cond='hp &lt;= 0' target='b'/></state><state id='b'/>"),
+               "+a");
     assert_near(stance_machine_get(run.machine, "hp"), 2, 0);
     assert_ok(stance_machine_set(run.machine, "hp", 0));
     assert_string_equal(watch_update(&run, 0), "-a +b");
@@ -81,7 +71,7 @@ TEST(data_may_start_from_earlier_data) {
                       "<data id='on' expr='true'/><data id='far' expr='Infinity'/></datamodel>"
                       "<state id='s'><onentry><log label='b' expr='b + on'/>"
                       "<log expr='far == Infinity'/></onentry></state>"),
-                "+s b: 6 1");
+                "+s b: 6 true");
 }
 
 TEST(if_takes_its_first_branch_that_holds) {
@@ -100,8 +90,8 @@ TEST(expressions_mean_what_they_do_in_ecmascript) {
     check_log("1 + 2 + 'a' + 1 + 2", "3a12");
     check_log("'n=' + (n + 1) + '{}' + n * 2 + 1e+2", "n=4{}6100");
     check_log("'it\\'s \\u00e9\\ud83d\\ude00\\x41\\\\' + &quot;'&quot;", "it's é😀A\\'");
-    check_log("!n === 0", "1");
-    check_log("n !== 3 || n > 2 &amp;&amp; !In('a')", "0");
+    check_log("!n === 0", "false");
+    check_log("n !== 3 || n > 2 &amp;&amp; !In('a')", "false");
     check_log("2 ** n + Math.max(n, max)", "11");
     check_log("Math.round(-2.5) + ' ' + Math.floor(Math.PI)", "-2 3");
     check_log("-7 % n;", "-1");

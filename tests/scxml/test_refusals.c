@@ -26,19 +26,30 @@ static void check_refused(const char *text, const char *expected) {
 }
 
 TEST(what_is_not_supported_is_refused_by_name_and_line) {
-    const char *const elements[] = {"script", "invoke", "cancel", "foreach", "donedata", "param"};
-    for (size_t i = 0; i < sizeof elements / sizeof *elements; i++)
-        check_refused(test_format(ON_ENTRY("\n  <%s/>"), elements[i]),
-                      test_format("3:3: <%s> is not supported", elements[i]));
-    check_refused(ON_ENTRY("<send eventexpr='x'/>"),
-                  "2:24: the attribute \"eventexpr\" of <send> is not supported");
-    check_refused(ON_ENTRY("<send event='x' target='#_parent'/>"), "2:24: <send> with target=");
-    check_refused(ON_ENTRY("<send event='x' type='http'/>"), "2:24: <send> with type=");
+    check_refused(IN_STATE("\n  <invoke/>"), "3:3: <invoke> is not supported");
     check_refused(SCXML("<include xmlns='http://www.w3.org/2001/XInclude'/>"),
                   "2:1: <xi:include> is not supported");
-    check_refused(SCXML_OPEN " binding='late'><state>\n<datamodel><data id='n'/></datamodel>"
-                             "</state></scxml>",
-                  "2:12: binding=\"late\" is not supported");
+    check_refused(ON_ENTRY("<send event='e'><content><a/></content></send>"),
+                  "2:40: XML as a value");
+    check_refused(ON_ENTRY("<script src='more.js'/>"), "2:24: src=\"more.js\" cannot be read");
+    const char *const scripts[][2] = {
+        {"new Date()", "\"new\" is not supported"},
+        {"Date.now()", "\"Date.now\" is not supported"},
+        {"a = function () {}", "\"function\" is not supported"},
+        {"[1].map(b => b)", "an arrow function is not supported"},
+        {"[2, 1].sort()", "calling \"[2, 1].sort\" is not supported"},
+        {"a = /b/", "a regular expression is not supported"},
+        {"a = `b`", "a template string is not supported"},
+        {"let a", "\"let\" is not supported; write \"var\""},
+        {"try {} finally {}", "\"try\" is not supported"},
+        {"for (a in b) {}", "only \"for (start; test; step)\" is supported"},
+        {"function f() {} a = f", "\"f\" is not supported as a value"},
+        {"function f() { return time }",
+         "the chart's word \"time\" is not supported in a function"},
+        {"spark()", "no function named \"spark\""}};
+    for (size_t i = 0; i < sizeof scripts / sizeof *scripts; i++)
+        check_refused(test_format(ON_ENTRY("<script>%s</script>"), scripts[i][0]),
+                      test_format("2:24: in \"%s\": %s", scripts[i][0], scripts[i][1]));
 }
 
 TEST(a_misspelling_gets_the_close_spelling) {
@@ -78,23 +89,16 @@ TEST(a_document_that_breaks_the_rules_of_scxml_is_refused) {
                   "2:24: delay=\"1,5s\" must be a time");
     check_refused(ON_ENTRY("<if cond='1'><else/><else/></if>"),
                   "2:44: <else> cannot follow <else>");
-    check_refused(ON_ENTRY("<assign location='n' expr='1'/>"), "2:24: no variable named \"n\"");
+    check_refused(ON_ENTRY("<send event='e' eventexpr='1'/>"), "2:24: <send> has both");
     check_refused(SCXML("<state stance:name='%00'/>"), "2:1: stance:name=\"%00\" must be");
     check_refused(SCXML("<state stance:root='true'/><state/>"), "2:1: the state with stance:root");
 }
 
-TEST(ecmascript_that_would_be_misread_is_refused) {
-    check_refused(WHEN("hp = 1"), "3:15: in \"hp = 1\": compare with");
-    check_refused(WHEN("hp ^ 1"), "3:15: in \"hp ^ 1\": \"^\" is not supported");
-    check_refused(WHEN("--hp"), "3:15: in \"--hp\": \"++\" and \"--\" are not");
-    check_refused(WHEN("_event.data"), "3:15: in \"_event.data\": _event is not supported");
-    check_refused(WHEN("hp &amp; 1"), "3:15: in \"hp & 1\"");
-    check_refused(WHEN("In('b')"), "3:15: no state has the id \"b\"");
-    check_refused(WHEN("In('a)"), "3:15: in \"In('a)\": its text has no closing quote");
-    check_refused(ON_ENTRY("<log expr=\"'\\u12'\"/>"), "2:24: in \"'\\u12'\": an escape");
-    check_refused(ON_ENTRY("<log expr=\"'a' 'b'\"/>"), "2:24: in \"'a' 'b'\": the pieces");
-    check_refused(IN_STATE("<datamodel><data id='s' expr=\"'x'\"/></datamodel>"),
-                  "2:26: <data> must start as a number");
+TEST(a_slip_in_an_expression_is_refused) {
+    check_refused(WHEN("hp = 1"), "3:15: in \"hp = 1\": a condition cannot set a variable");
+    check_refused(WHEN("--hp"), "3:15: in \"--hp\": a condition cannot set a variable");
+    check_refused(SCXML_OPEN " datamodel='lua'>\n<state><transition cond='#a'/></state></scxml>",
+                  "2:8: in \"#a\": it has a character");
 }
 
 TEST(broken_xml_is_refused_with_its_place) {
@@ -152,15 +156,17 @@ TEST(a_document_is_read_up_to_the_size_limit_and_no_further) {
     free(text);
 }
 
-static const char sample[] =
-    SCXML("<datamodel><data id='n'>1</data></datamodel>"
-          "<parallel id='p' stance:key='1'><history id='h'><transition target='a'/></history>"
-          "<state id='a' stance:name='%20a'><onentry><if cond=\"In('a')\"><log expr=\"'n' + n\"/>"
-          "<elseif cond='n'/><assign location='n' expr='2'/></if></onentry>"
-          "<stance:guard gate='exit' name='g' cond='n'/>"
-          "<transition event='x y' target='h' stance:payload='00ff'><send event='z'/></transition>"
-          "</state><state id='b'><transition stance:any='true' stance:after='1s'/><final/></state>"
-          "</parallel>");
+static const char sample[] = SCXML(
+    "<datamodel><data id='n'>1</data><data id='o'>[1]</data><data id='t'>a b</data></datamodel>"
+    "<script>function f(a) { return a } var v = f(_event)</script>"
+    "<parallel id='p' stance:key='1'><history id='h'><transition target='a'/></history>"
+    "<state id='a' stance:name='%20a'><onentry><if cond=\"In('a')\"><log expr=\"'n' + n\"/>"
+    "<elseif cond='n'/><assign location='n' expr='2'/></if></onentry>"
+    "<stance:guard gate='exit' name='g' cond='n'/>"
+    "<transition event='x y' target='h' stance:payload='00ff'><send event='z' "
+    "namelist='n'/><foreach array='o' item='i'><cancel sendid='a'/></foreach></transition>"
+    "</state><state id='b'><transition stance:any='true' stance:after='1s'/><final/></state>"
+    "</parallel>");
 
 TEST(a_document_cut_at_any_byte_is_refused) {
     for (size_t size = 0; size < sizeof sample - 1; size++) {
@@ -175,7 +181,9 @@ TEST(each_allocation_may_fail_with_nothing_leaked) {
         stance_scxml_import_desc desc = {.chart.allocator = test_allocator(&memory)};
         stance_chart *chart = stance_scxml_import(sample, sizeof sample - 1, &desc);
         text_buffer text = {0};
-        if (!chart || !stance_scxml_export(chart, text_sink(&text), NULL).ok) {
+        if (!chart || !stance_scxml_export(chart, text_sink(&text),
+                                           &(stance_scxml_export_desc){.partial = true})
+                           .ok) {
             assert_contains(stance_last_error(), "out of memory");
             assert_int_equal(text.size, 0);
         }
@@ -204,7 +212,7 @@ int main(void) {
         cmocka_unit_test(what_is_not_supported_is_refused_by_name_and_line),
         cmocka_unit_test(a_misspelling_gets_the_close_spelling),
         cmocka_unit_test(a_document_that_breaks_the_rules_of_scxml_is_refused),
-        cmocka_unit_test(ecmascript_that_would_be_misread_is_refused),
+        cmocka_unit_test(a_slip_in_an_expression_is_refused),
         cmocka_unit_test(broken_xml_is_refused_with_its_place),
         cmocka_unit_test(entity_declarations_are_refused),
         cmocka_unit_test(nesting_is_read_up_to_its_limits_and_no_further),

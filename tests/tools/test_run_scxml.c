@@ -95,11 +95,56 @@ TEST(a_mistake_in_the_document_shows_its_line_and_a_caret) {
     assert_int_equal(count_of(run.err, "\n"), 3);
 }
 
+TEST(every_w3c_test_passes_or_is_refused_for_its_invoke_and_all_are_drawn) {
+    glob_t charts;
+    assert_int_equal(
+        glob(test_format("%s/test*.scxml", test_data_path("scxml-w3c")), 0, NULL, &charts), 0);
+    int passed = 0;
+    for (size_t i = 0; i < charts.gl_pathc; i++) {
+        const char *chart = charts.gl_pathv[i];
+        if (strstr(strrchr(chart, '/'), "sub"))
+            continue;
+        test_output run = test_stance("run", chart, "--ticks", "2400");
+        if (strstr(test_read_file(chart, NULL), "<invoke")) {
+            assert_refused(run, " is not supported");
+            assert_int_equal(test_stance("graph", chart, "--format", "dot").status, 0);
+        } else {
+            assert_contains(run.out, "Outcome: pass");
+            passed++;
+        }
+    }
+    assert_int_equal(passed, 62);
+    globfree(&charts);
+}
+
+TEST(graph_draws_what_cannot_run_and_warns_of_it) {
+    const char *chart = test_scratch_text(
+        "clock.scxml", "<scxml><state id='a'><invoke src='tick.scxml'/>\n"
+                       "<transition cond='Date.now() > 1' target='a'/></state></scxml>");
+    test_output graph = test_stance("graph", chart, "--format", "dot");
+    assert_int_equal(graph.status, 0);
+    assert_contains(graph.out, "invoke tick.scxml");
+    assert_contains(graph.out, "Date.now()");
+    assert_contains(graph.err, "clock.scxml:2:1: warning: in \"Date.now() > 1\"");
+    assert_refused(test_stance("run", chart), "<invoke> is not supported");
+}
+
+TEST(a_warning_fails_only_a_strict_check) {
+    const char *chart =
+        test_scratch_text("other.scxml", "<scxml datamodel='xpath'><final/></scxml>");
+    assert_contains(test_stance("run", chart).err, "warning: datamodel=\"xpath\"");
+    assert_int_equal(test_stance("check", chart).status, 0);
+    assert_int_equal(test_stance("check", chart, "--strict").status, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_public_statechart_case_passes),
         cmocka_unit_test(the_target_is_named_after_the_files_stem),
         cmocka_unit_test(a_mistake_in_the_document_shows_its_line_and_a_caret),
+        cmocka_unit_test(every_w3c_test_passes_or_is_refused_for_its_invoke_and_all_are_drawn),
+        cmocka_unit_test(graph_draws_what_cannot_run_and_warns_of_it),
+        cmocka_unit_test(a_warning_fails_only_a_strict_check),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -157,16 +157,17 @@ static int print_findings(const cli_source *source, finding_list *list, bool met
                           bool strict) {
     show_findings(source, list, "mend it");
     uint32_t problems = list->count - list->warnings;
+    uint32_t warnings = list->warnings + source->warning_count;
     if (problems > 0)
         print_count(source, problems, "problem");
-    else if (!strict || list->warnings == 0)
+    else if (!strict || warnings == 0)
         printf("%s: no problems found\n", source->desc.path);
-    if (list->warnings > 0)
-        print_count(source, list->warnings, "warning");
+    if (warnings > 0)
+        print_count(source, warnings, "warning");
     if (met_callback)
         puts("Its callbacks or the game's functions could change state, so some checks were left "
              "out.\nIf they never do, add --passive.");
-    return (strict ? list->count : problems) > 0 ? CLI_FAILED : CLI_OK;
+    return problems > 0 || (strict && warnings > 0) ? CLI_FAILED : CLI_OK;
 }
 
 static bool find_warnings(const cli_source *source, const check_options *options,

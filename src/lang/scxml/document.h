@@ -12,6 +12,12 @@
 #define STN_SCXML_NAMESPACE "http://www.w3.org/2005/07/scxml"
 #define STN_SCXML_OWN_NAMESPACE "urn:stance:scxml:1"
 #define STN_SCXML_PROCESSOR "http://www.w3.org/TR/scxml/#SCXMLEventProcessor"
+/* An export writes an event's value as these two with its index between them, which any engine can
+ * evaluate. In a transition that has `stance:values`, an import takes that for the value again. */
+#define STN_SCXML_VALUE_START "((_event.data || [])["
+#define STN_SCXML_VALUE_END "] || 0)"
+/* The chart's words that ECMAScript sees as booleans. */
+#define STN_SCXML_TRUTH_WORDS "after coming during exists false going held in touching true"
 #define STN_SCXML_SPACES " \t\r\n"
 
 typedef enum {

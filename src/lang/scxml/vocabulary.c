@@ -43,13 +43,14 @@ static const tag_form tag_forms[STN_TAG_COUNT] = {
                                 "stance:immediate", "stance:late", "stance:push", "stance:pop",
                                 "stance:buffer", "stance:lifetime", "stance:lifetime-updates",
                                 "stance:disabled", "stance:payload", "stance:implied",
-                                "stance:stream", "stance:cond")},
+                                "stance:stream", "stance:cond", "stance:values")},
     [STN_TAG_ONENTRY] = {"onentry", STATEMENTS, NULL},
     [STN_TAG_ONUPDATE] = {"stance:onupdate", STATEMENTS, NULL},
     [STN_TAG_ONEXIT] = {"onexit", STATEMENTS, NULL},
     [STN_TAG_DATAMODEL] = {"datamodel", TAG(DATA), NULL},
     [STN_TAG_DATA] = {"data", 0,
-                      STANCE_NAMES("id", "expr", "src", "stance:integer", "stance:shared")},
+                      STANCE_NAMES("id", "expr", "src", "stance:integer", "stance:shared",
+                                   "stance:name")},
     [STN_TAG_INVOKE] = {"invoke", 0,
                         STANCE_NAMES("type", "typeexpr", "src", "srcexpr", "id", "idlocation",
                                      "namelist", "autoforward")},
@@ -133,5 +134,9 @@ void stn_element_check_attribute(stn_document *document, const stn_element *elem
     for (const char *const *known = form->attributes; known && *known; known++)
         stn_speller_offer(&speller, *known);
     stn_set_error("the attribute \"%s\" of <%s> is not supported", name, form->name);
-    fail_with_suggestion(document, element, &speller);
+    /* Some editors add their own with no namespace. */
+    if (speller.best || strncmp(name, "stance:", 7) == 0)
+        fail_with_suggestion(document, element, &speller);
+    else
+        stn_document_warn(document, element->place, "%s, and does nothing", stance_last_error());
 }

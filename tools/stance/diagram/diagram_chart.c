@@ -1,6 +1,7 @@
 #include "diagram/diagram_chart.h"
 
 #include <stance/inspect.h>
+#include <stance/prove.h>
 #include <string.h>
 
 /* One chart's part of the drawing. */
@@ -63,7 +64,16 @@ static void describe_moment(chart_diagram *drawing, stance_statement_list statem
     }
 }
 
+static void describe_values(chart_diagram *drawing, const stance_state_info *state) {
+    for (size_t i = 0; i < STANCE_MAX_VALUES && state->values[i]; i++) {
+        add_text(drawing, i > 0 ? ", " : "takes ");
+        add_text(drawing, state->values[i]);
+    }
+    add_text(drawing, state->values[0] ? "\n" : "");
+}
+
 static const char *describe_notes(chart_diagram *drawing, const stance_state_info *state) {
+    describe_values(drawing, state);
     describe_guards(drawing, state->guards[STANCE_GATE_ENTER], "enter only if [");
     describe_guards(drawing, state->guards[STANCE_GATE_EXIT], "exit only if [");
     describe_moment(drawing, state->statements[STANCE_ON_ENTER], state->has_enter, "enter / ");
@@ -153,6 +163,19 @@ static void add_state_arrows(const chart_part *part, stance_state_id id) {
                              NULL, true);
 }
 
+/* Each is shown as a rule with no target is. */
+static void add_invariants(const chart_part *part) {
+    stance_invariant_info invariant;
+    for (uint32_t i = 0; (invariant = stance_chart_invariant(part->chart, i)).when.text; i++) {
+        add_text(part->drawing, "always [");
+        add_text(part->drawing, invariant.when.text);
+        add_text(part->drawing, "]");
+        add_arrow(part->drawing,
+                  (diagram_arrow){invariant.state ? DIAGRAM_RULE : DIAGRAM_ANY,
+                                  part->top + invariant.state, .label = take_text(part->drawing)});
+    }
+}
+
 static void add_chart(chart_diagram *drawing, const stance_chart *chart, bool boxed) {
     if (boxed)
         add_state(drawing, (diagram_state){.name = stance_chart_name(chart)});
@@ -166,6 +189,7 @@ static void add_chart(chart_diagram *drawing, const stance_chart *chart, bool bo
     }
     for (stance_state_id id = 0; id <= count; id++)
         add_state_arrows(&part, id);
+    add_invariants(&part);
 }
 
 bool chart_diagram_make(chart_diagram *drawing, stance_chart *const *charts, uint32_t count) {

@@ -69,7 +69,7 @@ struct cli_source {
     uint32_t chart_count, chart_capacity;
     stance_script_function *functions; /* the stand-ins */
     size_t function_count;
-    size_t warning_count; /* from loading it */
+    uint32_t warning_count; /* from loading it */
     stance_clip_sources clips;
     cli_files own_files;
     stn_arena arena;

@@ -47,6 +47,7 @@ typedef struct stn_es_node {
     bool bracketed, postfix;
     bool unusual;  /* a chart would misread how it is spelled */
     bool borrowed; /* `and` or `or` of the chart's notation, which give a boolean */
+    bool untyped;  /* a word that is an event's value */
     uint16_t height;
     uint32_t index;
     stn_es_value value;

@@ -1,11 +1,14 @@
 /* A chart's states and variables as a document. */
 #include "lang/scxml/export/export.h"
 
+#include "lang/scxml/export/expressions.h"
+
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text.h"
 
 #include <math.h>
+#include <stance/prove.h>
 #include <string.h>
 
 static void write_state(stn_export *exporter, const stance_state_info *state);
@@ -97,13 +100,15 @@ static void write_guards(stn_export *exporter, const stance_state_info *state, s
     for (stance_guard_list list = state->guards[gate]; stance_guard_list_next(&list, &guard);) {
         if (guard.has_callback)
             stn_export_omit(exporter, guard.place, "a callback as the guard", guard.name);
-        if (!guard.when.text)
+        if (!guard.when.text || stn_export_reach(exporter, &guard.when) == STN_REACH_NOBODY)
             continue;
         stn_markup_open(&exporter->markup, STN_TAG_GUARD);
         stn_markup_attribute(&exporter->markup, "gate",
                              gate == STANCE_GATE_EXIT ? "exit" : "enter");
         stn_markup_name(&exporter->markup, "name", guard.name);
-        stn_export_condition(exporter, &guard.when);
+        /* No other engine reads this element, so its "cond" may have the chart's words. */
+        stn_export_condition(exporter, &guard.when, STN_REACH_ANY_ENGINE);
+        stn_export_stream(exporter, &guard.when);
         stn_markup_close(&exporter->markup, STN_TAG_GUARD);
     }
 }
@@ -146,6 +151,8 @@ static void write_state(stn_export *exporter, const stance_state_info *state) {
     stn_tag tag = state_tag(exporter, state, &parent);
     exporter->state = state->id;
     omit_callbacks(exporter, state);
+    for (size_t i = 0; i < STANCE_MAX_VALUES && state->values[i]; i++)
+        stn_export_omit(exporter, state->place, "the value", state->values[i]);
     stn_markup_open(markup, tag);
     write_identity(exporter, state);
     stn_markup_flag(markup, "stance:final", state->final, tag == STN_TAG_FINAL);
@@ -169,6 +176,26 @@ static stn_digits initial_value_text(const stance_symbol_info *variable) {
                              : stn_float_text((float)variable->value);
 }
 
+static void write_first_value(stn_markup *markup, const stance_symbol_info *variable) {
+    if (!variable->text) {
+        stn_markup_attribute(markup, "expr", initial_value_text(variable).text);
+        return;
+    }
+    stn_markup_begin(markup, "expr");
+    stn_markup_text(markup, "'");
+    stn_markup_string_text(markup, variable->text);
+    stn_markup_text(markup, "'");
+    stn_markup_end(markup);
+}
+
+static void omit_invariants(stn_export *exporter) {
+    stance_invariant_info invariant;
+    for (uint32_t i = 0; (invariant = stance_chart_invariant(exporter->chart, i)).when.text; i++) {
+        exporter->state = invariant.state;
+        stn_export_omit(exporter, invariant.when.place, "the invariant", invariant.when.text);
+    }
+}
+
 static void write_variables(stn_export *exporter) {
     stn_markup *markup = &exporter->markup;
     uint32_t count = stance_chart_variable_count(exporter->chart);
@@ -178,9 +205,13 @@ static void write_variables(stn_export *exporter) {
     for (stance_variable_id id = 1; id <= count; id++) {
         stance_symbol_info variable = stance_chart_variable(exporter->chart, id);
         stn_markup_open(markup, STN_TAG_DATA);
-        stn_markup_attribute(markup, "id", variable.name);
-        stn_markup_attribute(markup, "expr", initial_value_text(&variable).text);
-        stn_markup_flag(markup, "stance:integer", variable.integer, false);
+        const char *name = stn_export_variable_id(exporter, variable.name);
+        stn_markup_attribute(markup, "id", name);
+        if (strcmp(name, variable.name) != 0)
+            stn_markup_name(markup, "stance:name", variable.name);
+        write_first_value(markup, &variable);
+        stn_markup_flag(markup, "stance:integer", variable.integer && !variable.text, false);
+        stn_markup_flag(markup, "stance:shared", variable.shared, false);
         stn_markup_close(markup, STN_TAG_DATA);
     }
     stn_markup_close(markup, STN_TAG_DATAMODEL);
@@ -197,6 +228,7 @@ static void write_settings(stn_export *exporter) {
     stn_markup_attribute(markup, "xmlns:stance", STN_SCXML_OWN_NAMESPACE);
     stn_markup_attribute(markup, "version", "1.0");
     stn_markup_attribute(markup, "datamodel", "ecmascript");
+    stn_markup_attribute(markup, "stance:numbers", "float");
     const char *name = stn_export_plain_name(exporter, chart->name);
     if (*name)
         stn_markup_attribute(markup, "name", name);
@@ -231,6 +263,7 @@ static void write_document(stn_export *exporter) {
     if (wrapped)
         stn_markup_close(markup, STN_TAG_STATE);
     stn_markup_close(markup, STN_TAG_SCXML);
+    omit_invariants(exporter);
 }
 
 static stance_result judge_export(const stn_export *exporter) {

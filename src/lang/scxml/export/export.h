@@ -17,8 +17,9 @@ typedef struct {
     stance_scxml_export_desc desc;
     stn_markup markup;
     stn_arena arena;
-    stn_export_state *states; /* by number; the root's id is for the wrapper */
-    stance_state_id state;    /* the one being written */
+    stn_export_state *states;  /* by number; the root's id is for the wrapper */
+    const char *const *values; /* the names of the rule being written, or NULL */
+    stance_state_id state;     /* the one being written */
     uint32_t problem_count;
     char first_problem[512];
 } stn_export;
@@ -31,13 +32,12 @@ bool stn_export_choose_ids(stn_export *exporter);
 /* The nearest thing to `name` that XML takes as an id. "" when out of memory. */
 const char *stn_export_plain_name(stn_export *exporter, const char *name);
 
+/* An id for a variable that ECMAScript takes, which is nearly always its name. */
+const char *stn_export_variable_id(stn_export *exporter, const char *name);
+
 /* These write attributes. */
 void stn_export_targets(stn_export *exporter, const char *attribute, const stance_rule_info *rule);
 void stn_export_events(stn_export *exporter, const char *const *events, uint32_t count, bool heard);
-void stn_export_expression(stn_export *exporter, const char *attribute,
-                           const stance_expression_info *expression);
-void stn_export_condition(stn_export *exporter, const stance_expression_info *expression);
-void stn_export_print(stn_export *exporter, const stance_expression_info *print);
 
 /* These write elements. */
 void stn_export_statements(stn_export *exporter, stance_statement_list statements);

@@ -1,6 +1,10 @@
 /* A state's name may be any text and is unique only among its siblings. An id is neither. */
 #include "lang/scxml/export/export.h"
 
+#include "lang/scxml/ecma/library.h"
+#include "lang/scxml/ecma/object.h"
+#include "lang/scxml/ecma/syntax.h"
+
 #include "base/names.h"
 #include "base/text.h"
 
@@ -90,4 +94,19 @@ bool stn_export_choose_ids(stn_export *exporter) {
     stn_names_release(&taken, allocator);
     link_histories(exporter);
     return !exporter->markup.out.failed;
+}
+
+const char *stn_export_variable_id(stn_export *exporter, const char *name) {
+    if (stn_es_is_identifier(name) && !stn_es_is_standard_name(name) &&
+        !stn_es_is_listed("undefined NaN Infinity let _event _sessionid _name _ioprocessors", name))
+        return name;
+    size_t size = strlen(name), most = size + stance_chart_symbol_count(exporter->chart);
+    char *id = stn_arena_allocate(&exporter->arena, &exporter->settings.allocator, most + 1, 1);
+    exporter->markup.out.failed |= !id;
+    if (!id)
+        return name;
+    memcpy(id, name, size + 1);
+    while (size < most && stance_chart_find_symbol(exporter->chart, id).name)
+        id[size++] = '_';
+    return id;
 }

@@ -1,6 +1,8 @@
 /* Rules as transitions. An option is written only where an import would assume otherwise. */
 #include "lang/scxml/export/export.h"
 
+#include "lang/scxml/export/expressions.h"
+
 #include "base/number.h"
 
 #include <stdio.h>
@@ -119,6 +121,18 @@ static void write_options(stn_markup *markup, const stance_rule_info *rule) {
         write_payload(markup, rule);
 }
 
+static void write_values(stn_export *exporter, const stance_rule_info *rule) {
+    if (!rule->values[0])
+        return;
+    exporter->values = rule->values;
+    stn_markup_begin(&exporter->markup, "stance:values");
+    for (size_t i = 0; i < STANCE_MAX_VALUES && rule->values[i]; i++) {
+        stn_markup_text(&exporter->markup, i > 0 ? " " : "");
+        stn_markup_text(&exporter->markup, rule->values[i]);
+    }
+    stn_markup_end(&exporter->markup);
+}
+
 static void write_rule(stn_export *exporter, const stance_rule_info *rule) {
     if (rule->has_condition)
         stn_export_omit(exporter, rule->place, "a rule whose condition is a callback", NULL);
@@ -140,12 +154,16 @@ static void write_rule(stn_export *exporter, const stance_rule_info *rule) {
         stn_export_events(exporter, rule->events, rule->event_count, true);
     else if (rule->trigger != STANCE_TRIGGER_CONDITION)
         write_timer(exporter, rule);
-    if (rule->when.text)
-        stn_export_condition(exporter, &rule->when);
+    write_values(exporter, rule);
+    stn_reach reach = stn_export_reach(exporter, &rule->when);
+    if (rule->when.text || rule->has_condition)
+        stn_export_condition(exporter, &rule->when, rule->has_condition ? STN_REACH_NOBODY : reach);
+    stn_export_stream(exporter, &rule->when);
     write_destination(exporter, rule);
     write_options(&exporter->markup, rule);
     stn_export_statements(exporter, rule->statements);
     stn_markup_close(&exporter->markup, STN_TAG_TRANSITION);
+    exporter->values = NULL;
 }
 
 void stn_export_rules(stn_export *exporter, stance_rule_list rules) {

@@ -60,6 +60,7 @@ void stn_import_declare_data(stn_import *importer, stn_element *element) {
     datum->declared = true;
     datum->integer = stn_element_flag(document, element, "stance:integer", false);
     datum->shared = stn_element_flag(document, element, "stance:shared", false);
+    datum->alias = stn_element_name(document, element, "stance:name");
     datum->fixed = datum->integer || datum->shared;
 }
 
@@ -122,17 +123,14 @@ void stn_import_first_value(stn_import *importer, stn_element *element) {
         datum->first = NAN;
     }
     datum->dynamic = !known;
-    if (datum->fixed && !bind->value)
-        *datum = (stn_datum){datum->name,
-                             .type = STN_ES_NUMBER,
-                             .declared = true,
-                             .integer = datum->integer,
-                             .shared = datum->shared,
-                             .fixed = true,
-                             .place = datum->place};
-    else if (datum->fixed && !known)
+    if (datum->fixed && !bind->value) {
+        datum->type = STN_ES_NUMBER;
+        datum->first = 0;
+        datum->dynamic = false;
+    } else if (datum->fixed && !known) {
         stn_document_fail(importer->document, element->place,
                           "<data> must start as a constant when it is an integer or shared");
+    }
 }
 
 static bool is_literal_or_negated(const stn_es_node *node) {
@@ -151,6 +149,7 @@ static bool follow_store(stn_import *importer, const stn_noted *store) {
     stn_facts facts = {0};
     if (value && (!is_element || store->action->kind == STN_ACTION_ASSIGN))
         facts = stn_facts_of(importer, value);
+    facts.type = facts.untyped && datum->type == STN_ES_STRING ? STN_ES_STRING : facts.type;
     bool rounds = facts.type == STN_ES_NUMBER && is_element && value &&
                   stn_chart_can_assign(importer, store->action) && !is_literal_or_negated(value) &&
                   facts.size < 0x1p24;
@@ -179,7 +178,7 @@ static void add_variable(stn_import *importer, stn_datum *datum) {
     }
     if (datum->id || datum->hidden || !chart_takes_name(importer, datum->name))
         return;
-    stance_variable_desc variable = {datum->name,
+    stance_variable_desc variable = {datum->alias ? datum->alias : datum->name,
                                      datum->first,
                                      datum->integer,
                                      .place = datum->place,

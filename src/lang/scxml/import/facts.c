@@ -21,6 +21,10 @@ static bool is_numeric(stn_facts facts) {
     return facts.type == STN_ES_NUMBER || facts.type == STN_ES_BOOLEAN;
 }
 
+static bool may_be_text(stn_facts facts) {
+    return facts.type == STN_ES_STRING || facts.untyped;
+}
+
 static stn_facts facts_of_literal(const stn_es_node *node) {
     stn_es_value value = node->value;
     if (value.type == STN_ES_STRING) {
@@ -50,7 +54,7 @@ static bool is_bare_comparison(const stn_es_node *node) {
 
 static void judge_comparison(const stn_es_node *node, stn_facts a, stn_facts b, stn_facts *facts) {
     bool strict = node->op == STN_ES_SAME || node->op == STN_ES_NOT_SAME;
-    bool texts = a.type == STN_ES_STRING && b.type == STN_ES_STRING && node->op <= STN_ES_NOT_SAME;
+    bool texts = may_be_text(a) && may_be_text(b) && node->op <= STN_ES_NOT_SAME;
     bool numbers = is_numeric(a) && is_numeric(b) && (!strict || a.type == b.type);
     facts->sayable &= (texts || numbers) && !is_bare_comparison(node->first) &&
                       !is_bare_comparison(node->first->next);
@@ -229,7 +233,7 @@ stn_facts stn_facts_of(const stn_import *importer, const stn_es_node *node) {
     else if (node->kind == STN_ES_VARIABLE)
         facts = facts_of_datum(&importer->model->data[node->index]);
     else if (node->kind == STN_ES_WORD || node->kind == STN_ES_RANDOM)
-        facts = (stn_facts){node->value.type, .sayable = true, .size = 1};
+        facts = (stn_facts){node->value.type, .sayable = true, .untyped = node->untyped, .size = 1};
     else if (node->kind != STN_ES_FUNCTION)
         facts = facts_of_branch(importer, node);
     facts.sayable &= !node->unusual;
@@ -256,7 +260,7 @@ const stn_es_node *stn_chart_can_assign(const stn_import *importer, const stn_ac
     const stn_datum *datum = &importer->model->data[assign->location->index];
     const stn_es_node *value = datum->integer ? without_truncation(assign->value) : assign->value;
     stn_facts facts = stn_facts_of(importer, value);
-    bool fits = datum->type == STN_ES_STRING ? facts.type == STN_ES_STRING : is_numeric(facts);
+    bool fits = datum->type == STN_ES_STRING ? may_be_text(facts) : is_numeric(facts);
     /* Documents have always had their results rounded here, and their recordings depend on it. */
     bool rounds =
         facts.precision == STN_ROUNDED && importer->numbers == STN_NUMBERS_UNSAID && !datum->fixed;
@@ -268,9 +272,24 @@ static bool is_literal(const stn_es_node *node) {
     return node->kind == STN_ES_LITERAL && node->value.type == STN_ES_STRING;
 }
 
-bool stn_send_is_fixed(const stn_action *send) {
+const stn_es_node *stn_seconds_of_delay(const stn_import *importer, const stn_es_node *delay) {
+    if (delay->kind != STN_ES_BINARY || delay->op != STN_ES_ADD || delay->unusual)
+        return NULL;
+    const stn_es_node *floor = delay->first, *unit = floor->next;
+    const stn_es_builtin *builtin = floor->kind == STN_ES_BUILTIN ? floor->meaning : NULL;
+    if (!builtin || strcmp(builtin->name, "Math.max") != 0 || stn_es_operand_count(floor) != 2 ||
+        !is_literal(unit) || strcmp(unit->value.text, "s") != 0)
+        return NULL;
+    const stn_es_node *least = floor->first->next;
+    bool at_zero = least->kind == STN_ES_LITERAL && stn_es_same(least->value, stn_es_number(0));
+    return at_zero && stn_facts_allow_chart(stn_facts_of(importer, floor)) ? floor->first : NULL;
+}
+
+bool stn_send_is_fixed(const stn_import *importer, const stn_action *send) {
+    if (send->delay && (send->target || !stn_seconds_of_delay(importer, send->delay)))
+        return false;
     /* What came from an `expr` has a source, and has not been checked. */
-    const stn_es_node *const parts[] = {send->event, send->target, send->type, send->delay};
+    const stn_es_node *const parts[] = {send->event, send->target, send->type};
     for (size_t i = 0; i < STN_COUNT(parts); i++)
         if (parts[i] && (!is_literal(parts[i]) || parts[i]->start))
             return false;
@@ -280,7 +299,7 @@ bool stn_send_is_fixed(const stn_action *send) {
 
 bool stn_action_may_fail(const stn_import *importer, const stn_action *action) {
     if (action->kind == STN_ACTION_FOREACH ||
-        (action->kind == STN_ACTION_SEND && !stn_send_is_fixed(action)) ||
+        (action->kind == STN_ACTION_SEND && !stn_send_is_fixed(importer, action)) ||
         (action->location && action->location->kind != STN_ES_VARIABLE))
         return true;
     const stn_es_node *const parts[] = {action->value, action->location, action->id};

@@ -18,6 +18,7 @@ typedef struct {
     bool testable;    /* it has at least its truth, as for `&&` between numbers */
     bool drifts;      /* but would compute it from rounded numbers */
     bool may_fail;
+    bool untyped;            /* an event's value, which may be a text too */
     stn_precision precision; /* a text that is put together counts as STN_ROUNDED */
     double size;             /* a guess at its magnitude, from the first values */
 } stn_facts;
@@ -33,8 +34,10 @@ static inline bool stn_facts_allow_chart(stn_facts facts) {
 
 /* What the chart's own statement would store, or NULL if it takes a program. */
 const stn_es_node *stn_chart_can_assign(const stn_import *importer, const stn_action *assign);
-/* Whether its event, its time and its way are all spelled out, and good. */
-bool stn_send_is_fixed(const stn_action *send);
+/* The seconds in a delay such as `Math.max(wait, 0) + 's'`, if the chart can say them; or NULL. */
+const stn_es_node *stn_seconds_of_delay(const stn_import *importer, const stn_es_node *delay);
+/* Whether its event, its time and its way are all sure to be good. */
+bool stn_send_is_fixed(const stn_import *importer, const stn_action *send);
 /* Not for an <if>. */
 bool stn_action_may_fail(const stn_import *importer, const stn_action *action);
 

@@ -54,6 +54,17 @@ stance_state_id stn_import_find_state(stn_import *importer, const stn_element *e
     return state;
 }
 
+const char *stn_import_value_at(const stn_import *importer, const char *text, size_t *size) {
+    size_t start = strlen(STN_SCXML_VALUE_START), end = strlen(STN_SCXML_VALUE_END);
+    if (!importer->values || strncmp(text, STN_SCXML_VALUE_START, start) != 0)
+        return NULL;
+    *size = start + 1 + end;
+    for (int i = 0; i < STANCE_MAX_VALUES && importer->values[i]; i++)
+        if (text[start] == '0' + i && strncmp(text + start + 1, STN_SCXML_VALUE_END, end) == 0)
+            return importer->values[i];
+    return NULL;
+}
+
 static bool is_state(const stn_element *element) {
     return element->tag >= STN_TAG_STATE && element->tag <= STN_TAG_HISTORY;
 }
@@ -62,9 +73,14 @@ static bool is_state(const stn_element *element) {
 static void visit_elements(stn_import *importer, stn_element *element, element_visitor *visit) {
     if (importer->document->failed)
         return;
+    bool is_transition = element->tag == STN_TAG_TRANSITION;
+    if (is_transition)
+        importer->values = stn_element_list(importer->document, element, "stance:values", false);
     visit(importer, element);
     for (stn_element *child = element->first; child; child = child->next)
         visit_elements(importer, child, visit);
+    if (is_transition)
+        importer->values = NULL;
 }
 
 const char *stn_import_id(stn_import *importer, const stn_element *element) {

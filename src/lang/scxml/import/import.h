@@ -31,6 +31,7 @@ typedef struct {
     stn_noted *stores; /* each assignment in a script, and the location of each <assign> */
     stn_noted *words;
     uint32_t program_count;
+    const char *const *values; /* the `stance:values` of the transition at hand, or NULL */
 } stn_import;
 
 /* Turns a refusal by the chart into the document's failure. */
@@ -52,6 +53,9 @@ stance_state_id stn_import_find_state(stn_import *importer, const stn_element *e
 static inline const char *stn_import_path(const stn_import *importer, stance_state_id state) {
     return state ? stance_chart_state(importer->chart, state).full_path : NULL;
 }
+
+/* The name of the event's value that `text` starts with, and the size of that start; or NULL. */
+const char *stn_import_value_at(const stn_import *importer, const char *text, size_t *size);
 
 /* NULL when there is none. It moves as others are added. */
 static inline stn_datum *stn_import_find_datum(const stn_import *importer, const char *name) {

@@ -198,12 +198,14 @@ static bool make_word(const scope *in, stn_es_node *node, const char *name) {
     }
     if (in->root->unusual && node->kind == STN_ES_CALL)
         warn_of_borrowing(in, name);
-    bool truth =
-        stn_es_is_listed("after coming during exists false going held in touching true", word.name);
+    bool truth = stn_es_is_listed(STN_SCXML_TRUTH_WORDS, word.name);
     node->kind = STN_ES_WORD;
     node->name = word.name;
     node->value.type = truth ? STN_ES_BOOLEAN : STN_ES_NUMBER;
-    stn_import_note(in->importer, &in->importer->words, node, in->action);
+    if (strcmp(word.name, "text") == 0)
+        node->value.type = STN_ES_STRING;
+    if (!in->importer->values)
+        stn_import_note(in->importer, &in->importer->words, node, in->action);
     return true;
 }
 
@@ -435,9 +437,23 @@ static void resolve_call(scope *in, stn_es_node *call) {
     }
 }
 
+static bool make_event_value(const scope *in, stn_es_node *node) {
+    size_t size = 0;
+    const char *name =
+        node->bracketed ? stn_import_value_at(in->importer, node->start, &size) : NULL;
+    if (!name || node->start + size != node->end)
+        return false;
+    node->kind = STN_ES_WORD;
+    node->name = "";
+    node->first = NULL;
+    node->value.type = STN_ES_NUMBER;
+    node->untyped = true;
+    return true;
+}
+
 static void resolve_node(scope *in, stn_es_node *node) {
     const char *owner = owner_of(in, node);
-    if (in->importer->document->failed)
+    if (in->importer->document->failed || make_event_value(in, node))
         return;
     if (node->kind == STN_ES_NAME) {
         resolve_name(in, node, false);

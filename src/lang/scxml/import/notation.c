@@ -129,10 +129,13 @@ static void translate_name(translation *job, size_t size) {
     }
     const char *word = stn_document_copy(job->importer->document, name, size);
     stance_symbol_info symbol = stance_chart_find_symbol(chart, word ? word : "");
-    const stn_datum *datum =
-        job->initial && word ? stn_import_find_datum(job->importer, word) : NULL;
-    if (datum && !datum->dynamic) {
+    const stn_datum *datum = word ? stn_import_find_datum(job->importer, word) : NULL;
+    if (datum && !datum->dynamic && job->initial) {
         emit_number(job, datum->first);
+        return;
+    }
+    if (datum && datum->alias) {
+        emit(job, datum->alias);
         return;
     }
     if (!symbol.name && is_spelled(name, size, "Infinity")) {
@@ -166,13 +169,18 @@ static void translate_symbol(translation *job) {
 }
 
 static void translate_token(translation *job) {
-    size_t size = stn_name_length(job->at);
-    if (size > 0)
-        translate_name(job, size);
-    else if (*job->at == '\'' || *job->at == '"')
+    size_t size = 0;
+    const char *value = stn_import_value_at(job->importer, job->at, &size);
+    if (value) {
+        emit(job, value);
+        job->at += size;
+    } else if (stn_name_length(job->at) > 0) {
+        translate_name(job, stn_name_length(job->at));
+    } else if (*job->at == '\'' || *job->at == '"') {
         emit_string(job, read_string(job));
-    else
+    } else {
         translate_symbol(job);
+    }
 }
 
 static void translate_node(translation *job, const stn_es_node *node) {

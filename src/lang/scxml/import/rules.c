@@ -92,9 +92,12 @@ static void align_random_numbers(stn_import *importer, const stn_element *elemen
 static void add_transition(stn_import *importer, const stn_element *element) {
     stance_rule_desc rule = {.from = read_source(importer, element), .place = element->place};
     rule.targets = read_targets(importer, element, "target");
+    importer->values = rule.values =
+        stn_element_list(importer->document, element, "stance:values", false);
     read_trigger(importer, element, &rule);
     read_options(importer->document, element, &rule);
     rule.statements = stn_import_statements(importer, element);
+    importer->values = NULL;
     align_random_numbers(importer, element);
     if (!importer->document->failed)
         stn_import_check(importer, element, stance_chart_add_rule(importer->chart, &rule));

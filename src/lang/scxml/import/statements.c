@@ -32,16 +32,35 @@ static void read_if(stn_import *importer, const stn_element *test, const stn_ele
 
 /* These next give false for what only a program can do. */
 
-static bool read_send(const stn_import *importer, const stn_action *send,
-                      stance_statement *statement) {
+/* A short array that nothing reads as `_event.data` is just the event's values. */
+static bool read_values(stn_import *importer, const stn_action *send, stance_statement *statement) {
+    const stn_es_node *array = send->value;
+    uint32_t count = array->kind == STN_ES_ARRAY ? stn_es_operand_count(array) : 0;
+    if (importer->model->reads_event || array->unusual || count == 0 || count > STANCE_MAX_VALUES)
+        return false;
+    stn_es_node list = {.start = array->first->start};
+    for (const stn_es_node *item = array->first; item; item = item->next) {
+        if (!stn_facts_allow_chart(stn_facts_of(importer, item)))
+            return false;
+        list.end = item->end;
+    }
+    statement->arguments = stn_notation_of(importer, send->place, &list);
+    return true;
+}
+
+static bool read_send(stn_import *importer, const stn_action *send, stance_statement *statement) {
     bool has_id = send->location || (send->id && stn_model_follows_events(importer->model));
-    if (!stn_send_is_fixed(send) || has_id || send->value || send->then)
+    if (!stn_send_is_fixed(importer, send) || has_id || send->then ||
+        (send->value && !read_values(importer, send, statement)))
         return false;
     statement->kind =
         send->target || send->kind == STN_ACTION_RAISE ? STANCE_DO_SEND : STANCE_DO_POST;
     statement->name = send->event->value.text;
     statement->seconds = send->seconds;
     statement->updates = send->updates;
+    if (send->delay)
+        statement->time =
+            stn_notation_of(importer, send->place, stn_seconds_of_delay(importer, send->delay));
     return true;
 }
 
@@ -58,7 +77,7 @@ static bool read_assign(stn_import *importer, const stn_action *assign,
             "it is not finite; choose with stance:numbers=\"float\" or \"double\" on <scxml>",
             datum->name);
     statement->kind = STANCE_DO_SET;
-    statement->name = datum->name;
+    statement->name = stance_chart_variable_name(importer->chart, datum->id);
     statement->value = stn_notation_of(importer, assign->place, value);
     return true;
 }

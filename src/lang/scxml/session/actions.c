@@ -102,9 +102,9 @@ static stn_es_value send_id(stn_run *run, const stn_action *action) {
 
 static void read_letter(stn_run *run, const stn_action *action, stn_letter *letter) {
     stn_es_heap *heap = &run->heap;
-    const char *type = text_of(run, action->type), *delay = text_of(run, action->delay);
     letter->name = text_of(run, action->event);
     letter->data = data_of(run, action, false);
+    const char *type = text_of(run, action->type), *delay = text_of(run, action->delay);
     if (type && !stn_scxml_is_own_processor(type))
         stn_es_throw(heap, "<send> cannot use the type \"%s\"", type);
     if (delay && !stn_scxml_parse_seconds(delay, &letter->seconds))

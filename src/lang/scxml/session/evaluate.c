@@ -192,6 +192,15 @@ static stn_es_value is_in_state(stn_run *run, const stn_es_node *node) {
     return stn_es_boolean(state && stance_machine_is_active_id(run->machine, state));
 }
 
+static stn_es_value value_of_word(const stn_run *run, const stn_es_node *node) {
+    double number = run->words[node->index].number;
+    bool textual = node->value.type == STN_ES_STRING || (node->untyped && number != 0);
+    const char *text = textual ? stance_machine_text(run->machine, number) : NULL;
+    if (text)
+        return stn_es_string(text);
+    return node->value.type == STN_ES_BOOLEAN ? stn_es_boolean(number != 0) : stn_es_number(number);
+}
+
 static stn_es_value run_statement(stn_run *run, const stn_es_node *node) {
     switch (node->kind) {
     case STN_ES_DECLARATION:
@@ -252,7 +261,7 @@ static stn_es_value run_node(stn_run *run, const stn_es_node *node) {
     case STN_ES_SYSTEM:
         return stn_run_system_variable(run, (stn_system_variable)node->index);
     case STN_ES_WORD:
-        return (stn_es_value){.type = node->value.type, .number = run->words[node->index].number};
+        return value_of_word(run, node);
     case STN_ES_RANDOM:
         return run->heap.read_only
                    ? stn_es_give_up(&run->heap, "a condition's function cannot call Math.random")

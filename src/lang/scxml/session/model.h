@@ -32,7 +32,8 @@ typedef struct {
     bool fixed;   /* the game or `stance:integer` chose its type */
     bool inexact; /* it may hold such as 0.1, which a float has only roughly */
     bool shared;
-    bool hidden; /* it starts as an object, which no variable of a chart could show */
+    const char *alias; /* its name in the chart, where that is not its id */
+    bool hidden;       /* it starts as an object, which no variable of a chart could show */
     stance_place place;
 } stn_datum;
 
