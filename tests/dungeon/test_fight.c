@@ -144,6 +144,26 @@ TEST(care_wins_and_swinging_alone_does_not) {
     assert_in_range(wins_in_four(PLAYER_RECKLESS), 0, 1);
 }
 
+TEST(random_keys_cause_no_fault_and_every_turn_comes_back_after_a_death) {
+    test_fight fight;
+    open_fight(&fight, (stance_stage_desc){0});
+    uint64_t seed = 3;
+    int retries = 0;
+    for (int tick = 0; tick < 30000 && retries < 3; tick += 10) {
+        fight_keys keys = (fight_keys)test_random_below(&seed, 256);
+        bool was_retrying = is_in(&fight, fight.dungeon, "Retry");
+        for (int i = 0; i < 10; i++)
+            fight_tick(&fight, keys);
+        if (was_retrying && is_in(&fight, fight.dungeon, "Wave")) {
+            assert_near(stance_stage_get_shared(fight.stage, "turns"), 2, 0);
+            assert_near(get(&fight, fight.hero, "hp"), 100, 0);
+            retries++;
+        }
+    }
+    assert_int_equal(retries, 3);
+    fight_close(&fight);
+}
+
 static void write_changes(FILE *file, int tick, fight_keys before, fight_keys after) {
     for (int i = 0; i < KEY_COUNT; i++)
         if ((before ^ after) >> i & 1)
@@ -185,6 +205,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(
             mispredicted_and_rolled_back_seven_ticks_on_every_tick_it_keeps_every_hash),
         cmocka_unit_test(a_save_carries_the_fight_into_a_new_stage_at_any_moment),
+        cmocka_unit_test(random_keys_cause_no_fault_and_every_turn_comes_back_after_a_death),
         cmocka_unit_test(care_wins_and_swinging_alone_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,6 +21,7 @@ typedef struct {
 static stn_section *add_section(outline_reader *reader, stn_section *parent, const stn_token *name,
                                 const stn_token *place) {
     stn_loader *loader = reader->loader;
+    int column = place->column;
     stn_section *section =
         stn_arena_allocate(&loader->arena, loader->allocator, 1, sizeof *section);
     const char *copy = stn_arena_copy(&loader->arena, loader->allocator, name ? name->text : "",
@@ -29,8 +30,8 @@ static stn_section *add_section(outline_reader *reader, stn_section *parent, con
         stn_load_run_out(loader);
         return NULL;
     }
-    *section = (stn_section){
-        .parent = parent, .name = copy, .line = loader->line, .column = place->column};
+    *section =
+        (stn_section){.parent = parent, .name = copy, .line = loader->line, .column = column};
     if (parent) {
         *(parent->last_child ? &parent->last_child->next : &parent->first_child) = section;
         parent->last_child = section;

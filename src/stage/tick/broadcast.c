@@ -144,7 +144,8 @@ static stance_result resume_broadcast(stance_stage *stage, stn_target_ref nobody
     uint32_t count = stn_point_index_within(&broadcasts->places, &query);
     for (uint32_t i = 0; i < count; i++) {
         stn_target_ref ref = stn_stage_lookup(stage, (stance_target)broadcasts->places.found[i]);
-        if (could_hear_broadcast(ref.group, broadcast) && !deliver_broadcast(ref, broadcast))
+        if (ref.group && could_hear_broadcast(ref.group, broadcast) &&
+            !deliver_broadcast(ref, broadcast))
             break;
     }
     return stn_ok();

@@ -109,6 +109,23 @@ test("a state changes its target's tag, and an empty one puts it back", function
   check.equal(imp:tag(), "Enemy")
 end)
 
+test("a transition removes its own target, with no callback", function()
+  local stage = state.stage()
+  local stone = stage:spawn(state.define {
+    states = { "Fly" },
+    transitions = {
+      { when = state.event("land"), remove = true },
+      { when = state.event("graze"), remove = false, retag = "Chipped" },
+    },
+  })
+  stone:send("graze")
+  stage:tick()
+  check.equal(stone:exists(), true)
+  stone:send("land")
+  stage:tick()
+  check.equal(stone:exists(), false)
+end)
+
 test("timers take expressions, count overall, and wait through a freeze", function()
   local m = state.machine {
     vars = { gap = 2, beats = 0 },

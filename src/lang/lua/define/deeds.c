@@ -192,9 +192,13 @@ stance_statements stn_lua_read_deeds(const stn_lua_author *author, int table, st
     bool cools = stn_push_field(reading, table, "cooldown"),
          freezes = stn_push_field(reading, table, "freeze");
     int tag = stn_push_field(reading, table, "retag");
+    int removal = stn_push_field(reading, table, "remove");
+    bool removes = removal && lua_toboolean(lua, removal);
+    if (removal && lua_type(lua, removal) != LUA_TBOOLEAN)
+        stn_reading_reject(reading, table, "remove", "\"remove\" must be true or false");
     size_t count = before.count;
-    size_t total =
-        count + (size_t)(send_count + spawn_count) + (choices != 0) + cools + freezes + (tag != 0);
+    size_t total = count + (size_t)(send_count + spawn_count) + (choices != 0) + cools + freezes +
+                   (tag != 0) + removes;
     if (total == count)
         return before;
     stance_statement *items = stn_push_scratch(lua, total, sizeof *items);
@@ -218,6 +222,9 @@ stance_statements stn_lua_read_deeds(const stn_lua_author *author, int table, st
                     : read_spawn_deed(reading, stn_push_item(reading, spawns, i - send_count));
         items[count].place = stn_reading_place(reading, table, is_send ? "send" : "spawn");
     }
+    if (removes)
+        items[count++] = (stance_statement){.kind = STANCE_DO_REMOVE,
+                                            .place = stn_reading_place(reading, table, "remove")};
     if (choices) {
         items[count] = read_choose_deed(author, choices, choice_count, scope);
         items[count++].place = stn_reading_place(reading, table, "choose");

@@ -1,5 +1,5 @@
 /* The fields of a state or a transition that are statements but no cues: `cooldown`, `freeze`,
- * `retag`, `send`, `spawn` and `choose`. They run in that order, after the cues. */
+ * `retag`, `send`, `spawn`, `remove` and `choose`. They run in that order, after the cues. */
 #ifndef STN_LANG_LUA_DEFINE_DEEDS_H
 #define STN_LANG_LUA_DEFINE_DEEDS_H
 
@@ -8,7 +8,7 @@
 // clang-format off
 #define STN_LUA_DEED_FIELDS \
     {.name = "cooldown"}, {.name = "freeze"}, {.name = "retag"}, \
-    {.name = "send"}, {.name = "spawn"}, {.name = "choose"}
+    {.name = "send"}, {.name = "spawn"}, {.name = "remove"}, {.name = "choose"}
 // clang-format on
 
 /* `before` and then those statements, in pushed memory. */
