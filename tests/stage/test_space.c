@@ -51,8 +51,8 @@ TEST(crowds_of_a_few_shapes_overlap_as_in_a_test_of_all_pairs) {
 }
 
 static void check_point_query(stn_point_index *index, const stn_point *points, uint32_t count,
-                              const stn_point_query *query) {
-    uint32_t within = stn_point_index_within(index, query), seen = 0;
+                              const stn_point_query *query, bool lists) {
+    uint32_t within = lists ? stn_point_index_within(index, query) : 0, seen = 0;
     int32_t nearest = 0;
     double least = INFINITY;
     for (const stn_point *point = points; point < points + count; point++) {
@@ -61,11 +61,12 @@ static void check_point_query(stn_point_index *index, const stn_point *points, u
             squares += pow(point->at[axis] - query->from[axis], 2);
         if (point->id == query->except || sqrt(squares) > query->radius)
             continue;
-        assert_int_equal(index->found[seen++], point->id);
+        assert_true(!lists || index->found[seen] == (uint64_t)point->id);
+        seen++;
         nearest = sqrt(squares) < least ? point->id : nearest;
         least = fmin(least, sqrt(squares));
     }
-    assert_int_equal(within, seen);
+    assert_true(!lists || within == seen);
     assert_int_equal(stn_point_index_count(index, query), seen);
     assert_int_equal(stn_point_index_nearest(index, query), nearest);
 }
@@ -87,13 +88,14 @@ TEST(points_are_found_as_in_a_search_of_them_all) {
         }
         for (uint32_t i = count; i-- > 0;)
             stn_point_index_add(&index, points[i].id, points[i].at);
-        for (uint32_t i = 0; i < 50; i++) {
+        for (uint32_t i = 0; i < 60; i++) {
             stn_point_query query = {
                 .radius = i % 3 ? test_random_below(&seed, 40) / 4.0 : INFINITY,
                 .except = (int32_t)test_random_below(&seed, i % 2 * count + 1)};
             for (size_t axis = 0; axis < 3; axis++)
                 query.from[axis] = on_lattice(&seed, axis == 1 ? 3 : 2 * width);
-            check_point_query(&index, points, count, &query);
+            /* A list builds the tree, so the cells answer until then. */
+            check_point_query(&index, points, count, &query, i >= 40);
         }
     }
     stn_point_index_release(&index, NULL);

@@ -61,10 +61,13 @@ static STN_NOINLINE void finish_visit(stn_frame *frame) {
         store->wake.wake[frame->row] = (uint32_t)store->ticks;
 }
 
-/* Runs the second half of an update. False if the row is left as its scan found it. With `flat`,
- * the chart has no nesting and no late rules. */
-STN_INLINE bool visit_row(stn_store *store, uint32_t row, bool rises, bool flat) {
-    enum { TIMED_PARTS = STN_ROW_WAITING | STN_ROW_COUNTING | 1 << STN_ENTRY_LOCK };
+_Static_assert(STN_HANDLES_PER_PAGE % 64 == 0, "the machines of a mask's word lie together");
+
+/* A row with one of these has more to do after its update than to sleep on. */
+enum { TIMED_PARTS = STN_ROW_WAITING | STN_ROW_COUNTING | 1 << STN_ENTRY_LOCK };
+
+/* Runs the second half of an update. False if the row is left as its scan found it. */
+static bool visit_row(stn_store *store, uint32_t row, bool rises) {
     store->wake.turn = row;
     if (rises)
         store->risen = row + 1;
@@ -72,13 +75,10 @@ STN_INLINE bool visit_row(stn_store *store, uint32_t row, bool rises, bool flat)
     stn_frame_open(&frame, store, row, stn_store_machine(store, row));
     const stn_row *record = frame.record;
     uint32_t flags = record->flags, *wake = &store->wake.wake[row], due = *wake;
-    if (flat)
-        stn_update_state(&frame, store->chart->states[record->slots[0].state], store->step);
-    else
-        stn_update_states(&frame, store->step);
+    stn_update_states(&frame, store->step);
     if (STN_UNLIKELY(frame.is.moves | (record->flags ^ flags) | (flags & TIMED_PARTS) |
                      store->observer_count) ||
-        (!flat && (store->chart->features & STN_HAS_LATE_RULES))) {
+        (store->chart->features & STN_HAS_LATE_RULES)) {
         finish_visit(&frame);
         return true;
     }
@@ -173,20 +173,54 @@ STN_INLINE bool basis_has_changed(const stn_store *store, scan_basis basis) {
            (store->chart->revision ^ basis.revision);
 }
 
+/* Not zero once a callback has asked for a change, or has failed. */
+STN_INLINE unsigned frame_news(const stn_frame *frame) {
+    return (unsigned)(frame->is.failure | frame->is.halted | frame->is.buffered | frame->is.moves |
+                      frame->slot.kind);
+}
+
 /* Visits the rows of a flat chart from `lane` on, while they follow one another and nothing comes
- * between. Gives the last. */
+ * between. Gives the last. One frame serves them all, and each row's state is fetched a turn early,
+ * so that the processor soon learns of a callback that it has mispredicted. */
 static STN_NOINLINE size_t visit_lanes(block_pass *self, scan_basis basis, size_t lane,
                                        size_t last) {
     stn_store *store = self->store;
-    const stn_workspace work = *self->work;
-    bool rises = self->pass & STN_PASS_EARLY;
-    for (uint32_t row = self->first_row + (uint32_t)lane;; lane++, row++) {
-        if (visit_row(store, row, rises, true))
-            self->ran[self->ran_count++] = (uint16_t)lane;
-        if (lane == last || basis_has_changed(store, basis) ||
-            lane_was_written(&work, basis.guarded, lane + 1))
+    const stn_workspace *work = self->work;
+    stn_state *const *states = store->chart->states;
+    uint32_t row = self->first_row + (uint32_t)lane;
+    stn_frame frame;
+    stn_frame_open(&frame, store, row, stn_store_machine(store, row));
+    for (const stn_state *state = states[frame.record->slots[0].state];; lane++, row++) {
+        stn_row *record = frame.record,
+                *next = (stn_row *)(void *)((char *)record + (lane < last ? stn_row_size(1) : 0));
+        const stn_state *next_state = states[next->slots[0].state];
+        uint32_t flags = record->flags, due = store->wake.wake[row];
+        store->wake.turn = row;
+        store->risen = row + 1;
+        frame.running = state;
+        if (STN_UNLIKELY(state->statements[STANCE_ON_UPDATE]))
+            stn_run_statements(&frame, state, state->statements[STANCE_ON_UPDATE]);
+        if (state->update)
+            state->update(frame.machine, store->step, state->data);
+        if (STN_UNLIKELY(frame_news(&frame) | (record->flags ^ flags) | (flags & TIMED_PARTS) |
+                         store->observer_count))
+            break;
+        store->wake.wake[row] = due;
+        if (STN_UNLIKELY(lane == last || basis_has_changed(store, basis) ||
+                         lane_was_written(work, basis.guarded, lane + 1))) {
+            store->frames = frame.outer;
             return lane;
+        }
+        frame.row = row + 1;
+        frame.record = next;
+        frame.machine++;
+        state = next_state;
     }
+    frame.running = NULL;
+    stn_settle(&frame);
+    finish_visit(&frame);
+    self->ran[self->ran_count++] = (uint16_t)lane;
+    return lane;
 }
 
 /* The last of the visited lanes that follow this one in its word with none awake among them. */
@@ -204,7 +238,7 @@ STN_INLINE size_t run_lane(block_pass *self, const stn_findings *found, scan_bas
         return visit_lanes(self, basis, lane, end_of_visits(found, lane));
     if (awake)
         stn_crowd_run_row(self->store, row, self->pass);
-    if (awake || visit_row(self->store, row, self->pass & STN_PASS_EARLY, false))
+    if (awake || visit_row(self->store, row, self->pass & STN_PASS_EARLY))
         self->ran[self->ran_count++] = (uint16_t)lane;
     return lane;
 }
@@ -279,7 +313,9 @@ void stn_block_run(stn_store *store, const stn_crowd_options *options,
     self.counting =
         pass & STN_PASS_EARLY ? stn_block_members(self.work, block)->counting : (stn_mask){{0}};
     self.sleepers_have_work = self.program->written_count > 0 || !stn_mask_is_empty(&self.counting);
-    self.visits_are_plain = !(store->chart->features & (STN_HAS_NESTING | STN_HAS_LATE_RULES)) &&
+    self.visits_are_plain = pass == STN_PASS_WHOLE && store->width == 1 &&
+                            !(store->chart->features &
+                              (STN_HAS_NESTING | STN_HAS_LATE_RULES | STN_HAS_IMMEDIATE_RULES)) &&
                             stn_mask_is_empty(&self.counting);
     self.ran_count = 0;
     run_stretches(&self);

@@ -7,6 +7,7 @@
 #include "stage/cues/advance.h"
 
 #include "anim/playback/coast.h"
+#include "anim/playback/open_windows.h"
 #include "base/tasks.h"
 #include "stage/cues/gait.h"
 #include "stage/cues/ik.h"
@@ -19,6 +20,12 @@ enum { ADVANCE_BLOCKS_PER_TASK = 4, MOST_EVENTS_IN_SECOND_PASS = 3 };
 
 /* Without one of these flags, a row is neither paused nor scaled. */
 enum { ROW_HAS_OWN_TIME = STN_ROW_PAUSED | 1 << STN_ENTRY_SCALE };
+
+static uint32_t playing_blocks(const stn_group *group) {
+    if (group->parts.marked[STN_MARK_PLAYING] == 0)
+        return 0;
+    return (group->store->count + STN_TURN_ROWS - 1) / STN_TURN_ROWS;
+}
 
 static bool is_target_paused(stn_target_ref ref) {
     return stn_store_row(ref.group->store, ref.row)->flags & STN_ROW_PAUSED;
@@ -90,9 +97,15 @@ static void steer_one_instance(stn_target_ref ref, stn_cue_instance *instance) {
         (void)stn_gait_steer(ref, instance);
         return;
     }
+    uint8_t phase = instance->phase;
+    if (instance->kind == STN_CUE_MOTION) { /* it needs no animator, which is then not fetched */
+        (void)stn_motion_cue.steer(ref, instance, NULL);
+        if (instance->phase != phase)
+            stn_target_stir(ref);
+        return;
+    }
     stn_animator_access access;
     stn_animator_access_open(&access, ref);
-    uint8_t phase = instance->phase;
     (void)stn_instance_type(instance)->steer(ref, instance, &access);
     if (instance->phase != phase || access.queue.count > 0) {
         stn_target_stir(ref);
@@ -100,9 +113,24 @@ static void steer_one_instance(stn_target_ref ref, stn_cue_instance *instance) {
     }
 }
 
+static void fetch_for_steering(stn_group *group, uint32_t block) {
+    const stn_turns *turns = &group->parts.turns[block];
+    stn_fetch_instances(group, block,
+                        group->parts.marks[STN_MARK_PLAYING][block] & ~turns->surveyed);
+    for (uint64_t rows = turns->steering; rows; rows &= rows - 1) {
+        unsigned index = stn_lowest_bit(rows);
+        const stn_cue_instance *instance = stn_instance_at(
+            (stn_target_ref){group, block * STN_TURN_ROWS + index}, turns->steered[index]);
+        STN_PREFETCH(instance);
+        STN_PREFETCH(instance->numbers);
+    }
+}
+
 static void steer_block(stn_group *group, uint32_t block) {
     stn_turns *turns = &group->parts.turns[block];
     const uint64_t *playing = &group->parts.marks[STN_MARK_PLAYING][block];
+    if (block + 1 < playing_blocks(group))
+        fetch_for_steering(group, block + 1);
     for (uint64_t ahead = UINT64_MAX, rows;
          (rows = *playing & (~turns->surveyed | turns->steering) & ahead) != 0;) {
         unsigned index = stn_lowest_bit(rows);
@@ -255,7 +283,8 @@ static uint64_t coast_block(stn_group *group, uint32_t block, uint64_t rows, stn
     size_t size = parts->sizes[STN_COLUMN_PLAYER];
     uint8_t *players = parts->columns[STN_COLUMN_PLAYER] + (size_t)block * STN_TURN_ROWS * size;
     const stn_rig_binding *rig_bindings = group->rig_bindings;
-    uint64_t stuck = 0;
+    const bool has_windows = stn_cues_of(group->chart)->boxes.hits_in_windows;
+    uint64_t stuck = 0, windowless = 0;
     for (; rows; rows &= rows - 1) {
         unsigned index = stn_lowest_bit(rows);
         stn_player *player = (void *)(players + index * size);
@@ -263,10 +292,14 @@ static uint64_t coast_block(stn_group *group, uint32_t block, uint64_t rows, stn
             continue;
         double speed = steps[index].speed < 0 ? player->speed : steps[index].speed;
         steps[index].speed = speed;
-        if (!stn_animator_coast(rig_bindings[player->rig_binding - 1].setup,
-                                (stn_anim_state *)(player + 1), speed, steps[index].seconds))
+        stance_animator animator = {.setup = rig_bindings[player->rig_binding - 1].setup,
+                                    .state = (stn_anim_state *)(player + 1)};
+        if (!stn_animator_coast(animator.setup, animator.state, speed, steps[index].seconds))
             stuck |= stn_turn_bit(index);
+        else if (has_windows && !stn_animator_may_have_spans(&animator))
+            windowless |= stn_turn_bit(index);
     }
+    parts->turns[block].windowless = windowless;
     return stuck;
 }
 
@@ -292,12 +325,6 @@ static void take_turns_in_block(stn_group *group, uint32_t block) {
         take_full_turn((stn_target_ref){group, block * STN_TURN_ROWS + index}, steps[index].speed,
                        !(stuck >> index & 1), &events);
     }
-}
-
-static uint32_t playing_blocks(const stn_group *group) {
-    if (group->parts.marked[STN_MARK_PLAYING] == 0)
-        return 0;
-    return (group->store->count + STN_TURN_ROWS - 1) / STN_TURN_ROWS;
 }
 
 static void take_turns(size_t task, void *context) {

@@ -3,9 +3,6 @@
 #include "base/maths.h"
 #include "stage/world/place.h"
 
-/* Building a tree costs about as much as looking through all its points this many times. */
-enum { ASKS_BEFORE_A_TREE = 24 };
-
 static double seen_axis(const stn_view *view, stn_target_ref ref, uint32_t axis) {
     if (!stn_seen_row(view, ref))
         return stn_target_axis(ref, axis);
@@ -63,38 +60,24 @@ static void fill_tag_index(const stance_stage *stage, uint32_t number) {
     for (uint32_t i = 0; i < stage->sight->view_count; i++) {
         const stn_view *view = &stage->sight->views[i];
         size_t row_size = stage->groups[i]->store->row_size;
-        for (uint32_t row = 0; (view->meaning[number] || view->tags) && row < view->count; row++) {
-            const stn_row *seen = (const void *)(view->rows + row * row_size);
-            if (!(seen->flags & STN_ROW_FREE) && stn_view_has_tag(stage, view, number, row))
-                stn_point_index_add(&subject->index, seen->id,
-                                    view->places ? view->places[row] : origin);
+        const stn_view seen_group = *view;
+        stn_point_index index = subject->index; /* copies, which can stay in registers */
+        for (uint32_t row = 0, end = view->meaning[number] || view->tags ? view->count : 0;
+             row < end; row++) {
+            const stn_row *seen = (const void *)(seen_group.rows + row * row_size);
+            if (!(seen->flags & STN_ROW_FREE) &&
+                (!seen_group.tags || stn_view_has_tag(stage, view, number, row)))
+                stn_point_index_add(&index, seen->id,
+                                    seen_group.places ? seen_group.places[row] : origin);
         }
+        subject->index.count = index.count;
     }
     subject->is_filled = true;
-    subject->asks = 0;
 }
 
 static double distance_from_query(const stn_point_query *query, const double *at) {
     double x = at[0] - query->from[0], y = at[1] - query->from[1], z = at[2] - query->from[2];
     return sqrt(x * x + y * y + z * z);
-}
-
-static double look_through_points(const stn_point_index *index, const stn_point_query *query,
-                                  bool counts) {
-    double best = query->radius;
-    int32_t found = 0;
-    for (const stn_point *point = index->points; point < index->points + index->count; point++) {
-        double distance = distance_from_query(query, point->at);
-        if (distance > best || point->id == query->except)
-            continue;
-        if (counts) {
-            found++;
-        } else if (distance < best || !found || point->id < found) {
-            best = distance;
-            found = point->id;
-        }
-    }
-    return found;
 }
 
 /* Whether the asker is itself among the points that a count finds. */
@@ -117,10 +100,6 @@ static double see_tag(stn_target_ref ref, uint32_t number, bool counts, double r
         query.from[axis] = stn_target_axis(ref, axis);
     if (counts && radius == INFINITY)
         return subject->index.count - counts_itself(ref, number, &query);
-    if (subject->asks < ASKS_BEFORE_A_TREE) {
-        subject->asks++;
-        return look_through_points(&subject->index, &query, counts);
-    }
     if (!counts)
         return stn_point_index_nearest(&subject->index, &query);
     query.except = 0;

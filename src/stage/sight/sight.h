@@ -15,7 +15,6 @@ typedef struct {
     bool ignore_case;
     stn_point_index index; /* a tag's targets, once `is_filled` */
     bool is_filled;
-    uint32_t asks;    /* since then */
     stn_map touching; /* the targets that touch one with the tag */
 } stn_subject;
 

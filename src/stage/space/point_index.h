@@ -1,5 +1,7 @@
-/* Answers which of a set of points are near a place, with a k-d tree that is built on the first
- * question. A distance is the square root of the summed squares, x first, as in `distance()`. */
+/* Answers which of a set of points are near a place. It looks through them all for the first few
+ * questions, then sorts them into a flat grid, and builds a k-d tree once that has cost as much as
+ * the tree would. A distance is the square root of the summed squares, x first, as in `distance()`.
+ */
 #ifndef STN_STAGE_SPACE_POINT_INDEX_H
 #define STN_STAGE_SPACE_POINT_INDEX_H
 
@@ -12,6 +14,13 @@ typedef struct {
     int32_t id;
 } stn_point;
 
+/* Square cells over the points' bounds along x and z. */
+typedef struct {
+    double least[2], most[2], scale;
+    uint32_t counts[2]; /* 0 until the points are sorted */
+    uint32_t *words;    /* four for each point: their order, their cells, and each cell's start */
+} stn_point_cells;
+
 /* Starts as all zero. */
 typedef struct {
     stn_point *points;
@@ -19,6 +28,8 @@ typedef struct {
     uint64_t *found; /* twice `capacity` */
     uint32_t count, capacity;
     uint32_t node_count; /* 0 until it is built */
+    stn_point_cells cells;
+    uint64_t effort; /* points and rows of cells that have been looked at without the tree */
 } stn_point_index;
 
 /* The points within `radius` of `from`, its edge included, but for the one whose id is `except`. */
@@ -39,11 +50,9 @@ static inline void stn_point_index_add(stn_point_index *index, int32_t id, const
     index->points[index->count++] = (stn_point){{at[0], at[1], at[2]}, id};
 }
 
-/* The questions do this if need be. Once it is done, any thread may ask the first two. */
-void stn_point_index_build(stn_point_index *index);
 /* 0 for none. A tie goes to the lower id. */
 int32_t stn_point_index_nearest(stn_point_index *index, const stn_point_query *query);
-/* With no `except`, this counts whole branches at a time. */
+/* With no `except`, the tree counts whole branches at a time. */
 uint32_t stn_point_index_count(stn_point_index *index, const stn_point_query *query);
 /* Puts the ids in `index->found`, in rising order, and gives their number. */
 uint32_t stn_point_index_within(stn_point_index *index, const stn_point_query *query);

@@ -109,12 +109,12 @@ static void meet_victim(const stn_strike_work *work, const stn_sweep *sweep,
 
 static void meet_pairs(size_t share, void *context) {
     stn_strike_work *work = context;
-    const stn_pairs *pairs = &work->search.pairs;
+    const stn_pairs *pairs = &work->pairs;
     victim_body body;
     uint32_t first = stn_share_start(work, pairs->count, share),
              end = stn_share_start(work, pairs->count, share + 1);
     for (uint32_t i = first; i < end; i++) {
-        stn_target_ref victim = work->victims[pairs->items[i] >> 32];
+        stn_target_ref victim = work->victims[pairs->items[i] >> 32].ref;
         if (i == first || pairs->items[i] >> 32 != pairs->items[i - 1] >> 32)
             place_victim(victim, &body, &work->memos[share]);
         meet_victim(work, &work->sweeps[(uint32_t)pairs->items[i]], &body, &work->meetings[i]);
@@ -123,7 +123,7 @@ static void meet_pairs(size_t share, void *context) {
 }
 
 bool stn_find_meetings(stn_strike_work *work) {
-    uint32_t pairs = work->search.pairs.count;
+    uint32_t pairs = work->pairs.count;
     if (!stn_reserve(stn_stage_allocator(work->stage), &work->meetings, &work->meeting_capacity,
                      pairs, sizeof *work->meetings))
         return false;

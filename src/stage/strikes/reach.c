@@ -146,6 +146,7 @@ static void measure_strays(const stance_rig *rig, int anchor, stn_hurt_bounds *b
             stray = fmax(stray, stn_vector_length(stn_vector_minus(
                                     anchor_position(rig, anchor, clip, i), centre)));
         bounds->strays[clip] = (float)stn_clamp_to_float(stray * REACH_SLACK);
+        bounds->furthest = fmaxf(bounds->furthest, bounds->strays[clip]);
     }
 }
 
@@ -168,7 +169,8 @@ static bool measure_hurt_bounds(stn_group *group, stn_rig_binding *binding) {
         *binding->hurt_bounds =
             (stn_hurt_bounds){ends.cues->boxes.hurtbox_count,
                               rig->clip_count,
-                              {(float)height, (float)stn_clamp_to_float(radius * REACH_SLACK)}};
+                              {(float)height, (float)stn_clamp_to_float(radius * REACH_SLACK)},
+                              0};
         measure_strays(rig, anchor, binding->hurt_bounds);
     }
     stn_release(allocator, habits);
@@ -186,6 +188,21 @@ bool stn_group_measure_reach(stn_group *group) {
             return false;
     }
     return true;
+}
+
+float stn_group_longest_reach(const stn_group *group) {
+    float longest = 0;
+    for (uint32_t i = 0; i < group->rig_binding_capacity; i++) {
+        const stn_rig_binding *binding = &group->rig_bindings[i];
+        if (!binding->setup)
+            continue;
+        float radius = binding->hurt_bounds->from_anchor.radius,
+              stray = binding->hurt_bounds->furthest;
+        for (int number = 0; number < binding->setup->layer_count; number++)
+            radius += binding->setup->layers[number].additive ? 2 * stray + stray : stray;
+        longest = fmaxf(longest, radius);
+    }
+    return longest;
 }
 
 stn_reach stn_chart_plain_reach(const stance_chart *chart) {

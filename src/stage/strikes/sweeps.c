@@ -58,20 +58,49 @@ static bool add_sweeps_of_target(stn_strike_work *work, stn_target_ref ref,
     return made;
 }
 
+static bool add_sweeps_of_row(stn_strike_work *work, stn_target_ref ref,
+                              const stn_chart_boxes *boxes) {
+    stn_window_span spans[STN_MOST_WINDOW_SPANS];
+    uint32_t span_count = boxes->hits_in_windows && stn_target_player(ref) &&
+                                  stn_animator_may_have_spans(stn_target_animator(ref))
+                              ? stn_animator_window_spans(stn_target_animator(ref), spans)
+                              : 0;
+    if ((span_count == 0 && !boxes->hits_without_windows) ||
+        !stn_group_target(ref.group, ref.row) || stn_attacker_waits(ref))
+        return true;
+    return add_sweeps_of_target(work, ref, spans, span_count);
+}
+
+/* Those of a block that may have a live hitbox. */
+static uint64_t possible_attackers(const stn_group *group, uint32_t block,
+                                   const stn_chart_boxes *boxes) {
+    uint32_t first = block * STN_TURN_ROWS, count = group->store->count;
+    if (first >= count)
+        return 0;
+    if (boxes->hits_without_windows)
+        return count - first < STN_TURN_ROWS ? stn_turn_bit(count - first) - 1 : UINT64_MAX;
+    if (!group->parts.turns)
+        return 0;
+    const stn_turns *turns = &group->parts.turns[block];
+    return group->parts.marks[STN_MARK_PLAYING][block] & ~(turns->windowless & turns->surveyed);
+}
+
+static void fetch_attackers(stn_group *group, uint32_t block, uint64_t rows) {
+    for (; rows; rows &= rows - 1)
+        stn_fetch_player((stn_target_ref){group, block * STN_TURN_ROWS + stn_lowest_bit(rows)});
+}
+
 static bool add_sweeps_of_group(stn_strike_work *work, stn_group *group) {
     const stn_chart_boxes *boxes = &stn_cues_of(group->chart)->boxes;
     if (!boxes->hits_in_windows && !boxes->hits_without_windows)
         return true;
-    stn_window_span spans[STN_MOST_WINDOW_SPANS];
-    for (stn_target_ref ref = {group, 0}; ref.row < group->store->count; ref.row++) {
-        stn_fetch_player_ahead(ref);
-        uint32_t span_count = boxes->hits_in_windows && stn_target_player(ref) &&
-                                      stn_animator_may_have_spans(stn_target_animator(ref))
-                                  ? stn_animator_window_spans(stn_target_animator(ref), spans)
-                                  : 0;
-        if ((span_count > 0 || boxes->hits_without_windows) && stn_group_target(group, ref.row) &&
-            !stn_attacker_waits(ref) && !add_sweeps_of_target(work, ref, spans, span_count))
-            return false;
+    for (uint32_t block = 0; block * STN_TURN_ROWS < group->store->count; block++) {
+        fetch_attackers(group, block + 1, possible_attackers(group, block + 1, boxes));
+        for (uint64_t rows = possible_attackers(group, block, boxes); rows; rows &= rows - 1)
+            if (!add_sweeps_of_row(
+                    work, (stn_target_ref){group, block * STN_TURN_ROWS + stn_lowest_bit(rows)},
+                    boxes))
+                return false;
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "stage/strikes/victims.h"
 
 #include "stage/strikes/reach.h"
+#include "stage/strikes/sweep_cells.h"
 
 /* In the grid, a victim's id is its index, and a sweep's is this more. */
 enum { FIRST_SWEEP_ID = 1 << 30 };
@@ -41,84 +42,57 @@ static stn_reach reach_with_shape(stn_reach reach, const stance_shape *shape) {
     return reach;
 }
 
-static bool add_victims_of_group(stn_strike_work *work, stn_group *group) {
-    const stn_chart_boxes *boxes = &stn_cues_of(group->chart)->boxes;
-    bool has_hurtboxes = boxes->hurtbox_count > 0;
-    bool uses_shape = !boxes->hides_shape && stn_group_may_have_shapes(group);
-    if (!has_hurtboxes && !uses_shape)
-        return true;
-    if (has_hurtboxes && !stn_group_measure_reach(group))
-        return false;
-    uint64_t tick = stn_running_tick(work->stage);
-    stn_reach plain = has_hurtboxes ? stn_chart_plain_reach(group->chart) : (stn_reach){0};
-    for (stn_target_ref ref = {group, 0}; ref.row < group->store->count; ref.row++) {
-        stn_fetch_player_ahead(ref);
-        if (!stn_group_target(group, ref.row))
-            continue;
-        stn_reach reach = has_hurtboxes && stn_target_player(ref) ? stn_target_reach(ref) : plain;
-        if (uses_shape) {
-            stance_shape shape = stn_target_shape(ref);
-            reach = reach_with_shape(reach, &shape);
-        }
-        if (reach.radius == 0)
-            continue;
-        stn_segment way = stn_target_way(ref, tick);
-        stn_vector step = stn_vector_minus(way.to, way.from),
-                   centre = stn_vector_plus(way.from, step, 0.5);
-        centre.y += reach.height;
-        if (!add_bounding_volume(&work->search.grid, (int32_t)work->victim_count, centre,
-                                 reach.radius + stn_vector_length(step) / 2))
-            return false;
-        work->victims[work->victim_count++] = ref;
+/* What can be struck of a group's targets. */
+typedef struct {
+    bool has_hurtboxes, uses_shape;
+    stn_reach plain;
+    double longest_step; /* of one that uses the cells */
+    int64_t tries;       /* of sweeps in the cells that are left */
+} group_bodies;
+
+/* Its radius is 0 if it cannot be struck. */
+STN_INLINE stn_victim bound_victim(stn_target_ref ref, const group_bodies *bodies,
+                                   stn_segment way) {
+    stn_reach reach =
+        bodies->has_hurtboxes && stn_target_player(ref) ? stn_target_reach(ref) : bodies->plain;
+    if (bodies->uses_shape) {
+        stance_shape shape = stn_target_shape(ref);
+        reach = reach_with_shape(reach, &shape);
     }
-    return true;
+    stn_vector step = stn_vector_minus(way.to, way.from);
+    stn_victim victim = {ref, stn_vector_plus(way.from, step, 0.5), 0};
+    victim.centre.y += reach.height;
+    /* The little more is for rounding, since touching counts. */
+    if (reach.radius > 0)
+        victim.radius = (reach.radius + stn_vector_length(step) / 2) * (1 + 1e-5);
+    return victim;
 }
 
-static bool fill_strike_grid(stn_strike_work *work) {
-    const stance_stage *stage = work->stage;
-    uint32_t targets = stage->world.handles.count;
-    work->victim_count = 0;
-    bool made = stn_grid_open(&work->search.grid, stn_stage_allocator(stage),
-                              targets + work->sweep_count) &&
-                stn_reserve(stn_stage_allocator(stage), &work->victims, &work->victim_capacity,
-                            targets, sizeof *work->victims);
-    for (uint32_t rank = 0; made && rank < stage->world.order_count; rank++)
-        made = add_victims_of_group(work, stn_stage_group_at(stage, rank));
-    for (uint32_t i = 0; made && i < work->sweep_count; i++) {
-        const stn_sweep *sweep = &work->sweeps[i];
-        stn_vector across = stn_vector_minus(sweep->bounds.most, sweep->bounds.least);
-        made = add_bounding_volume(&work->search.grid, FIRST_SWEEP_ID + (int32_t)i,
-                                   stn_vector_plus(sweep->bounds.least, across, 0.5),
-                                   stn_vector_length(across) / 2 +
-                                       sweep->box->plan.numbers[STN_BOX_RADIUS]);
-    }
-    return made;
+/* Both searches end with this test, so it does not matter which of them finds a pair. */
+STN_INLINE bool sweep_reaches(const stn_sweep *sweep, const stn_victim *victim) {
+    return stn_bounds_are_within(&sweep->bounds, &(stn_bounds){victim->centre, victim->centre},
+                                 victim->radius + sweep->box->plan.numbers[STN_BOX_RADIUS]);
 }
 
 /* The last answer to whether a list of tags has a tag, since crowds ask the same again and again.
  */
 typedef struct {
     const char *against, *tag;
-    const stn_group *group;
     bool is_among;
 } tag_answer;
 
-static bool sweep_may_strike(const stn_sweep *sweep, stn_target_ref victim, tag_answer *last) {
+static bool sweep_is_against(const stn_sweep *sweep, const char *tag, tag_answer *last) {
     const char *against = sweep->box->more_names[STN_BOX_AGAINST];
+    if (against && (against != last->against || tag != last->tag))
+        *last = (tag_answer){
+            against, tag,
+            stn_box_is_against(against, tag, sweep->attacker.group->chart->ignore_case)};
+    return !against || last->is_among;
+}
+
+static bool is_yet_to_strike(const stn_sweep *sweep, stn_target_ref victim) {
     if (victim.group == sweep->attacker.group && victim.row == sweep->attacker.row)
         return false;
-    if (against) {
-        const char *tag = stn_target_tag(victim);
-        if (against != last->against || tag != last->tag || victim.group != last->group) {
-            bool ignore_case = sweep->attacker.group->chart->ignore_case;
-            const char *chart = stance_chart_name(victim.group->chart);
-            *last = (tag_answer){against, tag, victim.group,
-                                 stn_box_is_against(against, tag, ignore_case) ||
-                                     (*chart && stn_box_is_against(against, chart, ignore_case))};
-        }
-        if (!last->is_among)
-            return false;
-    }
     if (!sweep->span.was_open || sweep->blow.kind == STN_ONCE_A_MEETING)
         return true;
     stn_struck struck = sweep->blow;
@@ -126,9 +100,135 @@ static bool sweep_may_strike(const stn_sweep *sweep, stn_target_ref victim, tag_
     return !stn_struck_find(&victim.group->stage->world.struck, struck);
 }
 
-stance_result stn_find_victims(stn_strike_work *work) {
-    if (!fill_strike_grid(work))
-        return stn_out_of_memory();
+static bool keep_victim(stn_strike_work *work, const stn_victim *victim) {
+    if (!stn_reserve(stn_stage_allocator(work->stage), &work->victims, &work->victim_capacity,
+                     (size_t)work->victim_count + 1, sizeof *victim))
+        return false;
+    work->victims[work->victim_count++] = *victim;
+    return true;
+}
+
+static bool add_pair(stn_strike_work *work, uint32_t victim, uint32_t sweep) {
+    stn_pairs *pairs = &work->pairs;
+    if (!stn_reserve(stn_stage_allocator(work->stage), &pairs->items, &pairs->capacity,
+                     (size_t)pairs->count + 1, sizeof *pairs->items))
+        return false;
+    pairs->items[pairs->count++] = (uint64_t)victim << 32 | sweep;
+    return true;
+}
+
+/* ---- A large group of like targets looks in cells ---- */
+
+/* How far a target of the group may step and still use the cells, or 0 if none is to. */
+static double fill_cells_for(stn_strike_work *work, const stn_group *group,
+                             const group_bodies *bodies) {
+    enum { FEWEST_TARGETS = 16 };
+    const double step_share = 0.25;
+    if (group->store->live < FEWEST_TARGETS + work->sweep_count / 2 ||
+        group->parts.columns[STN_COLUMN_BODY] || (bodies->has_hurtboxes && bodies->uses_shape))
+        return 0;
+    double radius = bodies->has_hurtboxes
+                        ? fmaxf(stn_group_longest_reach(group), bodies->plain.radius)
+                        : reach_with_shape(bodies->plain, &stn_group_defaults(group)->shape).radius;
+    radius *= group->parts.columns[STN_COLUMN_EXTRAS] ? STN_REACH_WITH_EXTRAS : 1;
+    if (radius == 0 || !stn_sweep_cells_open(work, radius * (1 + step_share)))
+        return 0;
+    const char *tag = stn_group_tag(group);
+    tag_answer answer = {0};
+    for (uint32_t i = 0; i < work->sweep_count; i++)
+        if (sweep_is_against(&work->sweeps[i], tag, &answer) && !stn_sweep_cells_add(work, i))
+            return 0;
+    return radius * step_share;
+}
+
+/* Takes one from `*tries` for each sweep that it tries. */
+static bool pair_with_near_sweeps(stn_strike_work *work, const stn_victim *victim, uint32_t link,
+                                  int64_t *tries) {
+    uint32_t before = work->pairs.count;
+    for (; link; link = work->cells.links[link].next, --*tries) {
+        uint32_t index = work->cells.links[link].sweep;
+        if (sweep_reaches(&work->sweeps[index], victim) &&
+            is_yet_to_strike(&work->sweeps[index], victim->ref) &&
+            !add_pair(work, work->victim_count, index))
+            return false;
+    }
+    return work->pairs.count == before || keep_victim(work, victim);
+}
+
+/* ---- The rest go in the grid, which takes any sizes ---- */
+
+static bool add_to_strike_grid(stn_strike_work *work, const stn_victim *victim) {
+    stn_grid *grid = &work->search.grid;
+    if (grid->count == 0 && !stn_grid_open(grid, stn_stage_allocator(work->stage),
+                                           work->stage->world.handles.count + work->sweep_count))
+        return false;
+    return add_bounding_volume(grid, (int32_t)work->victim_count, victim->centre, victim->radius) &&
+           keep_victim(work, victim);
+}
+
+/* The few that are near a sweep are picked out first, so that their animators are fetched together.
+ */
+static bool add_victims_of_block(stn_strike_work *work, stn_target_ref first,
+                                 group_bodies *bodies) {
+    const uint32_t for_the_grid = UINT32_MAX;
+    const uint64_t tick = stn_running_tick(work->stage);
+    const stn_sweep_cells cells = work->cells;
+    const double most_squares =
+        bodies->tries > 0 ? bodies->longest_step * bodies->longest_step : -1;
+    uint32_t rows[STN_TURN_ROWS], links[STN_TURN_ROWS], count = 0, end = first.group->store->count;
+    end = end - first.row < STN_TURN_ROWS ? end : first.row + STN_TURN_ROWS;
+    for (stn_target_ref ref = first; ref.row < end; ref.row++) {
+        stn_segment way = stn_target_way(ref, tick);
+        stn_vector step = stn_vector_minus(way.to, way.from);
+        uint32_t link = stn_vector_dot(step, step) <= most_squares ? stn_sweeps_near(&cells, way.to)
+                                                                   : for_the_grid;
+        rows[count] = ref.row;
+        links[count] = link;
+        count += (link != 0) & (stn_group_target(ref.group, ref.row) != 0);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        stn_fetch_player((stn_target_ref){first.group, rows[i]});
+    bool made = true;
+    for (uint32_t i = 0; made && i < count; i++) {
+        stn_target_ref ref = {first.group, rows[i]};
+        stn_victim victim = bound_victim(ref, bodies, stn_target_way(ref, tick));
+        if (victim.radius > 0)
+            made = links[i] == for_the_grid
+                       ? add_to_strike_grid(work, &victim)
+                       : pair_with_near_sweeps(work, &victim, links[i], &bodies->tries);
+    }
+    return made;
+}
+
+static bool add_victims_of_group(stn_strike_work *work, stn_group *group) {
+    /* Past this, the cells are so full that the grid does better. */
+    enum { TRIES_A_TARGET = 16 };
+    const stn_chart_boxes *boxes = &stn_cues_of(group->chart)->boxes;
+    group_bodies bodies = {.has_hurtboxes = boxes->hurtbox_count > 0,
+                           .uses_shape = !boxes->hides_shape && stn_group_may_have_shapes(group)};
+    if (!bodies.has_hurtboxes && !bodies.uses_shape)
+        return true;
+    if (bodies.has_hurtboxes && !stn_group_measure_reach(group))
+        return false;
+    bodies.plain = bodies.has_hurtboxes ? stn_chart_plain_reach(group->chart) : (stn_reach){0};
+    bodies.longest_step = fill_cells_for(work, group, &bodies);
+    bodies.tries = bodies.longest_step > 0 ? (int64_t)group->store->live * TRIES_A_TARGET : 0;
+    for (uint32_t first = 0; first < group->store->count; first += STN_TURN_ROWS)
+        if (!add_victims_of_block(work, (stn_target_ref){group, first}, &bodies))
+            return false;
+    return true;
+}
+
+static stance_result pair_those_in_grid(stn_strike_work *work) {
+    for (uint32_t i = 0; i < work->sweep_count; i++) {
+        const stn_sweep *sweep = &work->sweeps[i];
+        stn_vector across = stn_vector_minus(sweep->bounds.most, sweep->bounds.least);
+        if (!add_bounding_volume(&work->search.grid, FIRST_SWEEP_ID + (int32_t)i,
+                                 stn_vector_plus(sweep->bounds.least, across, 0.5),
+                                 stn_vector_length(across) / 2 +
+                                     sweep->box->plan.numbers[STN_BOX_RADIUS]))
+            return stn_out_of_memory();
+    }
     work->search.skips_active_pairs = true;
     stance_result result =
         stn_overlaps_find(&work->search, STANCE_MAX_CONTACTS, &work->stage->desc.tasks);
@@ -137,16 +237,27 @@ stance_result stn_find_victims(stn_strike_work *work) {
                       "lands on this tick",
                       STANCE_MAX_CONTACTS);
     STN_TRY(result);
-    stn_pairs *pairs = &work->search.pairs;
     tag_answer answers[4] = {0};
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < pairs->count; i++) {
-        uint64_t pair = pairs->items[i] - FIRST_SWEEP_ID;
+    for (uint32_t i = 0; i < work->search.pairs.count; i++) {
+        uint64_t pair = work->search.pairs.items[i] - FIRST_SWEEP_ID;
         const stn_sweep *sweep = &work->sweeps[(uint32_t)pair];
-        if (sweep_may_strike(sweep, work->victims[pair >> 32],
-                             &answers[sweep->attacker.group->index % STN_COUNT(answers)]))
-            pairs->items[kept++] = pair;
+        const stn_victim *victim = &work->victims[pair >> 32];
+        if (sweep_is_against(sweep, stn_target_tag(victim->ref),
+                             &answers[sweep->attacker.group->index % STN_COUNT(answers)]) &&
+            sweep_reaches(sweep, victim) && is_yet_to_strike(sweep, victim->ref) &&
+            !add_pair(work, (uint32_t)(pair >> 32), (uint32_t)pair))
+            return stn_out_of_memory();
     }
-    pairs->count = kept;
     return stn_ok();
+}
+
+stance_result stn_find_victims(stn_strike_work *work) {
+    const stance_stage *stage = work->stage;
+    work->victim_count = work->pairs.count = work->search.grid.count = 0;
+    bool made = true;
+    for (uint32_t rank = 0; made && rank < stage->world.order_count; rank++)
+        made = add_victims_of_group(work, stn_stage_group_at(stage, rank));
+    if (!made)
+        return stn_out_of_memory();
+    return work->search.grid.count > 0 ? pair_those_in_grid(work) : stn_ok();
 }

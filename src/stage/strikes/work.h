@@ -24,15 +24,36 @@ typedef struct {
     stn_vector point;
 } stn_meeting;
 
+typedef struct {
+    uint32_t sweep, next;
+} stn_sweep_link;
+
+/* See sweep_cells.h. */
+typedef struct {
+    uint32_t *firsts;
+    stn_sweep_link *links; /* the first is not used */
+    uint32_t mask, bucket_capacity, link_count, link_capacity;
+    double reach, scale;
+} stn_sweep_cells;
+
+/* A target, and a sphere that holds all that can be struck of it during the tick. */
+typedef struct {
+    stn_target_ref ref;
+    stn_vector centre;
+    double radius;
+} stn_victim;
+
 typedef struct stn_strike_work {
     stance_stage *stage;
     stn_sweep *sweeps;
     stn_segment *path;
-    stn_target_ref *victims;
+    stn_victim *victims;
     stn_meeting *meetings;
     uint32_t sweep_count, sweep_capacity, path_count, path_capacity;
     uint32_t victim_count, victim_capacity, meeting_count, meeting_capacity;
+    stn_sweep_cells cells;
     stn_overlaps search;
+    stn_pairs pairs; /* a victim's index above a sweep's; those of one victim are together */
     stn_memo *memos; /* one for each share of a step */
     uint32_t share_count, memo_capacity;
     stn_struck_list struck; /* the next of the stage's */

@@ -102,30 +102,43 @@ STN_INLINE const double *place_in(const group_places *group, size_t row) {
     return ((const stn_transform *)(const void *)(group->places + row * group->place_stride))->at;
 }
 
-/* Answers from `next` on while the foes are there and in that group, and gives where it stopped. */
+/* Answers from `next` on while the foes are there and in that group, and gives where it stopped.
+ * Foes lie anywhere in memory, so a batch of them is fetched before any is measured. */
 static STN_NOINLINE const uint16_t *measure_within(const stn_group *group,
                                                    const stn_lane_query *query,
                                                    const uint16_t *next, const stn_group *other) {
+    enum { FIRST_BATCH = 4, LARGEST_BATCH = 128 };
     group_places own = places_of(group);
     const group_places foes = places_of(other);
     const stn_handle_table handles = group->stage->world.handles;
     const stn_operand targets = query->operands[0];
-    const uint16_t *offsets = query->offsets;
+    const uint16_t *offsets = query->offsets, *end = query->lanes + query->count;
     double *answers = query->answers;
+    stance_target ids[LARGEST_BATCH];
+    uint32_t rows[LARGEST_BATCH];
     own.places += query->first_row * own.place_stride;
-    for (const uint16_t *end = query->lanes + query->count; next < end; next++) {
-        size_t lane = *next;
-        stance_target foe = stn_target_from_number(stn_operand_at(targets, lane));
-        size_t row = handles.entries[(uint32_t)foe & handles.mask] - foes.first_entry;
-        if (STN_UNLIKELY(!foe)) {
-            answers[lane] = FLT_MAX;
-            continue;
+    for (ptrdiff_t batch = FIRST_BATCH; next < end; batch = LARGEST_BATCH) {
+        ptrdiff_t count = end - next < batch ? end - next : batch;
+        for (ptrdiff_t i = 0; i < count; i++) {
+            ids[i] = stn_target_from_number(stn_operand_at(targets, next[i]));
+            uint32_t row = handles.entries[(uint32_t)ids[i] & handles.mask] - foes.first_entry;
+            rows[i] = row < foes.count ? row : 0; /* whose id is another */
+            STN_PREFETCH(foes.ids + rows[i] * foes.id_stride);
+            STN_PREFETCH(place_in(&foes, rows[i]));
+            STN_PREFETCH(place_in(&foes, rows[i]) + STN_AXIS_Z);
         }
-        if (STN_UNLIKELY(row >= foes.count ||
-                         *(const int32_t *)(const void *)(foes.ids + row * foes.id_stride) != foe))
-            break;
-        const double *from = place_in(&own, offsets[lane]), *to = place_in(&foes, row);
-        answers[lane] = length_of(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
+        for (ptrdiff_t i = 0; i < count; i++, next++) {
+            size_t lane = *next;
+            if (STN_UNLIKELY(!ids[i])) {
+                answers[lane] = FLT_MAX;
+                continue;
+            }
+            if (STN_UNLIKELY(*(const int32_t *)(const void *)(foes.ids +
+                                                              rows[i] * foes.id_stride) != ids[i]))
+                return next;
+            const double *from = place_in(&own, offsets[lane]), *to = place_in(&foes, rows[i]);
+            answers[lane] = length_of(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
+        }
     }
     return next;
 }

@@ -56,6 +56,7 @@ typedef struct {
     uint64_t calm;       /* while its animator coasts, nothing but `advanced` has anything to do */
     uint64_t paced;      /* an expression has given its `speeds` */
     uint64_t pursuing;   /* the target that its motion is for has moved since the last tick */
+    uint64_t windowless; /* if it is surveyed, no window of its clips was open on this tick */
     uint64_t news;       /* the third pass has to see it */
     uint64_t overflowed; /* its animator has yet to be updated, with more room for events */
     uint64_t unfinished; /* the rest of its turn is for the calling thread */

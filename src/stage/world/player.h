@@ -19,16 +19,15 @@ static inline const stn_anim_setup *stn_target_anim_setup(stn_target_ref ref) {
     return stn_target_player(ref) ? stn_target_animator(ref)->setup : NULL;
 }
 
-/* For a pass over a group that reads what each animator is playing: fetches a later row's. */
-static inline void stn_fetch_player_ahead(stn_target_ref ref) {
-    enum { ROWS_AHEAD = 12 };
-    ref.row += ROWS_AHEAD;
-    const stn_player *player =
-        ref.row < ref.group->store->count ? stn_target_column(ref, STN_COLUMN_PLAYER) : NULL;
+/* Fetches what says which clips the target is playing, and where it is. */
+static inline void stn_fetch_player(stn_target_ref ref) {
+    const stn_player *player = stn_target_column(ref, STN_COLUMN_PLAYER);
     if (!player)
         return;
     STN_PREFETCH(player);
     STN_PREFETCH(&((const stn_anim_state *)(player + 1))->layers[0].fading_count);
+    STN_PREFETCH(stn_target_animator(ref));
+    STN_PREFETCH(stn_target_column(ref, STN_COLUMN_PLACE));
 }
 
 #endif
