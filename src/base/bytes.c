@@ -69,7 +69,10 @@ void stn_write_off_tape(stn_writer *writer, uint64_t value, size_t size) {
         hash_off_tape(writer, value);
         return;
     }
-    uint8_t bytes[10];
+    /* Nearly always there is room to write in place. */
+    uint8_t spare[10];
+    bool in_place = !writer->failed && writer->capacity - writer->size >= sizeof spare;
+    uint8_t *bytes = in_place ? writer->bytes + writer->size : spare;
     if (size == STN_WRITE_LEB128) {
         for (; value >= 0x80; value >>= 7)
             bytes[size++] = (uint8_t)(value | 0x80);
@@ -78,7 +81,10 @@ void stn_write_off_tape(stn_writer *writer, uint64_t value, size_t size) {
         for (size_t i = 0; i < size; i++)
             bytes[i] = (uint8_t)(value >> (8 * i));
     }
-    stn_write_bytes(writer, bytes, size);
+    if (in_place)
+        writer->size += size;
+    else
+        stn_write_bytes(writer, spare, size);
 }
 
 void stn_write_block(stn_writer *writer, const void *bytes, size_t size) {

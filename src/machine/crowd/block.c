@@ -158,6 +158,12 @@ static size_t list_rows_to_run(const block_pass *self, const stn_findings *found
         STN_PREFETCH(record);
         STN_PREFETCH((const char *)record + self->store->row_size - 1);
     }
+    for (size_t i = 0; self->store->entries.used > 0 && i < count; i++) {
+        uint32_t first = stn_store_row(self->store, self->first_row + lanes[i])->entries;
+        /* That of a free row is no entry. */
+        if (first - 1 < self->store->entries.used)
+            STN_PREFETCH(stn_entry_at(self->store, first));
+    }
     return count;
 }
 
@@ -173,17 +179,11 @@ STN_INLINE bool basis_has_changed(const stn_store *store, scan_basis basis) {
            (store->chart->revision ^ basis.revision);
 }
 
-/* Not zero once a callback has asked for a change, or has failed. */
-STN_INLINE unsigned frame_news(const stn_frame *frame) {
-    return (unsigned)(frame->is.failure | frame->is.halted | frame->is.buffered | frame->is.moves |
-                      frame->slot.kind);
-}
-
 /* Visits the rows of a flat chart from `lane` on, while they follow one another and nothing comes
  * between. Gives the last. One frame serves them all, and each row's state is fetched a turn early,
  * so that the processor soon learns of a callback that it has mispredicted. */
-static STN_NOINLINE size_t visit_lanes(block_pass *self, scan_basis basis, size_t lane,
-                                       size_t last) {
+STN_INLINE size_t visit_guarded_lanes(block_pass *self, scan_basis basis, size_t guarded,
+                                      size_t lane, size_t last) {
     stn_store *store = self->store;
     const stn_workspace *work = self->work;
     stn_state *const *states = store->chart->states;
@@ -202,12 +202,12 @@ static STN_NOINLINE size_t visit_lanes(block_pass *self, scan_basis basis, size_
             stn_run_statements(&frame, state, state->statements[STANCE_ON_UPDATE]);
         if (state->update)
             state->update(frame.machine, store->step, state->data);
-        if (STN_UNLIKELY(frame_news(&frame) | (record->flags ^ flags) | (flags & TIMED_PARTS) |
-                         store->observer_count))
+        if (STN_UNLIKELY(frame.is.failure | frame.slot.kind | (record->flags ^ flags) |
+                         (flags & TIMED_PARTS) | store->observer_count))
             break;
         store->wake.wake[row] = due;
         if (STN_UNLIKELY(lane == last || basis_has_changed(store, basis) ||
-                         lane_was_written(work, basis.guarded, lane + 1))) {
+                         lane_was_written(work, guarded, lane + 1))) {
             store->frames = frame.outer;
             return lane;
         }
@@ -221,6 +221,21 @@ static STN_NOINLINE size_t visit_lanes(block_pass *self, scan_basis basis, size_
     finish_visit(&frame);
     self->ran[self->ran_count++] = (uint16_t)lane;
     return lane;
+}
+
+/* Each usual count of lent variables gets a loop of its own. */
+static STN_NOINLINE size_t visit_lanes(block_pass *self, scan_basis basis, size_t lane,
+                                       size_t last) {
+    switch (basis.guarded) {
+    case 0:
+        return visit_guarded_lanes(self, basis, 0, lane, last);
+    case 1:
+        return visit_guarded_lanes(self, basis, 1, lane, last);
+    case 2:
+        return visit_guarded_lanes(self, basis, 2, lane, last);
+    default:
+        return visit_guarded_lanes(self, basis, basis.guarded, lane, last);
+    }
 }
 
 /* The last of the visited lanes that follow this one in its word with none awake among them. */

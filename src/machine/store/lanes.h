@@ -14,7 +14,7 @@ typedef struct {
 } stn_operand;
 
 typedef struct {
-    const uint16_t *lanes; /* those that are asked */
+    const uint16_t *lanes; /* those that are asked, in rising order */
     uint32_t count;
     uint32_t first_row;
     const uint16_t *offsets; /* by lane: its row, from `first_row` */

@@ -16,10 +16,15 @@
 #include "stage/cues/play.h"
 #include "stage/cues/warp_motion.h"
 
-enum { ADVANCE_BLOCKS_PER_TASK = 4, MOST_EVENTS_IN_SECOND_PASS = 3 };
+enum { ADVANCE_BLOCKS_PER_TASK = 4, MOST_EVENTS_IN_SECOND_PASS = 3, PLAYERS_AHEAD = 8 };
 
 /* Without one of these flags, a row is neither paused nor scaled. */
 enum { ROW_HAS_OWN_TIME = STN_ROW_PAUSED | 1 << STN_ENTRY_SCALE };
+
+static void fetch_bytes(const void *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += 64)
+        STN_PREFETCH((const char *)bytes + at);
+}
 
 static uint32_t playing_blocks(const stn_group *group) {
     if (group->parts.marked[STN_MARK_PLAYING] == 0)
@@ -285,9 +290,25 @@ static uint64_t coast_block(stn_group *group, uint32_t block, uint64_t rows, stn
     const stn_rig_binding *rig_bindings = group->rig_bindings;
     const bool has_windows = stn_cues_of(group->chart)->boxes.hits_in_windows;
     uint64_t stuck = 0, windowless = 0;
+    /* This loop has the time to fetch its own later rows, and what the next block will move. */
+    bool has_next = block + 1 < playing_blocks(group),
+         moves = has_next && parts->columns[STN_COLUMN_MOTION] && parts->columns[STN_COLUMN_PLACE];
+    size_t ahead = has_next ? PLAYERS_AHEAD * size : 0,
+           next_row = (size_t)(block + 1) * STN_TURN_ROWS;
+    size_t motion_size = moves ? parts->sizes[STN_COLUMN_MOTION] : 0,
+           place_size = moves ? sizeof(stn_transform) : 0;
+    const uint8_t *next_motions =
+        moves ? parts->columns[STN_COLUMN_MOTION] + next_row * motion_size : players;
+    const uint8_t *next_places =
+        moves ? parts->columns[STN_COLUMN_PLACE] + next_row * place_size : players;
     for (; rows; rows &= rows - 1) {
         unsigned index = stn_lowest_bit(rows);
         stn_player *player = (void *)(players + index * size);
+        for (size_t line = 0; line < 3; line++)
+            STN_PREFETCH(players + index * size + ahead + line * 64);
+        STN_PREFETCH(next_motions + index * motion_size);
+        STN_PREFETCH(next_motions + index * motion_size + motion_size / 2);
+        STN_PREFETCH(next_places + index * place_size);
         if (!player->rig_binding)
             continue;
         double speed = steps[index].speed < 0 ? player->speed : steps[index].speed;
@@ -306,6 +327,11 @@ static uint64_t coast_block(stn_group *group, uint32_t block, uint64_t rows, stn
 static void take_turns_in_block(stn_group *group, uint32_t block) {
     stn_turns *turns = &group->parts.turns[block];
     stn_cue_step steps[STN_TURN_ROWS];
+    if (block + 1 < playing_blocks(group)) {
+        fetch_bytes(turns + 1, offsetof(stn_turns, speeds));
+        fetch_bytes(stn_store_row(group->store, (block + 1) * STN_TURN_ROWS),
+                    (size_t)STN_TURN_ROWS * group->store->row_size);
+    }
     uint64_t rows = group->parts.marks[STN_MARK_PLAYING][block];
     uint64_t paused = measure_steps(group, block, rows, steps);
     rows &= ~paused;

@@ -123,7 +123,7 @@ static bool add_pair(stn_strike_work *work, uint32_t victim, uint32_t sweep) {
 static double fill_cells_for(stn_strike_work *work, const stn_group *group,
                              const group_bodies *bodies) {
     enum { FEWEST_TARGETS = 16 };
-    const double step_share = 0.25;
+    const double step_share = 0.125;
     if (group->store->live < FEWEST_TARGETS + work->sweep_count / 2 ||
         group->parts.columns[STN_COLUMN_BODY] || (bodies->has_hurtboxes && bodies->uses_shape))
         return 0;

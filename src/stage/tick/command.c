@@ -51,10 +51,37 @@ void stn_swap_lists(stn_writer *a, stn_writer *b) {
     *b = kept;
 }
 
+enum { COMMANDS_FETCHED = 16 };
+
+/* The targets of a list lie anywhere in memory, so those of several commands are fetched together.
+ */
+static void fetch_addressees(const stance_stage *stage, stn_reader *list) {
+    const stn_handle_table *handles = &stage->world.handles;
+    stn_target_ref refs[COMMANDS_FETCHED];
+    size_t count = 0;
+    for (size_t i = 0; i < COMMANDS_FETCHED && stn_reader_has_more(list); i++) {
+        uint32_t entry = handles->entries[(uint32_t)stn_command_pass_over(list) & handles->mask];
+        if (entry == 0 || (entry & STN_ROW_AWAITED) == STN_ROW_AWAITED)
+            continue;
+        stn_target_ref ref = refs[count++] =
+            (stn_target_ref){stage->groups[(entry >> STN_ROW_BITS) - 1], entry & STN_ROW_AWAITED};
+        STN_PREFETCH(stn_store_row(ref.group->store, ref.row));
+        STN_PREFETCH(stn_target_column(ref, STN_COLUMN_INSTANCES));
+        STN_PREFETCH(stn_target_column(ref, STN_COLUMN_VISIT));
+    }
+    for (size_t i = 0; i < count; i++) {
+        const stn_store *store = refs[i].group->store;
+        STN_PREFETCH(stn_entry_at(store, stn_store_row(store, refs[i].row)->entries));
+    }
+}
+
 void stn_stage_execute_list(stance_stage *stage, stn_writer *list, stn_writer *taken) {
     bool within_tick = list == &stage->later;
     stn_reader reader = {.bytes = taken->bytes, .size = taken->size};
-    while (stn_reader_has_more(&reader)) {
+    stn_reader ahead = reader;
+    for (size_t done = 0; stn_reader_has_more(&reader); done++) {
+        if (done % COMMANDS_FETCHED == 0)
+            fetch_addressees(stage, &ahead);
         stn_command command;
         stn_command_room room;
         stance_result result = stn_command_read(stage, &reader, within_tick, &command, &room);

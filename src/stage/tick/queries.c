@@ -9,13 +9,14 @@
 
 #include <stance/strike.h>
 
-STN_INLINE double length_of(double x, double y, double z) {
-    return sqrt(x * x + y * y + z * z);
+STN_INLINE double squares_of(double x, double y, double z) {
+    return x * x + y * y + z * z;
 }
 
 static double distance_to_point(stn_target_ref ref, double x, double y, double z) {
-    return length_of(x - stn_target_axis(ref, STN_AXIS_X), y - stn_target_axis(ref, STN_AXIS_Y),
-                     z - stn_target_axis(ref, STN_AXIS_Z));
+    return sqrt(squares_of(x - stn_target_axis(ref, STN_AXIS_X),
+                           y - stn_target_axis(ref, STN_AXIS_Y),
+                           z - stn_target_axis(ref, STN_AXIS_Z)));
 }
 
 /* A target that has gone is as far away as a float can say. */
@@ -102,6 +103,17 @@ STN_INLINE const double *place_in(const group_places *group, size_t row) {
     return ((const stn_transform *)(const void *)(group->places + row * group->place_stride))->at;
 }
 
+/* Lanes that follow one another get vector instructions. */
+static void take_roots(double *numbers, const uint16_t *lanes, ptrdiff_t count) {
+    if (count > 0 && lanes[count - 1] - lanes[0] == count - 1) {
+        for (double *number = numbers + lanes[0], *end = number + count; number < end; number++)
+            *number = sqrt(*number);
+        return;
+    }
+    for (ptrdiff_t i = 0; i < count; i++)
+        numbers[lanes[i]] = sqrt(numbers[lanes[i]]);
+}
+
 /* Answers from `next` on while the foes are there and in that group, and gives where it stopped.
  * Foes lie anywhere in memory, so a batch of them is fetched before any is measured. */
 static STN_NOINLINE const uint16_t *measure_within(const stn_group *group,
@@ -127,18 +139,24 @@ static STN_NOINLINE const uint16_t *measure_within(const stn_group *group,
             STN_PREFETCH(place_in(&foes, rows[i]));
             STN_PREFETCH(place_in(&foes, rows[i]) + STN_AXIS_Z);
         }
-        for (ptrdiff_t i = 0; i < count; i++, next++) {
-            size_t lane = *next;
-            if (STN_UNLIKELY(!ids[i])) {
-                answers[lane] = FLT_MAX;
+        ptrdiff_t done = 0;
+        for (; done < count; done++) {
+            size_t lane = next[done];
+            if (STN_UNLIKELY(!ids[done])) {
+                answers[lane] = (double)FLT_MAX * FLT_MAX;
                 continue;
             }
-            if (STN_UNLIKELY(*(const int32_t *)(const void *)(foes.ids +
-                                                              rows[i] * foes.id_stride) != ids[i]))
-                return next;
-            const double *from = place_in(&own, offsets[lane]), *to = place_in(&foes, rows[i]);
-            answers[lane] = length_of(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
+            if (STN_UNLIKELY(
+                    *(const int32_t *)(const void *)(foes.ids + rows[done] * foes.id_stride) !=
+                    ids[done]))
+                break;
+            const double *from = place_in(&own, offsets[lane]), *to = place_in(&foes, rows[done]);
+            answers[lane] = squares_of(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
         }
+        take_roots(answers, next, done);
+        next += done;
+        if (done < count)
+            break;
     }
     return next;
 }

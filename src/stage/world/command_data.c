@@ -33,3 +33,9 @@ stn_reader stn_command_open(stn_reader *list, stn_command *command) {
     command->target = stn_read_int32(&rest);
     return rest;
 }
+
+stance_target stn_command_pass_over(stn_reader *list) {
+    stn_reader rest = stn_read_sized(list);
+    (void)stn_read_uint(&rest);
+    return stn_read_int32(&rest);
+}

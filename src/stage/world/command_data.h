@@ -55,5 +55,7 @@ void stn_command_write_plain(stn_writer *list, const stn_command *command, uint3
 
 /* Reads no further than the next command's kind and target, and gives its body. */
 stn_reader stn_command_open(stn_reader *list, stn_command *command);
+/* Passes over the next command of a list, and gives its target. */
+stance_target stn_command_pass_over(stn_reader *list);
 
 #endif
