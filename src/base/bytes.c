@@ -6,14 +6,11 @@
 #include <math.h>
 #include <string.h>
 
-static uint64_t load_low_first(const uint8_t *bytes, size_t size) {
-    uint64_t value = 0;
-    for (size_t i = 0; bytes && i < size; i++)
-        value |= (uint64_t)bytes[i] << (8 * i);
-    return value;
+/* These two are spelt out, so that compilers make one load of each. */
+static uint64_t load_half(const uint8_t *b) {
+    return (uint32_t)b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
 }
 
-/* Spelt out, so that compilers make one load of it. */
 static uint64_t load_word(const uint8_t *b) {
     return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
            (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
@@ -22,7 +19,14 @@ static uint64_t load_word(const uint8_t *b) {
 
 /* The bytes after the last whole word, and the size. */
 static uint64_t load_tail(const uint8_t *bytes, size_t size) {
-    uint64_t tail = size % 8 ? load_low_first(bytes + size / 8 * 8, size % 8) : 0;
+    const uint8_t *rest = size % 8 ? bytes + size / 8 * 8 : NULL;
+    uint64_t tail = 0;
+    /* Loads that overlap spare a loop whose length would be mispredicted. */
+    if (size % 8 >= 4)
+        tail = load_half(rest) | load_half(rest + size % 4) << 8 * (size % 4);
+    else if (size % 8 > 0)
+        tail = rest[0] | (uint64_t)rest[size % 4 / 2] << 8 * (size % 4 / 2) |
+               (uint64_t)rest[size % 4 - 1] << 8 * (size % 4 - 1);
     return tail | (uint64_t)size << 56;
 }
 
@@ -121,11 +125,13 @@ const void *stn_read_bytes(stn_reader *reader, size_t size) {
 }
 
 uint32_t stn_read_u32(stn_reader *reader) {
-    return (uint32_t)load_low_first(stn_read_bytes(reader, 4), 4);
+    const uint8_t *bytes = stn_read_bytes(reader, 4);
+    return bytes ? (uint32_t)load_half(bytes) : 0;
 }
 
 uint64_t stn_read_u64(stn_reader *reader) {
-    return load_low_first(stn_read_bytes(reader, 8), 8);
+    const uint8_t *bytes = stn_read_bytes(reader, 8);
+    return bytes ? load_word(bytes) : 0;
 }
 
 uint64_t stn_read_uint(stn_reader *reader) {

@@ -50,6 +50,22 @@ TEST(crowds_of_a_few_shapes_overlap_as_in_a_test_of_all_pairs) {
     stn_overlaps_release(&search);
 }
 
+TEST(neighbouring_cells_share_no_bucket_in_a_grid_of_any_size) {
+    stn_grid grid = {0};
+    for (uint32_t count = 1; count < 5000; count *= 2) {
+        assert_true(stn_grid_open(&grid, NULL, count));
+        assert_true(stn_grid_use_shape(&grid, (stn_grid_shape){.half = {1, 1, 1}}));
+        for (uint32_t i = 0; i < count; i++)
+            stn_grid_add(&grid, 0, 0, 0, 0);
+        assert_true(stn_grid_close(&grid));
+        for (uint32_t a = 0; a < 27; a++)
+            for (uint32_t b = 0; b < a; b++)
+                assert_int_not_equal(stn_grid_bucket(grid.classes, a % 3, a / 3 % 3, a / 9),
+                                     stn_grid_bucket(grid.classes, b % 3, b / 3 % 3, b / 9));
+    }
+    stn_grid_release(&grid);
+}
+
 static void check_point_query(stn_point_index *index, const stn_point *points, uint32_t count,
                               const stn_point_query *query, bool lists) {
     uint32_t within = lists ? stn_point_index_within(index, query) : 0, seen = 0;
@@ -104,6 +120,7 @@ TEST(points_are_found_as_in_a_search_of_them_all) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(crowds_of_a_few_shapes_overlap_as_in_a_test_of_all_pairs),
+        cmocka_unit_test(neighbouring_cells_share_no_bucket_in_a_grid_of_any_size),
         cmocka_unit_test(points_are_found_as_in_a_search_of_them_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

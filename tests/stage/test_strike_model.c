@@ -13,6 +13,7 @@ static const stance_window swing = {"swing", 0.11, 0.37};
 typedef struct {
     int strikes[FIGHTERS][FIGHTERS];
     double nearest[FIGHTERS][FIGHTERS]; /* the model's least gap, in the window */
+    const char *tag;                    /* that each fighter is given */
 } brawl;
 
 typedef struct {
@@ -118,6 +119,7 @@ static uint64_t play_brawl(stance_stage_desc desc, uint64_t seed, bool with_mode
         stance_spawn at = {.position.x = (float)test_random_between(&seed, 0, 5)};
         at.position.z = (float)test_random_between(&seed, 0, 5);
         at.position.y = (float)test_random_between(&seed, 0, 1.2);
+        at.tag = result->tag;
         at.yaw = (float)test_random_between(&seed, -3, 3);
         assert_ok(stance_target_change(brawlers, stance_stage_spawn(brawlers, chart, &at),
                                        i % 2 ? states[i / 2 % 4] : "Punch", NULL));
@@ -176,6 +178,23 @@ TEST(threads_change_no_blow) {
     stance_rig_destroy(figure);
 }
 
+/* A large group looks for blows in cells, unless one of its targets has a tag of its own. */
+TEST(a_crowd_takes_the_same_blows_whichever_way_they_are_found) {
+    static brawl in_cells, in_grid;
+    int blows = 0;
+    make_fighters();
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        play_brawl((stance_stage_desc){.rate = 60}, seed, false, &in_cells);
+        in_grid.tag = "own";
+        play_brawl((stance_stage_desc){.rate = 60}, seed, false, &in_grid);
+        assert_memory_equal(in_cells.strikes, in_grid.strikes, sizeof in_grid.strikes);
+        for (int pair = 0; pair < FIGHTERS * FIGHTERS; pair++)
+            blows += in_grid.strikes[pair / FIGHTERS][pair % FIGHTERS];
+    }
+    assert_in_range(blows, 100, INT32_MAX);
+    stance_rig_destroy(figure);
+}
+
 /* Root motion, fades and layers all move a body away from where its target stands. */
 TEST(a_body_is_struck_wherever_its_clips_take_it) {
     static const char *const upper[] = {"Hips"};
@@ -224,6 +243,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(the_blows_of_a_plain_model_land_at_every_tick_rate),
         STAGE_TEST(threads_change_no_blow),
+        STAGE_TEST(a_crowd_takes_the_same_blows_whichever_way_they_are_found),
         STAGE_TEST(a_body_is_struck_wherever_its_clips_take_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

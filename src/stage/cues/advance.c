@@ -16,15 +16,10 @@
 #include "stage/cues/play.h"
 #include "stage/cues/warp_motion.h"
 
-enum { ADVANCE_BLOCKS_PER_TASK = 4, MOST_EVENTS_IN_SECOND_PASS = 3, PLAYERS_AHEAD = 8 };
+enum { ADVANCE_BLOCKS_PER_TASK = 4, MOST_EVENTS_IN_SECOND_PASS = 3 };
 
 /* Without one of these flags, a row is neither paused nor scaled. */
 enum { ROW_HAS_OWN_TIME = STN_ROW_PAUSED | 1 << STN_ENTRY_SCALE };
-
-static void fetch_bytes(const void *bytes, size_t size) {
-    for (size_t at = 0; at < size; at += 64)
-        STN_PREFETCH((const char *)bytes + at);
-}
 
 static uint32_t playing_blocks(const stn_group *group) {
     if (group->parts.marked[STN_MARK_PLAYING] == 0)
@@ -118,7 +113,7 @@ static void steer_one_instance(stn_target_ref ref, stn_cue_instance *instance) {
     }
 }
 
-static void fetch_for_steering(stn_group *group, uint32_t block) {
+STN_INLINE void fetch_for_steering(stn_group *group, uint32_t block) {
     const stn_turns *turns = &group->parts.turns[block];
     stn_fetch_instances(group, block,
                         group->parts.marks[STN_MARK_PLAYING][block] & ~turns->surveyed);
@@ -281,62 +276,62 @@ static uint64_t advance_block(stn_group *group, uint32_t block, uint64_t rows,
 }
 
 /* Gives the rows whose animator could not coast, and leaves the gait's speed in `steps`. */
-static uint64_t coast_block(stn_group *group, uint32_t block, uint64_t rows, stn_cue_step *steps) {
+static STN_NOINLINE uint64_t coast_block(stn_group *group, uint32_t block, uint64_t rows,
+                                         stn_cue_step *steps) {
+    enum { PLAYERS_AHEAD = 8 };
     const stn_columns *parts = &group->parts;
     if (!parts->columns[STN_COLUMN_PLAYER])
         return 0;
     size_t size = parts->sizes[STN_COLUMN_PLAYER];
+    size_t ahead = block + 1 < playing_blocks(group) ? PLAYERS_AHEAD * size : 0;
     uint8_t *players = parts->columns[STN_COLUMN_PLAYER] + (size_t)block * STN_TURN_ROWS * size;
     const stn_rig_binding *rig_bindings = group->rig_bindings;
-    const bool has_windows = stn_cues_of(group->chart)->boxes.hits_in_windows;
-    uint64_t stuck = 0, windowless = 0;
-    /* This loop has the time to fetch its own later rows, and what the next block will move. */
-    bool has_next = block + 1 < playing_blocks(group),
-         moves = has_next && parts->columns[STN_COLUMN_MOTION] && parts->columns[STN_COLUMN_PLACE];
-    size_t ahead = has_next ? PLAYERS_AHEAD * size : 0,
-           next_row = (size_t)(block + 1) * STN_TURN_ROWS;
-    size_t motion_size = moves ? parts->sizes[STN_COLUMN_MOTION] : 0,
-           place_size = moves ? sizeof(stn_transform) : 0;
-    const uint8_t *next_motions =
-        moves ? parts->columns[STN_COLUMN_MOTION] + next_row * motion_size : players;
-    const uint8_t *next_places =
-        moves ? parts->columns[STN_COLUMN_PLACE] + next_row * place_size : players;
+    uint64_t stuck = 0;
     for (; rows; rows &= rows - 1) {
         unsigned index = stn_lowest_bit(rows);
         stn_player *player = (void *)(players + index * size);
-        for (size_t line = 0; line < 3; line++)
-            STN_PREFETCH(players + index * size + ahead + line * 64);
-        STN_PREFETCH(next_motions + index * motion_size);
-        STN_PREFETCH(next_motions + index * motion_size + motion_size / 2);
-        STN_PREFETCH(next_places + index * place_size);
+        stn_fetch_bytes((uint8_t *)player + ahead, STN_BUSY_PLAYER_BYTES);
         if (!player->rig_binding)
             continue;
-        double speed = steps[index].speed < 0 ? player->speed : steps[index].speed;
-        steps[index].speed = speed;
-        stance_animator animator = {.setup = rig_bindings[player->rig_binding - 1].setup,
-                                    .state = (stn_anim_state *)(player + 1)};
-        if (!stn_animator_coast(animator.setup, animator.state, speed, steps[index].seconds))
-            stuck |= stn_turn_bit(index);
-        else if (has_windows && !stn_animator_may_have_spans(&animator))
-            windowless |= stn_turn_bit(index);
+        const double speeds[] = {steps[index].speed, player->speed};
+        double speed = steps[index].speed = speeds[steps[index].speed < 0];
+        if (!stn_animator_coast(rig_bindings[player->rig_binding - 1].setup,
+                                (stn_anim_state *)(player + 1), speed, steps[index].seconds))
+            stuck |= rows & (0 - rows);
     }
-    parts->turns[block].windowless = windowless;
     return stuck;
+}
+
+/* This is quick while the animators are in the cache, and spares the search for strikes a look. */
+static uint64_t rows_without_windows(stn_group *group, uint32_t block, uint64_t coasted) {
+    uint64_t rows = 0;
+    for (; coasted; coasted &= coasted - 1) {
+        unsigned index = stn_lowest_bit(coasted);
+        stn_player *player =
+            stn_target_player((stn_target_ref){group, block * STN_TURN_ROWS + index});
+        bool may_have = player && stn_animator_may_have_spans(&(stance_animator){
+                                      .setup = group->rig_bindings[player->rig_binding - 1].setup,
+                                      .state = (stn_anim_state *)(player + 1)});
+        rows |= (uint64_t)!may_have << index;
+    }
+    return rows;
 }
 
 static void take_turns_in_block(stn_group *group, uint32_t block) {
     stn_turns *turns = &group->parts.turns[block];
     stn_cue_step steps[STN_TURN_ROWS];
     if (block + 1 < playing_blocks(group)) {
-        fetch_bytes(turns + 1, offsetof(stn_turns, speeds));
-        fetch_bytes(stn_store_row(group->store, (block + 1) * STN_TURN_ROWS),
-                    (size_t)STN_TURN_ROWS * group->store->row_size);
+        stn_fetch_bytes(turns + 1, offsetof(stn_turns, speeds));
+        stn_fetch_bytes(stn_store_row(group->store, (block + 1) * STN_TURN_ROWS),
+                        (size_t)STN_TURN_ROWS * group->store->row_size);
     }
     uint64_t rows = group->parts.marks[STN_MARK_PLAYING][block];
     uint64_t paused = measure_steps(group, block, rows, steps);
     rows &= ~paused;
     uint64_t calm = advance_block(group, block, rows, steps);
     uint64_t stuck = coast_block(group, block, rows, steps);
+    if (stn_cues_of(group->chart)->boxes.hits_in_windows)
+        turns->windowless = rows_without_windows(group, block, rows & ~stuck);
     for (; paused; paused &= paused - 1) {
         stn_target_ref ref = {group, block * STN_TURN_ROWS + stn_lowest_bit(paused)};
         if (stn_target_player(ref))

@@ -270,6 +270,18 @@ static void advance_motion(stn_target_ref ref, stn_cue_instance *instance, stn_c
         face_heading(ref, instance, stn_atan2(x, z), step->seconds);
 }
 
+/* A stride waits for a root and two divisions. That is time enough to fetch the motion that is
+ * `ahead` rows on. */
+STN_INLINE void fetch_for_later(stn_target_ref ref, uint32_t ahead) {
+    ref.row += ahead;
+    STN_PREFETCH(stn_target_column(ref, STN_COLUMN_PLACE));
+    const stn_cue_instance *motion = stn_target_column(ref, STN_COLUMN_MOTION);
+    if (!motion)
+        return;
+    STN_PREFETCH(motion);
+    STN_PREFETCH(&motion->numbers[STN_MOTION_TURN]);
+}
+
 uint64_t stn_advance_motions(stn_group *group, uint32_t block, uint64_t rows, stn_cue_step *steps) {
     const uint32_t *links = group->parts.turns[block].advanced;
     const stn_cue_instance *facing[STN_TURN_ROWS];
@@ -277,11 +289,13 @@ uint64_t stn_advance_motions(stn_group *group, uint32_t block, uint64_t rows, st
     uint8_t indices[STN_TURN_ROWS];
     size_t count = 0;
     uint64_t ended = 0;
+    uint32_t next_block = (block + 1) * STN_TURN_ROWS < group->parts.capacity ? STN_TURN_ROWS : 0;
     for (; rows; rows &= rows - 1) {
         unsigned index = stn_lowest_bit(rows);
         stn_target_ref ref = {group, block * STN_TURN_ROWS + index};
         stn_cue_instance *instance = stn_instance_at(ref, links[index]);
         STN_ASSERT(instance->kind == STN_CUE_MOTION);
+        fetch_for_later(ref, next_block);
         facing[count] = instance;
         indices[count] = (uint8_t)index;
         if (instance->phase == STN_INSTANCE_RUNNING &&

@@ -8,7 +8,9 @@
 #include <string.h>
 
 /* Most games are flat, so tall cells spare most volumes a look at another layer. */
-enum { GRID_CELL_TALLNESS = 4, GRID_FEWEST_BUCKETS = 4, GRID_SIZE_STEPS = 12 };
+enum { GRID_CELL_TALLNESS = 4, GRID_SIZE_STEPS = 12 };
+/* From this many up, the pitches below give 27 cells that lie together 27 buckets. */
+enum { GRID_FEWEST_BUCKETS = 64 };
 
 static void release_grid_volumes(stn_grid *grid) {
     void *blocks[] = {grid->volumes,  grid->ids,          grid->homes,       grid->sorted.x,
@@ -137,7 +139,7 @@ static uint32_t lay_out_classes(stn_grid *grid) {
 static uint32_t find_homes(stn_grid *grid, uint32_t first) {
     const stn_volume *volumes = grid->volumes;
     uint32_t shape = volumes[first].shape, count = grid->count, i = first;
-    uint32_t *homes = grid->homes, *starts = grid->starts;
+    uint32_t *homes = grid->homes;
     const stn_size_class sizes = grid->classes[grid->shapes[shape].size_class];
     float height = NAN; /* on flat ground, every volume is in the layer of the one before */
     uint32_t layer = 0, flag = 0;
@@ -152,7 +154,6 @@ static uint32_t find_homes(stn_grid *grid, uint32_t first) {
         uint32_t home =
             sizes.first_bucket + stn_grid_bucket(&sizes, stn_grid_cell(&sizes, 0, at[0]), layer,
                                                  stn_grid_cell(&sizes, 2, at[2]));
-        starts[home]++;
         homes[i] = home | flag;
     }
     return i;
@@ -167,17 +168,22 @@ bool stn_grid_close(stn_grid *grid) {
     memset(starts, 0, ((size_t)buckets + 1) * sizeof *starts);
     for (uint32_t i = 0; i < grid->count;)
         i = find_homes(grid, i);
+    /* Apart from the loop above, whose loads would wait to learn where these stores go. */
+    for (uint32_t i = 0, count = grid->count; i < count; i++)
+        starts[grid->homes[i] & ~STN_GRID_REACHES_UP]++;
     STN_UNROLL
     for (uint32_t bucket = 0, total = 0; bucket <= buckets; bucket++) {
         total += starts[bucket];
         starts[bucket] = total;
     }
-    for (uint32_t i = grid->count; i-- > 0;) {
-        uint32_t home = grid->homes[i], at = --starts[home & ~STN_GRID_REACHES_UP];
+    /* Only one array is written at random, which is what costs most. */
+    for (uint32_t i = grid->count; i-- > 0;)
+        grid->sorted.given[--starts[grid->homes[i] & ~STN_GRID_REACHES_UP]] = i;
+    for (uint32_t at = 0, count = grid->count; at < count; at++) {
+        uint32_t i = grid->sorted.given[at];
         grid->sorted.x[at] = grid->volumes[i].centre[0];
         grid->sorted.z[at] = grid->volumes[i].centre[2];
-        grid->sorted.homes[at] = home;
-        grid->sorted.given[at] = i;
+        grid->sorted.homes[at] = grid->homes[i];
     }
     return true;
 }

@@ -34,12 +34,14 @@ static bool volumes_overlap(const stn_grid *grid, const stn_volume *one, const s
     }
     if (apart)
         return false;
+    double radii = (a->is_sphere ? a->half[0] : 0.0) + (b->is_sphere ? b->half[0] : 0.0);
+    if (a->is_sphere && b->is_sphere)
+        return gaps[0] * gaps[0] + gaps[1] * gaps[1] + gaps[2] * gaps[2] <= radii * radii;
     for (size_t axis = 0; axis < 3; axis++) {
         double gap = gaps[axis] -
                      ((a->is_sphere ? 0.0 : a->half[axis]) + (b->is_sphere ? 0.0 : b->half[axis]));
         squares += gap > 0 ? gap * gap : 0;
     }
-    double radii = (a->is_sphere ? a->half[0] : 0.0) + (b->is_sphere ? b->half[0] : 0.0);
     return squares <= radii * radii;
 }
 
@@ -73,31 +75,32 @@ static void search_range(pair_search *search, const stn_size_class *sizes, uint3
     }
 }
 
-/* It starts no sooner than the sorted volume `after`. The row is shorter than the table. */
-static void search_cell_row(pair_search *search, const stn_size_class *sizes, cell_row row,
-                            uint32_t after) {
+/* Tries `count` buckets from `bucket` on, which are fewer than the table has. It starts no sooner
+ * than the sorted volume `after`. */
+STN_INLINE void search_buckets(pair_search *search, const stn_size_class *sizes, uint32_t bucket,
+                               uint32_t count, uint32_t after, const cell_row *row) {
     const uint32_t *starts = search->grid->starts + sizes->first_bucket;
-    uint32_t size = sizes->mask + 1, bucket = stn_grid_bucket(sizes, row.from, row.y, row.z);
-    uint32_t end = bucket + (row.to - row.from) + 1;
-    STN_ASSERT(end - bucket <= size);
-    search_range(search, sizes, starts[bucket] > after ? starts[bucket] : after,
-                 starts[end < size ? end : size], &row);
-    if (end > size)
-        search_range(search, sizes, starts[0], starts[end - size], &row);
+    uint32_t size = sizes->mask + 1, first = bucket & sizes->mask, end = first + count;
+    STN_ASSERT(count <= size);
+    search_range(search, sizes, starts[first] > after ? starts[first] : after,
+                 starts[end < size ? end : size], row);
+    if (STN_UNLIKELY(end > size))
+        search_range(search, sizes, starts[0], starts[end - size], row);
 }
 
 /* ---- Within one class. Each volume looks only ahead, so that a pair is met once. ---- */
 
+/* The cells around a volume never share a bucket, so none that it touches is met twice. */
 static void search_ahead(pair_search *search, const stn_size_class *sizes, uint32_t at) {
+    uint32_t marked = search->grid->sorted.homes[at];
+    uint32_t home = (marked & ~STN_GRID_REACHES_UP) - sizes->first_bucket;
     search->given = search->grid->sorted.given[at];
-    const float *centre = search->grid->volumes[search->given].centre;
-    uint32_t x = stn_grid_cell(sizes, 0, centre[0]), y = stn_grid_cell(sizes, 1, centre[1]),
-             z = stn_grid_cell(sizes, 2, centre[2]), left = x > 0 ? x - 1 : 0;
-    search_cell_row(search, sizes, (cell_row){x, x + 1, y, z}, at + 1);
-    search_cell_row(search, sizes, (cell_row){left, x + 1, y, z + 1}, 0);
-    if (search->grid->sorted.homes[at] & STN_GRID_REACHES_UP)
+    search_buckets(search, sizes, home, 2, at + 1, NULL);
+    search_buckets(search, sizes, home + sizes->pitch_z - 1, 3, 0, NULL);
+    if (STN_UNLIKELY(marked & STN_GRID_REACHES_UP))
         for (uint32_t row = 0; row < 3; row++)
-            search_cell_row(search, sizes, (cell_row){left, x + 1, y + 1, z + row - 1}, 0);
+            search_buckets(search, sizes, home + sizes->pitch_y + (row - 1) * sizes->pitch_z - 1, 3,
+                           0, NULL);
 }
 
 /* With a fixed count and no branch, this compiles to a few vector instructions. */
@@ -136,16 +139,16 @@ static uint32_t share_start(const pair_search *search, const stn_size_class *siz
 }
 
 static void search_within_class(pair_search *search, const stn_size_class *sizes) {
-    enum { BATCH = 128 };
-    uint32_t end = share_start(search, sizes, search->task + 1), chosen[BATCH];
-    for (uint32_t at = share_start(search, sizes, search->task); at < end;) {
-        uint32_t count = 0, batch_end = end - at > BATCH ? at + BATCH : end;
-        for (; at < batch_end; at++) {
-            chosen[count] = at;
-            count += may_touch_ahead(search->grid, sizes, at);
-        }
-        for (uint32_t i = 0; i < count && search->found.count <= search->most; i++)
-            search_ahead(search, sizes, chosen[i]);
+    /* Copies, which can stay in registers. */
+    const stn_grid grid = *search->grid;
+    const stn_size_class own = *sizes;
+    uint32_t end = share_start(search, sizes, search->task + 1);
+    for (uint32_t first = share_start(search, sizes, search->task); first < end; first += 64) {
+        uint64_t chosen = 0;
+        for (uint32_t i = end - first < 64 ? end - first : 64; i-- > 0;)
+            chosen = 2 * chosen + may_touch_ahead(&grid, &own, first + i);
+        for (; chosen && search->found.count <= search->most; chosen &= chosen - 1)
+            search_ahead(search, sizes, first + stn_lowest_bit(chosen));
     }
 }
 
@@ -168,7 +171,8 @@ static void search_other_class(pair_search *search, const stn_size_class *sizes)
     }
     for (uint32_t y = from[1]; y <= to[1]; y++)
         for (uint32_t z = from[2]; z <= to[2]; z++)
-            search_cell_row(search, sizes, (cell_row){from[0], to[0], y, z}, 0);
+            search_buckets(search, sizes, stn_grid_bucket(sizes, from[0], y, z),
+                           to[0] - from[0] + 1, 0, &(cell_row){from[0], to[0], y, z});
 }
 
 /* About how many volumes are tried if those of `asking` look in the cells of `asked`. */

@@ -139,8 +139,9 @@ static void sort_points_into_cells(stn_point_index *index) {
     for (size_t i = 0; i < count; i++) {
         const double *at = index->points[i].at;
         homes[i] = point_cell(&cells, 1, at[2]) * cells.counts[0] + point_cell(&cells, 0, at[0]);
-        starts[homes[i]]++;
     }
+    for (size_t i = 0; i < count; i++)
+        starts[homes[i]]++;
     for (uint32_t cell = 0, total = 0; cell <= cell_count; cell++)
         starts[cell] = total += starts[cell];
     for (uint32_t i = 0; i < count; i++)

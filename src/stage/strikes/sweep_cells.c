@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { BUCKETS_A_SWEEP = 8, LINKS_A_SWEEP = 12, MOST_CELLS_OF_A_SWEEP = 64 };
+enum { BUCKETS_A_SWEEP = 16, LINKS_A_SWEEP = 16, MOST_CELLS_OF_A_SWEEP = 64 };
 
 bool stn_sweep_cells_open(stn_strike_work *work, double reach) {
     const stance_allocator *allocator = stn_stage_allocator(work->stage);
@@ -20,7 +20,7 @@ bool stn_sweep_cells_open(stn_strike_work *work, double reach) {
     cells->mask = (uint32_t)buckets - 1;
     cells->link_count = 1;
     cells->reach = reach;
-    cells->scale = 1 / (1.5 * reach);
+    cells->scale = 1 / reach;
     return true;
 }
 

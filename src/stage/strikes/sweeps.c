@@ -85,7 +85,7 @@ static uint64_t possible_attackers(const stn_group *group, uint32_t block,
     return group->parts.marks[STN_MARK_PLAYING][block] & ~(turns->windowless & turns->surveyed);
 }
 
-static void fetch_attackers(stn_group *group, uint32_t block, uint64_t rows) {
+STN_INLINE void fetch_attackers(stn_group *group, uint32_t block, uint64_t rows) {
     for (; rows; rows &= rows - 1)
         stn_fetch_player((stn_target_ref){group, block * STN_TURN_ROWS + stn_lowest_bit(rows)});
 }

@@ -175,22 +175,22 @@ static bool add_victims_of_block(stn_strike_work *work, stn_target_ref first,
     const stn_sweep_cells cells = work->cells;
     const double most_squares =
         bodies->tries > 0 ? bodies->longest_step * bodies->longest_step : -1;
-    uint32_t rows[STN_TURN_ROWS], links[STN_TURN_ROWS], count = 0, end = first.group->store->count;
-    end = end - first.row < STN_TURN_ROWS ? end : first.row + STN_TURN_ROWS;
-    for (stn_target_ref ref = first; ref.row < end; ref.row++) {
+    uint32_t links[STN_TURN_ROWS], left = first.group->store->count - first.row;
+    uint64_t near = 0;
+    for (uint32_t i = 0; i < left && i < STN_TURN_ROWS; i++) {
+        stn_target_ref ref = {first.group, first.row + i};
         stn_segment way = stn_target_way(ref, tick);
         stn_vector step = stn_vector_minus(way.to, way.from);
-        uint32_t link = stn_vector_dot(step, step) <= most_squares ? stn_sweeps_near(&cells, way.to)
-                                                                   : for_the_grid;
-        rows[count] = ref.row;
-        links[count] = link;
-        count += (link != 0) & (stn_group_target(ref.group, ref.row) != 0);
+        links[i] = stn_vector_dot(step, step) <= most_squares ? stn_sweeps_near(&cells, way.to)
+                                                              : for_the_grid;
+        near |= (uint64_t)((links[i] != 0) & (stn_group_target(ref.group, ref.row) != 0)) << i;
     }
-    for (uint32_t i = 0; i < count; i++)
-        stn_fetch_player((stn_target_ref){first.group, rows[i]});
+    for (uint64_t rows = near; rows; rows &= rows - 1)
+        stn_fetch_player((stn_target_ref){first.group, first.row + stn_lowest_bit(rows)});
     bool made = true;
-    for (uint32_t i = 0; made && i < count; i++) {
-        stn_target_ref ref = {first.group, rows[i]};
+    for (; made && near; near &= near - 1) {
+        unsigned i = stn_lowest_bit(near);
+        stn_target_ref ref = {first.group, first.row + i};
         stn_victim victim = bound_victim(ref, bodies, stn_target_way(ref, tick));
         if (victim.radius > 0)
             made = links[i] == for_the_grid

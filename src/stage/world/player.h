@@ -19,15 +19,26 @@ static inline const stn_anim_setup *stn_target_anim_setup(stn_target_ref ref) {
     return stn_target_player(ref) ? stn_target_animator(ref)->setup : NULL;
 }
 
-/* Fetches what says which clips the target is playing, and where it is. */
-static inline void stn_fetch_player(stn_target_ref ref) {
+/* An ordinary tick reads no further into a player than the base layer's first fading clip. */
+enum {
+    STN_BUSY_PLAYER_BYTES =
+        sizeof(stn_player) + sizeof(stn_anim_state) + offsetof(stn_layer_state, fading[1])
+};
+
+/* What does nothing but fetch has to be inlined, or gcc drops the call as having no effect. */
+STN_INLINE void stn_fetch_bytes(const void *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += 64)
+        STN_PREFETCH((const char *)bytes + at);
+}
+
+/* Fetches what says where the target is and which clips it is playing. */
+STN_INLINE void stn_fetch_player(stn_target_ref ref) {
+    STN_PREFETCH(stn_target_column(ref, STN_COLUMN_PLACE));
     const stn_player *player = stn_target_column(ref, STN_COLUMN_PLAYER);
     if (!player)
         return;
-    STN_PREFETCH(player);
-    STN_PREFETCH(&((const stn_anim_state *)(player + 1))->layers[0].fading_count);
+    stn_fetch_bytes(player, STN_BUSY_PLAYER_BYTES);
     STN_PREFETCH(stn_target_animator(ref));
-    STN_PREFETCH(stn_target_column(ref, STN_COLUMN_PLACE));
 }
 
 #endif
