@@ -103,6 +103,7 @@ test(
     const page = await attach(`${game.address}#target=Hero`);
     await game.command("step 20");
     await page.locator("#steer-input button", { hasText: "left" }).waitFor();
+    await expectTexts(page, "[data-group=Pose] .value", "planted", "planted");
     await debugSession(page, { state: "Roll", variable: "hp" }, async () => {
       await page.locator("#steer-input button", { hasText: "roll" }).click();
       while (!(await game.command("scenario")).includes("release roll")) continue;
@@ -149,7 +150,16 @@ test("lone machines are stopped, edited, rewound and resumed, and their scenario
 });
 
 test("states, events, input, locks and rules are steered under stance run", async () => {
-  const game = await play(stance, "run", scene("lamp.bas"), "--seed", "7", "--rate", "50", "--lens");
+  const game = await play(
+    stance,
+    "run",
+    scene("lamp.bas"),
+    "--seed",
+    "7",
+    "--rate",
+    "50",
+    "--lens",
+  );
   game.attend();
   const page = await attach(game.address);
   /** @type {(state: string, item: string) => Promise<void>} */

@@ -189,7 +189,11 @@ const ONE_PROCESS = {
 function launchBrowser() {
   const { STANCE_FIREFOX, STANCE_CHROMIUM } = process.env;
   if (STANCE_FIREFOX)
-    return firefox.launch({ channel: "moz-firefox", executablePath: STANCE_FIREFOX, firefoxUserPrefs: ONE_PROCESS });
+    return firefox.launch({
+      channel: "moz-firefox",
+      executablePath: STANCE_FIREFOX,
+      firefoxUserPrefs: ONE_PROCESS,
+    });
   return chromium.launch({
     executablePath: STANCE_CHROMIUM ?? String(execFileSync("which", ["chromium"])).trim(),
     args: ["--disable-gpu", "--disable-quic"],
