@@ -10,7 +10,7 @@ local ACTIONS = { left = "left", right = "right", space = "jump", x = "slash" }
 local HELP = "Arrows run, Space jumps, X slashes.   Hold R to rewind.   L opens the Lens."
 
 local stage, hero = world.stage, world.hero
-local past, fraction = {}, 1
+local past, fraction, notice = {}, 1, ""
 
 local function advance()
   for key, action in pairs(ACTIONS) do
@@ -41,7 +41,11 @@ function love.keypressed(key)
   if ACTIONS[key] then
     hero:press(ACTIONS[key]) -- a tap may be over before the next tick looks
   elseif key == "l" then
-    love.system.openURL(assert(stage:lens()))
+    local address, reason = stage:lens()
+    notice = address or reason
+    if address then
+      love.system.openURL(address)
+    end
   elseif key == "escape" then
     love.event.quit()
   end
@@ -75,5 +79,5 @@ function love.draw()
   end
   love.graphics.pop()
   local score = ("%d of %d coins"):format(hero.vars.coins, world.coin_count)
-  love.graphics.print(("%s\n%s   %s"):format(HELP, score, hero:current()), 12, 10)
+  love.graphics.print(("%s\n%s   %s\n%s"):format(HELP, score, hero:current(), notice), 12, 10)
 end

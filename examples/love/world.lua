@@ -66,7 +66,8 @@ local Hero = state.define {
     { name = "Ground", update = steer, gait = { idle = "Idle", walk = "Run", speed = "vx" } },
     { name = "Air", update = steer, play = { clip = "Jump", mode = "hold" } },
     { name = "Slash", enter = "vx *= not grounded", update = fly, play = "Slash" },
-    { name = "Hurt", enter = "vx = 70 * sign(x - other.x); vy = -130", update = fly, play = "Hurt" },
+    { name = "Hurt", enter = "vx = 70 * sign(x - other.x); vy = -130", update = fly,
+      play = "Hurt" },
   },
   transitions = {
     { when = state.collide("Coin"), action = "coins += 1", send = { event = "hit", to = "other" } },

@@ -7,7 +7,8 @@ local function fighter()
     vars = { hp = 20, mana = 1 },
     tag = "foe",
     states = { "Ready", { name = "Reel", enter = "hp -= 1" }, { name = "Dead", initial = false } },
-    transitions = { { to = "Reel", when = state.event("hit") }, { to = "Dead", when = "hp < limit" } },
+    transitions = { { to = "Reel", when = state.event("hit") },
+      { to = "Dead", when = "hp < limit" } },
   }
 end
 
@@ -30,7 +31,8 @@ test("its own states and transitions come first, and replace those of the same n
   local m = started {
     extends = state.define(fighter()),
     states = { "Asleep", "Reel", "Roar" },
-    transitions = { { to = "Roar", when = state.event("hit"), condition = "mana > 0", action = "mana = 0" } },
+    transitions = { { to = "Roar", when = state.event("hit"), condition = "mana > 0",
+      action = "mana = 0" } },
   }
   check.equal(m:current(), "Asleep")
   m:send("hit")

@@ -107,7 +107,8 @@ test("turns, fleeing, knockbacks and tweens that add up", function()
     states = {
       { name = "Flee", move = { away = "foe", speed = 1 }, turn = { toward = "foe", speed = 10 },
         knockback = { from = "foe", distance = 2 },
-        tween = { value = "sum", to = 1, seconds = 0.1, relative = true, repeats = 3, accumulate = true } },
+        tween = { value = "sum", to = 1, seconds = 0.1, relative = true, repeats = 3,
+          accumulate = true } },
       "Alone",
     },
     transitions = { { from = "Flee", to = "Alone", when = state.lost() } },
@@ -143,7 +144,8 @@ test("playback is steered from definitions and from methods", function()
     markers = { { name = "hit", clip = "Punch", time = 0.3 } },
     blend_spaces = { { name = "Go", points = {
       { clip = "Idle", own_pace = true }, { clip = "Walk", x = 1, phase = 0.5 } } } },
-    animator = { inertial = true, layers = { { name = "up", keyed_only = true, marker_weight = 0.5 } } },
+    animator = { inertial = true,
+      layers = { { name = "up", keyed_only = true, marker_weight = 0.5 } } },
     states = {
       { name = "A", play = {
         { clip = "Punch", mode = "hold", start = 0.5, to = 0, rate = "v", rate_each_tick = true },

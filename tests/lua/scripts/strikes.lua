@@ -5,7 +5,8 @@ local function boxer(more)
     vars = { landed = 0 },
     clips = { { name = "Punch", length = 1 } },
     windows = { { name = "swing", clip = "Punch", from = 0.25, to = 0.5 } },
-    hitbox = { name = "fist", radius = 0.2, offset = { 0, 1, 1 }, during = "swing", against = { "Bag", "Wall" } },
+    hitbox = { name = "fist", radius = 0.2, offset = { 0, 1, 1 }, during = "swing",
+      against = { "Bag", "Wall" } },
     states = { { name = "Attack", play = { clip = "Punch", mode = "loop" } } },
     transitions = { { when = state.strike("fist.top"), action = "landed = landed + 1" } },
   }
@@ -26,11 +27,13 @@ test("a hitbox strikes once in each window, and not while the hurtboxes are off"
   })
   stage:observe(function(notice)
     if notice.kind == "strike" then
-      log[#log + 1] = notice.tick .. ":" .. notice.hitbox .. ":" .. notice.hurtbox .. ":" .. math.floor(notice.point.y)
+      log[#log + 1] = notice.tick .. ":" .. notice.hitbox .. ":" .. notice.hurtbox .. ":"
+        .. math.floor(notice.point.y)
     end
   end)
   stage:tick(20)
-  check.list({ attacker:during("swing"), #attacker:boxes(), bag:boxes()[1].to.y == 2 }, "true 1 true")
+  check.list({ attacker:during("swing"), #attacker:boxes(), bag:boxes()[1].to.y == 2 },
+    "true 1 true")
   bag:change("Away")
   stage:tick(80)
   check.list({ attacker:during("swing"), #attacker:boxes(), #bag:boxes() }, "false 0 0")

@@ -43,7 +43,9 @@ test("callbacks read the values of the event and the change", function()
     states = { "A", { name = "B", values = { "n" }, enter = function(m)
       log[#log + 1] = m:event().values[2] .. ":" .. m:transition().values[1]
     end } },
-    transitions = { { when = state.event("go"), values = { "a", "b" }, to = "B", arguments = "a + b" } },
+    transitions = {
+      { when = state.event("go"), values = { "a", "b" }, to = "B", arguments = "a + b" },
+    },
   }
   m:start()
   m:send("go", nil, { values = { 1, 2 } })
@@ -133,7 +135,9 @@ test("timers take expressions, count overall, and wait through a freeze", functi
       { name = "A", transitions = { { when = state.after(state.ticks(1)), to = "B" } } },
       { name = "B", freeze = state.ticks("gap") },
     },
-    transitions = { { when = state.every(state.ticks("gap")), overall = true, action = "beats += 1" } },
+    transitions = {
+      { when = state.every(state.ticks("gap")), overall = true, action = "beats += 1" },
+    },
   }
   m:start()
   local log = {}
