@@ -51,6 +51,12 @@ static void probe_windows(const stn_probe *probe) {
         stn_probe_span(probe, "Windows", windows[i].name, "open");
 }
 
+static void probe_sprite(const stn_probe *probe) {
+    int frame = stance_animator_frame(stance_target_animator(probe->stage, probe->target), 0);
+    if (frame != STANCE_NO_FRAME)
+        stn_probe_number(probe, "Sprite", "frame", frame);
+}
+
 static void probe_boxes(const stn_probe *probe) {
     stance_live_box boxes[STANCE_MAX_BOXES];
     size_t count = stance_target_boxes(probe->stage, probe->target, 1, boxes, STN_COUNT(boxes));
@@ -129,9 +135,9 @@ static const struct {
     void (*state_facts)(const stn_probe *probe);
     bool needs_stage;
 } trace_probes[] = {
-    {probe_place, true},      {probe_shape, true},   {probe_goal, true},
-    {probe_windows, true},    {probe_boxes, true},   {probe_pose, true},
-    {probe_pose_goals, true}, {probe_freeze, false}, {probe_cooldowns, false},
+    {probe_place, true},      {probe_shape, true},  {probe_goal, true},       {probe_windows, true},
+    {probe_boxes, true},      {probe_pose, true},   {probe_pose_goals, true}, {probe_freeze, false},
+    {probe_cooldowns, false}, {probe_sprite, true},
 };
 
 void stn_traced_target_probe(stn_traced_target *traced) {

@@ -4,6 +4,7 @@
 #include "base/bytes.h"
 
 #include <stance/check.h>
+#include <stance/trace.h>
 
 /* Five ticks a frame. */
 #define SPRITES                                                                                    \
@@ -110,6 +111,25 @@ TEST(a_bad_sprite_is_named_once) {
                   "2:6: sprite clip \"A\" must have from 0.001 to 1000 frames a second");
 }
 
+static bool trace_names_a_sprite(const char *body) {
+    const char *path = test_scratch_path("sprite.trace");
+    scene_start(&played, in_block(body));
+    assert_non_null(stance_trace_stage(played.stage, &(stance_trace_desc){.path = path}));
+    scene_run(&played, 2, "");
+    scene_end(&played);
+    size_t size;
+    const char *bytes = test_read_file(path, &size);
+    for (size_t at = 0; at < size; at++)
+        if (strncmp(bytes + at, "Sprite", strlen("Sprite")) == 0)
+            return true;
+    return false;
+}
+
+TEST(a_trace_has_a_lane_for_the_frame) {
+    assert_true(trace_names_a_sprite("CLIP A FRAMES 1\nS: PLAY A"));
+    assert_false(trace_names_a_sprite("CLIP A LENGTH 1\nS: PLAY A"));
+}
+
 static size_t findings_of(const char *body) {
     scene_start(&played, in_block(body));
     stance_check_summary summary;
@@ -185,6 +205,7 @@ int main(void) {
         cmocka_unit_test(a_frame_survives_rollback_a_save_and_a_reload),
         cmocka_unit_test(random_sprites_agree_with_counting_ticks),
         cmocka_unit_test(a_bad_sprite_is_named_once),
+        cmocka_unit_test(a_trace_has_a_lane_for_the_frame),
         cmocka_unit_test(the_checker_knows_which_frames_there_are),
         cmocka_unit_test(the_default_fade_is_for_whatever_gives_none),
         cmocka_unit_test(the_default_fade_reaches_cues_that_were_added_before_it),
