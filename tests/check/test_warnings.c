@@ -212,6 +212,9 @@ TEST(a_marker_must_be_in_what_is_played_and_come_in_time) {
     assert_warns(test_format(script, "PLAY \"Punch\"", "hit ON upper"), "plays on that layer");
     assert_warns("#A" CLIPS "|WHEN MARKER hit DO STOP|S: PLAY \"Kick\"",
                  "in nothing that this block plays");
+    assert_warns("#A" CLIPS
+                 "|P:|STATE|S: PLAY \"Kick\"|WHEN MARKER hit GOTO T|T: PLAY \"Punch\"|ENDSTATE",
+                 "in nothing that this state plays");
     assert_quiet(test_format(script, "PLAY \"Punch\" FROM 0.7", "late"));
     assert_quiet(test_format(script, "PLAY \"Punch\" FROM 0.5 LOOP", "hit"));
     assert_quiet(test_format(script, "PLAY \"Punch\" ON upper", "hit ON upper"));
@@ -261,6 +264,10 @@ TEST(a_cue_must_get_to_run) {
     assert_warns(test_format(script, "UPDATE PLAY \"Kick\""), "starts again on every tick");
     assert_warns(test_format(script, "UPDATE TWEEN v TO 1 OVER 1"), "starts again on every tick");
     assert_warns(test_format(script, "UPDATE LOCK FOR 1"), "starts again on every tick");
+    assert_warns(test_format(script, "WHEN HELD kick DO PLAY \"Kick\""), "while its WHEN holds");
+    assert_warns(test_format(script, "WHEN v > 1 DO TWEEN Y TO 1 OVER 1"), "while its WHEN holds");
+    assert_quiet(
+        test_format(script, "WHEN v DO PLAY \"Kick\" : v = 0|WHEN v = 1 DO TWEEN v TO 0 OVER 1"));
     assert_quiet(test_format(script, "EXIT PLAY \"Kick\" DETACHED|UPDATE IF v THEN PLAY \"Kick\""));
 }
 

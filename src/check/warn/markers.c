@@ -136,6 +136,16 @@ static void index_played_clips(stn_timing_survey *survey) {
                                  stance_rig_marker(survey->rig, clip, i).name);
 }
 
+/* Whether no other layer, region or outer state's gait can be playing beside what it starts. */
+static bool plays_alone(const stn_timing_survey *survey, const stn_state *state) {
+    const stn_chart_cues *cues = stn_cues_of(survey->warner->chart);
+    bool has_company = cues->defaults.animator.layer_count > 0 ||
+                       (state->depth > 1 && cues->kinds & 1U << STN_CUE_GAIT);
+    for (const stn_state *outer = state->parent; outer; outer = outer->parent)
+        has_company |= outer->parallel;
+    return !has_company && survey->states[state->id].part_count > 0;
+}
+
 static bool check_marker_in_state(const stn_timing_survey *survey, const stn_state *state,
                                   const char *event, stance_place place) {
     const char *name = awaited_marker(event);
@@ -167,12 +177,15 @@ static void check_awaited_marker(const stn_timing_survey *survey, const stn_stat
     if (!stn_warner_find(warner, own_scope(survey, STN_CHART_HAS_MARKER), name) ||
         (state && state->depth == 1 && survey->states[state->id].part_count > 0 && !names_layer))
         return;
+    bool state_lacks_it =
+        state && plays_alone(survey, state) && !sight_marker(survey, state, name).clip;
     if (!survey->knows_all_clips ||
-        stn_warner_find(warner, own_scope(survey, STN_CHART_PLAYS_MARKER), event) ||
+        (!state_lacks_it &&
+         stn_warner_find(warner, own_scope(survey, STN_CHART_PLAYS_MARKER), event)) ||
         stn_warner_find(warner, STN_MEET_SENT, event))
         return;
-    stn_set_error("the marker \"%s\" is in nothing that this block plays%s", name,
-                  names_layer ? " on that layer" : "");
+    stn_set_error("the marker \"%s\" is in nothing that this %s plays%s", name,
+                  state_lacks_it ? "state" : "block", names_layer ? " on that layer" : "");
     stn_add_warning(warner, STANCE_FINDING_TOO_LATE, place,
                     "play the part of a clip that has it, or wait for something else");
 }
@@ -191,9 +204,7 @@ static bool state_skips_window(const stn_timing_survey *survey, const stn_state 
                 part_has_window(*part, windows[i]))
                 return false;
     }
-    /* Another layer or region may be playing it. */
-    return own->part_count > 0 && state->depth == 1 &&
-           !stn_cues_of(survey->warner->chart)->defaults.animator.layer_count;
+    return plays_alone(survey, state);
 }
 
 static void check_awaited_window(const stn_timing_survey *survey, const stn_state *state,

@@ -108,23 +108,39 @@ static void check_entered_cues(stn_warner *warner, const stn_state *state, start
         check_entered_cues(warner, state->initial, started);
 }
 
-static void check_restarts(stn_warner *warner, const stn_statement *first) {
+/* `cause` is why the statements run on every tick. */
+static void check_restarts(stn_warner *warner, const stn_statement *first, const char *cause) {
     for (const stn_statement *statement = first; statement; statement = statement->next) {
         const stn_cue *cue = statement->kind == STANCE_DO_CUE ? stn_cue_of(statement->cue) : NULL;
         bool is_timed = statement->duration.seconds > 0 || statement->duration.updates > 1;
         if (cue && !(cue->plan.flags & STN_PLAN_CHAINED) &&
             (cue->plan.kind == STN_CUE_PLAY ||
              (cue->plan.kind == STN_CUE_TWEEN && starts_at_once(cue))))
-            stn_set_error(
-                "this %s is in an UPDATE, so it starts again on every tick and never ends",
-                rival_keyword(cue));
+            stn_set_error("this %s starts again on every tick, %s", rival_keyword(cue), cause);
         else if (statement->kind == STANCE_DO_LOCK && is_timed)
-            stn_set_error("this LOCK is in an UPDATE, so its time starts again on every tick");
+            stn_set_error("the time of this LOCK starts again on every tick, %s", cause);
         else
             continue;
         stn_add_warning(warner, STANCE_FINDING_RIVAL_CUES, statement->place,
-                        "take it out of the UPDATE, so that it runs once, on enter");
+                        "start it once: as a state is entered, or on an event");
     }
+}
+
+/* Whether it stays in its state, and does nothing that could end its condition. */
+static bool fires_tick_after_tick(const stn_rule *rule) {
+    if (rule->trigger != STN_TRIGGER_CONDITION || !rule->when || rule->condition || rule->action ||
+        stn_rule_changes_state(rule))
+        return false;
+    const stn_node *condition = rule->when->root;
+    bool lasts = condition->op == STN_OP_HELD || condition->op == STN_OP_TEST ||
+                 condition->op == STN_OP_VARIABLE;
+    for (const stn_statement *statement = rule->statements; statement;
+         statement = statement->next) {
+        const stn_cue *cue = statement->kind == STANCE_DO_CUE ? stn_cue_of(statement->cue) : NULL;
+        lasts &= cue && (cue->plan.kind != STN_CUE_TWEEN || condition->op == STN_OP_HELD ||
+                         cue->what != STN_FIRST_VARIABLE + condition->id - 1);
+    }
+    return lasts;
 }
 
 static void check_parting_cues(stn_warner *warner, const stn_statement *first) {
@@ -146,13 +162,15 @@ void stn_warn_of_rivals(stn_warner *warner) {
         check_entered_cues(warner, state, &(started_cues){0});
         check_rival_cues(warner, state->statements[STANCE_ON_UPDATE], &(started_cues){0});
         check_rival_cues(warner, state->statements[STANCE_ON_EXIT], &(started_cues){0});
-        check_restarts(warner, state->statements[STANCE_ON_UPDATE]);
+        check_restarts(warner, state->statements[STANCE_ON_UPDATE], "since it is in an UPDATE");
         check_parting_cues(warner, state->statements[STANCE_ON_EXIT]);
     }
     for (uint32_t i = 0; i < chart->rule_count; i++) {
         const stn_rule *rule = chart->rules[i];
         started_cues started = {0};
         check_rival_cues(warner, rule->statements, &started);
+        if (fires_tick_after_tick(rule))
+            check_restarts(warner, rule->statements, "while its WHEN holds");
         if (started.count > 0 && rule->target_count == 1)
             check_entered_cues(warner, chart->states[rule->targets[0]], &started);
     }
