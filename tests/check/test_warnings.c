@@ -61,6 +61,7 @@ TEST(an_event_must_be_heard_by_those_that_it_can_reach) {
     assert_warns("#A|SHAPE SPHERE 1|S: WHEN COLLIDE B DO SEND x TO OTHER|WHEN EVENT x DO "
                  "STOP|#B|SHAPE SPHERE 1|S:",
                  "3: B never listens");
+    assert_quiet("#A|S: SEND x TO ALL foe|#B|TAG foe|S:|#C|S: RETAG foe|WHEN EVENT x DO STOP");
     assert_quiet("#A|S: SEND hit.fire TO B|#B|S: WHEN EVENT hit DO STOP");
     assert_quiet("#A|S: SEND x TO B : SEND y|LOCK UNTIL EVENT y|#B|S: WHEN EVENT * DO STOP");
     assert_quiet("#A|S: SEND x TO ALL foe|#B|TAG foe|S:|#C|TAG foe|S: WHEN EVENT x DO STOP");

@@ -148,7 +148,7 @@ TEST(a_model_that_lacks_a_clip_fails_the_check) {
 
 static void check_and_draw(const char *path) {
     /* These are LÖVE's to run. */
-    if (strstr(test_read_file(path, NULL), "love.graphics"))
+    if (strstr(path, "/examples/love/"))
         return;
     /* A Lua script's callbacks do change state, so it cannot be promised to be passive. */
     test_output output = test_stance("check", path, strstr(path, ".lua") ? NULL : "--passive");

@@ -79,6 +79,8 @@ static audience audience_of_chart(const stn_warner *warner, uint32_t number) {
 static audience audience_of_tag(const stn_warner *warner, const char *tag) {
     uint32_t bearer = stn_warner_find(warner, STN_MEET_TAGS, tag);
     uint32_t block = stn_warner_find(warner, STN_MEET_CHARTS, tag);
+    if (stn_warner_find(warner, STN_MEET_RETAGS, tag))
+        return anyone;
     if (!bearer)
         return audience_of_chart(warner, block);
     const char *own_tag = stn_cues_of(warner->charts[(block ? block : bearer) - 1])->defaults.tag;

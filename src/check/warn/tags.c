@@ -54,8 +54,10 @@ static void index_given_tag(stn_warner *warner, const char *tag) {
 
 static void index_retag(void *warner, const stn_statement *statement, stn_statement_owner owner) {
     (void)owner;
-    if (statement->kind == STANCE_DO_RETAG && statement->name)
-        index_given_tag(warner, statement->name);
+    if (statement->kind != STANCE_DO_RETAG || !statement->name)
+        return;
+    index_given_tag(warner, statement->name);
+    stn_warner_add_stems(warner, STN_MEET_RETAGS, statement->name);
 }
 
 void stn_index_tags(stn_warner *warner) {

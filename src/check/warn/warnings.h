@@ -13,6 +13,7 @@ enum {
     STN_MEET_SAID,   /* the warnings so far */
     STN_MEET_PLACES, /* here a value is an index + 1 in `places` */
     STN_MEET_TAGS,
+    STN_MEET_RETAGS,
     STN_MEET_CHARTS,
     STN_MEET_SHAPED, /* this and the next three hold tags */
     STN_MEET_ACTIVE,

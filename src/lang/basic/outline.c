@@ -123,9 +123,10 @@ static void outline_block_start(outline_reader *reader) {
     }
     stn_load_advance(loader, 1);
     stn_section *parent = reader->open;
-    const stn_token *name = loader->token->kind == STN_TOKEN_WORD ? loader->token : NULL;
-    if (name && parent && stn_token_is(name, "REMEMBER") && !stn_token_is(name + 1, "REMEMBER"))
-        name = NULL;
+    const stn_token *word = loader->token;
+    bool is_option =
+        parent && stn_token_is(word, "REMEMBER") && !stn_token_is(word + 1, "REMEMBER");
+    const stn_token *name = word->kind == STN_TOKEN_WORD && !is_option ? word : NULL;
     if (!name && !parent)
         stn_load_expected(loader, "a name for the block");
     stn_load_advance(loader, name != NULL);
