@@ -49,6 +49,8 @@ TEST(and_and_or_give_an_operand) {
 
 TEST(numbers_are_read_and_written_as_doubles) {
     check("010", "8");
+    check("Math.abs(Infinity) < 1", "false");
+    check("-Infinity", "-Infinity");
     check("019", "19");
     check("0x1F + 0b11 + 0o7", "41");
     check("tenth + 0.2", "0.30000000000000004");

@@ -43,9 +43,10 @@ static stn_facts facts_of_literal(const stn_es_node *node) {
 static stn_facts facts_of_datum(const stn_datum *datum) {
     if (datum->dynamic)
         return (stn_facts){.may_fail = !datum->declared};
+    double size = isnan(datum->first) ? (double)INFINITY : fmax(fabs(datum->first), 1);
     return (stn_facts){datum->type, .sayable = true,
                        .precision = datum->inexact ? STN_HELD : STN_EXACT,
-                       .size = datum->first_text ? 0 : fmax(fabs(datum->first), 1)};
+                       .size = datum->first_text ? 0 : size};
 }
 
 static bool is_bare_comparison(const stn_es_node *node) {
@@ -223,6 +224,8 @@ static stn_facts facts_of_branch(const stn_import *importer, const stn_es_node *
         facts.size = fmax(facts.size, operand.size);
     }
     judge_branch(importer, node, operands, numbers, &facts);
+    /* A chart takes a result that is not finite for 0. */
+    facts.drifts |= isinf(facts.size) != 0;
     return facts;
 }
 

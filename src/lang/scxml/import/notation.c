@@ -217,7 +217,7 @@ static bool print_piece(translation *job, const stn_es_node *node) {
     }
     stn_facts facts = stn_facts_of(job->importer, node);
     if (!stn_facts_allow_chart(facts) || facts.type == STN_ES_BOOLEAN ||
-        facts.precision == STN_ROUNDED)
+        facts.precision == STN_ROUNDED || !isfinite(facts.size))
         return false;
     emit(job, "{");
     translate_node(job, node);
