@@ -6,7 +6,7 @@ enum {
     MOST_DOUBTS = 1000,
     LONGEST_TRAIL = 20000,
     TICKS_BETWEEN_LOOKS = 16,
-    FREE_PROBING_STEPS = 20000
+    FREE_PROBING_STEPS = 10000
 };
 
 /* The kinds of key in `seen`. */
@@ -204,7 +204,7 @@ static void settle_a_doubt(wanderer *walk, explorer *self, finding_list *finding
         if (each->target && (!least || each->tries < least->tries) &&
             !findings_have(findings, each->key))
             least = each;
-    if (!least || walk->doubting_steps + FREE_PROBING_STEPS / 2 > walk->playing_steps)
+    if (!least || walk->doubting_steps + FREE_PROBING_STEPS > walk->playing_steps / 2)
         return;
     uint64_t before = self->steps;
     target_view view;
