@@ -48,7 +48,7 @@ async function openPlayground(context, title) {
       await page.dispatchEvent(zone, "drop", { dataTransfer });
     },
   };
-  await user.sees("status", "Running");
+  assert.match(await page.locator("#status:not(:empty)").innerText(), /^Running/);
   if (title) await user.pick(title);
   return user;
 }

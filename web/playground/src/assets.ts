@@ -73,6 +73,7 @@ export class Assets {
     try {
       if (stemOf(name) === "figure") throw new Error("that is the name of the built-in model");
       const [model, clips] = await parse(name, await file.arrayBuffer());
+      for (const light of model.getObjectsByProperty("isLight", true)) light.layers.disableAll();
       const rig = createRig(this.stance, model, clips, name);
       const asset = { name, model, rig, hasMesh: !!model.getObjectByProperty("isMesh", true) };
       this.#byStem.get(stemOf(name))?.rig.dispose();

@@ -1,8 +1,9 @@
 // Draws a game with three.js.
 import type { Stance, Target } from "stance";
-import { createFigure, Crowd } from "stance/three";
+import { Character, createFigure, Crowd } from "stance/three";
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { clone } from "three/addons/utils/SkeletonUtils.js";
 import type { Assets } from "./assets.js";
 import { Body, release } from "./bodies.js";
 import type { Game } from "./game.js";
@@ -43,13 +44,12 @@ export class View {
 
   /** Sets the scene for a game that has just started. Models come in any units. */
   frame({ level, stage }: Game): void {
-    const stem = stage.targets().find(({ model }) => model)?.model ?? "";
-    const model = this.assets.find(stem)?.model;
-    const size = model && new THREE.Box3().setFromObject(model).getSize(new THREE.Vector3());
-    const unit = (size && Math.max(...size.toArray()) / FIGURE_HEIGHT) || 1;
+    const bounds = this.#boundsOf(stage.targets().find(({ model }) => model));
+    const unit = Math.max(...bounds.getSize(new THREE.Vector3()).toArray()) / FIGURE_HEIGHT || 1;
+    const middle = bounds.getCenter(new THREE.Vector3());
     const [from, at] = level.camera ?? [
-      [2.2 * unit, 1.7 * unit, 3.8 * unit],
-      [0, size ? size.y / 2 : 0.9, 0],
+      new THREE.Vector3(2.2, 0.8, 3.8).multiplyScalar(unit).add(middle).toArray(),
+      middle.toArray(),
     ];
     const distance = this.#camera.position.set(...from).length();
     Object.assign(this.#camera, {
@@ -65,7 +65,7 @@ export class View {
     Object.assign(this.#sun.shadow.camera, box).updateProjectionMatrix();
     release(this.#scenery);
     this.#scene.add((this.#scenery = level.scenery()));
-    if (!level.camera) this.#scenery.scale.setScalar(unit);
+    if (!level.camera) this.#scenery.translateY(Math.min(bounds.min.y, 0)).scale.setScalar(unit);
     this.#scene.background = new THREE.Color(level.sky);
   }
 
@@ -102,6 +102,18 @@ export class View {
     for (const [target, body] of this.#bodies)
       if (!drawn.has(target) && this.#bodies.delete(target)) release(body);
     this.#renderer.render(this.#scene, this.#camera);
+  }
+
+  /** As it is posed now, since a clip may carry a model far from where its file left it. */
+  #boundsOf(target?: Target): THREE.Box3 {
+    const model = target && this.assets.find(target.model)?.model;
+    const usual = new THREE.Box3().setFromArray([0, 0, 0, 0, FIGURE_HEIGHT, 0]);
+    if (!model) return usual;
+    const character = new Character(target, clone(model));
+    character.update();
+    character.updateMatrixWorld();
+    const bounds = new THREE.Box3().setFromObject(character, true);
+    return bounds.isEmpty() ? usual : bounds;
   }
 
   #modelOf({ model }: Target, color: string): THREE.Object3D | undefined {
