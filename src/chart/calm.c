@@ -40,6 +40,23 @@ static bool failing_keys(bool integer, double number, unsigned relation, key_run
     return true;
 }
 
+bool stn_range_of_test(const stance_chart *chart, const stn_node *test, stn_calm_range *range) {
+    const stn_variable *variable = &chart->variables[test->id - 1];
+    /* NaN lies outside every run, so a test that holds for it has the keys around one. */
+    bool around = test->relation & STN_UNORDERED;
+    key_run keys;
+    if (variable->shared ||
+        !failing_keys(variable->integer, test->number,
+                      around ? test->relation : ~(unsigned)test->relation, &keys) ||
+        keys.low > keys.high || keys.high - keys.low >= UINT32_MAX)
+        return false;
+    if (around)
+        keys = (key_run){keys.high + 1, keys.low + UINT32_MAX};
+    *range = (stn_calm_range){test->id - 1, variable->integer ? 0 : INT32_MAX, (uint32_t)keys.low,
+                              (uint32_t)(keys.high - keys.low)};
+    return true;
+}
+
 static bool confine_variable(const stance_chart *chart, stn_calm *calm, stance_variable_id variable,
                              double number, unsigned relation) {
     bool integer = chart->variables[variable - 1].integer;

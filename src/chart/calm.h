@@ -24,6 +24,10 @@ typedef struct stn_calm {
 /* Narrows the list's calm for a rule that has joined it. */
 void stn_calm_add_rule(stance_chart *chart, stn_rule_list *list, const stn_rule *rule);
 
+/* The keys for which a test of a variable holds. False, with `*range` as it was, if they are no one
+ * range or the variable is shared. */
+bool stn_range_of_test(const stance_chart *chart, const stn_node *test, stn_calm_range *range);
+
 STN_INLINE uint32_t stn_calm_key(stn_value value, uint32_t flip) {
     uint32_t bits = (uint32_t)value.integer;
     return bits ^ (flip & (0 - (bits >> 31)));

@@ -67,6 +67,13 @@ static STN_NOINLINE void age_parts(stn_frame *frame) {
     }
 }
 
+STN_INLINE void let_time_rise(stn_frame *frame) {
+    frame->store->risen = frame->row + 1;
+    if (stn_frame_row(frame)->flags &
+        (STN_ROW_OWN_CLOCK | 1U << STN_ENTRY_EVENT | 1U << STN_ENTRY_LOCK | STN_ROW_COUNTING))
+        age_parts(frame);
+}
+
 void stn_update_early(stn_frame *frame) {
     stn_store *store = frame->store;
     if (STN_UNLIKELY(stn_row_has(stn_frame_row(frame), STN_ENTRY_FREEZE)))
@@ -79,10 +86,15 @@ void stn_update_early(stn_frame *frame) {
         tried = take_what_waits(frame);
     if ((store->chart->features & STN_HAS_EARLY_RULES) && tried != UINT32_MAX)
         poll_and_settle(frame, STN_POLL_EARLY, tried);
-    store->risen = frame->row + 1;
-    if (stn_frame_row(frame)->flags &
-        (STN_ROW_OWN_CLOCK | 1U << STN_ENTRY_EVENT | 1U << STN_ENTRY_LOCK | STN_ROW_COUNTING))
-        age_parts(frame);
+    let_time_rise(frame);
+}
+
+void stn_update_early_knowing(stn_frame *frame, const stn_request *change) {
+    if (change) {
+        stn_change(frame, change);
+        stn_settle(frame);
+    }
+    let_time_rise(frame);
 }
 
 static void age_queue(stn_frame *frame) {

@@ -8,6 +8,9 @@
 /* An update is cut in two where batch callbacks run. The first half ends as the time rises. */
 void stn_update_early(stn_frame *frame);
 void stn_update_late(stn_frame *frame);
+/* The first half, for a row that has nothing waiting and is neither paused nor frozen, when it is
+ * known what its early rules ask for: a change that passes the gates, or with NULL nothing. */
+void stn_update_early_knowing(stn_frame *frame, const stn_request *change);
 /* All of stance_machine_update. */
 stance_result stn_update_lone(stance_machine *machine, double seconds);
 

@@ -9,6 +9,8 @@
 enum { SHORTEST_STRETCH = 8 };
 /* For up to this many rows, a loop is quicker than a call to the C library. */
 enum { FEW_ROWS = 4 };
+/* The columns of up to this many rows are taken to be in the cache. */
+enum { MOST_CACHED_ROWS = 20000 };
 
 typedef struct {
     stn_store *store;
@@ -21,9 +23,35 @@ typedef struct {
     stn_pass pass;
     stn_mask counting;
     bool sleepers_have_work, visits_are_plain;
+    uint32_t fetched, fetch_end; /* the rows whose columns are still to be fetched */
     size_t ran_count;
     uint16_t ran[STN_BLOCK_ROWS]; /* the lanes that may have changed state */
 } block_pass;
+
+STN_INLINE void update_early(stn_frame *frame) {
+    const uint32_t unusual =
+        STN_ROW_WAITING | STN_ROW_PAUSED | STN_ROW_OWN_CLOCK | stn_entry_bit(STN_ENTRY_FREEZE);
+    const stn_store *store = frame->store;
+    const stn_program *program = store->wake.program;
+    if ((frame->record->flags & unusual) || store->observer_count > 0 ||
+        !stn_crowd_is_ready(store) || !program->candidates) {
+        stn_update_early(frame);
+        return;
+    }
+    uint32_t depth = 1;
+    for (uint32_t slot = 1; slot < store->width; slot++)
+        depth += frame->record->slots[slot].state != 0;
+    stn_step_run list =
+        program->states[store->width > 0 ? frame->record->slots[depth - 1].state : 0].shortlist;
+    const stn_candidate *picked =
+        stn_shortlist_pick(store, frame->row, program->candidates + list.first, list.count);
+    if (!picked)
+        stn_update_early_knowing(frame, NULL);
+    else if (picked->request.rule && !stn_may_have_gates(store, frame->row))
+        stn_update_early_knowing(frame, &picked->request);
+    else
+        stn_update_early(frame);
+}
 
 void stn_crowd_run_row(stn_store *store, uint32_t row, stn_pass pass) {
     store->wake.turn = row;
@@ -33,7 +61,7 @@ void stn_crowd_run_row(stn_store *store, uint32_t row, stn_pass pass) {
         stn_frame frame;
         stn_frame_open(&frame, store, row, stn_store_machine(store, row));
         if (pass & STN_PASS_EARLY) {
-            stn_update_early(&frame);
+            update_early(&frame);
             store->risen = row + 1;
         }
         if ((pass & STN_PASS_LATE) &&
@@ -258,6 +286,19 @@ STN_INLINE size_t run_lane(block_pass *self, const stn_findings *found, scan_bas
     return lane;
 }
 
+/* A scan waits for memory and a row does not, so each row asks for some of the next scan's share.
+ */
+static STN_NOINLINE void fetch_more_of_next_block(block_pass *self) {
+    const stn_store *store = self->store;
+    for (uint32_t i = 0; i <= self->program->variable_count; i++) {
+        const stn_value *column = i == 0 ? (const stn_value *)store->wake.wake
+                                         : stn_store_column(store, self->program->variables[i - 1]);
+        for (size_t row = 0; row < 64; row += 64 / sizeof *column)
+            STN_PREFETCH(column + self->fetched + row);
+    }
+    self->fetched += 64;
+}
+
 /* Gives the lane at which it stopped, which is past `from`. */
 static size_t run_stretch(block_pass *self, size_t from, size_t end) {
     stn_store *store = self->store;
@@ -271,6 +312,8 @@ static size_t run_stretch(block_pass *self, size_t from, size_t end) {
     lanes[count] = (uint16_t)(end - 1);
     for (size_t i = 0; i < count;) {
         size_t lane = lanes[i];
+        if (self->fetched < self->fetch_end)
+            fetch_more_of_next_block(self);
         bool awake = found.awake.words[lane / 64] >> lane % 64 & 1;
         if (self->sleepers_have_work)
             pass_sleepers(self, from, lane, !awake);
@@ -333,6 +376,11 @@ void stn_block_run(stn_store *store, const stn_crowd_options *options,
                               (STN_HAS_NESTING | STN_HAS_LATE_RULES | STN_HAS_IMMEDIATE_RULES)) &&
                             stn_mask_is_empty(&self.counting);
     self.ran_count = 0;
+    self.fetched = self.first_row + STN_BLOCK_ROWS;
+    self.fetch_end =
+        store->count > MOST_CACHED_ROWS && self.fetched + STN_BLOCK_ROWS <= store->count
+            ? self.fetched + STN_BLOCK_ROWS
+            : 0;
     run_stretches(&self);
     if (self.ran_count > 0)
         stn_members_relist(store, block, self.ran, self.ran_count);

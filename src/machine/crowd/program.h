@@ -1,12 +1,14 @@
 /* A chart compiled for a crowd. For each state it has the checks that say whether one of its rules
  * may fire, the steps of its UPDATE statements, and when its timers are due.
  *
- * A check may be true when no rule fires, but never false when one does. So a program decides only
+ * A check may be true when no rule fires, but never false when one does, and a shortlist names the
+ * very rule that trying them all would. So a program decides only
  * how fast a crowd runs, and never what it does. */
 #ifndef STN_MACHINE_CROWD_PROGRAM_H
 #define STN_MACHINE_CROWD_PROGRAM_H
 
 #include "machine/crowd/kernels.h"
+#include "machine/crowd/shortlist.h"
 #include "machine/crowd/terms.h"
 #include "machine/store/store.h"
 
@@ -25,9 +27,10 @@ typedef struct {
 typedef struct {
     stn_step_run early, late; /* checks, which are steps with only a term */
     stn_step_run update;
-    uint32_t sleep;     /* updates from its entry until a plain timer is due */
-    bool counts_firing; /* it has a timer whose next time depends on its firings so far */
-    bool visited;       /* its update is run for each machine in turn */
+    stn_step_run shortlist; /* of candidates */
+    uint32_t sleep;         /* updates from its entry until a plain timer is due */
+    bool counts_firing;     /* it has a timer whose next time depends on its firings so far */
+    bool visited;           /* its update is run for each machine in turn */
 } stn_state_program;
 
 /* With no more tests than this, it is quicker to run each for a whole block than to ask who needs
@@ -43,6 +46,7 @@ typedef struct stn_program {
     double step;
     stn_term *terms;
     stn_step *steps;
+    stn_candidate *candidates; /* NULL for a chart with no shortlists */
     stn_state_program *states; /* by id */
     /* The variables that it uses. The first `written_count` are those that it sets. */
     stance_variable_id *variables;
