@@ -128,21 +128,42 @@ void stn_wake_schedule(stn_store *store, uint32_t row) {
     store->wake.wake[row] = (uint32_t)store->ticks + 1 + updates_to_sleep(store, row);
 }
 
+STN_INLINE stn_entry *first_entry_of(const stn_pool *entries, const uint8_t *record) {
+    uint32_t index = ((const stn_row *)(const void *)record)->entries - 1;
+    stn_entry *page = (void *)entries->pages[index >> entries->page_shift];
+    return page + (index & ((1U << entries->page_shift) - 1));
+}
+
+STN_INLINE void count_down_row(stn_store *store, size_t row, stn_entry *first, double step) {
+    STN_ASSERT(first->next || first->kind == STN_ENTRY_EVENT);
+    /* Most have just one event, which waits for seconds and is not about to be due. */
+    double left = first->time - step;
+    if (STN_LIKELY(!first->next && left > STN_TIME_SLACK &&
+                   (first->flags & (STN_ENTRY_TIMED | STN_ENTRY_COUNTED)) == STN_ENTRY_TIMED))
+        first->time = left;
+    else if (stn_count_down_events(store, (uint32_t)row, step))
+        store->wake.wake[row] = (uint32_t)store->ticks + 1;
+}
+
 void stn_wake_count_down(stn_store *store, size_t first_row, uint64_t rows) {
     const stn_pool entries = store->entries;
     const uint8_t *records = (const uint8_t *)stn_store_row(store, (uint32_t)first_row);
     const size_t row_size = store->row_size;
     const double step = store->step;
-    STN_EACH_BIT(bit, rows) {
-        stn_entry *first = stn_pool_at(
-            &entries, ((const stn_row *)(const void *)(records + bit * row_size))->entries);
-        STN_ASSERT(first->next || first->kind == STN_ENTRY_EVENT);
-        /* Most have just one event, which waits for seconds and is not about to be due. */
-        double left = first->time - step;
-        if (!first->next && left > STN_TIME_SLACK &&
-            (first->flags & (STN_ENTRY_TIMED | STN_ENTRY_COUNTED)) == STN_ENTRY_TIMED)
-            first->time = left;
-        else if (stn_count_down_events(store, (uint32_t)(first_row + bit), step))
-            store->wake.wake[first_row + bit] = (uint32_t)store->ticks + 1;
+    STN_ASSERT(entries.item_size == sizeof(stn_entry));
+    /* They are all found first, since a load waits to learn where an earlier store goes. */
+    stn_entry *firsts[64];
+    if (rows == UINT64_MAX) {
+        STN_UNROLL
+        for (size_t i = 0; i < 64; i++)
+            firsts[i] = first_entry_of(&entries, records + i * row_size);
+        STN_UNROLL
+        for (size_t i = 0; i < 64; i++)
+            count_down_row(store, first_row + i, firsts[i], step);
+        return;
     }
+    STN_EACH_BIT(bit, rows)
+        firsts[bit] = first_entry_of(&entries, records + bit * row_size);
+    STN_EACH_BIT(bit, rows)
+        count_down_row(store, first_row + bit, firsts[bit], step);
 }
