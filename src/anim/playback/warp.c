@@ -37,7 +37,7 @@ static bool end_at_warp_marker(const stn_clip *clip, uint32_t marker, warped_act
     double sign = action->rate < 0 ? -1 : 1;
     double passed = action->fresh ? -STN_TIME_SLACK : STN_TIME_SLACK;
     bool found = false;
-    for (const stn_marker *at = clip->markers; at < clip->markers + clip->marker_count; at++)
+    for (const stn_marker *at = clip->markers; at && at < clip->markers + clip->marker_count; at++)
         if (at->name == marker && (at->time - action->time) * sign > passed &&
             (at->time - action->end) * sign <= STN_TIME_SLACK) {
             action->end = at->time;

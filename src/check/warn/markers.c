@@ -59,7 +59,8 @@ static marker_sighting sight_marker(const stn_timing_survey *survey, const stn_s
                                     const char *name) {
     const stn_state_timing *own = &survey->states[state->id];
     marker_sighting best = {0};
-    for (const stn_played_part *part = own->parts; part < own->parts + own->part_count; part++) {
+    for (uint32_t place = 0; place < own->part_count; place++) {
+        const stn_played_part *part = &own->parts[place];
         stance_clip_info clip = stance_rig_clip(survey->rig, part->clip);
         for (int i = 0; i < clip.marker_count; i++) {
             stance_marker_info marker = stance_rig_marker(survey->rig, part->clip, i);
@@ -193,7 +194,8 @@ static void check_awaited_marker(const stn_timing_survey *survey, const stn_stat
 static bool state_skips_window(const stn_timing_survey *survey, const stn_state *state,
                                const char *name) {
     const stn_state_timing *own = &survey->states[state->id];
-    for (const stn_played_part *part = own->parts; part < own->parts + own->part_count; part++) {
+    for (uint32_t place = 0; place < own->part_count; place++) {
+        const stn_played_part *part = &own->parts[place];
         stance_window windows[MOST_WINDOWS_CHECKED];
         size_t count = stance_rig_windows(survey->rig, part->clip, windows, STN_COUNT(windows));
         if (count > STN_COUNT(windows))

@@ -74,7 +74,8 @@ static bool see_group(const stn_sight *sight, stn_view *view, const stn_group *g
 static bool open_tag_index(stance_stage *stage, uint32_t subject) {
     const stn_sight *sight = stage->sight;
     uint32_t most = 0;
-    for (const stn_view *view = sight->views; view < sight->views + sight->view_count; view++)
+    for (const stn_view *view = sight->views; view && view < sight->views + sight->view_count;
+         view++)
         most += view->meaning[subject] || view->tags ? view->count : 0;
     sight->subjects[subject].is_filled = false;
     return stn_point_index_open(&sight->subjects[subject].index, stn_stage_allocator(stage), most);

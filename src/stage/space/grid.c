@@ -124,8 +124,8 @@ static void lay_out_class(stn_size_class *sizes) {
 static uint32_t lay_out_classes(stn_grid *grid) {
     uint32_t buckets = 0, volumes = 0;
     count_class_members(grid);
-    for (stn_size_class *sizes = grid->classes; sizes < grid->classes + grid->class_count;
-         sizes++) {
+    for (uint32_t i = 0; i < grid->class_count; i++) {
+        stn_size_class *sizes = &grid->classes[i];
         lay_out_class(sizes);
         sizes->first = volumes;
         sizes->first_bucket = buckets;

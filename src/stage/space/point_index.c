@@ -115,7 +115,8 @@ static uint32_t point_cell(const stn_point_cells *cells, size_t side, double at)
 static stn_point_cells lay_out_point_cells(const stn_point_index *index) {
     stn_point_cells cells = {
         {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, .words = index->cells.words};
-    for (const stn_point *point = index->points; point < index->points + index->count; point++) {
+    for (uint32_t place = 0; place < index->count; place++) {
+        const stn_point *point = &index->points[place];
         for (size_t side = 0; side < 2; side++) {
             cells.least[side] = stn_lesser(cells.least[side], point->at[2 * side]);
             cells.most[side] = stn_greater(cells.most[side], point->at[2 * side]);

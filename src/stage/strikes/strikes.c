@@ -25,7 +25,8 @@ static void renew_struck(stn_strike_work *work) {
         stn_target_ref attacker = stn_stage_lookup(work->stage, list->items[i].attacker);
         work->renewed[i] = attacker.group && stn_attacker_waits(attacker);
     }
-    for (const stn_sweep *sweep = work->sweeps; sweep < work->sweeps + work->sweep_count; sweep++) {
+    for (uint32_t place = 0; place < work->sweep_count; place++) {
+        const stn_sweep *sweep = &work->sweeps[place];
         if (!sweep->span.was_open || !sweep->span.is_open || sweep->blow.kind == STN_ONCE_A_MEETING)
             continue;
         for (uint32_t i = stn_struck_place(list, sweep->blow);

@@ -17,7 +17,8 @@ bool stn_struck_find(const stn_struck_list *list, stn_struck struck) {
 
 void stn_struck_list_write(const stn_struck_list *list, stn_writer *writer) {
     stn_write_uint(writer, list->count);
-    for (const stn_struck *struck = list->items; struck < list->items + list->count; struck++) {
+    for (uint32_t place = 0; place < list->count; place++) {
+        const stn_struck *struck = &list->items[place];
         stn_write_uint(writer, (uint32_t)struck->attacker);
         stn_write_uint(writer, struck->kind);
         stn_write_uint(writer, struck->which);
