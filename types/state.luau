@@ -15,7 +15,8 @@ export type Position = { x: number, y: number, z: number }
 export type Point = { number } | { x: number?, y: number?, z: number? } | vector
 -- In a definition, text in place of a number is an expression over the chart's variables.
 export type Formula = number | string
-export type FormulaPoint = { Formula } | { x: Formula?, y: Formula?, z: Formula? } | vector
+export type FormulaPoint =
+  { Formula } | { number } | { string } | { x: Formula?, y: Formula?, z: Formula? } | Position | vector
 
 export type Status =
   "ok" | "deferred" | "same_state" | "conflict" | "exit_locked" | "exit_guard" | "enter_guard"
@@ -30,6 +31,8 @@ export type Request = { force: boolean?, reenter: boolean?, payload: any, lifeti
 export type Shape = { radius: number?, size: Point?, offset: Point?, passive: boolean?, swept: boolean? }
 export type Window = { name: string, clip: string, from: number?, to: number? }
 
+-- Where one item or a list may stand, the type is also its own list, and so requires no field. The
+-- analyser cannot match a list against a union of two tables.
 export type Box = {
   name: string?,
   radius: number?,
@@ -40,14 +43,15 @@ export type Box = {
   during: string?,
   against: (string | { string })?,
   off: boolean?,
+  [number]: Box,
 }
 
-export type Boxes = "off" | Box | { Box }
+export type Boxes = "off" | Box
 export type Spot = { x: number, y: number, z: number }
 export type LiveBox = { kind: "hitbox" | "hurtbox", name: string, radius: number, from: Spot, to: Spot }
 
 export type Play = {
-  clip: string,
+  clip: string?,
   mode: ("once" | "hold" | "loop")?,
   layer: string?,
   fade: Formula?,
@@ -66,6 +70,7 @@ export type Play = {
   weight: string?,
   chained: boolean?,
   detached: boolean?,
+  [number]: string | Play,
 }
 
 export type Gait = {
@@ -79,8 +84,8 @@ export type Gait = {
 }
 
 export type Tween = {
-  value: string,
-  to: Formula,
+  value: string?,
+  to: Formula?,
   seconds: Formula?,
   delay: Formula?,
   curve: Curve?,
@@ -92,6 +97,7 @@ export type Tween = {
   forever: boolean?,
   chained: boolean?,
   detached: boolean?,
+  [number]: Tween,
 }
 
 export type Move = {
@@ -109,6 +115,7 @@ export type Move = {
   turn_speed: Formula?,
   chained: boolean?,
   detached: boolean?,
+  [number]: Move,
 }
 
 export type Turn = {
@@ -118,6 +125,7 @@ export type Turn = {
   forever: boolean?,
   chained: boolean?,
   detached: boolean?,
+  [number]: Turn,
 }
 
 export type Knockback = {
@@ -127,10 +135,11 @@ export type Knockback = {
   seconds: Formula?,
   chained: boolean?,
   detached: boolean?,
+  [number]: Knockback,
 }
 
 export type Look = {
-  at: FormulaPoint | Position | Machine | string,
+  at: (FormulaPoint | Machine | string)?,
   offset: FormulaPoint?,
   joint: string?,
   chain: number?,
@@ -139,17 +148,19 @@ export type Look = {
   weight: Formula?,
   fade: Formula?,
   detached: boolean?,
+  [number]: Look,
 }
 
 export type Reach = {
-  joint: string,
-  to: FormulaPoint | Position | Machine | string,
+  joint: string?,
+  to: (FormulaPoint | Machine | string)?,
   offset: FormulaPoint?,
   pole: Point?,
   softness: number?,
   weight: Formula?,
   fade: Formula?,
   detached: boolean?,
+  [number]: Reach,
 }
 
 export type Feet = {
@@ -197,18 +208,29 @@ export type Notice = {
 
 export type Condition = string | (m: Machine, payload: any) -> boolean
 export type Guard = { name: string, when: string | (m: Machine, change: Change) -> boolean }
-export type Lock = { name: string?, time: Time?, release: (string | Trigger)? }
+export type Lock = {
+  name: string?,
+  time: Time?,
+  release: (string | Trigger)?,
+  [number]: string | Lock,
+}
 
 export type Send = {
-  event: string,
+  event: string?,
   arguments: Formula?,
   to: string?,
   all: boolean?,
   tag: string?,
   within: Formula?,
   after: FormulaTime?,
+  [number]: string | Send,
 }
-export type Summons = { chart: string, at: (string | FormulaPoint)?, vars: { [string]: Formula }? }
+export type Summons = {
+  chart: string?,
+  at: (string | FormulaPoint)?,
+  vars: { [string]: Formula }?,
+  [number]: string | Summons,
+}
 export type Choice = { to: string, weight: Formula?, arguments: Formula?, force: boolean? }
 
 export type Transition = {
@@ -237,21 +259,21 @@ export type Transition = {
   freeze: FormulaTime?,
   retag: string?,
   remove: boolean?,
-  send: (string | Send | { Send })?,
-  spawn: (string | Summons | { Summons })?,
+  send: (string | Send)?,
+  spawn: (string | Summons)?,
   choose: { string | Choice }?,
   lifetime: Time?,
   payload: any,
   gait: Gait?,
-  play: (string | Play | { Play })?,
-  move: (Move | { Move })?,
-  tween: (Tween | { Tween })?,
-  turn: (Turn | { Turn })?,
-  knockback: (Knockback | { Knockback })?,
+  play: (string | Play)?,
+  move: Move?,
+  tween: Tween?,
+  turn: Turn?,
+  knockback: Knockback?,
   hitbox: Boxes?,
   hurtbox: Boxes?,
-  look: (Look | { Look })?,
-  reach: (Reach | { Reach })?,
+  look: Look?,
+  reach: Reach?,
   feet: Feet?,
   sequence: { Step }?,
 }
@@ -270,7 +292,7 @@ export type State = {
   final: boolean?,
   remember: ("none" | "shallow" | "deep")?,
   history: ("none" | "shallow" | "deep")?,
-  lock: (string | Lock | { Lock })?,
+  lock: (string | Lock)?,
   always: (string | { string })?,
   exit_guards: { Guard }?,
   enter_guards: { Guard }?,
@@ -279,19 +301,19 @@ export type State = {
   freeze: FormulaTime?,
   retag: string?,
   remove: boolean?,
-  send: (string | Send | { Send })?,
-  spawn: (string | Summons | { Summons })?,
+  send: (string | Send)?,
+  spawn: (string | Summons)?,
   choose: { string | Choice }?,
   gait: Gait?,
-  play: (string | Play | { Play })?,
-  move: (Move | { Move })?,
-  tween: (Tween | { Tween })?,
-  turn: (Turn | { Turn })?,
-  knockback: (Knockback | { Knockback })?,
+  play: (string | Play)?,
+  move: Move?,
+  tween: Tween?,
+  turn: Turn?,
+  knockback: Knockback?,
   hitbox: Boxes?,
   hurtbox: Boxes?,
-  look: (Look | { Look })?,
-  reach: (Reach | { Reach })?,
+  look: Look?,
+  reach: Reach?,
   feet: Feet?,
   sequence: { Step }?,
 }
@@ -331,10 +353,17 @@ export type Animator = {
 }
 
 -- A file of clips, a clip made from another, a sprite clip, or a stand-in for a model's clip.
-export type Clip = { file: string, name: string? }
-  | { name: string, clip: string, from: number?, to: number?, mirror: boolean? }
-  | { name: string, frames: { number }, frames_per_second: number? }
-  | { name: string, length: number }
+export type Clip = {
+  name: string?,
+  file: string?,
+  clip: string?,
+  from: number?,
+  to: number?,
+  mirror: boolean?,
+  frames: { number }?,
+  frames_per_second: number?,
+  length: number?,
+}
 
 export type Definition = {
   name: string?,
@@ -537,15 +566,15 @@ export type Matrix = { number } -- 16 numbers, row by row
 export type Quaternion = { x: number, y: number, z: number, w: number }
 export type Transform = { translation: Position, rotation: Quaternion, scale: Position }
 export type Edit = {
-  translation: (Point | Position)?,
-  rotation: (Quaternion | { number })?,
-  scale: (Point | Position)?,
+  read translation: (Point | Position)?,
+  read rotation: (Quaternion | { number })?,
+  read scale: (Point | Position)?,
 }
 
 export type Pose = {
   joints: (self: Pose) -> { { name: string, parent: number? } },
   get: (self: Pose, joint: Joint) -> Transform,
-  set: (self: Pose, joint: Joint, edit: Edit | Transform) -> (),
+  set: (self: Pose, joint: Joint, transform: Edit) -> (),
   position: (self: Pose, joint: Joint) -> Position,
   matrix: (self: Pose, joint: Joint) -> Matrix,
   skinning: (self: Pose, skin: number?, into: { Matrix }?) -> { Matrix },
