@@ -74,7 +74,8 @@ static double give_seven(stance_machine *machine, const stance_argument *argumen
 
 static bool find_count(stance_script_function *function, void *data) {
     (void)data;
-    function->function = strcmp(function->name, "count") == 0 ? give_seven : NULL;
+    function->function =
+        strstr("count frame phase during going jointx", function->name) ? give_seven : NULL;
     return true;
 }
 
@@ -82,10 +83,11 @@ TEST(a_function_that_the_game_supplies_comes_before_a_new_word) {
     scene played;
     stance_script_desc desc = scene_desc(&played);
     desc.find_function = find_count;
-    const char *script = in_block("A: PRINT count(1 + 1, 2, 3), EXISTS(SELF)");
+    const char *script = in_block("A: PRINT count(1 + 1, 2, 3), EXISTS(SELF), COMING(A)\n"
+                                  "PRINT frame(3) + phase(1, 2) + during(4) + going() + jointx(5)");
     scene_start_bytes(&played, script, strlen(script), desc);
     scene_run(&played, 1, "");
-    assert_string_equal(played.log, "0:A 0:'7 1'");
+    assert_string_equal(played.log, "0:A 0:'7 1 0' 0:'35'");
     scene_end(&played);
 }
 

@@ -72,13 +72,20 @@ bool stn_load_at_value(const stn_loader *loader) {
     return token->kind == STN_TOKEN_NUMBER || STN_TOKEN_IN(token, "(", "-", "+", "!");
 }
 
-static bool is_named_question(const stn_loader *loader, const stn_token *token) {
+/* The words that ask by name are newer than some games' functions of those names. */
+static bool is_function_of_game(stn_loader *loader, const stn_token *token) {
+    if (!stn_load_bind_function(loader, token))
+        return true;
+    const stn_symbol *symbol = stn_chart_find_symbol(loader->chart, token->text, token->size);
+    return symbol && symbol->op == STN_OP_CALL;
+}
+
+static bool is_named_question(stn_loader *loader, const stn_token *token) {
     if (STN_TOKEN_IN(token, "DURING", "GOING", "COMING", "PHASE", "FRAME", "JOINTX", "JOINTY",
                      "JOINTZ"))
         return stn_token_is(token + 1, "(") &&
                !(STN_TOKEN_IN(token, "PHASE", "FRAME") && stn_token_is(token + 2, ")")) &&
-               !stn_names_find_folded(&loader->names, STN_SPELLING_FUNCTIONS, token->text,
-                                      token->size);
+               !is_function_of_game(loader, token);
     if (!STN_TOKEN_IN(token, "IN", "HELD"))
         return false;
     return stn_token_is(token + 1, "(") || !stn_load_symbol(loader, token) ||
