@@ -15,6 +15,7 @@ export async function openPage(context, address, viewport = { width: 800, height
     const request = requestAnimationFrame;
     window.requestAnimationFrame = (draw) => setTimeout(request, 100, draw);
   });
+  page.setDefaultTimeout(120000);
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (message) => {

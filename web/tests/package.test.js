@@ -46,19 +46,20 @@ test("the manual's examples run in Node, with nothing else installed", (context)
 
 test("they pass tsc --strict, and a mistake does not", (context) => {
   const folder = install(context);
+  function check(examples, ...more) {
+    const files = examples.map(({ code }, index) => {
+      writeFileSync(join(folder, `example${index}.ts`), code);
+      return `example${index}.ts`;
+    });
+    const options = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", ...more];
+    run(folder, join(root, "web/node_modules/.bin/tsc"), ...options, ...files);
+  }
+  const mistake = `import { createStance } from "stance";
+                   // @ts-expect-error there is no such field
+                   (await createStance()).createStage({ sed: 7 });`;
+  check([...examplesIn("javascript.md"), { code: mistake }]);
   addThree(folder);
-  const examples = [...examplesIn("javascript.md"), ...examplesIn("three.md")];
-  examples.push({
-    code: `import { createStance } from "stance";
-           // @ts-expect-error there is no such field
-           (await createStance()).createStage({ sed: 7 });`,
-  });
-  const files = examples.map(({ code }, index) => {
-    writeFileSync(join(folder, `example${index}.ts`), code);
-    return `example${index}.ts`;
-  });
-  const options = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022"];
-  run(folder, join(root, "web/node_modules/.bin/tsc"), ...options, ...files);
+  check(examplesIn("three.md"), "--skipLibCheck"); // three's own types do not pass alone
 });
 
 test(
@@ -76,12 +77,12 @@ test(
       const server = await preview({ root: folder, preview: { host: "127.0.0.1", port: 0 } });
       context.after(() => server.close());
       const { page, problems } = await openPage(context, server.resolvedUrls.local[0]);
-      const canvas = page.locator("canvas");
-      const first = await canvas.screenshot();
+      await page.locator("canvas").waitFor();
+      const first = await page.screenshot();
       await page.keyboard.press("Space");
       await page.waitForTimeout(500);
       const path = join(root, `build/web/three-${index + 1}.png`);
-      assert.notDeepEqual(await canvas.screenshot({ path }), first);
+      assert.notDeepEqual(await page.screenshot({ path }), first);
       assert.deepEqual(problems, []);
       await page.close();
     }

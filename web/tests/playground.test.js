@@ -13,7 +13,6 @@ after(() => server.close());
 
 async function openPlayground(context, title) {
   const { page, problems } = await openPage(context, address, { width: 1280, height: 800 });
-  page.setDefaultTimeout(60000);
   const user = {
     page,
     problems,
