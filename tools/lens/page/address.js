@@ -53,8 +53,9 @@ export function keepAddress(session, live) {
   /** What the address asks for, until there is a trace to find it in. */
   let asked = /** @type {URLSearchParams | null} */ (null);
   let timer = 0;
-  const readAddress = () => {
-    asked = new URLSearchParams(location.hash.slice(1));
+  /** @param {string} address */
+  const readAddress = (address) => {
+    asked = new URLSearchParams(new URL(address).hash.slice(1));
     session.filter = { state: asked.get("in") ?? "", words: asked.get("search") ?? "" };
     if (!asked.has("tick") && live && !session.trace.ended) session.follow(true);
     obeyIfReady();
@@ -66,8 +67,9 @@ export function keepAddress(session, live) {
     session.changed();
   };
   const write = () => history.replaceState(null, "", describe(session));
-  window.onhashchange = readAddress;
-  readAddress();
+  // The page's own write may come between a change of address and the news of it.
+  window.onhashchange = ({ newURL }) => readAddress(newURL);
+  readAddress(location.href);
   session.addView(() => {
     const { history: chosen, frame, following, filter, trace } = session;
     obeyIfReady();

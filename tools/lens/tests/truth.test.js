@@ -109,6 +109,16 @@ test("a ring tells of nothing old as new", async () => {
   await expectTexts(page, ".news .tag", "refusal");
 });
 
+test("an address that is given just before the page writes its own is obeyed", async () => {
+  const page = await open(`${await serve(sample)}#tick=5`);
+  await expectTexts(page, "#tick", "5");
+  await page.evaluate(() => {
+    location.hash = "tick=30";
+    history.replaceState(null, "", "#tick=5");
+  });
+  await expectTexts(page, "#tick", "30");
+});
+
 test("a step between ticks keeps its address", async () => {
   const page = await open(`${await serve(traceGame("markup"))}#tick=2`);
   await expectTexts(page, "#why-when", "tick 2");
