@@ -78,15 +78,21 @@ STN_INLINE bool sweep_reaches(const stn_sweep *sweep, const stn_victim *victim) 
  */
 typedef struct {
     const char *against, *tag;
+    const stn_group *group;
     bool is_among;
 } tag_answer;
 
-static bool sweep_is_against(const stn_sweep *sweep, const char *tag, tag_answer *last) {
+/* The name of a victim's chart is a tag too, whichever one it has been given. */
+static bool sweep_is_against(const stn_sweep *sweep, const stn_group *group, const char *tag,
+                             tag_answer *last) {
     const char *against = sweep->box->more_names[STN_BOX_AGAINST];
-    if (against && (against != last->against || tag != last->tag))
-        *last = (tag_answer){
-            against, tag,
-            stn_box_is_against(against, tag, sweep->attacker.group->chart->ignore_case)};
+    if (against && (against != last->against || tag != last->tag || group != last->group)) {
+        bool ignore_case = sweep->attacker.group->chart->ignore_case;
+        const char *chart = stance_chart_name(group->chart);
+        *last = (tag_answer){against, tag, group,
+                             stn_box_is_against(against, tag, ignore_case) ||
+                                 (*chart && stn_box_is_against(against, chart, ignore_case))};
+    }
     return !against || last->is_among;
 }
 
@@ -136,7 +142,8 @@ static double fill_cells_for(stn_strike_work *work, const stn_group *group,
     const char *tag = stn_group_tag(group);
     tag_answer answer = {0};
     for (uint32_t i = 0; i < work->sweep_count; i++)
-        if (sweep_is_against(&work->sweeps[i], tag, &answer) && !stn_sweep_cells_add(work, i))
+        if (sweep_is_against(&work->sweeps[i], group, tag, &answer) &&
+            !stn_sweep_cells_add(work, i))
             return 0;
     return radius * step_share;
 }
@@ -242,7 +249,7 @@ static stance_result pair_those_in_grid(stn_strike_work *work) {
         uint64_t pair = work->search.pairs.items[i] - FIRST_SWEEP_ID;
         const stn_sweep *sweep = &work->sweeps[(uint32_t)pair];
         const stn_victim *victim = &work->victims[pair >> 32];
-        if (sweep_is_against(sweep, stn_target_tag(victim->ref),
+        if (sweep_is_against(sweep, victim->ref.group, stn_target_tag(victim->ref),
                              &answers[sweep->attacker.group->index % STN_COUNT(answers)]) &&
             sweep_reaches(sweep, victim) && is_yet_to_strike(sweep, victim->ref) &&
             !add_pair(work, (uint32_t)(pair >> 32), (uint32_t)pair))
