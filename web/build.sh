@@ -7,9 +7,10 @@ out=$root/build/web
 work=$out/work
 mkdir -p "$work"
 
-# Debian's Emscripten keeps its packages apart from a Node.js that came from elsewhere.
+# Debian's Emscripten keeps its packages apart from a Node.js that came from elsewhere. Its
+# clang 14 can move a load past a store in code that it vectorises by itself.
 emcc() {
-    NODE_PATH=/usr/share/nodejs command emcc -O2 -msimd128 "$@"
+    NODE_PATH=/usr/share/nodejs command emcc -O2 -msimd128 -fno-slp-vectorize -fno-vectorize "$@"
 }
 
 if ! cmp -s package-lock.json node_modules/.installed; then

@@ -13,8 +13,11 @@ typedef struct {
     stn_quad rotation;  /* only when the yaw is taken */
 } root_place;
 
+/* The products are kept apart from the result. Built up in its memory, clang 14 vectorises them for
+ * WebAssembly and reads a cell after its new value has been stored. */
 stn_root_parent stn_root_parent_at(const stn_anim_setup *setup, const stn_clip *clip, double time) {
-    stn_root_parent parent = {{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}, {{0, 0, 0, 1}}};
+    stance_matrix product = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    stn_quad rotation = {{0, 0, 0, 1}};
     for (int i = 0; i < setup->root.chain_length; i++) {
         stn_quad local[STN_CHANNELS];
         for (int kind = 0; kind < STN_CHANNELS; kind++)
@@ -23,10 +26,10 @@ stn_root_parent stn_root_parent_at(const stn_anim_setup *setup, const stn_clip *
         stance_matrix matrix =
             stn_matrix_compose(local[STANCE_TRACK_TRANSLATION], local[STANCE_TRACK_ROTATION],
                                &local[STANCE_TRACK_SCALE]);
-        parent.matrix = stn_matrix_product(&parent.matrix, &matrix);
-        parent.rotation = stn_quat_product(parent.rotation, local[STANCE_TRACK_ROTATION]);
+        product = stn_matrix_product(&product, &matrix);
+        rotation = stn_quat_product(rotation, local[STANCE_TRACK_ROTATION]);
     }
-    return parent;
+    return (stn_root_parent){product, rotation};
 }
 
 static void place_root_joint(const stn_anim_setup *setup, const stn_clip *clip, double time,
