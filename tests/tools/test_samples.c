@@ -38,7 +38,8 @@ TEST(the_save_goes_on_as_a_straight_run_does) {
 }
 
 TEST(the_recording_replays_to_its_end) {
-    test_output replay = test_stance("replay", SAMPLES "brawl-v2.recording", "--log");
+    const char *recording = SAMPLES "brawl-v2.recording";
+    test_output replay = test_stance("replay", recording, "--log");
     assert_exit(replay, 0);
     assert_contains(replay.out, "hit by a fierce boxer, 76 left");
 }

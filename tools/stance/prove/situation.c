@@ -60,7 +60,9 @@ bool view_could_be_stuck(const target_view *view) {
 }
 
 uint32_t view_longest_timer(const target_view *view) {
-    uint32_t longest = view->facts ? view->facts->any_clock.longest : 0;
+    if (!view->facts)
+        return 0;
+    uint32_t longest = view->facts->any_clock.longest;
     for (size_t i = 0; i < view->active_count; i++)
         if (view->facts->states[view->active[i]].clock.longest > longest)
             longest = view->facts->states[view->active[i]].clock.longest;

@@ -107,7 +107,7 @@ static void survey_effect(statement_walk *walk, const stance_statement_info *sta
     else if (kind == STANCE_DO_SPAWN)
         survey_spawn(found, statement);
     else if (sends_in || sends_out)
-        survey_note_sent(found, sends_in ? facts : NULL, statement->name);
+        survey_note_sent(found, sends_in ? survey_scope(found, facts) : 0, statement->name);
     else if (statement->until && walk->site.found->knows_script)
         walk->exit_depends |= survey_event(found, facts, statement->until, &input);
     if (kind == STANCE_DO_SEND || kind == STANCE_DO_FACE_TOWARD)

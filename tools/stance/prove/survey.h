@@ -111,9 +111,9 @@ bool survey_has_tag(const chart_facts *other, const char *tag);
 
 /* ---- Between its parts ---- */
 
-/* 0, with no chart, is for the events that are sent to other targets. */
+/* From 1. Scope 0 is for the events that are sent to other targets. */
 static inline uint32_t survey_scope(const survey *found, const chart_facts *facts) {
-    return facts ? (uint32_t)(facts - found->charts) + 1 : 0;
+    return (uint32_t)(facts - found->charts) + 1;
 }
 
 /* Where an expression stands. */
@@ -131,7 +131,7 @@ unsigned survey_expression(survey_site site, stance_expression_info expression);
 unsigned survey_event(survey *found, chart_facts *facts, const char *event, input_facts **input);
 
 void survey_note_target(survey_site site, stance_term_list terms);
-void survey_note_sent(survey *found, const chart_facts *to, const char *event);
+void survey_note_sent(survey *found, uint32_t scope, const char *event);
 input_facts *survey_input(survey *found, chart_facts *facts, const char *name, input_kind kind);
 /* `value` goes to something that is compared with `numbers`, so it is compared with them too. */
 void survey_note_flow(survey_site site, stance_term_list value, const number_set *numbers);

@@ -305,14 +305,12 @@ input_facts *survey_input(survey *found, chart_facts *facts, const char *name, i
 }
 
 /* A rule for "hit" also hears "hit.fire", so each such start is noted too. */
-void survey_note_sent(survey *found, const chart_facts *to, const char *event) {
+void survey_note_sent(survey *found, uint32_t scope, const char *event) {
     for (size_t size = strlen(event); size > 0; size--) {
-        if ((event[size] && event[size] != '.') ||
-            stn_names_find(&found->sent, survey_scope(found, to), event, size))
+        if ((event[size] && event[size] != '.') || stn_names_find(&found->sent, scope, event, size))
             continue;
         const char *start = stn_arena_copy(&found->arena, &cli_heap, event, size);
-        found->out_of_memory |=
-            !start || !stn_names_add(&found->sent, &cli_heap, survey_scope(found, to), start, 1);
+        found->out_of_memory |= !start || !stn_names_add(&found->sent, &cli_heap, scope, start, 1);
     }
 }
 

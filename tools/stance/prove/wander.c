@@ -136,12 +136,14 @@ static void probe_if_new(wanderer *walk, explorer *self, finding_list *findings,
 }
 
 static bool is_first_for_block(wanderer *walk, const explorer *self, const target_view *view) {
+    if (!view->facts)
+        return false;
     uint64_t block = survey_scope(&self->survey, view->facts);
     bool is_first = see_first_time(walk, SEEN_IN_BLOCK, view_states_key(view));
-    for (stance_variable_id id = 1; view->facts && id <= view->facts->variable_count; id++)
+    for (stance_variable_id id = 1; id <= view->facts->variable_count; id++)
         is_first |= see_first_time(walk, SEEN_IN_BLOCK,
                                    stn_hash_mix(block << 32 | id, view_rough_variable(view, id)));
-    if (view->facts && view->facts->has_actions)
+    if (view->facts->has_actions)
         is_first |= see_first_time(walk, SEEN_IN_BLOCK,
                                    stn_hash_mix(block << 32, view_rough_place(self, view)));
     return is_first;
