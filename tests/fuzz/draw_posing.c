@@ -41,9 +41,10 @@ static void start_drawn_ik(fuzz_dice *dice, stance_stage *stage, stance_target t
 void add_drawn_ik(fuzz_dice *dice, stance_chart *chart, const char *state, const char *weight) {
     stance_look look = draw_look(dice);
     stance_reach reach = draw_reach(dice);
+    stance_feet feet = {.max_step = draw_option(dice)};
     const stance_ik kinds[] = {{.look = &look, .expressions = {.toward = "foe"}},
                                {.reach = &reach, .expressions = {.y = "a"}},
-                               {.feet = &(stance_feet){0}}};
+                               {.feet = &feet}};
     stance_ik ik = DRAW_FROM(dice, kinds);
     ik.expressions.weight = weight;
     stance_chart_add_ik(chart, state, &ik);

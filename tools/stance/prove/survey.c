@@ -335,7 +335,9 @@ bool survey_charts(survey *found, const cli_population *population) {
     found->rate = stance_stage_rate(population->stage);
     found->charts = stn_arena_allocate(&found->arena, &cli_heap, population->block_count + 1,
                                        sizeof *found->charts);
-    for (; found->charts && found->chart_count < population->block_count; found->chart_count++)
+    if (!found->charts)
+        return false;
+    for (; found->chart_count < population->block_count; found->chart_count++)
         if (!open_facts(found, &found->charts[found->chart_count],
                         population->blocks[found->chart_count].chart, population->stage))
             return false;
@@ -347,7 +349,7 @@ bool survey_charts(survey *found, const cli_population *population) {
         found->knows_script = true;
     }
     found->game_places = game_must_place(found);
-    return found->charts && !found->out_of_memory;
+    return !found->out_of_memory;
 }
 
 chart_facts *survey_of(const survey *found, const stance_chart *chart) {

@@ -249,13 +249,14 @@ static unsigned survey_word(survey_site site, const stance_term_info *word) {
 
 static unsigned survey_term(survey_site site, const stance_term_info *term) {
     unsigned depends = 0;
+    variable_facts *variables = site.facts->variables;
     number_set *numbers = numbers_of(site, term);
     if (numbers && site.is_condition)
         numbers->is_truth = true;
     if (term->kind == STANCE_TERM_VARIABLE) {
-        site.facts->variables[term->variable].is_read = true;
-        site.facts->variables[term->variable].is_checked |= site.is_invariant;
-        return site.facts->variables[term->variable].depends;
+        variables[term->variable].is_read = true;
+        variables[term->variable].is_checked |= site.is_invariant;
+        return variables[term->variable].depends;
     }
     if (term->kind == STANCE_TERM_OPERATOR &&
         IS_ONE_OF(term->name, "<", "<=", ">", ">=", "==", "!=") && survey_comparison(site, term))
