@@ -29,7 +29,7 @@ STANCE_API void *stance_machine_user(const stance_machine *machine);
 STANCE_API stance_result stance_machine_add_state(stance_machine *machine,
                                                   const stance_state_desc *state);
 /* Makes room for this many locks, events, requests and remembered states, so that none allocates.
- * A new machine has room for a few, but on a shared chart none for a payload. */
+ * A new machine has room for a lock in each active state. */
 STANCE_API stance_result stance_machine_reserve(stance_machine *machine, uint32_t parts);
 
 /* Enters the initial state. A running machine answers STANCE_SAME_STATE. */

@@ -1,9 +1,12 @@
 #include "chart/calm.h"
 
+#include "chart/rule_index.h"
+
 #include <float.h>
 #include <math.h>
 
-static const stn_calm never_calm = {0};
+/* Each rule for any state visits them all, so only this many do. */
+enum { MOST_ANY_RULES = 16 };
 
 /* The ends are included. */
 typedef struct {
@@ -74,8 +77,9 @@ static bool confine_variable(const stance_chart *chart, stn_calm *calm, stance_v
         keys = (key_run){low > keys.low ? low : keys.low, high < keys.high ? high : keys.high};
     }
     *range = (stn_calm_range){variable - 1, integer ? 0 : INT32_MAX, (uint32_t)keys.low,
-                              (uint32_t)(keys.high - keys.low)};
-    calm->range_count += index == calm->range_count;
+                                     (uint32_t)(keys.high - keys.low)};
+    if (index == calm->range_count)
+        calm->range_count++;
     return keys.low <= keys.high;
 }
 
@@ -108,16 +112,39 @@ static bool confine_for_rule(const stance_chart *chart, stn_calm *calm, const st
     return true;
 }
 
-void stn_calm_add_rule(stance_chart *chart, stn_rule_list *list, const stn_rule *rule) {
-    if (rule->trigger == STN_TRIGGER_EVENT || list->calm == &never_calm)
+static void narrow_calm(stance_chart *chart, stn_state *state, const stn_rule *rule) {
+    bool is_passed_over = rule->trigger == STN_TRIGGER_CONDITION && !rule->reenter &&
+                          rule->target_count == 1 && rule->targets[0] == state->id;
+    if (rule->trigger == STN_TRIGGER_EVENT || is_passed_over || state->calm.updates == 0)
         return;
-    stn_calm narrowed =
-        list->calm ? *list->calm : (stn_calm){.seconds = INFINITY, .updates = UINT32_MAX};
-    stn_calm *kept = (stn_calm *)list->calm;
-    bool is_known = confine_for_rule(chart, &narrowed, rule);
-    if (is_known && !kept)
-        kept = stn_chart_allocate(chart, 1, sizeof *kept);
-    if (is_known && kept)
-        *kept = narrowed;
-    list->calm = is_known && kept ? kept : &never_calm;
+    if (!confine_for_rule(chart, &state->calm, rule))
+        state->calm.updates = 0;
+    else if (state->calm.range_count > chart->calm_ranges)
+        chart->calm_ranges = state->calm.range_count;
+}
+
+void stn_calm_add_state(stance_chart *chart, stn_state *state) {
+    bool is_known = state->parent->calm.any_count <= MOST_ANY_RULES;
+    state->calm = (stn_calm){.seconds = INFINITY, .updates = is_known ? UINT32_MAX : 0};
+    for (size_t i = 0; i < STN_CALM_RANGES; i++)
+        state->calm.ranges[i].span = UINT32_MAX;
+    for (const stn_link *link = state->parent->any_rules.first; is_known && link;
+         link = stn_link_after_run(link))
+        narrow_calm(chart, state, link->rule);
+}
+
+void stn_calm_add_rule(stance_chart *chart, stn_state *source, const stn_rule *rule) {
+    if (!rule->any) {
+        narrow_calm(chart, source, rule);
+        return;
+    }
+    if (rule->trigger == STN_TRIGGER_EVENT || source->calm.any_count > MOST_ANY_RULES)
+        return;
+    bool is_known = ++source->calm.any_count <= MOST_ANY_RULES;
+    for (stn_state *child = source->first_child; child; child = child->next_sibling) {
+        if (is_known)
+            narrow_calm(chart, child, rule);
+        else
+            child->calm.updates = 0;
+    }
 }

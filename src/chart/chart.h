@@ -100,7 +100,6 @@ typedef struct stn_link {
 
 typedef struct {
     stn_link *first, *last;
-    const struct stn_calm *calm; /* NULL while all have events; see calm.h */
 } stn_rule_list;
 
 typedef struct stn_guard {
@@ -112,6 +111,22 @@ typedef struct stn_guard {
     void *data;
     stance_place place;
 } stn_guard;
+
+enum { STN_CALM_RANGES = 4 };
+
+typedef struct {
+    uint32_t variable; /* from 0 */
+    uint32_t flip, low, span;
+} stn_calm_range;
+
+/* Where none of a state's rules can fire without an event; see calm.h. */
+typedef struct {
+    double seconds;   /* below both of these, in the state */
+    uint32_t updates; /* 0 for a state that is never known to be calm */
+    uint16_t range_count;
+    uint16_t any_count; /* the rules for any of its children that have narrowed theirs */
+    stn_calm_range ranges[STN_CALM_RANGES];
+} stn_calm;
 
 typedef struct stn_state {
     stance_state_id id;
@@ -131,8 +146,9 @@ typedef struct stn_state {
     void (*update)(stance_machine *machine, double seconds, void *data);
     void *data;
     stn_statement *statements[3], *last_statements[3]; /* by stance_moment */
-    stn_guard *guards[2];                              /* by stance_gate */
-    stn_rule_list rules, any_rules;                    /* its own, and those for any child */
+    stn_calm calm;
+    stn_guard *guards[2];           /* by stance_gate */
+    stn_rule_list rules, any_rules; /* its own, and those for any child */
     bool (*event)(stance_machine *machine, const stance_event *event, void *data);
     void (*batch_update)(const stance_batch *batch, void *data);
     struct stn_state *first_child, *last_child, *next_sibling; /* histories are not among these */
@@ -238,8 +254,9 @@ struct stance_chart {
     stn_state **states; /* by id; 0 is the root, which is no state */
     uint32_t state_count, state_capacity;
     uint32_t features;
-    uint32_t revision; /* rises with every change to the chart */
-    stn_rule **rules;  /* by id - 1 */
+    uint32_t calm_ranges; /* the most that any state has */
+    uint32_t revision;    /* rises with every change to the chart */
+    stn_rule **rules;     /* by id - 1 */
     uint32_t rule_count, rule_capacity;
     stn_variable *variables; /* by id - 1 */
     uint32_t variable_count, variable_capacity;

@@ -226,7 +226,6 @@ static void link_rule(stance_chart *chart, stn_rule_list *list, stn_link *link) 
     if (!link->next)
         list->last = link;
     stn_index_rule(chart, link, before);
-    stn_calm_add_rule(chart, list, link->rule);
 }
 
 static void commit_rule(stance_chart *chart, stn_rule *rule, stn_link *links) {
@@ -238,6 +237,7 @@ static void commit_rule(stance_chart *chart, stn_rule *rule, stn_link *links) {
         stn_state *source = chart->states[rule->sources[i]];
         links[i].rule = rule;
         link_rule(chart, rule->any ? &source->any_rules : &source->rules, &links[i]);
+        stn_calm_add_rule(chart, source, rule);
         source->has_intervals |= intervals && !rule->any;
         source->children_have_intervals |= intervals && rule->any;
         const stn_state *block = rule->any ? source : source->parent;

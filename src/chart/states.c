@@ -1,3 +1,4 @@
+#include "chart/calm.h"
 #include "chart/chart.h"
 
 #include "base/bytes.h"
@@ -173,7 +174,7 @@ static void index_state(stance_chart *chart, stn_state *state) {
     }
 }
 
-static void join_parent(stn_state *state, bool initial) {
+static void join_parent(stance_chart *chart, stn_state *state, bool initial) {
     stn_state *parent = state->parent;
     if (state->history) {
         if (state->history > parent->records)
@@ -186,6 +187,7 @@ static void join_parent(stn_state *state, bool initial) {
     else
         parent->first_child = state;
     parent->last_child = state;
+    stn_calm_add_state(chart, state);
     if (initial || !parent->initial)
         parent->initial = state;
 }
@@ -216,7 +218,8 @@ static stance_result insert_state(stance_chart *chart, const stance_state_desc *
     state->values = values;
     chart->features |= values.count > 0 ? STN_HAS_VALUES : 0U;
     index_state(chart, state);
-    join_parent(state, desc->initial && (parent->depth > 0 || !stn_chart_keeps_its_start(chart)));
+    join_parent(chart, state,
+                desc->initial && (parent->depth > 0 || !stn_chart_keeps_its_start(chart)));
     chart->features |=
         (parent->depth > 0 ? STN_HAS_NESTING : 0U) | (parent->parallel ? STN_HAS_REGIONS : 0U) |
         (desc->update ? STN_HAS_UPDATES : 0U) | (desc->event ? STN_HAS_EVENT_CALLBACKS : 0U) |

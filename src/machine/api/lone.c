@@ -34,10 +34,8 @@ STN_INLINE bool has_only_time_to_pass(const stn_store *store, uint32_t width) {
     for (uint32_t slot = 0; slot < width; slot++) {
         const stn_state *state = chart->states[row->slots[slot].state];
         const stn_clock *clock = &store->clocks[slot];
-        if (state->id &&
-            !(stn_list_is_calm(&state->parent->any_rules, store->values, clock->seconds,
-                               clock->updates) &&
-              stn_list_is_calm(&state->rules, store->values, clock->seconds, clock->updates)))
+        if ((slot == 0 || state->id) &&
+            !stn_state_is_calm(chart, state, store->values, clock->seconds, clock->updates))
             return false;
     }
     return true;
@@ -47,7 +45,7 @@ STN_INLINE stance_result pass_time(stance_machine *machine, stn_store *store, ui
                                    double seconds) {
     const stn_row *row = lone_row(store);
     for (uint32_t slot = 0; slot < width; slot++) {
-        if (!row->slots[slot].state)
+        if (slot > 0 && !row->slots[slot].state)
             continue;
         stn_clock_add(&store->clocks[slot], seconds);
         store->clocks[slot].updates += store->clocks[slot].updates < UINT32_MAX;
@@ -180,18 +178,18 @@ STN_INLINE bool only_changes_state(const stn_rule *rule, const stn_state *from,
              rule->push || rule->disabled || (rule->any && from->final));
 }
 
-STN_INLINE stance_result send_numbered(stance_machine *machine, stance_event_id event,
-                                       const stance_message *message) {
+static stance_result send_numbered(stance_machine *machine, stance_event_id event,
+                                   const stance_message *message) {
     stn_store *store = stn_machine_store(machine);
     const stance_chart *chart = store->chart;
     const char *name = stn_chart_event(chart, event)->name;
-    if (message || !changes_quickly(store) || (chart->features & STN_HAS_PRIORITIES) ||
-        !lone_row(store)->slots[0].state)
+    if (STN_UNLIKELY(message || !changes_quickly(store) || (chart->features & STN_HAS_PRIORITIES) ||
+                     !lone_row(store)->slots[0].state))
         return stn_make_event_call(machine, STN_CALL_SEND, name, event, message);
     const stn_state *from = chart->states[lone_row(store)->slots[0].state];
     const stn_rule *rule = first_to_hear(chart, from->parent->any_rules.first, event);
     rule = rule ? rule : first_to_hear(chart, from->rules.first, event);
-    if (!rule || !only_changes_state(rule, from, event))
+    if (STN_UNLIKELY(!rule || !only_changes_state(rule, from, event)))
         return stn_make_event_call(machine, STN_CALL_SEND, name, event, NULL);
     stn_request change = {.kind = STN_REQUEST_CHANGE,
                           .cause = STANCE_CAUSE_RULE,

@@ -11,7 +11,8 @@ enum { LONE_MACHINE_ID = 1 };
  * not known yet. */
 static bool reserve_first_parts(stn_store *store) {
     enum { PARTS_FOR_A_PRIVATE_CHART = 4 };
-    uint32_t entries = 2 * store->width + store->chart->recent_states;
+    uint32_t for_each = store->chart->features & STN_HAS_INTERVALS ? 2 : 1;
+    uint32_t entries = for_each * store->width + store->chart->recent_states;
     return store->packed ? stn_pool_reserve(&store->entries, &store->allocator, entries)
                          : stn_store_reserve_parts(store, PARTS_FOR_A_PRIVATE_CHART);
 }

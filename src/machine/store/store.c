@@ -64,8 +64,8 @@ stn_store *stn_store_create(stance_chart *chart, const stn_store_desc *desc) {
         .host_data = desc->host_data,
         .width = stn_chart_root(chart)->width,
         .row_size = stn_row_size(stn_chart_root(chart)->width),
-        /* A lone machine has few parts, and seldom a payload. */
-        .entries = stn_pool_make(sizeof(stn_entry), desc->host ? ENTRY_PAGE_SHIFT : 1),
+        /* A lone machine takes its few parts one at a time. */
+        .entries = stn_pool_make(sizeof(stn_entry), desc->host ? ENTRY_PAGE_SHIFT : 0),
         .payloads = stn_pool_make(payload_size, desc->host ? PAYLOAD_PAGE_SHIFT : 0),
         .ticks = desc->ticks,
         .step = desc->step,
