@@ -501,24 +501,17 @@ void stn_settle_fully(stn_frame *frame) {
     frame->event = event;
 }
 
-static stance_result end_quick_change(stn_frame *frame) {
-    stn_store *store = frame->store;
+stance_result stn_resume_quick_change(stn_frame *frame) {
+    frame->trail[0] = frame->request->target->id;
+    if (frame->is.phase == STN_PHASE_EXITING) {
+        vacate(frame, frame->leaving);
+        redirect_flat(frame, frame->request);
+    } else {
+        finish_change(frame);
+    }
     frame->event = NULL;
     stn_settle(frame);
     stance_result result = stn_frame_close(frame, stn_ok());
-    stn_store_pulse(store, STN_PULSE_SETTLED);
+    stn_store_pulse(frame->store, STN_PULSE_SETTLED);
     return result;
-}
-
-stance_result stn_resume_after_exit(stn_frame *frame) {
-    frame->trail[0] = frame->request->target->id;
-    vacate(frame, frame->leaving);
-    redirect_flat(frame, frame->request);
-    return end_quick_change(frame);
-}
-
-stance_result stn_resume_after_enter(stn_frame *frame) {
-    frame->trail[0] = frame->request->target->id;
-    finish_change(frame);
-    return end_quick_change(frame);
 }

@@ -15,10 +15,9 @@ void stn_change(stn_frame *frame, const stn_request *request);
 void stn_fire(stn_frame *frame, const stn_choice *choices, uint32_t count);
 void stn_stop(stn_frame *frame, stn_phase phase);
 
-/* Each takes a lone machine's quick change over from the callback that has just returned, and ends
- * the call. See api/lone.c. */
-stance_result stn_resume_after_exit(stn_frame *frame);
-stance_result stn_resume_after_enter(stn_frame *frame);
+/* Takes a lone machine's quick change over from the exit or enter callback that has just returned,
+ * and ends the call. See api/lone.c. */
+stance_result stn_resume_quick_change(stn_frame *frame);
 
 /* Applies the slot, and what that leads to, until it stays empty. */
 void stn_apply_slot(stn_frame *frame);

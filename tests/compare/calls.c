@@ -52,8 +52,9 @@ static stance_result call_on_machine(game *played, stance_machine *machine) {
         return call_with_gates(played, machine);
     if (kind == 7 && uses(played, USES_PAUSES))
         return stance_machine_set_paused(machine, one_in(played, 3));
-    if (kind == 8 && uses(played, USES_PAUSES))
-        return stance_machine_set_time_scale(machine, roll(played, 5) / 2.0);
+    if (kind == 8 && uses(played, USES_TIME_SCALES))
+        return stance_machine_set_time_scale(
+            machine, (roll(played, 4) + !uses(played, USES_FROZEN_TIME)) / 2.0);
     if (kind == 9 && uses(played, USES_SPAWNS))
         return one_in(played, 4) ? stance_machine_stop(machine) : stance_machine_start(machine);
     const char *variable = ONE_OF(played, "a", "b", "n");
@@ -62,7 +63,7 @@ static stance_result call_on_machine(game *played, stance_machine *machine) {
 
 void call_machine(game *played, stance_machine *machine) {
     log_line(played, "machine call: %s",
-             stance_status_name(call_on_machine(played, machine).status));
+             note_status(played, call_on_machine(played, machine).status));
 }
 
 static stance_result call_on_target(game *played, stance_stage *stage, stance_target target,
@@ -72,7 +73,7 @@ static stance_result call_on_target(game *played, stance_stage *stage, stance_ta
     if (kind < 4 && uses(played, USES_INPUT)) {
         const char *action = ONE_OF(played, "up", "fire");
         return stance_target_set_held(stage, kind == 0 ? STANCE_EVERY_TARGET : target, action,
-                                      one_in(played, 2));
+                                      !uses(played, USES_RELEASES) || one_in(played, 2));
     }
     if (kind == 4 && uses(played, USES_SHAPES))
         return stance_stage_set_contact(stage, target, other, one_in(played, 2));
@@ -84,7 +85,8 @@ static stance_result call_on_target(game *played, stance_stage *stage, stance_ta
         return stance_target_play(stage, target, &(stance_play){.clip = "Jump", .rate = 2});
     if (kind == 8 && uses(played, USES_TWEENS))
         return stance_target_tween(stage, target, &(stance_tween){"z", number, .seconds = 0.2});
-    if (kind == 9 && uses(played, USES_MOTIONS))
+    /* Corrected: the gait on arriving. */
+    if (kind == 9 && uses(played, USES_MOTIONS) && !stance_target_animator(stage, target))
         return stance_target_move(stage, target, &(stance_motion){.toward = other, .speed = 3});
     if (kind == 10 && uses(played, USES_GAITS))
         return stance_target_set_speed(stage, target, number);
@@ -95,7 +97,7 @@ static stance_result call_on_target(game *played, stance_stage *stage, stance_ta
 
 void call_target(game *played, stance_stage *stage, stance_target target, stance_target other) {
     log_line(played, "target call: %s",
-             stance_status_name(call_on_target(played, stage, target, other).status));
+             note_status(played, call_on_target(played, stage, target, other).status));
 }
 
 static void on_change(stance_machine *machine, void *data) {

@@ -1,5 +1,6 @@
 /* One random game, which is the same for a seed in every version of Stance. These files use only
- * what the first release has, so that they build against any. */
+ * what the first release has, so that they build against any. A game keeps clear of the corrections
+ * in docs/upgrading.md, and each place where it does so says "Corrected". */
 #ifndef TEST_COMPARE_GAME_H
 #define TEST_COMPARE_GAME_H
 
@@ -29,6 +30,13 @@ typedef enum {
     USES_PAUSES,
     USES_SPAWNS,
     USES_ROLLBACK,
+    USES_RELEASES, /* of input */
+    USES_TIME_SCALES,
+    USES_FROZEN_TIME, /* a time scale of zero */
+    USES_REPEATS,     /* and delays, of tweens of a position or a heading */
+    USES_FRACTIONS,   /* it draws between ticks */
+    USES_BUFFERS,
+    USES_OTHER,
     FEATURE_COUNT
 } feature;
 
@@ -36,11 +44,16 @@ typedef struct {
     uint64_t random;
     uint32_t features;
     uint64_t log_hash;
-    FILE *log; /* NULL keeps only the hash */
+    FILE *log;       /* NULL keeps only the hash */
+    bool overflowed; /* a machine has had no room for an event */
 } game;
 
 static inline bool uses(const game *played, feature wanted) {
     return played->features >> wanted & 1;
+}
+
+static inline bool uses_models(const game *played) {
+    return uses(played, USES_CLIPS) || uses(played, USES_GAITS);
 }
 
 /* From 0 up to `bound`. */
@@ -51,6 +64,8 @@ static inline bool one_in(game *played, uint32_t odds) {
 }
 
 void log_line(game *played, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* The name of a status that goes into the log. */
+const char *note_status(game *played, stance_status status);
 void log_fault(stance_status status, const char *message, void *data);
 void log_notice(const stance_machine *machine, const stance_notice *notice, void *data);
 void log_report(stance_stage *stage, const stance_report *report, void *data);

@@ -3,6 +3,7 @@
 #include "game.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 uint32_t roll(game *played, size_t bound) {
     played->random = played->random * 6364136223846793005U + 1442695040888963407U;
@@ -21,15 +22,27 @@ void log_line(game *played, const char *format, ...) {
         (void)fprintf(played->log, "%s\n", line);
 }
 
+const char *note_status(game *played, stance_status status) {
+    played->overflowed |= status == STANCE_FULL;
+    return stance_status_name(status);
+}
+
+/* Corrected: a negative speed is reported, and all else about it is as it was. */
+static bool is_new_fault(const char *message) {
+    return strstr(message, "counts as 0 while it is negative") != NULL;
+}
+
 void log_fault(stance_status status, const char *message, void *data) {
-    (void)message;
-    log_line(data, "fault %s", stance_status_name(status));
+    if (!is_new_fault(message))
+        log_line(data, "fault %s", note_status(data, status));
 }
 
 void log_notice(const stance_machine *machine, const stance_notice *notice, void *data) {
+    if (notice->kind == STANCE_NOTICE_FAULT && is_new_fault(notice->text))
+        return;
     log_line(data, "notice %d of %d: state %u rule %u %s %s", (int)notice->kind,
              stance_machine_target(machine), notice->state, notice->rule,
-             stance_status_name(notice->status),
+             note_status(data, notice->status),
              notice->kind == STANCE_NOTICE_FAULT ? "" : notice->text);
 }
 

@@ -1,4 +1,5 @@
-/* Plays random games, and prints a hash of each one's log or the whole log of one.
+/* Plays random games, and prints the hash of each one's log after every step, or the whole log of
+ * one.
  *
  *   compare FIRST END [WITHOUT]     the seeds from FIRST up to END
  *   compare --log SEED [WITHOUT]
@@ -128,12 +129,16 @@ static void make_calls(match *run) {
 }
 
 static void log_drawing(const match *run, stance_target target) {
-    stance_placement drawn = stance_target_placement(run->stage, target, 0.5);
+    double fraction = uses(run->played, USES_FRACTIONS) ? 0.5 : 1;
+    stance_placement drawn = stance_target_placement(run->stage, target, fraction);
     log_line(run->played, "%d is drawn at %a %a %a", target, drawn.position.x, drawn.position.z,
              drawn.yaw);
     const stance_animator *animator = stance_target_animator(run->stage, target);
     stance_matrix model[FIGURE_JOINTS] = {0};
-    if (!animator || !stance_animator_sample(animator, 0.5, &(stance_pose){.model = model}).ok)
+    /* Corrected: the pose of a target that has yet to be ticked. */
+    stance_playing_clip oldest = {0};
+    if (!animator || (stance_animator_playing(animator, 0, &oldest, 1) <= 1 && oldest.clip == 0) ||
+        !stance_animator_sample(animator, 0.5, &(stance_pose){.model = model}).ok)
         return;
     uint32_t sum = 0;
     for (size_t at = 0; at < sizeof model; at += sizeof sum) {
@@ -170,7 +175,15 @@ static void play_tick(match *run) {
     }
 }
 
-static void play(game *played, stance_thread_pool *pool) {
+/* Corrected: the stage's own events no longer take a machine's room. So in a game that has any,
+ * nothing is compared from the step in which the older version runs out of it. */
+static bool is_past_comparing(const game *played) {
+    return played->overflowed &&
+           (uses_models(played) || uses(played, USES_TWEENS) || uses(played, USES_MOTIONS) ||
+            uses(played, USES_SHAPES) || uses(played, USES_INPUT) || uses(played, USES_NESTING));
+}
+
+static void play(game *played, unsigned long seed, stance_thread_pool *pool) {
     match run = {.played = played, .chart_count = GAME_BLOCKS};
     size_t size = 0;
     FILE *out = open_memstream(&run.text, &size);
@@ -213,6 +226,10 @@ static void play(game *played, stance_thread_pool *pool) {
     for (int tick = 0; tick < TICKS; tick++) {
         log_line(played, "step %d", tick);
         play_tick(&run);
+        if (is_past_comparing(played))
+            break;
+        printf("seed %lu step %d features %06x log %016llx\n", seed, tick, played->features,
+               (unsigned long long)played->log_hash);
     }
 
     stance_stage_destroy(run.stage);
@@ -223,6 +240,29 @@ static void play(game *played, stance_thread_pool *pool) {
     stance_script_destroy(lone_script);
     free(run.snapshot);
     free(run.text);
+}
+
+/* Corrected: what each of these pairs does together. A game keeps one of the two. */
+static void choose_features(game *played, uint32_t without) {
+    static const struct {
+        feature first, second;
+        uint32_t only_with; /* any one of these */
+    } corrected[] = {
+        {USES_RELEASES, USES_PAUSES, 1U << USES_INPUT},
+        {USES_FROZEN_TIME, USES_MOTIONS, 1U << USES_CLIPS | 1U << USES_GAITS},
+        {USES_BUFFERS, USES_OTHER, 1U << USES_GATES},
+        {USES_REPEATS, USES_FRACTIONS, 1U << USES_TWEENS},
+        {USES_FROZEN_TIME, USES_FRACTIONS, 1U << USES_TWEENS},
+    };
+    played->features = roll(played, 1U << FEATURE_COUNT);
+    if (one_in(played, 3))
+        played->features &= roll(played, 1U << FEATURE_COUNT);
+    played->features &= ~without;
+    for (size_t i = 0; i < COUNT_OF(corrected); i++)
+        if (uses(played, corrected[i].first) && uses(played, corrected[i].second) &&
+            (played->features & corrected[i].only_with))
+            played->features &=
+                ~(1U << (one_in(played, 2) ? corrected[i].first : corrected[i].second));
 }
 
 int main(int count, char **words) {
@@ -237,13 +277,8 @@ int main(int count, char **words) {
     stance_thread_pool *pool = stance_thread_pool_create(&(stance_thread_pool_desc){.threads = 2});
     for (unsigned long seed = first; seed < end; seed++) {
         game played = {.random = seed * 0x9e3779b97f4a7c15U, .log = logs ? stdout : NULL};
-        played.features = roll(&played, 1U << FEATURE_COUNT);
-        if (one_in(&played, 3))
-            played.features &= roll(&played, 1U << FEATURE_COUNT);
-        played.features &= ~without;
-        play(&played, pool);
-        printf("seed %lu features %05x log %016llx\n", seed, played.features,
-               (unsigned long long)played.log_hash);
+        choose_features(&played, without);
+        play(&played, seed, pool);
     }
     stance_thread_pool_destroy(pool);
     return 0;

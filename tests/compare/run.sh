@@ -24,9 +24,12 @@ mkdir "$scratch/tree"
 git archive "$commit" | tar -x -C "$scratch/tree"
 play old "$scratch/tree"
 play new .
-seeds=$(diff "$scratch/old.games" "$scratch/new.games" | awk '/^</ { print $3 }')
+# The commit's version may end a game early, so only its lines count.
+seeds=$(awk 'FILENAME == ARGV[1] { new[$0]; next } !($0 in new) && !seen[$2]++ { print $2 }' \
+    "$scratch/new.games" "$scratch/old.games")
 if [ -z "$seeds" ]; then
-    echo "compare: $games games have the same log and hashes as at $commit"
+    steps=$(wc -l <"$scratch/old.games")
+    echo "compare: $steps steps of $games games have the same log and hashes as at $commit"
     exit 0
 fi
 first=$(echo "$seeds" | head -n 1)

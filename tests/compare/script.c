@@ -38,13 +38,21 @@ static void put_number(const author *by, const char *word, const char *usual) {
     write_number(by->played, by->out, 1);
 }
 
+/* Corrected: the root motion of a clip that fades out after its end. */
+static void put_travelling(const author *by, const char *play) {
+    put(by, play);
+    put(by, uses(by->played, USES_ROOT_MOTION) ? " LOOP" : "");
+}
+
 static void put_play(const author *by) {
     game *played = by->played;
     if (uses(played, USES_BLEND_SPACES) && one_in(played, 3))
-        put(by, "PLAY \"Strafe\" BY a / 4, b / 4");
+        put_travelling(by, "PLAY \"Strafe\" BY a / 4, b / 4");
+    else if (one_in(played, 5))
+        put_travelling(by, "PLAY \"Run_RM\"");
     else
         put(by, ONE_OF(played, "PLAY \"Punch\"", "PLAY \"Hit\"", "PLAY \"Death\" HOLD",
-                       "PLAY \"Walk_RM\" LOOP", "PLAY \"Run_RM\""));
+                       "PLAY \"Walk_RM\" LOOP"));
     maybe(by, 4, ONE_OF(played, " ON upper", " ON upper WEIGHT b / 5", " ON lean"));
     maybe(by, 3, ONE_OF(played, " FADE 0", " FADE 0.05", " FADE 0.4"));
     maybe(by, 3, ONE_OF(played, " RATE 3", " RATE 0.6", " RATE 1 + MIN(ABS(n), 3)"));
@@ -53,14 +61,19 @@ static void put_play(const author *by) {
 
 static void put_tween(const author *by) {
     game *played = by->played;
-    put(by, ONE_OF(played, "TWEEN a", "TWEEN b", "TWEEN n", "TWEEN X", "TWEEN Y", "TWEEN YAW"));
+    bool places = one_in(played, 2);
+    bool may_restart = !places || uses(played, USES_REPEATS);
+    put(by, places ? ONE_OF(played, "TWEEN X", "TWEEN Y", "TWEEN YAW")
+                   : ONE_OF(played, "TWEEN a", "TWEEN b", "TWEEN n"));
     put_number(by, ONE_OF(played, " TO ", " BY "), "2");
     put(by, " OVER");
     put_time(by);
     maybe(by, 2, ONE_OF(played, " EASE SINE", " EASE IN BACK", " EASE OUT BOUNCE", " EASE"));
-    maybe(by, 5, " DELAY 0.1");
+    if (may_restart)
+        maybe(by, 5, " DELAY 0.1");
     maybe(by, 4, " YOYO");
-    maybe(by, 4, ONE_OF(played, " REPEAT 2", " FOREVER"));
+    if (may_restart)
+        maybe(by, 4, ONE_OF(played, " REPEAT 2", " FOREVER"));
 }
 
 static void put_motion(const author *by) {
@@ -73,8 +86,13 @@ static void put_motion(const author *by) {
         ONE_OF(played, "MOVE TO 1, 0, 2", "MOVE TO a, 0, b", "MOVE TOWARD foe",
                "MOVE TOWARD foe FOREVER", "MOVE ALONG (0, 0, 0), (1, 0, a), (2, 1, 0)",
                "MOVE ALONG (0, 0, 1), (1, 0, 1), (1, 0, 0) FOREVER");
+    if (by->has_model) /* Corrected: the gait on arriving. */
+        goal = ONE_OF(played, "MOVE TO 900, 0, 2", "MOVE TO b MOD 9, 0, -900",
+                      "MOVE ALONG (0, 0, 0), (1, 0, a), (900, 1, 0)",
+                      "MOVE ALONG (0, 0, 1), (1, 0, 1), (1, 0, 0) FOREVER");
     put(by, goal);
-    put_number(by, " SPEED ", ONE_OF(played, "1.4", "4", "9"));
+    put_number(by, by->has_model ? " SPEED MIN(50, " : " SPEED ", ONE_OF(played, "1.4", "4", "9"));
+    put(by, by->has_model ? ")" : "");
     maybe(by, 2, ONE_OF(played, " FACING", " TURN 5"));
     maybe(by, 4, " LEVEL");
     if (goal[5] == 'T')
@@ -116,14 +134,20 @@ static void put_if(const author *by) {
     }
 }
 
+static const char *other_or(const author *by, const char *with, const char *without) {
+    return uses(by->played, USES_OTHER) ? with : without;
+}
+
 static void put_statement(const author *by) {
     game *played = by->played;
     uint32_t kind = roll(played, 20);
     if (kind < 3) {
         put_if(by);
     } else if (kind < 6 && uses(played, USES_EVENTS)) {
-        put(by, ONE_OF(played, "SEND hit TO foe", "SEND hit.fire AFTER 0.1", "SEND ping",
-                       "SEND ping AFTER 4 TICKS", "SEND ping TO OTHER", "SEND ping AFTER 2"));
+        put(by,
+            ONE_OF(played, "SEND hit TO foe", "SEND hit.fire AFTER 0.1", "SEND ping",
+                   "SEND ping AFTER 4 TICKS",
+                   other_or(by, "SEND ping TO OTHER", "SEND ping TO foe"), "SEND ping AFTER 2"));
     } else if (kind == 6 && uses(played, USES_GATES)) {
         put(by, "QUEUE");
         put_label(by);
@@ -137,10 +161,11 @@ static void put_statement(const author *by) {
     } else if (kind == 10 && by->has_model) {
         put(by, ONE_OF(played, "CANCEL PLAY", "CANCEL PLAY ON upper"));
     } else if (kind == 11 && uses(played, USES_CALLBACKS)) {
-        put(by, ONE_OF(played, "CALL ask(n)", "PRINT \"a \"; a, n, OTHER"));
+        put(by, ONE_OF(played, "CALL ask(n)",
+                       other_or(by, "PRINT \"a \"; a, n, OTHER", "PRINT \"a \"; a, n")));
     } else if (kind == 12 && uses(played, USES_SPAWNS) && one_in(played, 4)) {
-        put(by, ONE_OF(played, "IF SELF MOD 3 = 0 THEN REMOVE", "REMOVE OTHER",
-                       "IF SELF MOD 5 = 0 THEN STOP"));
+        put(by, ONE_OF(played, "IF SELF MOD 3 = 0 THEN REMOVE",
+                       other_or(by, "REMOVE OTHER", "REMOVE foe"), "IF SELF MOD 5 = 0 THEN STOP"));
     } else {
         put_assignment(by);
     }
@@ -203,7 +228,10 @@ static void put_rule(const author *by) {
         put(by, uses(played, USES_NESTING) && one_in(played, 10) ? " GOSUB" : " GOTO");
         put_label(by);
         if (uses(played, USES_GATES))
-            maybe(by, 3, ONE_OF(played, " FORCE", " BUFFER 0.3", " BUFFER 5 TICKS"));
+            maybe(by, 3,
+                  uses(played, USES_BUFFERS)
+                      ? ONE_OF(played, " FORCE", " BUFFER 0.3", " BUFFER 5 TICKS")
+                      : " FORCE");
     }
     maybe(by, 12, " REENTER");
     maybe(by, 12, ONE_OF(played, " PRIORITY 2", " PRIORITY -1", " LATE", " LATE"));
@@ -292,7 +320,7 @@ static void put_declarations(const author *by) {
 
 void write_script(game *played, FILE *out) {
     for (int block = 0; block < GAME_BLOCKS; block++) {
-        author by = {played, out, 'S', uses(played, USES_CLIPS) || uses(played, USES_GAITS)};
+        author by = {played, out, 'S', uses_models(played) && (block == 0 || one_in(played, 2))};
         char next_prefix = 'A';
         (void)fprintf(out, "STATE Block%d\n", block);
         put_declarations(&by);

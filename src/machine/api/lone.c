@@ -21,6 +21,11 @@ STN_INLINE stn_row *lone_row(const stn_store *store) {
     return (stn_row *)(void *)store->rows;
 }
 
+/* A callback disarms the store by any call that needs the frame, or by a change to the chart. */
+STN_INLINE bool is_still_armed(const stn_store *store) {
+    return store->armed == store->chart->revision;
+}
+
 /* ---- Updates ---- */
 
 STN_INLINE bool has_only_time_to_pass(const stn_store *store, uint32_t width) {
@@ -41,56 +46,85 @@ STN_INLINE bool has_only_time_to_pass(const stn_store *store, uint32_t width) {
     return true;
 }
 
-STN_INLINE stance_result pass_time(stance_machine *machine, stn_store *store, uint32_t width,
-                                   double seconds) {
-    const stn_row *row = lone_row(store);
+STN_INLINE void pass_time(stn_store *store, uint32_t width, double seconds) {
     for (uint32_t slot = 0; slot < width; slot++) {
-        if (slot > 0 && !row->slots[slot].state)
+        if (slot > 0 && !lone_row(store)->slots[slot].state)
             continue;
         stn_clock_add(&store->clocks[slot], seconds);
         store->clocks[slot].updates += store->clocks[slot].updates < UINT32_MAX;
     }
     store->step = seconds;
     store->ticks++;
-    bool has_lock = stn_row_has(row, STN_ENTRY_LOCK);
-    if (!has_lock && !(store->chart->features & STN_HAS_UPDATES))
-        return stn_ok();
-    stn_frame frame;
-    stn_frame_open(&frame, store, 0, machine);
-    if (STN_UNLIKELY(has_lock))
-        stn_release_timed_locks(&frame);
-    if (width == 1)
-        stn_update_state(&frame, store->chart->states[row->slots[0].state], seconds);
-    else
-        stn_update_states(&frame, seconds);
-    if (STN_UNLIKELY(stn_row_has(row, STN_ENTRY_QUEUE) ||
-                     (store->chart->features & STN_HAS_LATE_RULES)))
-        stn_update_finish(&frame, 0);
-    stance_result result = stn_frame_close(&frame, stn_ok());
-    if (STN_UNLIKELY(store->observer_count > 0))
-        stn_store_pulse(store, STN_PULSE_UPDATED);
+}
+
+static STN_NOINLINE stance_result end_update(stn_frame *frame) {
+    frame->running = NULL;
+    stn_settle(frame);
+    if (stn_row_has(frame->record, STN_ENTRY_QUEUE) ||
+        (frame->store->chart->features & STN_HAS_LATE_RULES))
+        stn_update_finish(frame, 0);
+    stance_result result = stn_frame_close(frame, stn_ok());
+    if (frame->store->observer_count > 0)
+        stn_store_pulse(frame->store, STN_PULSE_UPDATED);
     return result;
 }
 
-static STN_NOINLINE stance_result update_nested(stance_machine *machine, stn_store *store,
-                                                double seconds) {
-    return has_only_time_to_pass(store, store->width)
-               ? pass_time(machine, store, store->width, seconds)
-               : stn_update_lone(machine, seconds);
+/* For a machine with nested states, a lock or statements. */
+static STN_NOINLINE stance_result update_with_parts(stance_machine *machine, stn_store *store,
+                                                    double seconds) {
+    if (!has_only_time_to_pass(store, store->width))
+        return stn_update_lone(machine, seconds);
+    pass_time(store, store->width, seconds);
+    stn_frame frame;
+    stn_frame_open(&frame, store, 0, machine);
+    if (stn_row_has(frame.record, STN_ENTRY_LOCK))
+        stn_release_timed_locks(&frame);
+    stn_update_states(&frame, seconds);
+    return end_update(&frame);
+}
+
+static STN_NOINLINE stance_result call_update(stance_machine *machine, stn_store *store,
+                                              const stn_state *state, double seconds) {
+    stn_frame frame;
+    stn_frame_open(&frame, store, 0, machine);
+    frame.running = state;
+    store->armed = store->chart->revision;
+    state->update(machine, seconds, state->data);
+    if (STN_UNLIKELY(!is_still_armed(store)))
+        return end_update(&frame);
+    store->frames = NULL;
+    return stn_ok();
+}
+
+/* A game that goes through many machines spends half of its time waiting for each one's memory.
+ * Those made one after another lie evenly apart, so this fetches the likely next but one. */
+STN_INLINE void fetch_ahead(const stance_machine *machine) {
+    enum { CACHE_LINE = 64, HOT_LINES = 4, BEFORE_THE_HANDLE = 52 };
+    static STN_THREAD_LOCAL uintptr_t latest;
+    uintptr_t here = (uintptr_t)machine;
+    uintptr_t start = here + 2 * (here - latest) - BEFORE_THE_HANDLE;
+    latest = here;
+    for (uintptr_t line = 0; line < HOT_LINES; line++)
+        STN_PREFETCH(
+            (const void *)(start + line * CACHE_LINE)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 stance_result stance_machine_update(stance_machine *machine, double seconds) {
+    fetch_ahead(machine);
     /* No such step can overflow a clock. */
     if (STN_UNLIKELY(!machine || !(seconds >= 0 && seconds <= FLT_MAX)))
         return stn_update_lone(machine, seconds);
     stn_store *store = stn_machine_store(machine);
     if (STN_UNLIKELY(!is_left_alone(store) || store->mailboxes))
         return stn_update_lone(machine, seconds);
-    if (store->width > 1)
-        return update_nested(machine, store, seconds);
+    const stn_state *state = store->chart->states[lone_row(store)->slots[0].state];
+    if (STN_UNLIKELY(store->width > 1 || stn_row_has(lone_row(store), STN_ENTRY_LOCK) ||
+                     state->statements[STANCE_ON_UPDATE]))
+        return update_with_parts(machine, store, seconds);
     if (STN_UNLIKELY(!has_only_time_to_pass(store, 1)))
         return stn_update_lone(machine, seconds);
-    return pass_time(machine, store, 1, seconds);
+    pass_time(store, 1, seconds);
+    return state->update ? call_update(machine, store, state, seconds) : stn_ok();
 }
 
 /* ---- Changes ---- */
@@ -106,7 +140,6 @@ STN_INLINE bool changes_quickly(const stn_store *store) {
            !(lone_row(store)->flags & parts);
 }
 
-/* Any call from a callback disarms the store, and a change to the chart has the same effect. */
 STN_INLINE stance_result change_quickly(stance_machine *machine, stn_store *store,
                                         const stn_state *from, const stn_request *request,
                                         const stance_event *event) {
@@ -126,20 +159,25 @@ STN_INLINE stance_result change_quickly(stance_machine *machine, stn_store *stor
     store->armed = store->chart->revision;
     if (from->exit)
         from->exit(machine, from->data);
-    if (STN_UNLIKELY(store->armed != store->chart->revision))
-        return stn_resume_after_exit(&frame);
-
-    const stn_state *to = request->target;
-    frame.record->slots[0] = (stn_slot){to->id, (uint32_t)store->ticks};
-    store->clocks[0] = (stn_clock){0};
-    frame.running = to;
-    frame.is.phase = STN_PHASE_ENTERING;
-    if (to->enter)
-        to->enter(machine, to->data);
-    if (STN_UNLIKELY(store->armed != store->chart->revision))
-        return stn_resume_after_enter(&frame);
+    if (STN_LIKELY(is_still_armed(store))) {
+        const stn_state *to = request->target;
+        frame.record->slots[0].state = to->id;
+        store->clocks[0] = (stn_clock){0};
+        frame.running = to;
+        frame.is.phase = STN_PHASE_ENTERING;
+        if (to->enter)
+            to->enter(machine, to->data);
+    }
+    if (STN_UNLIKELY(!is_still_armed(store)))
+        return stn_resume_quick_change(&frame);
     store->frames = NULL;
     return stn_ok();
+}
+
+static STN_NOINLINE stance_result change_by_number(stance_machine *machine, stn_store *store,
+                                                   const stn_state *from, const stn_state *to) {
+    stn_request change = {.kind = STN_REQUEST_CHANGE, .target = to};
+    return change_quickly(machine, store, from, &change, NULL);
 }
 
 stance_result stance_machine_change_id(stance_machine *machine, stance_state_id state,
@@ -151,10 +189,9 @@ stance_result stance_machine_change_id(stance_machine *machine, stance_state_id 
     if (STN_UNLIKELY(!changes_quickly(store) || !stn_chart_has_state(chart, state) ||
                      lone_row(store)->slots[0].state == state))
         return stn_make_request(machine, STN_CALL_CHANGE, state, NULL);
-    stn_request change = {.kind = STN_REQUEST_CHANGE, .target = chart->states[state]};
     stn_clear_error();
-    return change_quickly(machine, store, chart->states[lone_row(store)->slots[0].state], &change,
-                          NULL);
+    return change_by_number(machine, store, chart->states[lone_row(store)->slots[0].state],
+                            chart->states[state]);
 }
 
 /* ---- Events ---- */

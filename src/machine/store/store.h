@@ -206,7 +206,7 @@ typedef struct stn_store {
     uint32_t row_size, width;
     uint32_t count, capacity; /* rows so far, free ones included, and room for them */
     uint32_t risen;           /* during a tick, the rows below this have had their time rise */
-    uint32_t armed; /* the chart's revision, until a callback of a quick change asks for more */
+    uint32_t armed; /* the chart's revision, until a callback of a quick call asks for more */
     bool ticking;
     bool packed; /* its one row, with all its columns, is in the same block and just before it */
     uint32_t live, free_row; /* rows in use, and the first free one + 1 */
