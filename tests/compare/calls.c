@@ -23,7 +23,7 @@ static stance_result call_with_event(game *played, stance_machine *machine) {
     message.payload_size = one_in(played, 4) ? 4 : 0;
     if (one_in(played, 2))
         return stance_machine_send(machine, event, &message);
-    message.delay = one_in(played, 3) ? 0.2 : 0;
+    message.delay = uses(played, USES_DELAYS) ? 0.1 : 0;
     return stance_machine_post(machine, event, &message);
 }
 

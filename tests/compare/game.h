@@ -37,6 +37,7 @@ typedef enum {
     USES_FRACTIONS,   /* it draws between ticks */
     USES_BUFFERS,
     USES_OTHER,
+    USES_DELAYS, /* of events, in seconds */
     FEATURE_COUNT
 } feature;
 

@@ -138,16 +138,23 @@ static const char *other_or(const author *by, const char *with, const char *with
     return uses(by->played, USES_OTHER) ? with : without;
 }
 
+/* Corrected: the order of events with different delays in seconds, or with none. */
+static void put_send(const author *by) {
+    game *played = by->played;
+    put(by, ONE_OF(played, "SEND hit TO foe", "SEND hit.fire", "SEND ping",
+                   other_or(by, "SEND ping TO OTHER", "SEND ping")));
+    put(by, uses(played, USES_DELAYS)
+                ? ONE_OF(played, " AFTER 0.1", " AFTER 0.1", " AFTER 4 TICKS")
+                : ONE_OF(played, "", "", "", " AFTER 4 TICKS", " AFTER 120 TICKS"));
+}
+
 static void put_statement(const author *by) {
     game *played = by->played;
     uint32_t kind = roll(played, 20);
     if (kind < 3) {
         put_if(by);
     } else if (kind < 6 && uses(played, USES_EVENTS)) {
-        put(by,
-            ONE_OF(played, "SEND hit TO foe", "SEND hit.fire AFTER 0.1", "SEND ping",
-                   "SEND ping AFTER 4 TICKS",
-                   other_or(by, "SEND ping TO OTHER", "SEND ping TO foe"), "SEND ping AFTER 2"));
+        put_send(by);
     } else if (kind == 6 && uses(played, USES_GATES)) {
         put(by, "QUEUE");
         put_label(by);

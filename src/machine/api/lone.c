@@ -220,8 +220,8 @@ static stance_result send_numbered(stance_machine *machine, stance_event_id even
     stn_store *store = stn_machine_store(machine);
     const stance_chart *chart = store->chart;
     const char *name = stn_chart_event(chart, event)->name;
-    if (STN_UNLIKELY(message || !changes_quickly(store) || (chart->features & STN_HAS_PRIORITIES) ||
-                     !lone_row(store)->slots[0].state))
+    if (STN_UNLIKELY(message || chart->event_hook || !changes_quickly(store) ||
+                     (chart->features & STN_HAS_PRIORITIES) || !lone_row(store)->slots[0].state))
         return stn_make_event_call(machine, STN_CALL_SEND, name, event, message);
     const stn_state *from = chart->states[lone_row(store)->slots[0].state];
     const stn_rule *rule = first_to_hear(chart, from->parent->any_rules.first, event);
