@@ -141,11 +141,13 @@ static const char *other_or(const author *by, const char *with, const char *with
 /* Corrected: the order of events with different delays in seconds, or with none. */
 static void put_send(const author *by) {
     game *played = by->played;
-    put(by, ONE_OF(played, "SEND hit TO foe", "SEND hit.fire", "SEND ping",
-                   other_or(by, "SEND ping TO OTHER", "SEND ping")));
-    put(by, uses(played, USES_DELAYS)
-                ? ONE_OF(played, " AFTER 0.1", " AFTER 0.1", " AFTER 4 TICKS")
-                : ONE_OF(played, "", "", "", " AFTER 4 TICKS", " AFTER 120 TICKS"));
+    if (uses(played, USES_DELAYS))
+        put(by, ONE_OF(played, "SEND hit.fire AFTER 0.1", "SEND ping AFTER 0.1",
+                       "SEND ping AFTER 4 TICKS"));
+    else
+        put(by, ONE_OF(played, "SEND hit TO foe", "SEND hit.fire AFTER 6 TICKS", "SEND ping",
+                       "SEND ping AFTER 120 TICKS",
+                       other_or(by, "SEND ping TO OTHER", "SEND ping TO foe")));
 }
 
 static void put_statement(const author *by) {
