@@ -26,6 +26,14 @@ static double clamp_between(double value, double low, double high) {
     return value > high ? high : value;
 }
 
+/* fmod is slow, and most remainders are of small whole numbers. */
+static double remainder_of(double number, double divisor) {
+    bool are_small = number >= 1 && number <= INT32_MAX && divisor >= 1 && divisor <= INT32_MAX;
+    if (are_small && number == (int32_t)number && divisor == (int32_t)divisor)
+        return (int32_t)number % (int32_t)divisor;
+    return fmod(number, divisor);
+}
+
 PURE_WORD(yes, 1)
 PURE_WORD(no, 0)
 PURE_WORD(pi, STN_PI)
@@ -38,7 +46,7 @@ PURE_WORD(add, x[0] + x[1])
 PURE_WORD(subtract, x[0] - x[1])
 PURE_WORD(multiply, x[0] * x[1])
 PURE_WORD(divide, x[0] / x[1])
-PURE_WORD(modulo, fmod(x[0], x[1]))
+PURE_WORD(modulo, remainder_of(x[0], x[1]))
 PURE_WORD(power, stn_pow(x[0], x[1]))
 PURE_WORD(abs, fabs(x[0]))
 PURE_WORD(sign, (x[0] > 0) - (x[0] < 0))

@@ -67,19 +67,19 @@ typedef struct {
     const char *alias;    /* another spelling, or NULL */
     uint8_t fewest, most; /* arguments */
     uint16_t reads;
+    uint32_t refused_counts; /* a bit for each count of arguments in between that it refuses */
     stn_word_fn *scalar; /* of a pure word; the others are worked out by the machine or its host */
     stn_word_kernel kernel;
-    stn_word_range range;
     stn_column_form column;
+    stn_word_range range;
     bool quick; /* the host answers it in a few steps, for any row, in use or not */
     bool range_needs_no_arguments;
-    bool single;             /* see stn_node */
-    bool takes_name;         /* its one argument is a name or a path, and no expression */
-    bool names_state;        /* that name is a state's */
-    bool takes_tag;          /* its first argument is a name, and any other an expression */
-    bool yields;             /* it is newer than scripts whose games have a function of its name */
-    uint32_t refused_counts; /* a bit for each count of arguments in between that it refuses */
-    const char *takes;       /* what a refusal then says that it takes */
+    bool single;       /* see stn_node */
+    bool takes_name;   /* its one argument is a name or a path, and no expression */
+    bool names_state;  /* that name is a state's */
+    bool takes_tag;    /* its first argument is a name, and any other an expression */
+    bool yields;       /* it is newer than scripts whose games have a function of its name */
+    const char *takes; /* what the refusal of such a count says that it takes */
 } stn_word;
 
 extern const stn_word stn_words[STN_OPS];

@@ -144,7 +144,7 @@ STN_INLINE bool lanes_were_written(const stn_workspace *work, size_t guarded, si
     int written = 0;
     const stn_value *seen = work->seen + from;
     for (size_t i = 0; end - from > FEW_ROWS && i < guarded; i++, seen += work->lanes)
-        written |= memcmp(work->guarded[i] + from, seen, (end - from) * sizeof *seen);
+        written |= memcmp(work->guarded[i] + from, seen, (end - from) * sizeof *seen) != 0;
     for (size_t lane = from; end - from <= FEW_ROWS && lane < end; lane++)
         written |= lane_was_written(work, guarded, lane);
     return written;

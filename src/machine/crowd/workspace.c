@@ -23,7 +23,7 @@ static stn_workspace *make_workspace(const stn_store *store) {
     uint64_t size = sizeof plan + CACHE_LINE + (uint64_t)blocks * plan.members_size +
                     program->plain_test_count * sizeof(stn_mask) + doubles * sizeof(double) +
                     (values + batch) * sizeof(stn_value) + plan.lanes * sizeof(uint16_t) +
-                    program->variable_count * sizeof *plan.guarded;
+                    program->variable_count * sizeof(const stn_value *);
     stn_workspace *work =
         stn_allocate(&store->allocator, (size_t)(size / CACHE_LINE + 1), CACHE_LINE);
     if (!work)
@@ -38,8 +38,8 @@ static stn_workspace *make_workspace(const stn_store *store) {
     plan.batch = (uint32_t *)(void *)(plan.staged + values);
     plan.in_order = (uint16_t *)(void *)(plan.batch + batch);
     plan.guarded = (const stn_value **)(void *)(plan.in_order + plan.lanes);
-    for (uint16_t lane = 0; lane < plan.lanes; lane++)
-        plan.in_order[lane] = lane;
+    for (uint32_t lane = 0; lane < plan.lanes; lane++)
+        plan.in_order[lane] = (uint16_t)lane;
     *work = plan;
     return work;
 }

@@ -369,7 +369,9 @@ static void report_gait(stn_target_ref ref) {
                                  .text = stance_activity_name((stance_activity)(gait - 1))});
 }
 
-static void tell_of_turn(stn_target_ref ref, stn_anim_queue queue) {
+static void tell_of_turn(stn_target_ref ref, stn_anim_event *events, uint32_t count) {
+    stn_anim_queue queue = {
+        .items = events, .capacity = MOST_EVENTS_IN_SECOND_PASS, .count = count};
     const stn_turns *turns = stn_target_turns(ref);
     uint64_t bit = stn_turn_bit(ref.row);
     bool animated = true;
@@ -396,9 +398,7 @@ static void tell_of_block(stn_group *group, uint32_t block) {
     for (uint64_t rows = turns->news; rows; rows &= rows - 1) {
         unsigned index = stn_lowest_bit(rows);
         uint32_t count = turns->event_counts[index];
-        tell_of_turn((stn_target_ref){group, block * STN_TURN_ROWS + index},
-                     (stn_anim_queue){
-                         .items = events, .capacity = MOST_EVENTS_IN_SECOND_PASS, .count = count});
+        tell_of_turn((stn_target_ref){group, block * STN_TURN_ROWS + index}, events, count);
         events += count;
     }
     turns->news = 0;

@@ -7,8 +7,8 @@ static stance_result run_command_with(stn_command_fn *run, stance_stage *stage,
         return stn_stage_stale(command->target);
     if (stage->hooks.hear_commands && ref.group)
         stn_hooks_reaching(&stage->hooks, command->target);
-    bool turns_itself =
-        command->kind == STN_COMMAND_YAW && stn_store_is_busy(ref.group->store, ref.row);
+    bool turns_itself = command->kind == STN_COMMAND_YAW && ref.group &&
+                        stn_store_is_busy(ref.group->store, ref.row);
     if (command->kind != STN_COMMAND_CALL && !turns_itself)
         stn_stage_note_change(stage);
     stance_result result = run(stage, ref, command);
