@@ -114,7 +114,8 @@ static void offer_traced(const void *text, size_t size) {
 
 static void offer_traces(fuzz_seed_fn *offer) {
     offer_trace = offer;
-    fuzz_offer_files("tests/lens/scenes/*.bas", offer_traced);
+    fuzz_offer_files("tests/lens/scenes/boxer.bas", offer_traced);
+    fuzz_offer_files("tests/lens/scenes/sentry.bas", offer_traced);
     fuzz_offer_files("tests/lens/*.trace", offer);
 }
 

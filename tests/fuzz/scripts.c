@@ -120,11 +120,21 @@ static bool run_basic(const uint8_t *bytes, size_t size) {
     return true;
 }
 
+static fuzz_seed_fn *offer_script;
+
+/* The target gives a script no other files. */
+static void offer_if_whole(const void *text, size_t size) {
+    const char *script = test_format("%.*s", (int)size, (const char *)text);
+    if (!strstr(script, "INCLUDE \"") && !strstr(script, "CLIPS \""))
+        offer_script(text, size);
+}
+
 static void offer_scripts(fuzz_seed_fn *offer) {
-    fuzz_offer_files("examples/*.bas", offer);
-    fuzz_offer_files("examples/*/*.bas", offer);
-    fuzz_offer_files("tests/*/*/*.bas", offer);
-    fuzz_offer_blocks("basic", offer);
+    offer_script = offer;
+    fuzz_offer_files("examples/*.bas", offer_if_whole);
+    fuzz_offer_files("examples/*/*.bas", offer_if_whole);
+    fuzz_offer_files("tests/*/*/*.bas", offer_if_whole);
+    fuzz_offer_blocks("basic", offer_if_whole);
 }
 
 const fuzz_target fuzz_basic = {"basic", run_basic, offer_scripts};

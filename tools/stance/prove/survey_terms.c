@@ -249,14 +249,18 @@ static unsigned survey_word(survey_site site, const stance_term_info *word) {
 
 static unsigned survey_term(survey_site site, const stance_term_info *term) {
     unsigned depends = 0;
-    variable_facts *variables = site.facts->variables;
-    number_set *numbers = numbers_of(site, term);
-    if (numbers && site.is_condition)
-        numbers->is_truth = true;
     if (term->kind == STANCE_TERM_VARIABLE) {
-        variables[term->variable].is_read = true;
-        variables[term->variable].is_checked |= site.is_invariant;
-        return variables[term->variable].depends;
+        variable_facts *variable = &site.facts->variables[term->variable];
+        variable->is_read = true;
+        variable->is_checked |= site.is_invariant;
+        variable->compared.is_truth |= site.is_condition && !site.is_invariant;
+        return variable->depends;
+    }
+    if (term->kind == STANCE_TERM_VALUE && site.is_condition) {
+        number_set *numbers = numbers_of(site, term);
+        if (numbers)
+            numbers->is_truth = true;
+        return 0;
     }
     if (term->kind == STANCE_TERM_OPERATOR &&
         IS_ONE_OF(term->name, "<", "<=", ">", ">=", "==", "!=") && survey_comparison(site, term))
