@@ -60,8 +60,6 @@ TEST(a_misspelling_gets_the_close_spelling) {
         "2:15: the attribute \"taget\" of <transition> is not supported; did you mean \"target\"?");
     check_refused(SCXML("<state id='Chase'><transition target='Chse'/></state>"),
                   "2:19: no state has the id \"Chse\"; did you mean \"Chase\"?");
-    check_refused(WHEN("ph > 0"),
-                  "3:15: in \"ph > 0\": no variable named \"ph\"; did you mean \"hp\"?");
 }
 
 TEST(a_document_that_breaks_the_rules_of_scxml_is_refused) {

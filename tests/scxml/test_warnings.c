@@ -39,6 +39,7 @@ TEST(what_may_not_do_as_its_author_meant_loads_with_a_warning) {
     check_warned(ON_ENTRY_WITH(HP, "<log expr='stranger'/>"), "no variable named \"stranger\"");
     check_warned(ON_ENTRY_WITH(HP, "<send event='e' target='#_parent'/>"),
                  "a chart sends only to itself");
+    check_warned(ON_ENTRY_WITH(HP, "<assign location='ph' expr='1'/>"), "did you mean \"hp\"?");
     check_warned(SCXML("<state colour='red'/>"), "2: the attribute \"colour\" of <state>");
     check_warned(ON_ENTRY_WITH(HP, "<beep xmlns='urn:x'/>"), "<beep> belongs to another namespace");
     assert_string_equal(

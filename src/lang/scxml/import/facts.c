@@ -1,5 +1,6 @@
 #include "lang/scxml/import/facts.h"
 
+#include "base/assert.h"
 #include "lang/scxml/ecma/library.h"
 #include "lang/scxml/ecma/object.h"
 
@@ -147,6 +148,7 @@ static void judge_builtin(const stn_es_node *node, bool numbers, stn_facts *fact
 }
 
 static bool names_a_state(const stn_import *importer, const stn_es_node *id) {
+    STN_ASSERT(id);
     return id->kind == STN_ES_LITERAL && id->value.type == STN_ES_STRING && !id->bracketed &&
            stn_names_find(&importer->model->ids, 0, id->value.text, strlen(id->value.text));
 }
@@ -160,6 +162,7 @@ static bool starts_an_argument_with_text(const stn_es_node *call) {
 }
 
 static void judge_assignment(const stn_es_node *node, const stn_facts *operands, stn_facts *facts) {
+    STN_ASSERT(node->first);
     stn_facts one = {STN_ES_NUMBER, .size = 1};
     if (node->op)
         judge_arithmetic(node, operands[0], node->kind == STN_ES_STEP ? one : operands[1], facts);

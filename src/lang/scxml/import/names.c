@@ -66,7 +66,7 @@ stn_es_node *stn_import_parse(stn_import *importer, const stn_action *action, co
         parsed = stn_es_parse(&importer->model->arena, &importer->model->allocator, source, script);
     if (!parsed.root)
         stn_document_fail(importer->document, action->place, "out of memory");
-    if (importer->document->failed)
+    if (!parsed.root || importer->document->failed)
         return NULL;
     scope in = {importer, action, .root = parsed.root};
     parsed.root->unusual = parsed.unusual;
@@ -263,8 +263,7 @@ static void report_undeclared(const scope *in, stn_es_node *node) {
     for (uint32_t i = 0; i < model->datum_count; i++)
         stn_speller_offer(&speller, model->data[i].name);
     stn_set_error("no variable named \"%s\"", node->name);
-    /* Where nothing awaits the error, a near miss is a slip. */
-    if (in->importer->foreign || (speller.best && !model->handles_errors)) {
+    if (in->importer->foreign) {
         stn_speller_suggest(&speller);
         set_aside(in, node);
         return;
