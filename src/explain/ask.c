@@ -6,7 +6,6 @@
 #include "chart/expression/words.h"
 #include "machine/evaluate.h"
 
-#include <stdio.h>
 #include <string.h>
 
 double stn_ask_node(stance_machine *machine, stance_state_id state, const stn_node *node) {
@@ -48,19 +47,6 @@ void stn_write_gauge_label(stn_writer *out, const stance_chart *chart, stn_gauge
     stn_write_node(out, shown);
 }
 
-const char *stn_show_target(const stance_stage *stage, stance_target target,
-                            stn_shown_value *room) {
-    const stance_machine *machine =
-        stance_target_exists(stage, target) ? stance_target_machine(stage, target) : NULL;
-    const char *name = machine ? stance_target_name(stage, target) : "";
-    if (*name)
-        return name;
-    const char *kind = machine ? stn_machine_store(machine)->chart->name : "";
-    size_t length = stn_text_copy(room->text, STANCE_MAX_NAME, *kind ? kind : "Target");
-    (void)snprintf(room->text + length, sizeof room->text - length, " %ld", (long)target);
-    return room->text;
-}
-
 static bool stands_for_target(const stance_chart *chart, stn_gauge_kind kind,
                               const stn_node *node) {
     if (kind == STN_GAUGE_VARIABLE)
@@ -71,10 +57,10 @@ static bool stands_for_target(const stance_chart *chart, stn_gauge_kind kind,
 
 const char *stn_gauge_words(const stance_machine *machine, stn_gauge_kind kind,
                             const stn_node *node, double value, stn_shown_value *room) {
-    const stance_chart *chart = stn_machine_store(machine)->chart;
-    const stance_stage *stage = stance_machine_stage(machine);
-    if (stage && stands_for_target(chart, kind, node) && value > 0 && value <= INT32_MAX)
-        return stn_show_target(stage, (stance_target)value, room);
+    const stn_store *store = stn_machine_store(machine);
+    const stance_chart *chart = store->chart;
+    if (store->host && stands_for_target(chart, kind, node) && value > 0 && value <= INT32_MAX)
+        return store->host->show_target(store->host_data, (int32_t)value, room);
     bool textual = kind == STN_GAUGE_VARIABLE ? chart->variables[node->id - 1].textual
                                               : kind == STN_GAUGE_ASKED && node->textual;
     const char *text = textual ? stance_machine_text(machine, value) : NULL;

@@ -4,8 +4,7 @@
 
 #include "base/bytes.h"
 #include "explain/clause_walk.h"
-
-#include <stance/stage.h>
+#include "machine/store/store.h"
 
 /* `time` and `ticks` are those of `state`. */
 double stn_ask_node(stance_machine *machine, stance_state_id state, const stn_node *node);
@@ -15,12 +14,6 @@ double stn_ask_gauge(stance_machine *machine, stance_state_id state, stn_gauge_k
 void stn_write_gauge_label(stn_writer *out, const stance_chart *chart, stn_gauge_kind kind,
                            const stn_node *node);
 
-typedef struct {
-    char text[STANCE_MAX_NAME + 16];
-} stn_shown_value;
-
-/* Its name, or else its chart's and its handle. It may be in `room`. */
-const char *stn_show_target(const stance_stage *stage, stance_target target, stn_shown_value *room);
 /* The target or the text that a gauge's value stands for, or NULL. It may be in `room`. */
 const char *stn_gauge_words(const stance_machine *machine, stn_gauge_kind kind,
                             const stn_node *node, double value, stn_shown_value *room);

@@ -3,6 +3,7 @@
 
 #include "explain/ask.h"
 #include "machine/store/entries.h"
+#include "stage/tick/host.h"
 #include "trace/charts.h"
 #include "trace/clips.h"
 #include "trace/notices.h"

@@ -55,7 +55,7 @@ $1 == "includes" && ("src/" $3) in exists && !may_use($2, "src/" $3) {
 }
 
 $1 == "defines" {
-    home[$3] = $2
+    defined_in[$3] = $2
     defined++
     if (!in_core($2) && !(folder_of($2) in unlisted)) {
         unlisted[folder_of($2)] = 1
@@ -72,8 +72,8 @@ END {
     if (!defined)
         complain("the core has not been built there")
     for (i = 1; i <= call_count; i++)
-        if (callee[i] in home && !may_use(caller[i], home[callee[i]]))
-            complain(caller[i] " calls " callee[i] " in " home[callee[i]])
+        if (callee[i] in defined_in && !may_use(caller[i], defined_in[callee[i]]))
+            complain(caller[i] " calls " callee[i] " in " defined_in[callee[i]])
     for (folder in sources)
         if (sources[folder] > most_sources)
             complain(folder " holds " sources[folder] " sources, and the most is " most_sources)

@@ -37,7 +37,8 @@ function quotedIn(file, pattern) {
 test("every word of the loader and of expressions has a colour", () => {
   const ofOtherBasics = ["NEXT", "SLEEP", "WAIT", "WEND"];
   const keywords = fs
-    .readdirSync(path.join(source, "lang/basic"))
+    .readdirSync(path.join(source, "lang/basic"), { recursive: true })
+    .filter((file) => /\.[ch]$/.test(file))
     .flatMap((file) => quotedIn(`lang/basic/${file}`, /"([A-Z]+)"/g));
   const values = quotedIn("chart/expression/words.c", /"([a-z][a-z0-9]*)"/g);
   assert.ok(keywords.includes("GOTO") && values.includes("CLAMP"));

@@ -42,14 +42,4 @@ void stn_animator_override_fade(const stance_animator *animator, float fade, boo
 #define stn_animator_missing() stn_fault(NULL, STANCE_BAD_ARGUMENT, "the animator is NULL")
 stance_result stn_animator_overflow(const stance_animator *animator);
 
-/* The state, and the queue if there is one, with clips, layers and markers by name. */
-void stn_animator_write(const stance_animator *animator, stn_writer *writer);
-/* Reads it into `animator`'s state and queue; with no queue, the events are checked and dropped.
- * A refusal changes nothing: STANCE_BAD_FILE for damage, STANCE_MISMATCH for a clip or a busy layer
- * that is gone. A layer that the bytes lack starts afresh. */
-stance_result stn_animator_read(stance_animator *animator, stn_reader *reader);
-/* Carries a state over to another setup, perhaps of another rig, by names. Whatever is gone is
- * dropped, with no event. `to`'s state need not have been initialised. */
-void stn_animator_carry_over(const stance_animator *from, stance_animator *to);
-
 #endif

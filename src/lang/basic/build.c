@@ -1,6 +1,14 @@
-/* Makes the chart of one top-level block. */
-#include "lang/basic/loader.h"
-#include "lang/basic/reuse.h"
+#include "lang/basic/build.h"
+
+#include "lang/basic/cues/draft.h"
+#include "lang/basic/declarations/declare.h"
+#include "lang/basic/expressions/phrase.h"
+#include "lang/basic/inherit.h"
+#include "lang/basic/statements/branches.h"
+#include "lang/basic/statements/rules.h"
+#include "lang/basic/text/cursor.h"
+#include "lang/basic/text/include.h"
+#include "lang/basic/text/problems.h"
 
 #include <stance/prove.h>
 #include <string.h>

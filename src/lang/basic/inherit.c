@@ -1,8 +1,10 @@
-/* Puts together a block and those that it extends. Its rules and statements stay in their own
- * sections, which the building of the chart walks through `base`. */
-#include "lang/basic/reuse.h"
+#include "lang/basic/inherit.h"
 
 #include "base/text.h"
+#include "lang/basic/declarations/declare.h"
+#include "lang/basic/text/cursor.h"
+#include "lang/basic/text/include.h"
+#include "lang/basic/text/problems.h"
 
 #include <string.h>
 

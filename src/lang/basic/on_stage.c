@@ -1,5 +1,5 @@
 /* A whole script's targets: telling them of each other, and moving them to an edited script. */
-#include "lang/basic/script.h"
+#include "lang/basic/text/loaded.h"
 
 #include "stage/tick/groups.h"
 #include "stage/world/stage.h"

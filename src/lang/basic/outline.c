@@ -1,10 +1,16 @@
-/* Cuts the text into blocks, labels and clauses. */
-#include "lang/basic/loader.h"
-#include "lang/basic/reuse.h"
+#include "lang/basic/outline.h"
 
 #include "base/text.h"
-#include "lang/basic/boxes.h"
-#include "lang/basic/values.h"
+#include "lang/basic/cues/boxes.h"
+#include "lang/basic/declarations/declare.h"
+#include "lang/basic/expressions/lookup.h"
+#include "lang/basic/expressions/values.h"
+#include "lang/basic/inherit.h"
+#include "lang/basic/statements/branches.h"
+#include "lang/basic/statements/subs.h"
+#include "lang/basic/text/cursor.h"
+#include "lang/basic/text/include.h"
+#include "lang/basic/text/problems.h"
 
 #include <string.h>
 

@@ -1,8 +1,11 @@
-#include "lang/basic/loader.h"
+#include "lang/basic/script.h"
 
 #include "base/file.h"
 #include "base/text.h"
-#include "lang/basic/spawning.h"
+#include "lang/basic/build.h"
+#include "lang/basic/outline.h"
+#include "lang/basic/statements/spawning.h"
+#include "lang/basic/text/problems.h"
 
 #include <string.h>
 

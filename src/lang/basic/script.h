@@ -1,34 +1,11 @@
-/* A loaded script as it is stored. */
+/* Loads a script, for a game or for an editor. */
 #ifndef STN_LANG_BASIC_SCRIPT_H
 #define STN_LANG_BASIC_SCRIPT_H
 
-#include "base/error.h"
-#include "base/memory.h"
-#include "base/source.h"
+#include "lang/basic/text/loader.h"
 
-#include <stance/basic.h>
-
-/* A variable that stands for another block's target. */
-typedef struct stn_block_link {
-    struct stn_block_link *next;
-    stance_variable_id variable;
-    size_t block;
-} stn_block_link;
-
-typedef struct {
-    stance_chart *chart;
-    stn_block_link *links; /* in the chart's arena */
-} stn_script_block;
-
-struct stance_script {
-    stn_script_block *blocks;
-    size_t block_count;
-    stn_source source; /* the charts borrow its text */
-    stn_include *includes;
-    uint32_t include_count;
-    stn_arena arena; /* for their paths */
-    stance_allocator allocator;
-    stn_faults faults;
-};
+/* stance_script_load, with a listener. */
+stance_script *stn_script_load(const void *text, size_t size, const stance_script_desc *desc,
+                               const stn_load_listener *listener);
 
 #endif

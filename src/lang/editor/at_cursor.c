@@ -1,7 +1,10 @@
 /* Completes and looks up the name at a cursor. The loader itself says what it wants there, so a new
  * statement needs nothing here. */
 #include "base/text.h"
-#include "lang/basic/reuse.h"
+#include "lang/basic/declarations/declare.h"
+#include "lang/basic/script.h"
+#include "lang/basic/statements/subs.h"
+#include "lang/basic/text/cursor.h"
 #include "lang/editor/names.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A script's errors, findings and warnings, as data. */
 #include "base/text.h"
-#include "lang/basic/loader.h"
+#include "lang/basic/script.h"
 #include "lang/editor/names.h"
 
 #include <stance/check.h>

@@ -1,7 +1,9 @@
 #include "lang/editor/names.h"
 
 #include "base/number.h"
-#include "lang/basic/reuse.h"
+#include "lang/basic/expressions/phrase.h"
+#include "lang/basic/statements/subs.h"
+#include "lang/basic/text/cursor.h"
 
 #include <math.h>
 #include <stance/inspect.h>

@@ -2,7 +2,7 @@
 #ifndef STN_LANG_EDITOR_NAMES_H
 #define STN_LANG_EDITOR_NAMES_H
 
-#include "lang/basic/loader.h"
+#include "lang/basic/text/loader.h"
 
 #include <stance/editor.h>
 

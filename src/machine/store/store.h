@@ -104,6 +104,11 @@ typedef struct {
         arguments[STN_MAX_ARGUMENTS]; /* at least STANCE_MAX_VALUES are set, and all are finite */
 } stn_host_statement;
 
+/* Room for a value as people read it. */
+typedef struct {
+    char text[STANCE_MAX_NAME + 16];
+} stn_shown_value;
+
 /* What a stage does for its machines. `data` is the store's `host_data`. */
 typedef struct {
     /* Sees every public call that changes a machine. To record, defer or refuse the call it returns
@@ -123,6 +128,8 @@ typedef struct {
     void (*set_shared)(void *data, const stn_variable *variable, double value);
     /* The spelling of a text that the machine's own chart does not know, or NULL. */
     const char *(*find_text)(void *data, double number);
+    /* What to call a target in an explanation. It may be in `room`. */
+    const char *(*show_target)(void *data, int32_t target, stn_shown_value *room);
     /* A send statement with a receiver. */
     void (*send)(void *data, stance_machine *machine, int32_t receiver, const stn_call *send);
 } stn_host;

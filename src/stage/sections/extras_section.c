@@ -1,6 +1,6 @@
 #include "stage/sections/extras_section.h"
 
-#include "anim/playback/extras_format.h"
+#include "anim/persist/extras_format.h"
 #include "stage/world/fields.h"
 #include "stage/world/player.h"
 

@@ -1,5 +1,7 @@
 #include "stage/sections/target_sections.h"
 
+#include "anim/persist/read.h"
+#include "anim/persist/write.h"
 #include "base/assert.h"
 #include "base/text.h"
 #include "stage/cues/instance_format.h"

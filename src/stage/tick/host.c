@@ -1,10 +1,13 @@
 #include "stage/tick/host.h"
 
+#include "base/text.h"
 #include "chart/texts.h"
 #include "stage/cues/instance.h"
 #include "stage/tick/queries.h"
 #include "stage/tick/statements.h"
 #include "stage/world/place.h"
+
+#include <stdio.h>
 
 static void mark_started(stn_target_ref ref) {
     stn_store_row(ref.group->store, ref.row)->flags &= ~(uint32_t)STN_ROW_UNSTARTED;
@@ -115,10 +118,27 @@ static const char *host_find_text(void *data, double number) {
     return text;
 }
 
+const char *stn_show_target(const stance_stage *stage, stance_target target,
+                            stn_shown_value *room) {
+    stn_target_ref ref = stn_stage_lookup(stage, target);
+    const char *name = ref.group ? stn_target_column(ref, STN_COLUMN_NAME) : NULL;
+    if (name && *name)
+        return name;
+    const char *kind = ref.group ? ref.group->chart->name : "";
+    size_t length = stn_text_copy(room->text, STANCE_MAX_NAME, *kind ? kind : "Target");
+    (void)snprintf(room->text + length, sizeof room->text - length, " %ld", (long)target);
+    return room->text;
+}
+
+static const char *host_show_target(void *data, int32_t target, stn_shown_value *room) {
+    return stn_show_target(((const stn_group *)data)->stage, target, room);
+}
+
 const stn_host stn_stage_host = {
     .get_shared = host_get_shared,
     .set_shared = host_set_shared,
     .find_text = host_find_text,
+    .show_target = host_show_target,
     .intercept = host_intercept,
     .statement = host_statement,
     .left = host_left,

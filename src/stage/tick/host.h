@@ -6,6 +6,9 @@
 
 extern const stn_host stn_stage_host;
 
+/* Its name, or else its chart's and its handle. It may be in `room`. */
+const char *stn_show_target(const stance_stage *stage, stance_target target, stn_shown_value *room);
+
 /* Starts the machine if it is yet to start. */
 void stn_target_start(stn_target_ref ref);
 void stn_target_await_start(stn_target_ref ref);
