@@ -77,7 +77,6 @@ static void offer_scenarios(fuzz_seed_fn *offer) {
         "0.2s Knight send hit 2 3\n+1 Knight expect IN(Reel) AND hp > 0\n+.1s * print hp / 2\n";
     offer(every_verb, sizeof every_verb - 1);
     fuzz_offer_files("examples/fight/*.scenario", offer);
-    fuzz_offer_files("tests/lens/scenes/*.scenario", offer);
 }
 
 const fuzz_target fuzz_scenario = {"scenario", run_scenario, offer_scenarios};

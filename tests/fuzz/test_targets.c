@@ -41,9 +41,8 @@ static void run_for(const fuzz_target *chosen, fuzz_seed_fn *run) {
 TEST(each_target_accepts_its_seeds) {
     for (const fuzz_target *const *each = fuzz_targets; *each; each++) {
         run_for(*each, run_whole);
-        /* Two of the scenarios are for other scripts, and two of the scripts are only included. */
-        bool has_strays = target == &fuzz_scenario || target == &fuzz_basic;
-        if (accepted == 0 || accepted < offered - (has_strays ? 2 : 0))
+        /* Two of the scripts are only included by others. */
+        if (accepted == 0 || accepted < offered - (target == &fuzz_basic ? 2 : 0))
             fail_msg("%s accepts %d of its %d seeds", target->name, accepted, offered);
     }
 }
