@@ -149,9 +149,33 @@ TEST(an_unobserved_machine_does_all_that_an_observed_one_does) {
     }
 }
 
+TEST(an_event_that_waits_for_a_late_rule_leaves_delayed_ones_in_order) {
+    static const stance_statement posts[] = {{.kind = STANCE_DO_POST, .name = "e", .seconds = 0.02},
+                                             {.kind = STANCE_DO_POST, .name = "f", .updates = 2}};
+    static const stance_rule_desc rules[] = {{.from = "S0", .to = "S1", .event = "e"},
+                                             {.from = "S0", .to = "S2", .event = "f"},
+                                             {.from = "S0", .event = "g", .late = true}};
+    stance_machine *machine = stance_machine_create(NULL, NULL);
+    stance_chart *chart = stance_machine_chart(machine);
+    for (size_t i = 0; i < 3; i++)
+        assert_ok(stance_chart_add_state(chart, &(stance_state_desc){.name = state_names[i]}));
+    for (size_t i = 0; i < 3; i++)
+        assert_ok(stance_chart_add_rule(chart, &rules[i]));
+    for (size_t i = 0; i < 2; i++)
+        assert_ok(stance_chart_add_statement(chart, "S0", STANCE_ON_ENTER, &posts[i]));
+    assert_ok(stance_machine_start(machine));
+    assert_ok(stance_machine_update(machine, 0.01));
+    assert_ok(stance_machine_post(machine, "g", NULL));
+    assert_ok(stance_machine_update(machine, 0.01));
+    assert_ok(stance_machine_update(machine, 0.01));
+    assert_string_equal(stance_machine_current(machine), "S1");
+    assert_ok(stance_machine_destroy(machine));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unobserved_machine_does_all_that_an_observed_one_does),
+        cmocka_unit_test(an_event_that_waits_for_a_late_rule_leaves_delayed_ones_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

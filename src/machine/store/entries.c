@@ -107,9 +107,10 @@ bool stn_entry_has_run_out(const stn_entry *entry) {
            ((entry->flags & STN_ENTRY_COUNTED) && entry->count == 0);
 }
 
-/* The stage's own events and those that count updates have no time, and keep their places. */
+/* The stage's own events and those that count updates have no time, and keep their places. So does
+ * one that has come already, and waits for a late rule. */
 static bool falls_due_within(const stn_entry *event, double seconds) {
-    return !(event->flags & (STN_ENTRY_FROM_STAGE | STN_ENTRY_COUNTED)) &&
+    return !(event->flags & (STN_ENTRY_FROM_STAGE | STN_ENTRY_COUNTED | STN_ENTRY_HEARD)) &&
            event->time - seconds <= STN_TIME_SLACK;
 }
 
