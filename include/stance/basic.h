@@ -45,8 +45,9 @@ typedef struct {
     size_t function_count;
     /* Asked about any other function, which is an error unless this returns true. It gets the name,
      * good during the call, and may fill in the rest; left empty, the function gives 0. It is also
-     * asked about the newer built-in words, such as NEAREST, which only a filled-in function
-     * replaces. */
+     * asked about the newer built-in words, such as NEAREST. A filled-in function replaces
+     * the word. An empty one does so only after CALL, or with arguments that the word cannot take.
+     */
     bool (*find_function)(stance_script_function *function, void *data);
     void *function_data;
     stance_model_fn *load_model; /* without it, a MODEL line is an error */

@@ -91,6 +91,51 @@ TEST(a_function_that_the_game_supplies_comes_before_a_new_word) {
     scene_end(&played);
 }
 
+static bool allow_any_function(stance_script_function *function, void *data) {
+    (void)function, (void)data;
+    return true;
+}
+
+TEST(a_call_that_a_new_word_cannot_take_is_of_a_function_that_the_game_allows) {
+    static const char *const words[] = {"angle",   "coming", "count", "during",
+                                        "exists",  "frame",  "going", "jointx",
+                                        "nearest", "phase",  "text",  "touching"};
+    static const char *const uses[] = {"CALL %s", "CALL %s(3)", "CALL %s(\"a\")", "v = %s(1, 2, 3)",
+                                       "v = %s(v + 1, MAX(v, 2), \"a\")"};
+    scene played;
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        for (size_t j = 0; j < sizeof uses / sizeof *uses; j++) {
+            stance_script_desc desc = scene_desc(&played);
+            desc.find_function = allow_any_function;
+            const char *script =
+                in_block(test_format("VAR v\nA: %s\nPRINT v", test_format(uses[j], words[i])));
+            scene_start_bytes(&played, script, strlen(script), desc);
+            scene_run(&played, 1, "");
+            assert_string_equal(played.log, "0:A 0:'0'");
+            scene_end(&played);
+        }
+    }
+}
+
+TEST(a_block_or_a_variable_with_a_new_words_name_means_what_it_did) {
+    static const char *const words[] = {"Phase", "Frame", "Lost", "Strike", "All", "Count"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        const char *word = words[i];
+        assert_string_equal(
+            run_script(
+                test_format("STATE One\nA: PRINT DISTANCE(%s) : SEND e TO %s\nENDSTATE\n"
+                            "STATE %s\nPOSITION 3, 0, 0\nB: WHEN EVENT e DO PRINT 1\nENDSTATE\n",
+                            word, word, word),
+                3, ""),
+            "0:A 0:'3' 0:B 1:'1'");
+        assert_run(test_format("VAR v, %s = 2\nA: TWEEN v TO %s OVER 1 TICKS\nWHEN DONE DO PRINT v",
+                               word, word),
+                   3, "", "0:A 1:'2'");
+    }
+    assert_run("CONST fade = 0.05\nA: LOCK FOR 1\nWHEN PRESSED go GOTO B BUFFER fade\nB:", 70,
+               "1 press go", "0:A 1:B!default");
+}
+
 TEST(a_shared_line_outside_the_blocks_gives_all_of_them_one_value) {
     assert_string_equal(run_script("SHARED total = 10, boss = \"none\"\nSTATE One\nA: total += 1 : "
                                    "boss = \"one\"\nENDSTATE\n"
@@ -137,6 +182,8 @@ int main(void) {
         cmocka_unit_test(a_text_constant_names_a_clip_in_a_state_and_through_a_sub),
         cmocka_unit_test(the_new_words_are_not_reserved),
         cmocka_unit_test(a_function_that_the_game_supplies_comes_before_a_new_word),
+        cmocka_unit_test(a_call_that_a_new_word_cannot_take_is_of_a_function_that_the_game_allows),
+        cmocka_unit_test(a_block_or_a_variable_with_a_new_words_name_means_what_it_did),
         cmocka_unit_test(a_shared_line_outside_the_blocks_gives_all_of_them_one_value),
         cmocka_unit_test(text_is_compared_exactly_printed_and_carried_by_events),
         cmocka_unit_test(mixing_text_and_numbers_is_an_error_that_says_which),

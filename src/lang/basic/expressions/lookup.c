@@ -157,6 +157,48 @@ static void report_unknown_function(stn_loader *loader, const stn_token *token) 
     stn_load_report(loader, token);
 }
 
+static size_t count_call_arguments(const stn_token *bracket) {
+    size_t count = !stn_token_is(bracket + 1, ")");
+    int depth = 1;
+    for (const stn_token *token = bracket + 1; depth > 0 && token->kind != STN_TOKEN_END; token++) {
+        depth += stn_token_is(token, "(") - stn_token_is(token, ")");
+        count += depth == 1 && stn_token_is(token, ",");
+    }
+    return count;
+}
+
+/* Whether this could be the window, layer, joint, label or tag that the word asks about. */
+static bool could_be_asked_name(const stn_loader *loader, const stn_word *word,
+                                const stn_token *name) {
+    if (!stn_token_is_name(name))
+        return false;
+    const stn_token *next = name + (name->kind == STN_TOKEN_WORD ? stn_token_name_span(name) : 1);
+    if (next->kind != STN_TOKEN_END && !STN_TOKEN_IN(next, ",", ")"))
+        return false;
+    /* A bare word that is no variable was always a mistake, so it keeps its message. */
+    bool is_value = name->kind == STN_TOKEN_TEXT || stn_load_symbol(loader, name);
+    bool asks_layer = stn_word_op(word) == STN_OP_PHASE || stn_word_op(word) == STN_OP_FRAME;
+    return !(asks_layer && is_value && loader->body.defaults.animator.layer_count == 0);
+}
+
+/* A game that allows any function may have one with a newer word's name. Then the way that it is
+ * called tells which is meant. */
+static bool is_called_as_word(const stn_loader *loader, const stn_word *word,
+                              const stn_token *token) {
+    if (token > loader->tokens.items && stn_token_is(token - 1, "CALL"))
+        return false;
+    /* In an editor the brackets are empty, or open, because they are being filled. */
+    const stn_token *first = token + 2;
+    if (!stn_token_is(token + 1, "(") || first->kind == STN_TOKEN_END ||
+        (loader->listener && stn_token_is(first, ")")))
+        return true;
+    size_t count = count_call_arguments(token + 1);
+    if (count < word->fewest || count > word->most)
+        return false;
+    return count == 0 || !(word->takes_name || word->takes_tag) ||
+           could_be_asked_name(loader, word, first);
+}
+
 bool stn_load_bind_function(stn_loader *loader, const stn_token *token) {
     const stance_script_desc *desc = loader->desc;
     const stn_symbol *symbol = stn_chart_find_symbol(loader->chart, token->text, token->size);
@@ -175,7 +217,7 @@ bool stn_load_bind_function(stn_loader *loader, const stn_token *token) {
             return true;
         report_unknown_function(loader, token);
         return false;
-    } else if (word && !function.function) {
+    } else if (word && !function.function && is_called_as_word(loader, word, token)) {
         return true;
     }
     if (symbol && strcmp(symbol->name, name) == 0) {
@@ -222,14 +264,18 @@ static void report_unknown_value(stn_loader *loader, const stn_token *token) {
 
 bool stn_load_bind_value(stn_loader *loader, const stn_token *token) {
     const stn_word *word = stn_find_word(token->text, token->size);
+    bool stands_alone = word && word->fewest == 0;
     if (find_script_value(loader, token) ||
-        stn_chart_find_symbol(loader->chart, token->text, token->size) || (word && !word->fewest))
+        stn_chart_find_symbol(loader->chart, token->text, token->size) ||
+        (stands_alone && !word->yields))
         return true;
     if (find_spelling(loader, STN_SPELLING_FUNCTIONS, token->text, token->size))
         return stn_load_bind_function(loader, token);
     uint32_t block = find_spelling(loader, STN_SPELLING_BLOCKS, token->text, token->size);
     if (block && block - 1 != loader->block_index)
         return link_to_block(loader, token, block - 1);
+    if (stands_alone)
+        return true;
     if (word)
         stn_load_error(loader, token, "no variable named \"%.*s\"; the function needs brackets",
                        (int)token->size, token->text);

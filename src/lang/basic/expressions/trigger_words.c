@@ -15,16 +15,19 @@ bool stn_ends_trigger(const stn_token *token) {
                         "IMMEDIATE", "FOR");
 }
 
-/* Whether this STRIKE names a function or a block. */
+static bool names_block_or_function(const stn_loader *loader, const stn_token *token) {
+    return stn_names_find_folded(&loader->names, STN_SPELLING_BLOCKS, token->text, token->size) ||
+           stn_names_find_folded(&loader->names, STN_SPELLING_FUNCTIONS, token->text, token->size);
+}
+
+/* Whether this STRIKE names a function, a block, or a variable before an option. */
 static bool strike_is_value(const stn_loader *loader, const stn_token *strike) {
     const stn_token *next = strike + 1;
     if (next->kind == STN_TOKEN_WORD &&
         stn_names_find_folded(&loader->names, STN_SPELLING_HITBOXES, next->text, next->size))
         return false;
-    return stn_token_is(next, "(") ||
-           stn_names_find_folded(&loader->names, STN_SPELLING_BLOCKS, strike->text, strike->size) ||
-           stn_names_find_folded(&loader->names, STN_SPELLING_FUNCTIONS, strike->text,
-                                 strike->size);
+    return stn_token_is(next, "(") || names_block_or_function(loader, strike) ||
+           (next->kind == STN_TOKEN_WORD && stn_load_symbol(loader, strike));
 }
 
 bool stn_load_is_trigger(const stn_loader *loader, const stn_token *token) {
@@ -34,7 +37,7 @@ bool stn_load_is_trigger(const stn_loader *loader, const stn_token *token) {
         return false;
     const stn_symbol *symbol = stn_load_symbol(loader, token);
     if (stn_token_is(token, "LOST"))
-        return !symbol && stn_ends_trigger(token + 1);
+        return !symbol && !names_block_or_function(loader, token) && stn_ends_trigger(token + 1);
     if (!symbol)
         return true;
     /* The script has a variable of this name too, so what follows decides. */

@@ -59,8 +59,11 @@ static void read_rule_action(stn_loader *loader, rule_draft *rule) {
 
 static void read_buffer_options(stn_loader *loader, stance_rule_desc *desc) {
     const stn_token *start = loader->token;
-    bool at_while = stn_token_is(start, "WHILE") && !stn_load_symbol(loader, start);
-    if (stn_load_at_value(loader) && !at_while && !stn_token_is_any(start, rule_words)) {
+    bool at_option = stn_token_is(start, "WHILE") || stn_token_is_any(start, rule_words);
+    /* These options are newer than some scripts' constants. */
+    bool at_constant = STN_TOKEN_IN(start, "WHILE", "FADE", "INERTIAL") &&
+                       stn_load_symbol(loader, start) && start[1].kind != STN_TOKEN_NUMBER;
+    if (stn_load_at_value(loader) && (!at_option || at_constant)) {
         stn_duration time =
             stn_load_fixed_time(loader, "BUFFER", stn_load_time(loader, STN_ABOVE_ZERO));
         desc->buffer_seconds = time.seconds;
