@@ -88,6 +88,25 @@ TEST(a_warped_lunge_lands_at_its_distance_from_a_walking_target) {
     scene_end(&played);
 }
 
+TEST(a_lunge_whose_target_goes_says_so_once_and_goes_on) {
+    scene_start(
+        &played,
+        test_format(
+            "%s" WALKER,
+            in_block(FIGURE
+                     "VAR losses, finished\nROOT MOTION FROM Root\n"
+                     "A: PLAY Run_RM LOOP\nMOVE BY ROOT MOTION TO Foe WITHIN 0.8\n"
+                     "WHEN AFTER 5 TICKS DO REMOVE Foe\nWHEN LOST AND OTHER = Foe DO losses += 1\n"
+                     "WHEN DONE DO finished = 1")));
+    scene_run(&played, 10, "");
+    float z = stance_target_position(played.stage, played.targets[0]).z;
+    scene_run(&played, 30, "");
+    assert_near(scene_get(&played, "losses"), 1, 0);
+    assert_near(scene_get(&played, "finished"), 0, 0);
+    assert_true(stance_target_position(played.stage, played.targets[0]).z > z + 0.5);
+    scene_end(&played);
+}
+
 TEST(a_walker_reaches_and_looks_at_a_moving_target_exactly) {
     scene_start(&played, test_format("%s\nSTATE Ball\nPOSITION 0, 1.4, 0.4\n"
                                      "B: MOVE TO -0.3, 1.6, 2.3 SPEED 1\nENDSTATE",
@@ -240,6 +259,7 @@ int main(void) {
         cmocka_unit_test(a_fade_out_and_a_rules_fade_take_the_place_of_the_clips_own),
         cmocka_unit_test(a_rule_may_hear_one_layers_marker),
         cmocka_unit_test(a_warped_lunge_lands_at_its_distance_from_a_walking_target),
+        cmocka_unit_test(a_lunge_whose_target_goes_says_so_once_and_goes_on),
         cmocka_unit_test(a_walker_reaches_and_looks_at_a_moving_target_exactly),
         cmocka_unit_test(a_look_glides_from_one_state_to_the_next_and_back),
         cmocka_unit_test(a_state_may_lift_the_feet_that_its_block_plants),

@@ -39,6 +39,13 @@ void stn_instance_read_speed(stn_target_ref ref, stn_cue_instance *instance, uns
     (void)stn_machine_report(stn_target_machine(ref), STANCE_BAD_ARGUMENT);
 }
 
+void stn_instance_signal_loss(stn_target_ref ref, const stn_cue_instance *instance,
+                              stance_target sought) {
+    /* Only a chart that names it gets it, so a rule on every event hears no more than `done`. */
+    if (stn_chart_event_number(ref.group->chart, STN_LOST_EVENT))
+        stn_target_signal(ref, STN_LOST_EVENT, "", instance->visit, sought);
+}
+
 stn_target_ref stn_instance_seek(stn_target_ref ref, stn_cue_instance *instance, unsigned number) {
     stn_instance_read(ref, instance, number);
     stance_target sought = stn_target_from_number(instance->numbers[number]);
@@ -46,9 +53,7 @@ stn_target_ref stn_instance_seek(stn_target_ref ref, stn_cue_instance *instance,
     if (other.group)
         return other;
     instance->phase = STN_INSTANCE_ENDED;
-    /* Only a chart that names it gets it, so a rule on every event hears no more than `done`. */
-    if (stn_chart_event_number(ref.group->chart, STN_LOST_EVENT))
-        stn_target_signal(ref, STN_LOST_EVENT, "", instance->visit, sought);
+    stn_instance_signal_loss(ref, instance, sought);
     return other;
 }
 

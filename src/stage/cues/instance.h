@@ -139,6 +139,8 @@ void stn_instance_linger(stn_cue_instance *instance);
 bool stn_instance_read(stn_target_ref ref, stn_cue_instance *instance, unsigned number);
 /* The same for a speed. One below zero counts as zero, and is reported when it becomes so. */
 void stn_instance_read_speed(stn_target_ref ref, stn_cue_instance *instance, unsigned number);
+void stn_instance_signal_loss(stn_target_ref ref, const stn_cue_instance *instance,
+                              stance_target sought);
 /* Reads the number that holds the target which it is after. If that has gone, the ref has no group
  * and the instance has ended, with STN_LOST_EVENT. */
 stn_target_ref stn_instance_seek(stn_target_ref ref, stn_cue_instance *instance, unsigned number);

@@ -36,7 +36,7 @@ typedef struct {
     const char *mode_name;
     uint16_t rig_modes;     /* a bit for each mode that needs a rig */
     uint16_t path_modes;    /* and for each that has a path */
-    uint16_t seeking_modes; /* and for each that calls stn_instance_seek */
+    uint16_t seeking_modes; /* and for each that may raise STN_LOST_EVENT */
     stn_cue_rivals rivals;
     stn_cue_progress progress;
     bool is_background; /* a chained cue never waits for it */

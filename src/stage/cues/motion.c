@@ -120,8 +120,10 @@ static bool steer_motion(stn_target_ref ref, stn_cue_instance *instance,
                          stn_animator_access *access) {
     (void)access;
     stn_instance_read_speed(ref, instance, STN_MOTION_SPEED);
-    if (instance->mode == STN_GO_WARP)
-        return stn_instance_read(ref, instance, STN_MOTION_TOWARD);
+    if (instance->mode == STN_GO_WARP) {
+        stn_steer_warp(ref, instance);
+        return true;
+    }
     if (instance->mode != STN_GO_TOWARD)
         return stn_instance_varies(ref, instance, 1U << STN_MOTION_SPEED);
     stn_target_ref other = stn_instance_seek(ref, instance, STN_MOTION_TOWARD);
@@ -391,7 +393,7 @@ const stn_cue_type stn_motion_cue = {
     .last_mode = STN_GO_WARP,
     .rig_modes = 1 << STN_GO_ROOT | 1 << STN_GO_WARP,
     .path_modes = 1 << STN_GO_PATH,
-    .seeking_modes = 1 << STN_GO_TOWARD,
+    .seeking_modes = 1 << STN_GO_TOWARD | 1 << STN_GO_WARP,
     .progress = STN_KEEPS_PATH,
     .describe = describe_motion,
     .caption = caption_motion,

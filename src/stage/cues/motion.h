@@ -6,7 +6,10 @@
 
 typedef enum { STN_GO_POINT, STN_GO_TOWARD, STN_GO_PATH, STN_GO_ROOT, STN_GO_WARP } stn_motion_mode;
 
-enum { STN_MOTION_AWAY = STN_PLAN_FIRST_OWN };
+enum {
+    STN_MOTION_AWAY = STN_PLAN_FIRST_OWN,
+    STN_MOTION_LOST = STN_PLAN_FIRST_OWN << 1 /* a running warp has said that its target is gone */
+};
 
 enum {
     STN_MOTION_X,

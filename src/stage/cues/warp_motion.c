@@ -30,6 +30,17 @@ stance_result stn_bind_warp(const stn_anim_setup *setup, const stn_cue *cue,
     return find_warp_marker(setup->rig, cue->name, &binding->layer);
 }
 
+void stn_steer_warp(stn_target_ref ref, stn_cue_instance *instance) {
+    stn_instance_read(ref, instance, STN_MOTION_TOWARD);
+    stance_target sought = stn_target_from_number(instance->numbers[STN_MOTION_TOWARD]);
+    if (stn_stage_lookup(ref.group->stage, sought).group) {
+        instance->flags &= (uint16_t)~STN_MOTION_LOST;
+    } else if (!(instance->flags & STN_MOTION_LOST)) {
+        instance->flags |= STN_MOTION_LOST;
+        stn_instance_signal_loss(ref, instance, sought);
+    }
+}
+
 void stn_plan_warp(stn_target_ref ref, stn_cue_instance *instance, double seconds) {
     stn_warp_plan plan = stn_warp_look_ahead(stn_target_animator(ref), instance->layer, seconds);
     const double numbers[] = {plan.rest.move[0], plan.rest.yaw, plan.rest.move[2], plan.share,

@@ -16,5 +16,8 @@ void stn_target_take_warped_step(stn_target_ref ref);
 void stn_write_warp(stn_target_ref ref, const stn_cue_instance *instance, stn_writer *writer);
 bool stn_read_warp(stn_target_ref ref, stn_cue_instance *instance, stn_reader *reader,
                    const char **name);
+/* Reads which target it is after. One that has gone raises STN_LOST_EVENT once, and the lunge goes
+ * on. */
+void stn_steer_warp(stn_target_ref ref, stn_cue_instance *instance);
 
 #endif
