@@ -117,14 +117,16 @@ stance_rig *puppet_create(puppet_desc desc) {
     desc.unit = desc.unit > 0 ? desc.unit : 1;
     desc.legs = desc.legs > 0 ? desc.legs : 1;
     int parents[PUPPET_JOINTS];
-    char texts[PUPPET_JOINTS][40];
+    char texts[PUPPET_JOINTS][80];
     const char *names[PUPPET_JOINTS];
     stance_transform rest[PUPPET_JOINTS];
     for (int joint = 0; joint < PUPPET_JOINTS; joint++) {
         int parent = layout[left_twin(joint)].parent;
         parent += parent >= PUPPET_TRUNK ? joint - left_twin(joint) : 0;
         parents[joint] = parent = desc.loose_feet && left_twin(joint) == PUPPET_FOOT ? 0 : parent;
-        name_joint(desc.naming, joint, texts[joint]);
+        char name[40];
+        name_joint(desc.naming, joint, name);
+        snprintf(texts[joint], sizeof texts[joint], "%s%s", desc.prefix ? desc.prefix : "", name);
         names[joint] = texts[joint];
         stance_vec3 at = place_joint(&desc, joint);
         stance_vec3 from = place_joint(&desc, parent < 0 ? 0 : parent);

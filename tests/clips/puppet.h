@@ -38,12 +38,13 @@ typedef enum {
 
 typedef struct {
     puppet_naming naming;
-    double unit;     /* of its own for a metre; 1 */
-    double droop;    /* of the arms, from 0 for a T to 1 for an A */
-    double legs;     /* how long they are; 1 */
-    uint32_t axes;   /* if set, the seed of a turn for each joint's axes */
-    bool backwards;  /* it faces -Z */
-    bool loose_feet; /* they hang from the root, as in a rig made for IK */
+    double unit;        /* of its own for a metre; 1 */
+    double droop;       /* of the arms, from 0 for a T to 1 for an A */
+    double legs;        /* how long they are; 1 */
+    uint32_t axes;      /* if set, the seed of a turn for each joint's axes */
+    bool backwards;     /* it faces -Z */
+    bool loose_feet;    /* they hang from the root, as in a rig made for IK */
+    const char *prefix; /* before every name */
     stance_allocator allocator;
 } puppet_desc;
 

@@ -61,6 +61,20 @@ TEST(the_bones_are_found_in_every_tools_names_and_with_none) {
     }
 }
 
+TEST(a_characters_name_before_every_joints_is_not_read_as_a_part_or_a_side) {
+    static const char *const prefixes[] = {"Footballer_", "Handmaid ", "Skeleton_L_", "Target_"};
+    for (int i = 0; i < 4 * PUPPET_NAMINGS; i++) {
+        puppet_desc desc = {.naming = (puppet_naming)(i / 4)};
+        stance_humanoid found[2];
+        for (int j = 0; j < 2; j++, desc.prefix = prefixes[i % 4]) {
+            stance_rig *rig = puppet_create(desc);
+            assert_ok(stance_rig_find_humanoid(rig, &found[j]));
+            stance_rig_destroy(rig);
+        }
+        assert_memory_equal(&found[0], &found[1], sizeof *found);
+    }
+}
+
 TEST(random_bodies_point_their_limbs_and_plant_their_feet_as_the_source_does) {
     stance_rig *figure = stance_figure_create(NULL);
     test_body source = body_of(figure, &figure_spelling);
@@ -201,6 +215,7 @@ TEST(any_allocation_may_fail_and_then_no_clip_is_added) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_bones_are_found_in_every_tools_names_and_with_none),
+        cmocka_unit_test(a_characters_name_before_every_joints_is_not_read_as_a_part_or_a_side),
         cmocka_unit_test(random_bodies_point_their_limbs_and_plant_their_feet_as_the_source_does),
         cmocka_unit_test(travel_follows_the_legs_length_the_unit_and_the_facing),
         cmocka_unit_test(a_root_takes_the_travel_of_a_source_that_has_none),

@@ -115,17 +115,33 @@ static stn_named_part numbered_finger(stn_name_word word) {
     return (stn_named_part)(STN_NAMED_THUMB + digit - '0');
 }
 
-stn_joint_meaning stn_joint_name_meaning(const char *name) {
-    name = stn_joint_bare_name(name);
+size_t stn_joint_prefix_size(const char *bare, int words) {
+    const char *end = bare;
+    stn_name_word word = next_joint_word(bare);
+    for (; words > 0 && word.size; words--, word = next_joint_word(end))
+        end = word.text + word.size;
+    return word.size ? (size_t)(end - bare) : 0;
+}
+
+static bool is_marked_as_deforming(const char *name) {
+    for (stn_name_word word = next_joint_word(name); word.size;
+         word = next_joint_word(word.text + word.size))
+        if (stn_name_word_is_among(word, "def deform"))
+            return true;
+    return false;
+}
+
+stn_joint_meaning stn_joint_name_meaning(const char *name, size_t prefix) {
+    stn_joint_meaning meaning = {.deforms = is_marked_as_deforming(stn_joint_bare_name(name))};
+    name = stn_joint_bare_name(name) + prefix;
     stn_name_word side;
-    stn_joint_meaning meaning = {.side = find_named_side(name, &side)};
+    meaning.side = find_named_side(name, &side);
     char letters[96] = "";
     size_t size = 0;
     bool helps = false;
     for (stn_name_word word = next_joint_word(name); word.size;
          word = next_joint_word(word.text + word.size)) {
         helps |= stn_name_word_is_among(word, helper_words);
-        meaning.deforms |= stn_name_word_is_among(word, "def deform");
         if (meaning.part == STN_NAMED_NOTHING)
             meaning.part = numbered_finger(word);
         size_t first = word.text == side.text ? side.size : 0;

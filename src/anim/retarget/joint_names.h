@@ -35,7 +35,10 @@ typedef struct {
     bool deforms; /* it is marked as one that moves the mesh */
 } stn_joint_meaning;
 
-stn_joint_meaning stn_joint_name_meaning(const char *name);
+/* `prefix` is how many letters of the bare name say nothing of the part or the side. */
+stn_joint_meaning stn_joint_name_meaning(const char *name, size_t prefix);
+/* How many letters at the start of a bare name are its first `words` words; 0 if it has no more. */
+size_t stn_joint_prefix_size(const char *bare, int words);
 /* Without a namespace: "Hips" for "mixamorig:Hips". */
 const char *stn_joint_bare_name(const char *name);
 /* With left and right swapped; `name` itself if it has neither; NULL when out of memory. */

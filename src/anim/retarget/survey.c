@@ -1,5 +1,7 @@
 #include "anim/retarget/survey.h"
 
+#include <string.h>
+
 static double surveyed_distance(const stn_survey *survey, int a, int b) {
     return stn_dvec_distance(survey->joints[a].position, survey->joints[b].position);
 }
@@ -32,6 +34,60 @@ static void link_surveyed_joints(stn_survey *survey) {
     }
 }
 
+/* The first words of a bare name. */
+typedef struct {
+    const char *text;
+    size_t size;
+} joint_prefix;
+
+static joint_prefix prefix_of_joint(const stance_rig *rig, int joint, int words) {
+    const char *bare = stn_joint_bare_name(rig->joints[joint].name);
+    return (joint_prefix){bare, stn_joint_prefix_size(bare, words)};
+}
+
+static bool prefixes_agree(joint_prefix a, joint_prefix b) {
+    return a.size > 0 && a.size == b.size && memcmp(a.text, b.text, a.size) == 0;
+}
+
+/* The prefix of so many words that three in four of the bones have, or an empty one. */
+static joint_prefix find_usual_prefix(const stn_survey *survey, int words) {
+    const stance_rig *rig = survey->rig;
+    joint_prefix usual = {"", 0};
+    /* Boyer and Moore's vote leaves the only one that can have a majority. */
+    for (int joint = 0, lead = 0; joint < rig->joint_count; joint++) {
+        if (rig->skin_count > 0 && !survey->joints[joint].skinned)
+            continue;
+        joint_prefix prefix = prefix_of_joint(rig, joint, words);
+        usual = lead == 0 ? prefix : usual;
+        lead += lead == 0 || prefixes_agree(usual, prefix) ? 1 : -1;
+    }
+    int balance = 0;
+    for (int joint = 0; joint < rig->joint_count; joint++)
+        if (rig->skin_count == 0 || survey->joints[joint].skinned)
+            balance += prefixes_agree(usual, prefix_of_joint(rig, joint, words)) ? 1 : -3;
+    return balance >= 0 ? usual : (joint_prefix){"", 0};
+}
+
+/* A character's name before each joint's, as in "Footballer_Hips", must not be read as a part. */
+static void read_joint_names(const stn_survey *survey) {
+    enum { MOST_WORDS_OF_A_PREFIX = 8 };
+    const stance_rig *rig = survey->rig;
+    joint_prefix usual[MOST_WORDS_OF_A_PREFIX + 1] = {{"", 0}};
+    int longest = 0;
+    for (; longest < MOST_WORDS_OF_A_PREFIX; longest++) {
+        usual[longest + 1] = find_usual_prefix(survey, longest + 1);
+        if (usual[longest + 1].size == 0)
+            break;
+    }
+    for (int joint = 0; joint < rig->joint_count; joint++) {
+        int words = longest;
+        while (words > 0 && !prefixes_agree(usual[words], prefix_of_joint(rig, joint, words)))
+            words--;
+        survey->joints[joint].meaning =
+            stn_joint_name_meaning(rig->joints[joint].name, usual[words].size);
+    }
+}
+
 bool stn_survey_make(const stance_rig *rig, stn_clip_scratch *scratch, stn_survey *survey) {
     stn_joint_frame *frames = stn_frames_take(rig, scratch);
     stn_surveyed_joint *joints =
@@ -41,16 +97,15 @@ bool stn_survey_make(const stance_rig *rig, stn_clip_scratch *scratch, stn_surve
     *survey = (stn_survey){rig, joints, 0};
     stn_frames_pose(rig, 0, 0, STN_DQUAT_IDENTITY, frames);
     for (int joint = 0; joint < rig->joint_count; joint++)
-        joints[joint] =
-            (stn_surveyed_joint){.meaning = stn_joint_name_meaning(rig->joints[joint].name),
-                                 .position = frames[joint].position,
-                                 .first_child = -1,
-                                 .next_sibling = -1,
-                                 .heir = -1,
-                                 .tip = joint};
+        joints[joint] = (stn_surveyed_joint){.position = frames[joint].position,
+                                             .first_child = -1,
+                                             .next_sibling = -1,
+                                             .heir = -1,
+                                             .tip = joint};
     for (int skin = 0; skin < rig->skin_count; skin++)
         for (int i = 0; i < rig->skins[skin].joint_count; i++)
             joints[rig->skins[skin].joints[i]].skinned = true;
+    read_joint_names(survey);
     link_surveyed_joints(survey);
     /* By the longest three bones at the end of a chain, since lights and cameras may be far off. */
     for (const stn_surveyed_joint *joint = joints; joint < joints + rig->joint_count; joint++)
