@@ -283,6 +283,16 @@ TEST(an_endless_run_stops_when_its_reader_has_gone) {
             count_of(test_run("sh", "-c", commands[i], test_stance_path(), script).out, "\n"), 2);
 }
 
+TEST(the_table_gives_a_timer_that_is_an_expression_as_written) {
+    const char *script = test_scratch_text("gap.bas", "STATE Lamp\n  VAR gap = 2\n"
+                                                      "  Off: WHEN EVERY gap GOTO On\n"
+                                                      "  On: WHEN EVERY gap TICKS GOTO Off\n"
+                                                      "ENDSTATE\n");
+    test_output run = test_stance("run", script);
+    assert_contains(run.out, "Off -> On, every gap s\n");
+    assert_contains(run.out, "On -> Off, every gap ticks\n");
+}
+
 TEST(the_demo_fight_tells_its_story) {
     test_output run = test_stance("run", fight_script, "--scenario", fight_scenario, "--json");
     assert_records(run, "print fault", "target text",
@@ -307,6 +317,7 @@ int main(void) {
         cmocka_unit_test(a_punch_pressed_under_the_commit_lock_is_blocked_and_then_thrown),
         cmocka_unit_test(a_punch_pressed_too_early_expires),
         cmocka_unit_test(the_table_says_what_blocked_a_change),
+        cmocka_unit_test(the_table_gives_a_timer_that_is_an_expression_as_written),
         cmocka_unit_test(the_fox_idles_walks_and_runs_with_footsteps),
         cmocka_unit_test(nested_states_have_paths_and_the_teardown_is_not_logged),
         cmocka_unit_test(printed_text_stays_text),

@@ -101,13 +101,14 @@ static cause_text describe_cause(const stance_machine *machine, const stance_tra
         return cause;
     stance_rule_info rule = stance_chart_rule(stance_machine_chart(machine), change->rule);
     const stance_event *event = stance_machine_event(machine);
-    stn_digits time = stn_number_text(rule.updates ? rule.updates : rule.seconds);
+    stn_digits number = stn_number_text(rule.updates ? rule.updates : rule.seconds);
+    const char *time = rule.time.text ? rule.time.text : number.text;
     if (rule.trigger == STANCE_TRIGGER_EVENT && event)
         (void)snprintf(cause.text, sizeof cause.text, ", on %s", event->name);
     else if (rule.trigger == STANCE_TRIGGER_AFTER || rule.trigger == STANCE_TRIGGER_EVERY)
         (void)snprintf(cause.text, sizeof cause.text, ", %s %s %s",
-                       rule.trigger == STANCE_TRIGGER_AFTER ? "after" : "every", time.text,
-                       rule.updates ? "ticks" : "s");
+                       rule.trigger == STANCE_TRIGGER_AFTER ? "after" : "every", time,
+                       rule.updates || rule.time_in_updates ? "ticks" : "s");
     size_t size = strlen(cause.text);
     if (rule.when.text) {
         size += stn_text_copy(cause.text + size, sizeof cause.text - size, ", when ");
