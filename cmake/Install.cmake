@@ -45,7 +45,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${PROJECT_BINARY_DIR}/lib)
 set(CPACK_DEBIAN_STANCE_PACKAGE_NAME stance)
-# The optional libraries share the core's internals, so only the same version will do.
+# The optional libraries are built and tested with one version of the core.
 set(core "stance (= ${PROJECT_VERSION})")
 set(CPACK_DEBIAN_GLTF_PACKAGE_DEPENDS "${core}, libjansson-dev, libmeshoptimizer-dev")
 set(CPACK_DEBIAN_ASSIMP_PACKAGE_DEPENDS "${core}, libassimp-dev")

@@ -127,7 +127,8 @@ static void draw(double fraction) {
 static void autoplay(int goal) {
     for (int i = 0; i < 3000 && kit_in(game, "Game") && stance_machine_get(game, "score") != goal;
          i++) {
-        double aim = goal >= 0 ? squares[0].x : squares[0].x < WIDTH / 2.0 ? WIDTH : 0;
+        double far_side = squares[0].x < WIDTH / 2.0 ? WIDTH : 0;
+        double aim = goal >= 0 ? squares[0].x : far_side;
         kit_hold(SDLK_LEFT, aim < paddle - 10);
         kit_hold(SDLK_RIGHT, aim > paddle + 10);
         kit_wait(KIT_STEP);

@@ -87,6 +87,13 @@ static void advance(int who, int buttons) {
         simulate(who, from++);
 }
 
+/* What the second player presses, in a round of 170 ticks. */
+static int habit_at(long tick) {
+    if (tick < 80)
+        return tick < 70 ? LEFT : PUNCH;
+    return tick > 135 ? RIGHT : 0;
+}
+
 static void tick(void) {
     if (kit_held(SDLK_r)) {
         for (int i = 0; i < 2 && now > 0 && furthest - now < HISTORY - DELAY - 1; i++) {
@@ -95,10 +102,9 @@ static void tick(void) {
         }
         return;
     }
-    long beat = now % 170; /* the second player's habits */
     advance(0, kit_held(SDLK_LEFT) * LEFT | kit_held(SDLK_RIGHT) * RIGHT |
                    kit_held(SDLK_SPACE) * PUNCH);
-    advance(1, beat < 70 ? LEFT : beat < 80 ? PUNCH : beat > 135 ? RIGHT : 0);
+    advance(1, habit_at(now % 170));
     if (now >= DELAY && at(0, now - DELAY)->hash == at(1, now - DELAY)->hash)
         agreed++;
     else if (now >= DELAY)

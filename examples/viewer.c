@@ -44,7 +44,8 @@ static void start(void) {
         action_count = action_count < KIT_COUNT(actions) ? action_count : KIT_COUNT(actions);
     }
     bool script_has_model = kit_first_rig() != NULL;
-    model_path = model_path ? model_path : script_has_model ? kit_first_rig() : "figure";
+    if (!model_path)
+        model_path = script_has_model ? kit_first_rig() : "figure";
     if (chart && !script_has_model && stance_chart_target_defaults(chart).rig)
         chart = kit_load_chart(stage, script_path, model_path,
                                &clips); /* it has clips, but no joints */

@@ -1,5 +1,4 @@
-/* Messages that show a line, with a caret that a terminal puts under the right character. */
-#include "base/source.h"
+#include "base/caret.h"
 
 #include "base/error.h"
 #include "base/text.h"

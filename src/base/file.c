@@ -119,7 +119,9 @@ stance_result stn_file_create(const char *path, FILE **file) {
     stn_destination destination;
     int cause = stn_path_find_destination(path, &destination);
     *file = cause == 0 ? stn_path_open_to_write(&destination) : NULL;
-    return *file ? stn_ok() : refuse_path("write", path, cause != 0 ? cause : errno);
+    if (*file)
+        return stn_ok();
+    return refuse_path("write", path, cause != 0 ? cause : errno);
 }
 
 /* These three return 0, or the cause of the failure. */

@@ -9,13 +9,13 @@
 
 enum { MAP_SMALLEST = 16, MAP_LARGEST = 1 << 30 };
 
-static uint32_t map_home(const stn_map *map, uint64_t key) {
+static uint32_t map_first_slot(const stn_map *map, uint64_t key) {
     return (uint32_t)stn_hash_mix(0, key) & (map->capacity - 1);
 }
 
 /* Where the key is, or would go. */
 static uint32_t map_place(const stn_map *map, uint64_t key) {
-    uint32_t at = map_home(map, key);
+    uint32_t at = map_first_slot(map, key);
     while (map->slots[at].value && map->slots[at].key != key)
         at = (at + 1) & (map->capacity - 1);
     return at;
@@ -49,7 +49,7 @@ uint64_t stn_map_get(const stn_map *map, uint64_t key) {
 static void close_map_gap(stn_map *map, uint32_t gap) {
     uint32_t mask = map->capacity - 1;
     for (uint32_t at = (gap + 1) & mask; map->slots[at].value; at = (at + 1) & mask) {
-        if (((at - map_home(map, map->slots[at].key)) & mask) < ((at - gap) & mask))
+        if (((at - map_first_slot(map, map->slots[at].key)) & mask) < ((at - gap) & mask))
             continue;
         map->slots[gap] = map->slots[at];
         gap = at;

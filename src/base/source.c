@@ -1,5 +1,6 @@
 #include "base/source.h"
 
+#include "base/caret.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/memory.h"

@@ -50,14 +50,4 @@ bool stn_source_next_line(const stn_source *source, stn_line *line);
 /* Spaces and tabs, and those that word processors and web pages put in their place. */
 bool stn_is_blank(uint32_t character);
 
-/* The place of the byte `at`, which is in the line or just past it. */
-stance_place stn_line_place(stn_line line, const char *at);
-
-/* Replaces the last error by `file:line:column: message`, the line, and a caret under the column,
- * with no newline at the end. A long line is cut to the part around the caret. `message` may be the
- * last error itself. */
-void stn_point_at_line(const char *file, stn_line line, int column, const char *message);
-/* The same, finding the line first. A place that is not in the source gives no line or caret. */
-void stn_point_at_place(const stn_source *source, stance_place place, const char *message);
-
 #endif

@@ -1,3 +1,4 @@
+/* Shares work out through the game's task hook, or else does it in turn. */
 #ifndef STN_TASKS_H
 #define STN_TASKS_H
 

@@ -15,7 +15,7 @@ size_t stn_utf8_decode(const char *text, size_t size, uint32_t *character) {
         *character = bytes[0];
         return 1;
     }
-    size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    size_t length = 2 + (size_t)(bytes[0] >= 0xe0) + (size_t)(bytes[0] >= 0xf0);
     if (bytes[0] < 0xc0 || bytes[0] > 0xf4 || length > size)
         return 0;
     uint32_t value = bytes[0] & (0x7fU >> length);
@@ -32,7 +32,8 @@ size_t stn_utf8_decode(const char *text, size_t size, uint32_t *character) {
 
 size_t stn_utf8_encode(uint32_t character, char *text) {
     static const uint32_t lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t length = character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
+    size_t length = 1 + (size_t)(character >= 0x80) + (size_t)(character >= 0x800) +
+                    (size_t)(character >= 0x10000);
     for (size_t i = length - 1; i > 0; i--) {
         text[i] = (char)(0x80 | (character & 0x3f));
         character >>= 6;

@@ -1,7 +1,9 @@
 /* The calls of <stance/binding.h> that build a chart. */
 #include "chart/chart.h"
 
+#include "chart/lookup.h"
 #include "chart/values.h"
+#include "chart/vocabulary.h"
 
 #include <stance/binding.h>
 #include <stance/inspect.h>

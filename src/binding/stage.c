@@ -1,5 +1,6 @@
 /* The calls of <stance/binding.h> on stages. */
 #include "stage/world/stage.h"
+#include "persist/payloads.h"
 #include "stage/world/handle_table.h"
 
 #include <stance/binding.h>

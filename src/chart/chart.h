@@ -397,41 +397,12 @@ static inline bool stn_state_is_within(const stn_state *state, const stn_state *
     return state == outer;
 }
 
-/* The innermost state that both are within. */
-const stn_state *stn_common_state(const stn_state *a, const stn_state *b);
-
 /* Zeroed memory, and copies of text, that last as long as the chart. NULL when out of memory. */
 void *stn_chart_allocate(stance_chart *chart, size_t count, size_t size);
 const char *stn_chart_copy_text(stance_chart *chart, const char *text);
 
 /* Counts a change that snapshots must agree on. */
 void stn_chart_revise(stance_chart *chart, uint64_t what);
-
-/* Sets every state's `slot`. Machines do it when they are made. */
-void stn_chart_lay_out(stance_chart *chart);
-
-/* Finds a state, or refuses with a close spelling or the candidates. A null chart or name is a
- * fault. With a `scope`, a name is first looked for in that state, beside it, and outward. */
-stance_result stn_chart_resolve(const stance_chart *chart, const char *name, stn_state **state);
-stance_result stn_chart_resolve_near(const stance_chart *chart, stance_state_id scope,
-                                     const char *name, size_t size, stn_state **state);
-/* The same without a word: NULL when there is no one such state. */
-stn_state *stn_chart_lookup(const stance_chart *chart, const char *name);
-/* The state whose whole path is exactly this, or NULL. */
-stn_state *stn_chart_at_path(const stance_chart *chart, const char *path);
-
-/* stn_parse with this chart's names. The chart owns the result, and `options` may be NULL. */
-stance_result stn_expression_parse(stance_chart *chart, const char *text,
-                                   const stn_parse_options *options,
-                                   const stn_expression **expression);
-
-const stn_symbol *stn_chart_find_symbol(const stance_chart *chart, const char *name, size_t size);
-stance_result stn_chart_resolve_variable(const stance_chart *chart, const char *name,
-                                         stance_variable_id *variable);
-stance_result stn_chart_resolve_guard(const stance_chart *chart, const char *state_name,
-                                      stance_gate gate, const char *name, stn_state **state,
-                                      stn_guard **guard);
-stn_guard *stn_state_find_guard(const stn_state *state, stance_gate gate, const char *name);
 
 /* Refuses a lock or event name that is empty, too long or not UTF-8. `what` is "lock" or "event".
  */

@@ -1,5 +1,7 @@
 #include "chart/extend.h"
 
+#include "chart/symbols.h"
+
 #include <string.h>
 
 static bool state_is_own(const stance_chart *chart, const stn_state *state) {

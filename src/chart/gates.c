@@ -1,7 +1,9 @@
-#include "chart/chart.h"
+#include "chart/gates.h"
 
 #include "base/text.h"
 #include "chart/extend.h"
+#include "chart/lookup.h"
+#include "chart/vocabulary.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "chart/chart.h"
+#include "chart/lookup.h"
 
 #include "base/text.h"
 

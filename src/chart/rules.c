@@ -1,11 +1,15 @@
+/* Checks rules, and adds them to a chart. */
 #include "chart/events.h"
 
 #include "base/bytes.h"
 #include "chart/calm.h"
 #include "chart/extend.h"
+#include "chart/lookup.h"
 #include "chart/rule_index.h"
 #include "chart/statements.h"
+#include "chart/states.h"
 #include "chart/values.h"
+#include "chart/vocabulary.h"
 
 #include <string.h>
 

@@ -4,7 +4,10 @@
 #include "chart/events.h"
 #include "chart/expression/print.h"
 #include "chart/extend.h"
+#include "chart/lookup.h"
+#include "chart/symbols.h"
 #include "chart/values.h"
+#include "chart/vocabulary.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,9 +1,11 @@
+#include "chart/states.h"
+
 #include "chart/calm.h"
-#include "chart/chart.h"
 
 #include "base/bytes.h"
 #include "base/text.h"
 #include "chart/extend.h"
+#include "chart/lookup.h"
 #include "chart/values.h"
 
 #include <stdio.h>

@@ -1,5 +1,4 @@
-/* The names that expressions can use: variables, constants and the game's functions. */
-#include "chart/chart.h"
+#include "chart/symbols.h"
 
 #include "base/bytes.h"
 #include "base/number.h"

@@ -1,7 +1,8 @@
-/* Gives the parser of expressions a chart's names. */
-#include "chart/chart.h"
+#include "chart/vocabulary.h"
 
 #include "chart/looks.h"
+#include "chart/lookup.h"
+#include "chart/symbols.h"
 #include "chart/texts.h"
 #include "chart/values.h"
 

@@ -3,6 +3,7 @@
 #define STN_CHECK_CHECKER_H
 
 #include "chart/statements.h"
+#include "chart/states.h"
 #include "chart/visit.h"
 
 #include <stance/check.h>

@@ -1,6 +1,7 @@
 #include "check/cues.h"
 
 #include "base/text.h"
+#include "stage/cues/defaults.h"
 #include "stage/cues/kinds.h"
 
 #include <string.h>

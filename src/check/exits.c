@@ -1,5 +1,7 @@
 #include "check/exits.h"
 
+#include "chart/lookup.h"
+
 static void merge_way(uint32_t *ways, uint32_t way) {
     if (way != 0)
         *ways = *ways == 0 || *ways == way ? way : STN_MANY_WAYS;

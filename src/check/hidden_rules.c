@@ -1,5 +1,6 @@
 #include "check/hidden_rules.h"
 
+#include "chart/states.h"
 #include "check/logic.h"
 
 #include <stance/inspect.h>

@@ -5,6 +5,7 @@
 #include "chart/expression/words.h"
 #include "check/checker.h"
 #include "stage/cues/cue.h"
+#include "stage/cues/defaults.h"
 
 #include <math.h>
 #include <string.h>

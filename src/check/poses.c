@@ -2,6 +2,7 @@
 
 #include "anim/rig/markers.h"
 #include "base/text.h"
+#include "stage/cues/defaults.h"
 #include "stage/cues/kinds.h"
 
 #include <string.h>

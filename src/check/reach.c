@@ -1,5 +1,7 @@
 #include "check/reach.h"
 
+#include "chart/lookup.h"
+
 typedef struct {
     stn_checker *checker;
     bool *defaulted;          /* by state: it can be entered with nothing inside it named */

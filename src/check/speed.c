@@ -2,6 +2,7 @@
 #include "check/checker.h"
 
 #include "chart/expression/words.h"
+#include "machine/crowd/compile.h"
 #include "machine/crowd/program.h"
 
 /* Appends the cause to the last error, and gives the advice. */

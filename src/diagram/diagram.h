@@ -39,11 +39,6 @@ typedef struct {
     uint32_t state_count, arrow_count;
 } diagram;
 
-/* These return false, with the last error set, when they could not write. */
-bool stn_diagram_write_dot(const diagram *chart, FILE *out);
 bool diagram_write_mermaid(const diagram *chart, FILE *out);
-/* State N is the group with the id "sN" and the class "state", and arrow N the group "aN" with the
- * class "arrow". Colours are attributes, so a style sheet overrides them. */
-bool stn_diagram_write_svg(const diagram *chart, FILE *out);
 
 #endif

@@ -1,4 +1,5 @@
-/* Graphviz's DOT. Nodes are named by number, so users' text appears only in escaped labels. */
+#include "diagram/dot.h"
+
 #include "diagram/outline.h"
 
 #include "base/memory.h"
@@ -74,12 +75,14 @@ static void write_label(const dot_writer *dot, uint32_t number, bool any) {
     FILE *out = dot->out;
     fputs("label=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"1\"><tr><td>", out);
     fputs(state ? "<b>" : "<i>", out);
-    write_centred(state ? (*state->name ? state->name : " ") : "any state", out);
+    const char *name = state ? state->name : "any state";
+    write_centred(*name ? name : " ", out);
     fputs(state ? "</b></td></tr>" : "</i></td></tr>", out);
     bool opened = false;
-    const char *memory = state && state->remember == STANCE_HISTORY_DEEP ? "remembers all inside"
-                         : state && state->remember                      ? "remembers its child"
-                                                                         : "";
+    const char *memory = "";
+    if (state && state->remember)
+        memory =
+            state->remember == STANCE_HISTORY_DEEP ? "remembers all inside" : "remembers its child";
     write_note(memory, memory + strlen(memory), &opened, out);
     for (const char *line = state && state->notes ? state->notes : ""; *line;) {
         const char *end = line + strcspn(line, "\n");
@@ -212,9 +215,9 @@ static void rank_children(dot_writer *dot, uint32_t scope) {
 static void write_edge_node(const dot_writer *dot, uint32_t state, bool bottom) {
     while (dot->plan.states[state].first_child && (bottom || !dot->plan.states[state].has_start))
         state = bottom ? dot->standings[state].lowest : dot->standings[state].initial;
-    const char *kind = dot->plan.states[state].has_start ? "start"
-                       : is_box(dot, state)              ? "any"
-                                                         : "s";
+    const char *kind = "start";
+    if (!dot->plan.states[state].has_start)
+        kind = is_box(dot, state) ? "any" : "s";
     fprintf(dot->out, "%s%u", kind, state);
 }
 

@@ -1,7 +1,9 @@
-/* SVG, by handing the DOT to Graphviz. */
+#include "diagram/svg.h"
+
 #include "diagram/outline.h"
 
 #include "base/error.h"
+#include "diagram/dot.h"
 
 #ifdef STANCE_HAS_GRAPHVIZ
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "chart/expression/print.h"
 #include "chart/expression/words.h"
+#include "chart/symbols.h"
 #include "machine/evaluate.h"
 
 #include <string.h>

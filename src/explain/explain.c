@@ -1,6 +1,7 @@
 /* The calls of <stance/explain.h>. */
 #include "chart/expression/expression.h"
 #include "chart/expression/print.h"
+#include "chart/vocabulary.h"
 #include "explain/ask.h"
 #include "machine/frame.h"
 

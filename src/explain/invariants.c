@@ -2,6 +2,8 @@
 
 #include "chart/expression/expression.h"
 #include "chart/extend.h"
+#include "chart/lookup.h"
+#include "chart/vocabulary.h"
 #include "explain/ask.h"
 #include "machine/frame.h"
 

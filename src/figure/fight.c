@@ -1,6 +1,6 @@
-/* The figure's clips for a fight with a sword. Places are on the floor, and include any travel. */
+#include "figure/fight.h"
+
 #include "base/compiler.h"
-#include "figure/motions.h"
 
 /* clang-format off */
 #define FIGHT_LEFT_FOOT(z) {{0.04, 0, (z) + 0.2}, 0, 0}

@@ -1,5 +1,6 @@
 /* Bakes the figure's motions into an ordinary rig. */
 #include "base/memory.h"
+#include "figure/fight.h"
 #include "figure/posture.h"
 
 #include <math.h>

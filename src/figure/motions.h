@@ -44,7 +44,6 @@ typedef struct {
 
 /* NULL past the last. */
 const figure_motion *stn_figure_motion(int index);
-const figure_motion *stn_figure_fight_motion(int index);
 figure_posture stn_figure_resting(void);
 
 #endif

@@ -1,6 +1,7 @@
 /* A chart's variables, constants and functions. */
 #include "chart/chart.h"
 
+#include "chart/symbols.h"
 #include "chart/texts.h"
 
 #include <stance/inspect.h>

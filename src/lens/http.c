@@ -1,6 +1,7 @@
 #include "lens/http.h"
 
 #include "base/error.h"
+#include "diagram/svg.h"
 #include "lens/drawing.h"
 #include "lens/page.h"
 

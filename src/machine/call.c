@@ -2,6 +2,7 @@
 #include "machine/call.h"
 
 #include "base/assert.h"
+#include "chart/gates.h"
 #include "machine/change.h"
 #include "machine/clock.h"
 #include "machine/evaluate.h"

@@ -72,10 +72,6 @@ bool stn_call_is_valid(const stn_call *call, const stance_chart *chart);
 stance_result stn_machine_call(stance_machine *machine, const stn_call *call);
 stance_result stn_machine_perform(stance_machine *machine, const stn_call *call);
 
-/* By names. What is read is checked, and points into the reader's bytes. */
-void stn_call_write(const stn_call *call, const stance_chart *chart, stn_writer *writer);
-stance_result stn_call_read(stn_call *call, const stance_chart *chart, stn_reader *reader);
-
 /* Reports a fault to the handler and to the machine's observers, with the last error as its text.
  * During a callback, the outer call also returns the status once it is done. */
 stance_result stn_machine_report(stance_machine *machine, stance_status status);

@@ -1,6 +1,7 @@
-/* A call as a recording keeps it. */
-#include "machine/call.h"
+#include "machine/call_format.h"
 
+#include "chart/lookup.h"
+#include "chart/symbols.h"
 #include "machine/store/entries.h"
 
 enum {

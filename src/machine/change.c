@@ -368,7 +368,7 @@ static STN_NOINLINE void change_in_nested_chart(stn_frame *frame, const stn_requ
 static STN_NOINLINE void change_with_arguments(stn_frame *frame, const stn_request *request) {
     double values[STANCE_MAX_VALUES] = {0};
     stn_request valued = *request;
-    if (!stn_rule_acts(request->rule))
+    if (!stn_rule_has_action(request->rule))
         stn_evaluate_arguments(frame, request->source, request->rule->arguments, false, values);
     valued.values = values;
     stn_change(frame, &valued);

@@ -28,7 +28,7 @@ bool stn_hears(const char *pattern, const stn_state *listener, const stn_entry *
 }
 
 /* The flags that an event keeps for as long as it waits. */
-enum { LASTING_EVENT_FLAGS = STN_ENTRY_PRIVATE | STN_ENTRY_FROM_STAGE };
+enum { PERSISTENT_EVENT_FLAGS = STN_ENTRY_PRIVATE | STN_ENTRY_FROM_STAGE };
 
 /* False when out of memory. */
 static bool make_event_entry(stn_store *store, const stn_call *call, stn_entry_kind kind,
@@ -206,7 +206,7 @@ void stn_mark_due_events(stn_frame *frame) {
         bool delayed = entry->flags & (STN_ENTRY_TIMED | STN_ENTRY_COUNTED);
         if (delayed && !stn_entry_has_run_out(entry))
             continue;
-        entry->flags = (uint16_t)((entry->flags & (LASTING_EVENT_FLAGS | STN_ENTRY_HEARD)) |
+        entry->flags = (uint16_t)((entry->flags & (PERSISTENT_EVENT_FLAGS | STN_ENTRY_HEARD)) |
                                   STN_ENTRY_CURRENT);
         if (delayed)
             stn_release_locks_on(frame, entry, stn_entry_name(frame->store, entry));
@@ -215,7 +215,7 @@ void stn_mark_due_events(stn_frame *frame) {
 
 /* Puts an event back, for the late rules or for an update that is able to deliver it. */
 static void keep_for_later(stn_frame *frame, stn_entry entry, unsigned flags) {
-    entry.flags = (uint16_t)((entry.flags & LASTING_EVENT_FLAGS) | STN_ENTRY_HEARD | flags);
+    entry.flags = (uint16_t)((entry.flags & PERSISTENT_EVENT_FLAGS) | STN_ENTRY_HEARD | flags);
     if (!stn_entry_add(frame->store, frame->row, &entry))
         stn_frame_fail(frame, STANCE_OUT_OF_MEMORY);
 }

@@ -1,5 +1,6 @@
 #include "machine/mail.h"
 
+#include "chart/lookup.h"
 #include "machine/observe.h"
 
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "machine/plan.h"
 
+#include "chart/states.h"
 #include "machine/history.h"
 
 #include <string.h>

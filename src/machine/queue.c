@@ -1,5 +1,6 @@
 #include "machine/queue.h"
 
+#include "chart/states.h"
 #include "machine/observe.h"
 #include "machine/request.h"
 #include "machine/rules.h"

@@ -265,12 +265,13 @@ stance_result stn_submit(stn_frame *frame, stn_request request, stn_audience aud
         stn_accept(request.kind == STN_REQUEST_STAY ? STANCE_SAME_STATE : STANCE_DEFERRED);
 
     bool taken = slot->kind != STN_REQUEST_NONE;
-    if (taken && !(request.force && !slot->force && slot->kind != STN_REQUEST_STOP))
-        return asks_the_same(slot, &request)
-                   ? accepted
-                   : refuse_request(frame, &request, STANCE_CONFLICT,
-                                    slot->kind == STN_REQUEST_STOP ? "stop" : slot->target->name,
-                                    audience);
+    if (taken && !(request.force && !slot->force && slot->kind != STN_REQUEST_STOP)) {
+        if (asks_the_same(slot, &request))
+            return accepted;
+        return refuse_request(frame, &request, STANCE_CONFLICT,
+                              slot->kind == STN_REQUEST_STOP ? "stop" : slot->target->name,
+                              audience);
+    }
 
     if (request.kind != STN_REQUEST_STAY && !stn_request_keep(frame, &request))
         return stn_out_of_memory();

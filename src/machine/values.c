@@ -46,7 +46,7 @@ void stn_take_values(stn_frame *frame, const stn_state *state) {
     if (!gives_values_to(request, state->id))
         return;
     double values[STANCE_MAX_VALUES];
-    if (rule && rule->arguments && (stn_rule_acts(rule) || !request->values))
+    if (rule && rule->arguments && (stn_rule_has_action(rule) || !request->values))
         stn_evaluate_arguments(frame, request->source, rule->arguments, false, values);
     else
         stn_copy_values(values, request->values);

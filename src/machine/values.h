@@ -15,7 +15,7 @@ double stn_store_state_value(const stn_store *store, uint32_t row, stance_state_
 
 /* A rule that does something on the way works its arguments out after that, as `state` is entered.
  */
-static inline bool stn_rule_acts(const stn_rule *rule) {
+static inline bool stn_rule_has_action(const stn_rule *rule) {
     return rule->statements || rule->action;
 }
 

@@ -3,6 +3,7 @@
  */
 #include "persist/hash.h"
 
+#include "machine/persist/write.h"
 #include "stage/sections/stage_sections.h"
 #include "stage/sections/target_sections.h"
 

@@ -2,6 +2,7 @@
 #include "persist/load.h"
 
 #include "base/file.h"
+#include "machine/persist/read.h"
 #include "persist/commit.h"
 #include "persist/format.h"
 #include "stage/sections/stage_sections.h"

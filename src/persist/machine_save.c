@@ -2,6 +2,8 @@
  * a checksum of all that. */
 #include "machine/observe.h"
 #include "machine/persist/format.h"
+#include "machine/persist/read.h"
+#include "machine/persist/write.h"
 #include "persist/format.h"
 
 #include <math.h>

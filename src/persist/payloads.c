@@ -1,4 +1,6 @@
-/* The payloads that wait anywhere on a stage, for a script binding whose values they refer to. */
+#include "persist/payloads.h"
+
+#include "machine/call_format.h"
 #include "stage/tick/command.h"
 #include "stage/tick/command_table.h"
 #include "stage/world/handle_table.h"

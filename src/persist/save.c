@@ -5,7 +5,9 @@
 #include "persist/save.h"
 
 #include "base/file.h"
+#include "machine/persist/write.h"
 #include "persist/format.h"
+#include "persist/payloads.h"
 #include "stage/sections/stage_sections.h"
 #include "stage/sections/target_sections.h"
 #include "stage/tick/groups.h"

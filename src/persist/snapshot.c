@@ -3,6 +3,7 @@
 #include "base/assert.h"
 #include "machine/persist/sparse.h"
 #include "persist/commit.h"
+#include "persist/payloads.h"
 #include "stage/cues/rig_binding.h"
 #include "stage/sections/stage_sections.h"
 #include "stage/sections/target_sections.h"

@@ -193,12 +193,15 @@ stance_result stn_trace_destroy(stance_trace *trace) {
 }
 
 stance_trace *stance_trace_machine(stance_machine *machine, const stance_trace_desc *desc) {
-    stn_store *store = machine ? stn_machine_store(machine) : NULL;
-    if (!store || store->host || (desc && desc->chosen_only)) {
-        (void)stn_fault(store ? &store->faults : NULL, STANCE_BAD_ARGUMENT, "%s",
-                        !store        ? "the machine is null"
-                        : store->host ? "a target is traced through its stage"
-                                      : "a lone machine has no targets to choose from");
+    if (!machine) {
+        (void)stn_fault(NULL, STANCE_BAD_ARGUMENT, "the machine is null");
+        return NULL;
+    }
+    stn_store *store = stn_machine_store(machine);
+    if (store->host || (desc && desc->chosen_only)) {
+        (void)stn_fault(&store->faults, STANCE_BAD_ARGUMENT, "%s",
+                        store->host ? "a target is traced through its stage"
+                                    : "a lone machine has no targets to choose from");
         return NULL;
     }
     if (store->frames) {

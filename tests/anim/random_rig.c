@@ -56,14 +56,14 @@ static void add_random_track(random_clip *clip, int joint, stance_track_kind kin
         track.interpolation = (stance_interpolation)(1 + below(2));
     if (style.timing > 0 || below(8) == 0)
         track.key_count = 1 + below(RANDOM_KEYS);
-    int width = kind == STANCE_TRACK_ROTATION ? 4 : kind == STANCE_TRACK_MORPH ? 2 : 3;
+    int width = kind == STANCE_TRACK_MORPH ? 2 : 3 + (kind == STANCE_TRACK_ROTATION);
     bool cubic = track.interpolation == STANCE_INTERPOLATE_CUBIC;
     float value[4] = {0};
     wander(value, kind, style, 1);
     for (int key = 0, frame = 0; key < track.key_count; key++) {
         frame += 1 + (style.timing == 1 ? below(3) : 0);
-        times[key] = style.timing == 2 ? (key ? times[key - 1] : 0) + between(0.01F, 0.2F)
-                                       : (float)frame / 24;
+        float previous = key ? times[key - 1] : 0;
+        times[key] = style.timing == 2 ? previous + between(0.01F, 0.2F) : (float)frame / 24;
         float before[4];
         memcpy(before, value, sizeof before);
         wander(value, kind, style, cubic ? 0.1F : style.swing);

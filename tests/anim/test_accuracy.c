@@ -17,7 +17,7 @@ static void normalise(double q[4]) {
 static void evaluate(const stance_track_desc *track, double time, double out[4]) {
     bool rotates = track->kind == STANCE_TRACK_ROTATION;
     bool cubic = track->interpolation == STANCE_INTERPOLATE_CUBIC;
-    size_t width = rotates ? 4 : track->kind == STANCE_TRACK_MORPH ? 2 : 3;
+    size_t width = track->kind == STANCE_TRACK_MORPH ? 2 : 3 + (size_t)rotates;
     size_t stride = cubic ? 3 * width : width;
     int key = 0;
     while (key + 1 < track->key_count && track->times[key + 1] <= time)

@@ -18,14 +18,13 @@ TEST(an_action_plays_once_and_returns_to_the_gait_that_fits_by_then) {
 }
 
 TEST(a_second_at_sixty_ticks_ends_on_the_sixtieth) {
+    static const char *const expected[71] = {
+        [15] = "Punch#1:hit", [30] = "Punch#1:recover", [60] = "Punch#1.finished"};
     start_boxer();
     play("Punch", (stance_action){0});
     for (int tick = 1; tick <= 70; tick++) {
         step(0, TICK);
-        assert_string_equal(events(), tick == 15   ? "Punch#1:hit"
-                                      : tick == 30 ? "Punch#1:recover"
-                                      : tick == 60 ? "Punch#1.finished"
-                                                   : "");
+        assert_string_equal(events(), expected[tick] ? expected[tick] : "");
     }
 }
 

@@ -1,6 +1,7 @@
 /* Snapshots, the persistent form, and what a holder of many animators relies on. */
 #include "anim/persist/read.h"
 #include "anim/persist/write.h"
+#include "anim/playback/actions.h"
 #include "anim/playback/animator.h"
 #include "fixture.h"
 

@@ -19,8 +19,10 @@ static void check_table(const char *stem, const char *ending, double unit) {
         double x = strtod(at + size, &at), y = strtod(at, &at), z = strtod(at, &at);
         worst =
             fmax(worst, hypot(hypot(place.x / unit - x, place.y / unit - y), place.z / unit - z));
-        low = time == first_time ? fmin(low, *stem == 'a' ? x : y) : low;
-        high = time == first_time ? fmax(high, *stem == 'a' ? x : y) : high;
+        if (time == first_time) {
+            low = fmin(low, *stem == 'a' ? x : y);
+            high = fmax(high, *stem == 'a' ? x : y);
+        }
     }
     print_message("%s: the worst of %d errors is %.2g of its size\n", stem, count,
                   worst / (high - low));

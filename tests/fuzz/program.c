@@ -5,6 +5,8 @@
 #include "lens/viewer.h"
 #include "play/player.h"
 #include "play/scenario.h"
+#include "play/scenario_read.h"
+#include "play/scenario_verbs.h"
 
 enum { MOST_TICKS = 40 };
 

@@ -1,3 +1,4 @@
+/* How far a sampled pose is from one worked out in double precision. */
 #ifndef TEST_GLTF_ACCURACY_H
 #define TEST_GLTF_ACCURACY_H
 

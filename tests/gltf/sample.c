@@ -20,10 +20,11 @@ static void set_below(json_t *parent, const char *path, json_t *value) {
     json_t *old =
         json_is_array(parent) ? json_array_get(parent, index) : json_object_get(parent, key);
     const char *rest = path[length] ? path + length + 1 : NULL;
-    json_t *child = !rest                 ? value
-                    : old                 ? json_incref(old)
-                    : strchr("+0", *rest) ? json_array()
-                                          : json_object();
+    json_t *child = value;
+    if (rest && old)
+        child = json_incref(old);
+    else if (rest)
+        child = strchr("+0", *rest) ? json_array() : json_object();
     if (rest)
         set_below(child, rest, value);
     if (json_is_object(parent))
@@ -50,7 +51,9 @@ void sample_release(sample *model) {
 }
 
 static size_t size_of(int type) {
-    return type <= UNSIGNED_BYTE ? 1 : type <= UNSIGNED_SHORT ? 2 : 4;
+    if (type <= UNSIGNED_BYTE)
+        return 1;
+    return type <= UNSIGNED_SHORT ? 2 : 4;
 }
 
 static void write_number(stn_writer *buffer, double *number, accessor_form form) {
@@ -99,7 +102,8 @@ static const char *add_sparse(sample *model, double *numbers, size_t count, size
     double *indices = calloc(count, sizeof *indices);
     for (size_t i = 0; i < count; i++)
         indices[i] = (double)i;
-    int type = count % 2 ? UNSIGNED_INT : count < 256 ? UNSIGNED_BYTE : UNSIGNED_SHORT;
+    int smallest = count < 256 ? UNSIGNED_BYTE : UNSIGNED_SHORT;
+    int type = count % 2 ? UNSIGNED_INT : smallest;
     const char *places = add_view(model, indices, count, 1, step, (accessor_form){.type = type});
     free(indices);
     form.strided = false;

@@ -161,7 +161,9 @@ static void add_node(scene *made, int node, bool is_armature) {
     property *properties = made->properties[node];
     for (int kind = 0; kind < PROPERTIES; kind++)
         random_value(made, kind, properties[kind].rest);
-    double size = !is_armature ? 1 : chance(made, 2) ? 0.01 : 100;
+    double size = 1;
+    if (is_armature)
+        size = chance(made, 2) ? 0.01 : 100;
     for (int axis = 0; axis < 3; axis++)
         properties[SCALE].rest[axis] *= chance(made, 8) ? -size : size;
     bool as_matrix = chance(made, 4);
@@ -258,9 +260,9 @@ TEST(random_rigs_follow_the_gltf_formulae) {
                 ? stance_gltf_load(sample_save(&made.file, "rig", "a b.bin", "a%20b.bin"), NULL)
                 : sample_load(&made.file);
         assert_non_null(rig);
-        for (int i = 0; i < 20; i++)
-            check_pose(&made, rig, i == 0 ? 0 : test_random_between(&made.seed, 0, i == 1 ? 9 : 3),
-                       i % SKINS);
+        check_pose(&made, rig, 0, 0);
+        for (int i = 1; i < 20; i++)
+            check_pose(&made, rig, test_random_between(&made.seed, 0, i == 1 ? 9 : 3), i % SKINS);
         for (int node = 0; node < NODES; node++)
             check_pose(&made, rig, made.properties[node][seed % PROPERTIES].times[1], 0);
         stance_rig_destroy(rig);

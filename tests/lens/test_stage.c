@@ -3,6 +3,7 @@
 
 #include "trace/format.h"
 
+#include <math.h>
 #include <stance/basic.h>
 
 static kept_trace kept;
@@ -110,10 +111,7 @@ TEST(the_weights_that_a_reader_works_out_follow_the_animators) {
         }
         const stance_animator *animator = stance_target_animator(boxing.stage, boxing.targets[0]);
         for (int i = 0; i < 4; i++)
-            assert_near(weights[i] < 0   ? 0
-                        : weights[i] > 1 ? 1
-                                         : weights[i],
-                        weight_of(animator, clips[i]), 0.005);
+            assert_near(fmin(fmax(weights[i], 0), 1), weight_of(animator, clips[i]), 0.005);
     }
     destroy_scene(&boxing);
 }

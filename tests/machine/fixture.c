@@ -106,6 +106,13 @@ void act(stance_machine *machine, void *data) {
     react(data, "act");
 }
 
+/* `marks` are those for shallow and deep. */
+static stance_history history_marked(char mark, const char *marks) {
+    if (mark == marks[0])
+        return STANCE_HISTORY_SHALLOW;
+    return mark == marks[1] ? STANCE_HISTORY_DEEP : 0;
+}
+
 static const char *add_shape(fixture *f, const char *at, const char *parent) {
     while (*(at += strspn(at, " ")) != '\0' && *at != ')' && *at != ']') {
         fixture_state *state = &f->states[f->state_count++];
@@ -125,12 +132,8 @@ static const char *add_shape(fixture *f, const char *at, const char *parent) {
                                   .parent = *parent ? parent : NULL,
                                   .parallel = *at == '[',
                                   .final = mark == '.',
-                                  .remember = mark == '~'   ? STANCE_HISTORY_SHALLOW
-                                              : mark == '=' ? STANCE_HISTORY_DEEP
-                                                            : 0,
-                                  .history = mark == '?'   ? STANCE_HISTORY_SHALLOW
-                                             : mark == '!' ? STANCE_HISTORY_DEEP
-                                                           : 0};
+                                  .remember = history_marked(mark, "~="),
+                                  .history = history_marked(mark, "?!")};
         assert_ok(stance_chart_add_state(f->chart, &desc));
         char path[256];
         snprintf(path, sizeof path, "%s/%s", parent, state->name);

@@ -26,15 +26,17 @@ double random_input(uint64_t *seed, bool integer) {
     double threshold = thresholds[test_random_below(seed, 10)];
     if (one_in(seed, 2))
         return threshold + test_random_between(seed, -2, 2);
-    return one_in(seed, 2) ? threshold
-                           : nextafterf((float)threshold, one_in(seed, 2) ? 1e38F : -1e38F);
+    if (one_in(seed, 2))
+        return threshold;
+    return nextafterf((float)threshold, one_in(seed, 2) ? 1e38F : -1e38F);
 }
 
 static int write_condition(uint64_t *seed, char *text, int depth) {
     static const char *const relations[] = {"<", "<=", ">", ">=", "==", "!="};
     static const char *const others[] = {"a + b < 1", "a",         "time > 0.1",
                                          "rnd < 0.1", "1 / b > 2", "a < b"};
-    uint32_t form = depth < 0 ? 2 : test_random_below(seed, depth > 0 ? 24 : 16);
+    uint32_t forms = depth > 0 ? 24 : 16;
+    uint32_t form = depth < 0 ? 2 : test_random_below(seed, forms);
     if (form >= 16) {
         int size = sprintf(text, form == 16 ? "not (" : "(");
         size += write_condition(seed, text + size, depth - 1);
@@ -259,6 +261,7 @@ void assert_legal_states(const stance_machine *machine) {
             children++;
             active_children += stance_machine_is_active_id(machine, child->id);
         }
-        assert_int_equal(active_children, !active ? 0 : state->parallel ? children : children > 0);
+        uint32_t when_active = state->parallel ? children : children > 0;
+        assert_int_equal(active_children, active ? when_active : 0);
     }
 }

@@ -315,7 +315,9 @@ static stance_status model_perform(side *self, order given) {
     stance_status status = model_call(given, true);
     model_settle();
     model.busy = false;
-    return model.halted ? STANCE_CHAIN_TOO_LONG : status == STANCE_DEFERRED ? STANCE_OK : status;
+    if (model.halted)
+        return STANCE_CHAIN_TOO_LONG;
+    return status == STANCE_DEFERRED ? STANCE_OK : status;
 }
 
 /* ---- The real machine ---- */

@@ -11,7 +11,7 @@ typedef struct {
     int number;
 } sender;
 
-static void *send_letters(void *data) {
+static void *send_mail(void *data) {
     const sender *self = data;
     for (int serial = 0; serial < LETTERS_EACH; serial++) {
         stance_message message = {
@@ -40,7 +40,7 @@ TEST(four_threads_post_to_one_mailbox_with_nothing_lost) {
     pthread_t threads[SENDERS];
     for (int i = 0; i < SENDERS; i++) {
         senders[i] = (sender){stance_machine_open_mailbox(machine, 100), i};
-        assert_int_equal(pthread_create(&threads[i], NULL, send_letters, &senders[i]), 0);
+        assert_int_equal(pthread_create(&threads[i], NULL, send_mail, &senders[i]), 0);
     }
     while (received[SENDERS] < SENDERS * LETTERS_EACH) {
         assert_ok(stance_machine_update(machine, 0));

@@ -63,7 +63,7 @@ TEST(the_sample_save_agrees_with_a_straight_run_and_the_recording_names_its_corr
 
     blob recording = read_blob(TEST_SOURCE_DIR "/tests/stage/samples/scene.recording");
     stance_replay_outcome outcome;
-    /* On this tick its hero takes a short last step, which used to change the gait. */
+    /* On this tick its hero takes a short last step, which changes the gait in the recording. */
     assert_status(stance_stage_replay(loaded.stage, recording.bytes, recording.size, &outcome),
                   STANCE_MISMATCH);
     assert_contains(stance_last_error(), "tick 136 differs");
@@ -214,9 +214,8 @@ TEST(a_save_that_is_cut_damaged_or_newer_is_refused_and_changes_nothing) {
         save.bytes[at] ^= 0x10;
         assert_status(stance_stage_load(scene.stage, save.bytes, save.size),
                       at >= 8 && at < 12 ? STANCE_UNSUPPORTED : STANCE_BAD_FILE);
-        assert_contains(stance_last_error(), at < 8    ? "not a Stance save"
-                                             : at < 12 ? "newer"
-                                                       : "damaged");
+        const char *past_magic = at < 12 ? "newer" : "damaged";
+        assert_contains(stance_last_error(), at < 8 ? "not a Stance save" : past_magic);
         save.bytes[at] ^= 0x10;
     }
     assert_int_equal(stance_stage_hash(scene.stage), hash);

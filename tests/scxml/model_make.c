@@ -33,9 +33,11 @@ static void add_node(maker *make, int parent, node_kind kind, int depth) {
     int children = nests ? 2 + below(make, 2) : 0;
     for (int i = 0; i < children && chart->count < MODEL_NODES - 1; i++) {
         int roll = below(make, 10);
-        node_kind child = roll < 3 && depth < 3                        ? NODE_PARALLEL
-                          : roll > 7 && i > 0 && kind != NODE_PARALLEL ? NODE_FINAL
-                                                                       : NODE_STATE;
+        node_kind child = NODE_STATE;
+        if (roll < 3 && depth < 3)
+            child = NODE_PARALLEL;
+        else if (roll > 7 && i > 0 && kind != NODE_PARALLEL)
+            child = NODE_FINAL;
         add_node(make, index, depth == 0 && child == NODE_FINAL ? NODE_STATE : child, depth + 1);
     }
     while (index != 0 && chart->nodes[index].children && chart->count < MODEL_NODES &&
@@ -78,10 +80,10 @@ static model_transition make_transition(maker *make, int source) {
     model_transition made = {.source = source, .internal = below(make, 3) == 0};
     made.content = make_content(make, 6);
     int roll = below(make, 30);
-    made.event = roll == 0   ? 0
-                 : roll == 1 ? MODEL_ANY_EVENT
-                 : roll < 6  ? MODEL_DONE + source
-                             : 1 + below(make, MODEL_EVENTS);
+    if (roll >= 6)
+        made.event = 1 + below(make, MODEL_EVENTS);
+    else if (roll > 0)
+        made.event = roll == 1 ? MODEL_ANY_EVENT : MODEL_DONE + source;
     made.needs_active = below(make, 6) == 0 ? pick(make, nodes[0].descendants) : 0;
     made.needs_count = made.event == 0 || below(make, 6) == 0 ? 1 + below(make, 3) : 0;
     made.content.counts |= made.event == 0;

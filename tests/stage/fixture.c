@@ -113,11 +113,19 @@ static unsigned describe_notice(const stance_report *report, const char **verb, 
     stance_notice_kind kind = report->notice->kind;
     if (kind != STANCE_NOTICE_REFUSED)
         *text = stance_chart_state_name(stance_machine_chart(report->machine), report->state);
-    *verb = kind == STANCE_NOTICE_EXIT ? "-" : kind == STANCE_NOTICE_REFUSED ? "blocked." : "";
-    return kind == STANCE_NOTICE_ENTER     ? ENTERS
-           : kind == STANCE_NOTICE_EXIT    ? EXITS
-           : kind == STANCE_NOTICE_REFUSED ? REFUSALS
-                                           : 0;
+    *verb = "";
+    switch (kind) {
+    case STANCE_NOTICE_ENTER:
+        return ENTERS;
+    case STANCE_NOTICE_EXIT:
+        *verb = "-";
+        return EXITS;
+    case STANCE_NOTICE_REFUSED:
+        *verb = "blocked.";
+        return REFUSALS;
+    default:
+        return 0;
+    }
 }
 
 static void log_report(stance_stage *from, const stance_report *report, void *data) {

@@ -56,9 +56,12 @@ TEST(random_input_gives_the_edges_of_a_plain_model) {
             int who = (int)test_random_below(&seed, TARGETS + 1),
                 kind = (int)test_random_below(&seed, 4);
             stance_target target = who ? who : STANCE_EVERY_TARGET;
-            assert_ok(kind == 0   ? stance_target_press(stage, target, "fire")
-                      : kind == 1 ? stance_target_release(stage, target, "fire")
-                                  : stance_target_set_held(stage, target, "fire", kind == 2));
+            if (kind == 0)
+                assert_ok(stance_target_press(stage, target, "fire"));
+            else if (kind == 1)
+                assert_ok(stance_target_release(stage, target, "fire"));
+            else
+                assert_ok(stance_target_set_held(stage, target, "fire", kind == 2));
             for (int i = who ? who - 1 : 0; i < (who ? who : TARGETS); i++) {
                 model[i].presses += kind == 0 || (kind == 2 && !model[i].held);
                 model[i].releases += kind % 2 == 1 && model[i].held;
@@ -234,8 +237,9 @@ TEST(shapes_of_every_size_touch_as_in_a_test_of_all_pairs) {
     for (uint64_t tick = 1; tick <= 12; tick++) {
         double width = tick % 3 ? 10 : 100;
         for (int i = 0; i < SHAPES; i++) {
-            at[i].x = tick > 6 && i < 4 ? (i % 2 ? 3e38F : -1e20F)
-                                        : (float)test_random_between(&seed, -width, width);
+            float far_out = i % 2 ? 3e38F : -1e20F;
+            at[i].x =
+                tick > 6 && i < 4 ? far_out : (float)test_random_between(&seed, -width, width);
             at[i].y = tick % 2 ? 0 : (float)test_random_between(&seed, -2, 2);
             at[i].z = (float)test_random_between(&seed, -width, width);
             assert_ok(stance_target_set_position(stage, i + 1, at[i]));

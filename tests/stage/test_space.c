@@ -92,7 +92,8 @@ TEST(points_are_found_as_in_a_search_of_them_all) {
     uint64_t seed = 2;
     stn_point_index index = {0};
     for (uint32_t round = 0; round < 40; round++) {
-        uint32_t count = round ? test_random_below(&seed, round % 2 ? 40 : MOST) : 0;
+        uint32_t most = round % 2 ? 40 : MOST;
+        uint32_t count = round ? test_random_below(&seed, most) : 0;
         uint32_t width = 1 + test_random_below(&seed, round % 3 ? 200 : 4);
         assert_true(stn_point_index_open(&index, NULL, count));
         for (uint32_t i = 0; i < count; i++) {

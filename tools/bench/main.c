@@ -1,3 +1,4 @@
+/* The list of scenes, their timing and their report. */
 #include "bench.h"
 
 #include "base/bytes.h"

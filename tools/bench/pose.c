@@ -220,8 +220,8 @@ static bool race_ik(const pose_scene *plain, bench_result *result) {
 static bool run_pose_scene(pose_scene *poses, bench_result *result) {
     const char *name = result->scene;
     bool is_mixed = strstr(name, "mixed") || strstr(name, "joint") || strstr(name, "-ik");
-    if (!poses->rig || !(is_mixed ? start_mixed_crowd(poses)
-                                  : start_pose_characters(poses, strstr(name, "blend") ? 2 : 1)))
+    int clips = strstr(name, "blend") ? 2 : 1;
+    if (!poses->rig || !(is_mixed ? start_mixed_crowd(poses) : start_pose_characters(poses, clips)))
         return bench_fail("%s: %s", name, stance_last_error());
     if (strstr(name, "joint"))
         return race_one_joint(poses, result);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "diagram/svg.h"
 #include "lens/drawing.h"
 #include "lens/page.h"
 #include "source/files.h"

@@ -1,3 +1,4 @@
+/* The command `stance check`. */
 #include "commands.h"
 #include "source/source.h"
 

@@ -1,3 +1,4 @@
+/* The command `stance explore`. */
 #include "commands.h"
 
 #include "prove/graph.h"

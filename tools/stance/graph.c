@@ -1,8 +1,11 @@
+/* The command `stance graph`. */
 #include "commands.h"
 #include "diagram/diagram_chart.h"
 #include "source/source.h"
 
 #include "base/error.h"
+#include "diagram/dot.h"
+#include "diagram/svg.h"
 
 #include <string.h>
 
@@ -31,9 +34,11 @@ static bool write_scxml(cli_source *source, const stance_chart *chart) {
 
 static bool draw(stance_chart *const *charts, uint32_t count, const char *format) {
     chart_diagram drawing;
-    bool (*write)(const diagram *, FILE *) = strcmp(format, "svg") == 0   ? stn_diagram_write_svg
-                                             : strcmp(format, "dot") == 0 ? stn_diagram_write_dot
-                                                                          : diagram_write_mermaid;
+    bool (*write)(const diagram *, FILE *) = diagram_write_mermaid;
+    if (strcmp(format, "svg") == 0)
+        write = stn_diagram_write_svg;
+    else if (strcmp(format, "dot") == 0)
+        write = stn_diagram_write_dot;
     bool written = chart_diagram_make(&drawing, charts, count) && write(&drawing.plain, stdout);
     chart_diagram_release(&drawing);
     return written;

@@ -1,3 +1,4 @@
+/* The command `stance info`. */
 #include "commands.h"
 #include "source/model.h"
 

@@ -1,3 +1,4 @@
+/* The command `stance lens`. */
 #include "commands.h"
 #include "source/files.h"
 

@@ -1,3 +1,4 @@
+/* The command `stance lsp`. */
 #include "commands.h"
 #include "source/source.h"
 

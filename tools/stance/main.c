@@ -1,3 +1,4 @@
+/* Finds the command that was asked for, and runs it. */
 #include "commands.h"
 
 #include "base/error.h"

@@ -1,3 +1,4 @@
+/* The command `stance pose`. */
 #include "commands.h"
 #include "source/model.h"
 

@@ -1,3 +1,4 @@
+/* The command `stance replay`. */
 #include "commands.h"
 
 #include "base/file.h"
@@ -37,7 +38,9 @@ static void read_options(const cli_call *call, replay_job *replay) {
          .positive = true, .most = CLI_MOST_THREADS},
     };
     replay->path = cli_parse(call, options, STN_COUNT(options));
-    player->format = json ? LOG_JSON : table ? LOG_TABLE : LOG_NOTHING;
+    player->format = table ? LOG_TABLE : LOG_NOTHING;
+    if (json)
+        player->format = LOG_JSON;
     if (!replay->instead.path && (replay->instead.model || replay->instead.functions))
         exit(cli_wrong_call(call, "--model and --functions go with --script"));
     if (!replay->instead.path && names_clips(&replay->instead))

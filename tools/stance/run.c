@@ -1,9 +1,13 @@
+/* The command `stance run`. */
 #include "commands.h"
 
 #include "base/file.h"
 #include "base/number.h"
 #include "play/live.h"
 #include "play/scenario.h"
+#include "play/scenario_read.h"
+#include "play/scenario_settings.h"
+#include "play/scenario_verbs.h"
 #include "play/watch.h"
 
 #include <errno.h>

@@ -1,9 +1,13 @@
+/* The command `stance test`. */
 #include "commands.h"
 
 #include "base/file.h"
 #include "base/text.h"
 #include "play/player.h"
 #include "play/scenario.h"
+#include "play/scenario_read.h"
+#include "play/scenario_settings.h"
+#include "play/scenario_verbs.h"
 #include "prove/junit.h"
 #include "prove/text.h"
 

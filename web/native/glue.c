@@ -1,6 +1,7 @@
 #include "glue.h"
 
 #include "base/error.h"
+#include "diagram/dot.h"
 #include "lens/drawing.h"
 
 #include <malloc.h>

@@ -51,10 +51,11 @@ static uint32_t anim_snapshot_extras_size(const stance_animator *animator) {
 }
 
 size_t stance_animator_snapshot_size(const stance_animator *animator) {
-    return animator ? anim_snapshot_size((uint32_t)animator->setup->layer_count,
-                                         animator->events ? animator->events->count : 0) +
-                          anim_snapshot_extras_size(animator)
-                    : 0;
+    if (!animator)
+        return 0;
+    uint32_t events = animator->events ? animator->events->count : 0;
+    return anim_snapshot_size((uint32_t)animator->setup->layer_count, events) +
+           anim_snapshot_extras_size(animator);
 }
 
 stance_result stance_animator_snapshot(const stance_animator *animator, void *buffer,

@@ -1,5 +1,5 @@
-/* What a game asks of an animator. It is noted here, and the next update starts it. */
-#include "anim/playback/animator.h"
+#include "anim/playback/actions.h"
+
 #include "anim/playback/steer.h"
 #include "anim/rig/rig.h"
 

@@ -25,21 +25,7 @@ static inline void stn_animator_use_gaits(const stance_animator *animator,
     animator->state->gaits = gaits ? *gaits : (stn_gait_set){0};
 }
 
-/* Stands in for an update while the character is paused: every fraction gives the same pose. */
-void stn_animator_hold_still(const stance_animator *animator);
-
-/* stance_animator_play_id, whatever the playing action's priority. That one is interrupted, unless
- * it was cancelled first; either way the fade goes straight from it. The new action's generation
- * is `state->generations`. */
-stance_result stn_animator_force_play(stance_animator *animator, int clip,
-                                      const stance_action *action);
-
-/* Gives this fade to whatever the next update begins or ends, a change of gait included, even if
- * that has yet to be asked for. */
-void stn_animator_override_fade(const stance_animator *animator, float fade, bool inertial);
-
-/* The faults for a null animator and for a strict queue that is too full. */
+/* The fault for a null animator. */
 #define stn_animator_missing() stn_fault(NULL, STANCE_BAD_ARGUMENT, "the animator is NULL")
-stance_result stn_animator_overflow(const stance_animator *animator);
 
 #endif

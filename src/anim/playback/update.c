@@ -1,4 +1,6 @@
-/* One update: pick the gait, start what was asked for, and advance. */
+#include "anim/playback/update.h"
+
+#include "anim/playback/actions.h"
 #include "anim/playback/advance.h"
 #include "anim/playback/coast.h"
 #include "anim/playback/fade.h"

@@ -1,3 +1,4 @@
+/* The pose kernels for AVX2. */
 #include "anim/pose/kernel.h"
 
 #if defined(STN_X86)

@@ -1,3 +1,4 @@
+/* The pose kernels for NEON. */
 #include "anim/pose/kernel.h"
 
 #if defined(STN_NEON)

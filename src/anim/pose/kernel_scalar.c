@@ -1,3 +1,4 @@
+/* The pose kernels in plain C, and the choice among all of them. */
 #include "anim/pose/kernel.h"
 
 #include "anim/rig/links.h"

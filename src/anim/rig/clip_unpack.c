@@ -163,11 +163,3 @@ void stn_clip_mark_keyed_part(const stance_rig *rig, int clip, int part, bool *j
         for (int kind = 0; kind < STN_CHANNELS; kind++)
             joints[joint] |= channel_is_resting(held, part * STN_PART_JOINTS + joint, kind);
 }
-
-void stn_clip_mark_keyed(const stance_rig *rig, int clip, bool *joints) {
-    const stn_clip *held = &rig->clips[clip];
-    for (int i = 0; held->space && i < held->space->point_count; i++)
-        stn_clip_mark_keyed(rig, held->space->clips[i], joints);
-    for (int part = 0; part < stn_rig_part_count(rig); part++)
-        stn_clip_mark_keyed_part(rig, clip, part, joints + (size_t)part * STN_PART_JOINTS);
-}

@@ -29,10 +29,8 @@ bool stn_clip_unpack(const stance_rig *rig, const stn_clip *clip, stn_clip_scrat
 /* Gives a prepared clip these keys. It uses `unpacked` up. */
 bool stn_clip_repack(stance_rig *rig, stn_unpacked_clip *unpacked, stn_clip *clip);
 
-/* Sets the entry of each joint whose transform a clip or blend space has a track for, even one
+/* Sets the entry of each joint of one part whose transform a plain clip has a track for, even one
  * that stays at rest. */
-void stn_clip_mark_keyed(const stance_rig *rig, int clip, bool *joints);
-/* The same for a plain clip and the joints of one part. */
 void stn_clip_mark_keyed_part(const stance_rig *rig, int clip, int part, bool *joints);
 
 #endif

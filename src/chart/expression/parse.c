@@ -1,9 +1,12 @@
+/* Reads the text of an expression into a tree: operators, numbers and texts. */
 #include "chart/expression/parser.h"
 
 #include "base/assert.h"
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/number.h"
+#include "chart/expression/parse_look.h"
+#include "chart/expression/parse_name.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-/* The words that look at other targets: `foe.hp`, `in(foe, Dead)` and those that take a tag. */
-#include "chart/expression/parser.h"
+#include "chart/expression/parse_look.h"
 
 #include "base/error.h"
+#include "chart/expression/parse_name.h"
 
 #include <string.h>
 

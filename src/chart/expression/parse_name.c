@@ -1,7 +1,7 @@
-/* What starts with a name: a variable, a constant, a built-in word or a call to the game. */
-#include "chart/expression/parser.h"
+#include "chart/expression/parse_name.h"
 
 #include "base/error.h"
+#include "chart/expression/parse_look.h"
 #include "chart/expression/words.h"
 
 #include <string.h>

@@ -32,21 +32,8 @@ stn_node *stn_parser_text(stn_parser *parser, const char *text, size_t size);
 stn_node *stn_parser_branch(stn_parser *parser, stn_op op, uint8_t relation, stn_node *first);
 
 stn_node *stn_parse_quoted(stn_parser *parser);
-/* The name of this size comes next. */
-stn_node *stn_parse_name(stn_parser *parser, size_t size);
-/* A name or a path, with quotes or without, as a node of text. */
-stn_node *stn_parse_bare_name(stn_parser *parser);
 /* A text in quotes, as a value. */
 stn_node *stn_parse_text_constant(stn_parser *parser);
-
-/* A node that looks at `name` in other targets. */
-stn_node *stn_parser_look(stn_parser *parser, stn_op op, const char *name, stn_node *operands);
-/* Takes any `.name` that follows a value. */
-stn_node *stn_parse_fields(stn_parser *parser, stn_node *target);
-/* These three follow an opening bracket. */
-bool stn_parser_sees_second_argument(const stn_parser *parser);
-stn_node *stn_parse_other_in(stn_parser *parser);
-stn_node *stn_parse_tag_word(stn_parser *parser, const stn_word *word);
 
 /* A whole expression, as between brackets or commas. */
 stn_node *stn_parse_inner(stn_parser *parser);

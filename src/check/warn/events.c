@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "stage/cues/cue.h"
+#include "stage/cues/defaults.h"
 
 #include <string.h>
 

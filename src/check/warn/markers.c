@@ -1,8 +1,8 @@
-/* Markers and windows that lie outside what is played, or later than a state ever lasts. */
-#include "check/warn/timing.h"
+#include "check/warn/markers.h"
 
 #include "base/number.h"
 #include "stage/cues/box.h"
+#include "stage/cues/defaults.h"
 #include "stage/world/event_filter.h"
 
 #include <string.h>

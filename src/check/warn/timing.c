@@ -2,6 +2,8 @@
 #include "check/warn/timing.h"
 
 #include "base/number.h"
+#include "check/warn/markers.h"
+#include "stage/cues/defaults.h"
 #include "stage/cues/tween.h"
 
 #include <string.h>

@@ -33,10 +33,4 @@ typedef struct {
     bool knows_all_clips; /* that the chart plays */
 } stn_timing_survey;
 
-/* markers.c */
-stn_played_part stn_part_played_by(const stance_rig *rig, const stn_cue *play);
-/* When a state's clip first raises an event, or infinity if that is not known. */
-double stn_marker_due(const stn_timing_survey *survey, const stn_state *state, const char *event);
-void stn_warn_of_markers(stn_timing_survey *survey);
-
 #endif

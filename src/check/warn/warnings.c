@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "stage/cues/cue.h"
+#include "stage/cues/defaults.h"
 
 #include <string.h>
 

@@ -200,10 +200,13 @@ static void note_free_names(stn_loader *loader, const stn_token *token, const st
             continue;
         size_t count = 0;
         const char *name = stn_load_spell(loader, token + 1, &count);
-        stn_spelling_scope scope = is_action                      ? STN_SPELLING_ACTIONS
-                                   : stn_token_is(token, "EVENT") ? STN_SPELLING_EVENTS
-                                   : is_tag                       ? STN_SPELLING_TAGS
-                                                                  : STN_SPELLING_LOCKS;
+        stn_spelling_scope scope = STN_SPELLING_LOCKS;
+        if (is_action)
+            scope = STN_SPELLING_ACTIONS;
+        else if (is_tag)
+            scope = STN_SPELLING_TAGS;
+        else if (stn_token_is(token, "EVENT"))
+            scope = STN_SPELLING_EVENTS;
         if (!is_action || token[1].kind == STN_TOKEN_TEXT ||
             !stn_names_find_folded(&loader->names, scope, name, strlen(name)))
             stn_load_add_spelling(loader, scope, name);

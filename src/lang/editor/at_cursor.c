@@ -1,6 +1,8 @@
 /* Completes and looks up the name at a cursor. The loader itself says what it wants there, so a new
  * statement needs nothing here. */
+#include "base/caret.h"
 #include "base/text.h"
+#include "chart/lookup.h"
 #include "lang/basic/declarations/declare.h"
 #include "lang/basic/script.h"
 #include "lang/basic/statements/subs.h"

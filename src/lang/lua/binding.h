@@ -83,14 +83,6 @@ typedef struct {
     size_t guests, guest_limit;
 } stn_lua;
 
-/* NULL when the module is not open. It may raise an error for lack of memory. */
-stn_lua *stn_lua_find(lua_State *lua);
-/* For the module's own functions. */
-stn_lua *stn_lua_of(lua_State *lua);
-/* Makes the binding and pushes the module, or raises an error. */
-stn_lua *stn_lua_push_module(lua_State *lua, const stance_lua_desc *desc);
-void stn_lua_release(stn_lua *binding);
-
 static inline void stn_lua_push_value(lua_State *lua, const stn_lua *binding, stn_lua_value value) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, binding->values[value]);
 }

@@ -25,10 +25,6 @@ int stn_lua_answer(stn_lua_call *call, stance_result result);
 /* The handler of all that scripts make. `data` is the binding. */
 void stn_lua_on_fault(stance_status status, const char *message, void *data);
 
-static inline stn_faults stn_lua_faults(stn_lua *binding) {
-    return (stn_faults){stn_lua_on_fault, binding};
-}
-
 struct stn_lua_job {
     stn_lua *binding;
     stance_machine *machine; /* which hears of an error, or NULL */

@@ -1,5 +1,11 @@
-/* Making a lone machine, and the methods that change any machine. */
-#include "lang/lua/methods.h"
+#include "lang/lua/changes.h"
+
+#include "lang/lua/define/states.h"
+#include "lang/lua/define/transitions.h"
+#include "lang/lua/observe.h"
+#include "lang/lua/queries.h"
+#include "lang/lua/saves.h"
+#include "lang/lua/snapshot.h"
 
 static void note_clip_event(const char *event, void *waits) {
     *(bool *)waits |= strcmp(event, "done") == 0 || strcmp(event, "marker") == 0 ||
@@ -255,7 +261,8 @@ static int machine_random(lua_State *lua) {
     stn_lua_self self = stn_lua_check_machine(lua, 1);
     int count = lua_gettop(lua) - 1;
     double low = count > 1 ? stn_lua_number(lua, 2, "the low end") : 0;
-    double high = count > 0 ? stn_lua_number(lua, count > 1 ? 3 : 2, "the high end") : 1;
+    int high_index = count > 1 ? 3 : 2;
+    double high = count > 0 ? stn_lua_number(lua, high_index, "the high end") : 1;
     stn_lua_call call;
     stn_lua_begin(&call, lua, self.binding);
     double drawn = stance_machine_random(self.machine);

@@ -1,6 +1,6 @@
-/* Traces and the live Lens, for stages and lone machines alike. */
+#include "lang/lua/debugging.h"
+
 #include "base/text.h"
-#include "lang/lua/methods.h"
 
 #include <stance/debugger.h>
 #include <stance/trace.h>

@@ -1,5 +1,6 @@
 /* The calls for a game that has a Lua state of its own. */
 #include "lang/lua/define/chart.h"
+#include "lang/lua/module.h"
 
 const char *stance_lua_runtime(void) {
     return STN_LUA_RUNTIME;

@@ -1,6 +1,7 @@
 /* What `require` looks for in state.so. It has the Lens and the model formats that were built. */
 #include "base/text.h"
 #include "lang/lua/binding.h"
+#include "lang/lua/module.h"
 
 #include <stance/assimp.h>
 #include <stance/figure.h>

@@ -1,8 +1,14 @@
-/* Making the binding, its classes and the module's table. */
+#include "lang/lua/module.h"
+
 #include "lang/lua/animation/animation.h"
+#include "lang/lua/animation/animator.h"
+#include "lang/lua/changes.h"
 #include "lang/lua/chunks.h"
 #include "lang/lua/finalizers.h"
 #include "lang/lua/methods.h"
+#include "lang/lua/queries.h"
+#include "lang/lua/saves.h"
+#include "lang/lua/stage.h"
 #include "lang/lua/tally.h"
 
 #include <stance/debugger.h>

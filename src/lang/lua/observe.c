@@ -1,6 +1,8 @@
-/* A script's observer of a machine or a stage, which gets each happening as a table. */
+#include "lang/lua/observe.h"
+
 #include "lang/lua/animation/animation.h"
-#include "lang/lua/methods.h"
+#include "lang/lua/animation/questions.h"
+#include "lang/lua/strikes.h"
 
 static void put_notice(lua_State *lua, const stance_machine *machine, const stance_notice *notice) {
     static const char *const kinds[] = {"exit",   "enter",    "blocked", "queued", "dequeued",

@@ -1,7 +1,10 @@
 #include "lang/lua/owner.h"
 
 #include "base/text.h"
+#include "lang/lua/debugging.h"
 #include "lang/lua/methods.h"
+#include "lang/lua/module.h"
+#include "lang/lua/saves.h"
 
 /* Dead entries are looked for when a table has doubled since the last look, and grown by this. */
 enum { OWNER_PRUNE_MARGIN = 32 };
@@ -296,9 +299,9 @@ static stn_lua_self check_self(lua_State *lua, int index, const char *wanted, bo
     if (!stn_lua_to_self(lua, index, &self) || is_stage != (self.owner->is_stage && !self.target))
         stn_lua_raise(lua, "expected a %s, not %s%s", wanted, stn_lua_type_name(lua, index),
                       index == 1 ? "; call its methods with ':'" : "");
+    const char *kind = is_stage ? "stage" : "machine";
     if (!self.machine && !self.stage)
-        stn_lua_raise(lua, "this %s has been destroyed",
-                      self.target ? "target's stage" : (is_stage ? "stage" : "machine"));
+        stn_lua_raise(lua, "this %s has been destroyed", self.target ? "target's stage" : kind);
     if (self.target && !self.machine && !stn_lua_target_lives(self.stage, self.target))
         stn_lua_raise(lua, "this target has been removed");
     return self;

@@ -1,6 +1,8 @@
-/* The questions that any machine answers, and its variables. */
+#include "lang/lua/queries.h"
+
+#include "lang/lua/define/hooks.h"
 #include "lang/lua/finalizers.h"
-#include "lang/lua/methods.h"
+#include "lang/lua/module.h"
 
 const char *stn_lua_state_argument(lua_State *lua, const stn_lua_self *self, int index) {
     const stance_chart *chart = stance_machine_chart(self->machine);

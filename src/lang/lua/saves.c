@@ -1,6 +1,6 @@
-/* Saves and recordings, which scripts get and give as strings. */
+#include "lang/lua/saves.h"
+
 #include "base/file.h"
-#include "lang/lua/methods.h"
 
 static stance_attachment attachment_argument(lua_State *lua, int index) {
     stance_attachment attachment = {0};

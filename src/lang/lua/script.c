@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "lang/lua/chunks.h"
 #include "lang/lua/define/rig_files.h"
+#include "lang/lua/module.h"
 
 #include <stdio.h>
 

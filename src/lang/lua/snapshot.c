@@ -1,5 +1,4 @@
-/* Snapshots. Restoring trusts their bytes, so scripts get them as values that cannot be forged. */
-#include "lang/lua/methods.h"
+#include "lang/lua/snapshot.h"
 
 typedef struct {
     const char *mark;

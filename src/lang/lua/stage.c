@@ -1,5 +1,11 @@
-/* Making a stage, and its methods. */
-#include "lang/lua/methods.h"
+#include "lang/lua/stage.h"
+
+#include "lang/lua/define/body.h"
+#include "lang/lua/module.h"
+#include "lang/lua/observe.h"
+#include "lang/lua/queries.h"
+#include "lang/lua/saves.h"
+#include "lang/lua/snapshot.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,4 @@
-/* What a script can ask of a target's windows and boxes. */
-#include "lang/lua/methods.h"
+#include "lang/lua/strikes.h"
 
 #include <stance/strike.h>
 

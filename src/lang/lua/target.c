@@ -1,5 +1,8 @@
-/* The methods that only a stage's targets have: place, input, contact, cues and the animator. */
-#include "lang/lua/methods.h"
+#include "lang/lua/target.h"
+
+#include "lang/lua/debugging.h"
+#include "lang/lua/define/body.h"
+#include "lang/lua/define/cues.h"
 
 #include <math.h>
 #include <stance/moving.h>

@@ -1,7 +1,7 @@
-/* Attribute text to values. */
-#include "lang/scxml/document.h"
+#include "lang/scxml/attributes.h"
 
 #include "base/number.h"
+#include "lang/scxml/vocabulary.h"
 
 #include <limits.h>
 #include <math.h>

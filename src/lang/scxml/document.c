@@ -3,6 +3,8 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
+#include "lang/scxml/attributes.h"
+#include "lang/scxml/vocabulary.h"
 
 #include <expat.h>
 #include <stdio.h>
@@ -198,9 +200,9 @@ static bool holds_value(const stn_element *element) {
 static void warn_of_custom_action(const xml_reader *reader, const char *expanded) {
     stn_tag around = reader->open->tag;
     const char *name = strstr(expanded, SEPARATOR) + 1;
-    bool acts = around == STN_TAG_ONENTRY || around == STN_TAG_ONEXIT || around == STN_TAG_IF ||
-                around == STN_TAG_FOREACH;
-    if (acts && strcmp(name, "editorinfo") != 0 && strcmp(name, "metadata") != 0)
+    bool holds_actions = around == STN_TAG_ONENTRY || around == STN_TAG_ONEXIT ||
+                         around == STN_TAG_IF || around == STN_TAG_FOREACH;
+    if (holds_actions && strcmp(name, "editorinfo") != 0 && strcmp(name, "metadata") != 0)
         stn_document_warn(reader->document, current_place(reader),
                           "<%s> belongs to another namespace, and does nothing", name);
 }

@@ -1,5 +1,6 @@
-/* An SCXML document as a tree that holds only the elements and attributes we know, each where it is
- * allowed. A failure sticks, so values are read freely and checked once before they are used. */
+/* An SCXML document as a tree that holds only the elements and attributes that are known, each
+ * where it is allowed. A failure sticks, so values are read freely and checked once before they are
+ * used. */
 #ifndef STN_LANG_SCXML_DOCUMENT_H
 #define STN_LANG_SCXML_DOCUMENT_H
 
@@ -108,44 +109,6 @@ char *stn_document_copy(stn_document *document, const void *text, size_t size);
 
 /* ---- The vocabulary ---- */
 
-const char *stn_tag_name(stn_tag tag);
-/* Each fails the document when the name is unknown or not allowed there. A partial import goes on
- * without an element for which the first gives false. */
-bool stn_element_identify(stn_document *document, stn_element *element, const char *name);
-void stn_element_check_attribute(stn_document *document, const stn_element *element,
-                                 const char *name);
-
 /* ---- Attributes. One that is absent gives NULL, zero or the default. ---- */
-
-/* NULL for a blank one too. */
-const char *stn_element_text(const stn_element *element, const char *name);
-const char *stn_element_require(stn_document *document, const stn_element *element,
-                                const char *name);
-/* One that is required, and names one thing. */
-const char *stn_element_word(stn_document *document, const stn_element *element, const char *name);
-/* With its %XX escapes undone. */
-const char *stn_element_name(stn_document *document, const stn_element *element, const char *name);
-/* Split at spaces, and ended by NULL. */
-const char **stn_element_list(stn_document *document, const stn_element *element, const char *name,
-                              bool escaped);
-/* 1 for `first`, 2 for `second` and 0 when absent. */
-int stn_element_choice(stn_document *document, const stn_element *element, const char *name,
-                       const char *first, const char *second);
-bool stn_element_flag(stn_document *document, const stn_element *element, const char *name,
-                      bool otherwise);
-int stn_element_integer(stn_document *document, const stn_element *element, const char *name);
-uint32_t stn_element_count(stn_document *document, const stn_element *element, const char *name);
-double stn_element_seconds(stn_document *document, const stn_element *element, const char *name);
-/* From pairs of hexadecimal digits. */
-const void *stn_element_bytes(stn_document *document, const stn_element *element, const char *name,
-                              size_t *size);
-
-/* A time such as "1.5s" or "200ms". */
-bool stn_scxml_parse_seconds(const char *text, double *seconds);
-/* Whether it is the type of a <send> to an SCXML session. */
-bool stn_scxml_is_own_processor(const char *type);
-
-/* -1 for anything but a hexadecimal digit. */
-int stn_hex_digit(char digit);
 
 #endif

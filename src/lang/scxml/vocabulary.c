@@ -1,5 +1,4 @@
-/* Which elements and attributes we read, and where each may stand. */
-#include "lang/scxml/document.h"
+#include "lang/scxml/vocabulary.h"
 
 #include "base/text.h"
 

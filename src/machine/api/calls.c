@@ -1,6 +1,9 @@
 /* The public calls that change a machine. Each checks its arguments and becomes an stn_call. */
 #include "machine/api/calls.h"
 
+#include "chart/gates.h"
+#include "chart/lookup.h"
+#include "chart/symbols.h"
 #include "machine/observe.h"
 
 #include <math.h>

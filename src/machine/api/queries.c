@@ -1,5 +1,6 @@
 /* The public calls that only read a machine. They leave the last error as it is, unless they fault
  * or the header says otherwise. */
+#include "chart/lookup.h"
 #include "machine/deciding.h"
 #include "machine/frame.h"
 #include "machine/history.h"

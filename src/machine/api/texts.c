@@ -1,5 +1,6 @@
 /* The public calls on variables that hold text. */
 #include "chart/texts.h"
+#include "chart/symbols.h"
 #include "machine/frame.h"
 
 static stance_result find_text_variable(const stance_machine *machine, const char *name,

@@ -1,5 +1,4 @@
-/* Turns the nodes of an expression into terms. */
-#include "machine/crowd/terms.h"
+#include "machine/crowd/compile.h"
 
 #include "chart/expression/words.h"
 #include "machine/crowd/wake.h"

@@ -1,6 +1,7 @@
 #include "machine/crowd/program.h"
 
 #include "chart/expression/words.h"
+#include "machine/crowd/compile.h"
 #include "machine/crowd/wake.h"
 #include "machine/rules.h"
 

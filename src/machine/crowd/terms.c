@@ -2,6 +2,7 @@
 #include "machine/crowd/terms.h"
 
 #include "base/bytes.h"
+#include "chart/states.h"
 
 #include <string.h>
 

@@ -70,18 +70,11 @@ typedef struct {
 void stn_terms_start(stn_term_builder *builder);
 void stn_terms_release(stn_term_builder *builder);
 
-/* Each gives a term's index. `state` is the one whose time the expression reads. */
-uint32_t stn_compile_number(stn_term_builder *builder, const stn_state *state,
-                            const stn_node *node);
-uint32_t stn_compile_truth(stn_term_builder *builder, const stn_state *state, const stn_node *node);
 uint32_t stn_term_add(stn_term_builder *builder, stn_term term);
 uint32_t stn_term_not(stn_term_builder *builder, uint32_t truth);
 uint32_t stn_term_and(stn_term_builder *builder, uint32_t first, uint32_t second);
 /* Whether `other` is active, in a machine in which `state` is. */
 uint32_t stn_term_in(stn_term_builder *builder, const stn_state *state, const stn_state *other);
 uint32_t stn_term_aged(stn_term_builder *builder, const stn_state *state, uint32_t updates);
-
-/* The first part of an expression that has no column form, or NULL. A statement's is `acting`. */
-const stn_node *stn_column_obstacle(const stn_node *node, bool acting);
 
 #endif

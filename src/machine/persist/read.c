@@ -1,4 +1,8 @@
-/* Reading the persistent form of a store, into a chart that may have changed since. */
+#include "machine/persist/read.h"
+
+#include "chart/gates.h"
+#include "chart/lookup.h"
+#include "chart/symbols.h"
 #include "chart/texts.h"
 #include "machine/persist/format.h"
 #include "machine/plan.h"

@@ -1,3 +1,5 @@
+#include "machine/persist/write.h"
+
 #include "machine/persist/format.h"
 
 #include "chart/texts.h"

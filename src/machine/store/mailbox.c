@@ -73,7 +73,7 @@ stance_mailbox *stn_store_open_mailbox(stn_store *store, uint32_t row, uint32_t 
     return mailbox;
 }
 
-static void release_letters(stance_mailbox *mailbox) {
+static void release_mail(stance_mailbox *mailbox) {
     if (mailbox->bytes != mailbox->first_room)
         stn_release(&any_thread_allocator, mailbox->bytes);
 }
@@ -82,7 +82,7 @@ void stn_store_drop_mailbox(stn_store *store, uint32_t row) {
     stance_mailbox *mailbox = stn_store_mailbox(store, row);
     if (!mailbox)
         return;
-    release_letters(mailbox);
+    release_mail(mailbox);
     stn_release(&store->allocator, mailbox);
     store->mailboxes->open[row / 64] &= ~((uint64_t)1 << row % 64);
 }
@@ -108,7 +108,7 @@ static bool make_room_for_letter(stance_mailbox *mailbox, size_t size) {
         if (!bytes)
             return false;
         memcpy(bytes, mailbox->bytes + mailbox->first, used);
-        release_letters(mailbox);
+        release_mail(mailbox);
         mailbox->bytes = bytes;
         mailbox->room = 2 * (used + size);
     }
@@ -117,7 +117,7 @@ static bool make_room_for_letter(stance_mailbox *mailbox, size_t size) {
     return true;
 }
 
-static void append_to_letters(stance_mailbox *mailbox, const void *bytes, size_t size) {
+static void append_to_mail(stance_mailbox *mailbox, const void *bytes, size_t size) {
     STN_ASSERT(mailbox->end + size <= mailbox->room);
     if (size > 0)
         memcpy(mailbox->bytes + mailbox->end, bytes, size);
@@ -133,9 +133,9 @@ stance_status stn_mailbox_put(stance_mailbox *mailbox, const stn_letter_part *pa
     if (status == STANCE_OK && !make_room_for_letter(mailbox, sizeof size + size))
         status = STANCE_OUT_OF_MEMORY;
     if (status == STANCE_OK) {
-        append_to_letters(mailbox, &size, sizeof size);
+        append_to_mail(mailbox, &size, sizeof size);
         for (size_t i = 0; i < count; i++)
-            append_to_letters(mailbox, parts[i].bytes, parts[i].size);
+            append_to_mail(mailbox, parts[i].bytes, parts[i].size);
         mailbox->count++;
     }
     stn_mutex_unlock(&mailbox->lock);

@@ -1,5 +1,6 @@
 #include "machine/store/store.h"
 
+#include "chart/states.h"
 #include "chart/texts.h"
 #include "machine/store/entries.h"
 #include "machine/store/mailbox.h"

@@ -394,18 +394,8 @@ void stn_store_remove_observer(stn_store *store, const stn_observer *observer);
 /* Turns waiting mail into public calls, which the host intercepts like any other. */
 void stn_store_deliver_mail(stn_store *store);
 
-/* The persistent form, matched by names. A row's hash is that of what a save would keep of it. */
-void stn_store_write(const stn_store *store, stn_writer *writer);
-void stn_store_write_row(const stn_store *store, uint32_t row, stn_writer *writer);
-
 /* Hears of a row that was read as stopped because its active state is gone. */
 typedef void stn_lost_fn(uint32_t row, const char *path, void *data);
-
-/* Fills a new, empty store, which may be of another chart, and checks all that it reads. Rows keep
- * their numbers. Without `on_lost`, an active state that is gone is STANCE_MISMATCH. A state that
- * has gained children or regions gets their defaults, with no callback. */
-stance_result stn_store_read(stn_store *store, stn_reader *reader, stn_lost_fn *on_lost,
-                             void *data);
 
 /* Moves the chart and the simulation from `fresh` into `store`, which keeps its machine pointers,
  * users, observers and mailboxes, and destroys `fresh`. It cannot fail once prepared. */

@@ -1,4 +1,5 @@
 /* Lists a chart's hitboxes and hurtboxes, and where a target's are. */
+#include "stage/cues/defaults.h"
 #include "stage/strikes/placing.h"
 
 static stance_box_kind kind_of_box(const stn_cue *box) {

@@ -1,6 +1,7 @@
 /* The public calls that play things on one target, and that sample poses. */
 #include "stage/api/cues.h"
 #include "base/text.h"
+#include "stage/cues/defaults.h"
 #include "stage/cues/kinds.h"
 #include "stage/cues/rig_binding.h"
 #include "stage/tick/command.h"

@@ -1,6 +1,7 @@
 /* Lists the input actions that a chart listens to. */
 #include "chart/visit.h"
 #include "stage/cues/cue.h"
+#include "stage/cues/defaults.h"
 
 #include <string.h>
 
@@ -38,8 +39,8 @@ static void roll_expression(action_roll *roll, const stn_expression *expression)
         roll_nodes(roll, expression->root);
 }
 
-static void roll_statement(void *roll, const stn_statement *statement, stn_statement_owner home) {
-    (void)home;
+static void roll_statement(void *roll, const stn_statement *statement, stn_statement_owner owner) {
+    (void)owner;
     roll_expression(roll, statement->value);
 }
 

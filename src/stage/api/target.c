@@ -1,4 +1,6 @@
 /* Finding targets, and reaching their machines and variables. */
+#include "chart/lookup.h"
+#include "chart/symbols.h"
 #include "machine/api/calls.h"
 #include "stage/tick/command.h"
 #include "stage/tick/groups.h"

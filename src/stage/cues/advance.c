@@ -8,7 +8,9 @@
 
 #include "anim/playback/coast.h"
 #include "anim/playback/open_windows.h"
+#include "anim/playback/update.h"
 #include "base/tasks.h"
+#include "stage/cues/defaults.h"
 #include "stage/cues/gait.h"
 #include "stage/cues/ik.h"
 #include "stage/cues/instance_list.h"

@@ -1,6 +1,8 @@
 #include "stage/cues/box.h"
 
 #include "base/text.h"
+#include "stage/cues/chart_cues.h"
+#include "stage/cues/defaults.h"
 
 static const char *problem_with_box_names(const stance_box *box) {
     size_t size = box->name ? strlen(box->name) : 0;

@@ -1,8 +1,12 @@
-/* Compiles cues into a chart. */
+#include "stage/cues/chart_cues.h"
+
 #include "base/number.h"
 #include "base/text.h"
 #include "chart/expression/words.h"
 #include "chart/extend.h"
+#include "chart/lookup.h"
+#include "chart/vocabulary.h"
+#include "stage/cues/defaults.h"
 #include "stage/cues/instance_format.h"
 #include "stage/cues/kinds.h"
 

@@ -95,17 +95,8 @@ typedef struct {
     stn_chart_boxes boxes;
 } stn_chart_cues;
 
-/* Never NULL: all zero for a chart that has told the stage nothing. */
-const stn_chart_cues *stn_cues_of(const stance_chart *chart);
-/* The same to write to. NULL when out of memory. */
-stn_chart_cues *stn_cues_open(stance_chart *chart);
-/* These replace borrowed text, or NULL, by the chart's own copy. */
-bool stn_chart_keep_text(stance_chart *chart, const char **text);
-bool stn_chart_keep_gaits(stance_chart *chart, stance_gaits *gaits);
 /* A cue's key is made before this, so that a reload finds it whatever the chart's fade. */
 void stn_cue_apply_default_fade(stn_cue *cue, const stance_target_defaults *defaults);
-/* Has `state` start the cue on enter. */
-stance_result stn_chart_add_cue(stance_chart *chart, const char *state, stance_cue_desc desc);
 
 static inline const stn_cue *stn_cue_of(const stance_cue *cue) {
     return (const stn_cue *)(const void *)cue;
@@ -145,13 +136,5 @@ typedef struct {
     char text[400];
     size_t size;
 } stn_caption;
-
-void stn_caption_add(stn_caption *caption, const char *before, const char *text);
-/* Adds one of its numbers, or the expression for it. */
-void stn_caption_number(stn_caption *caption, const char *before, const stn_cue *cue,
-                        unsigned number);
-/* Adds three of them, from `first`, with commas between. */
-void stn_caption_point(stn_caption *caption, const char *before, const stn_cue *cue,
-                       unsigned first);
 
 #endif

@@ -1,7 +1,7 @@
-/* What a chart says of the targets that are spawned from it. */
+#include "stage/cues/defaults.h"
+
 #include "anim/rig/holds.h"
 #include "base/text.h"
-#include "stage/cues/cue.h"
 
 #include <string.h>
 

@@ -1,5 +1,7 @@
 #include "stage/cues/gait.h"
 
+#include "stage/cues/chart_cues.h"
+
 static const char *describe_gait(const stance_cue_desc *desc, stn_cue *cue, stn_cue_texts *texts) {
     const stance_gait *gait = desc->gait;
     cue->gaits = gait->clips;

@@ -2,6 +2,7 @@
 
 #include "anim/playback/goal_joints.h"
 #include "anim/playback/goals.h"
+#include "stage/cues/chart_cues.h"
 #include "stage/world/frames.h"
 
 #include <stance/posing.h>

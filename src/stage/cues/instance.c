@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "chart/events.h"
 #include "machine/evaluate.h"
+#include "stage/cues/defaults.h"
 #include "stage/cues/instance_format.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/play.h"
@@ -73,13 +74,6 @@ void stn_instance_take_over(stn_target_ref ref, const stn_cue_instance *instance
          older = stn_instance_at(ref, older->next))
         if (are_rivals(older, instance))
             older->phase = STN_INSTANCE_ENDED;
-}
-
-void stn_instance_linger(stn_cue_instance *instance) {
-    instance->phase = STN_INSTANCE_RUNNING;
-    instance->flags |= STN_PLAN_DETACHED;
-    instance->state = 0;
-    instance->visit = 0;
 }
 
 stance_result stn_instance_begin(stn_target_ref ref, stn_cue_instance *instance,

@@ -133,8 +133,6 @@ void stn_target_end_visit(stn_target_ref ref, stance_state_id state);
 stance_result stn_target_cancel(stn_target_ref ref, stn_cue_kind kind, const char *name);
 /* Ends the instances before `instance` that are its rivals, without calling their `end`. */
 void stn_instance_take_over(stn_target_ref ref, const stn_cue_instance *instance);
-/* From a kind's `end`: it runs on, detached, until it sets its own phase. */
-void stn_instance_linger(stn_cue_instance *instance);
 /* Reads the expression for one of its numbers, if it has one. */
 bool stn_instance_read(stn_target_ref ref, stn_cue_instance *instance, unsigned number);
 /* The same for a speed. One below zero counts as zero, and is reported when it becomes so. */

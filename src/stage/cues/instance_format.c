@@ -1,6 +1,8 @@
 /* A target's instances in a save, by names. */
 #include "stage/cues/instance_format.h"
 
+#include "chart/lookup.h"
+#include "stage/cues/defaults.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/play.h"
 

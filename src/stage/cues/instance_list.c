@@ -1,5 +1,6 @@
 #include "stage/cues/instance_list.h"
 
+#include "stage/cues/defaults.h"
 #include "stage/cues/kinds.h"
 
 enum { PATH_POOL = STN_INSTANCE_VISIT + 1, POINTS_PER_PAGE = 9, INSTANCES_PAGE_SHIFT = 5 };

@@ -79,8 +79,7 @@ typedef struct {
     uint16_t ever_following_modes;
     /* Whether `follow` calls the game, and so has to wait for the calling thread. */
     bool (*follow_calls_game)(stn_target_ref ref, const stn_cue_instance *instance);
-    /* Its state has left, or it was cancelled. `was` is the phase that it had. To fade out first it
-     * may call stn_instance_linger. */
+    /* Its state has left, or it was cancelled. `was` is the phase that it had. */
     void (*end)(stn_target_ref ref, stn_cue_instance *instance, stn_instance_phase was,
                 stn_animator_access *access);
     /* Which instances a cancel with this name means. With no function, it means them all. */

@@ -1,5 +1,7 @@
 #include "stage/cues/knockback.h"
 
+#include "stage/cues/chart_cues.h"
+
 #include <stance/moving.h>
 
 #define KNOCKBACK_DEFAULT_SECONDS 0.25

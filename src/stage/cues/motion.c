@@ -1,6 +1,7 @@
 #include "stage/cues/motion.h"
 
 #include "base/maths.h"
+#include "stage/cues/chart_cues.h"
 #include "stage/cues/gait.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/turn.h"

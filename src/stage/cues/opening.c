@@ -1,5 +1,6 @@
 #include "stage/cues/opening.h"
 
+#include "stage/cues/defaults.h"
 #include "stage/cues/play.h"
 
 /* An action shows over a gait, and of two alike the later one does. */

@@ -1,7 +1,9 @@
 #include "stage/cues/play.h"
 
+#include "anim/playback/actions.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "stage/cues/chart_cues.h"
 #include "stage/cues/rig_binding.h"
 
 #define PLAY_DEFAULT_FADE 0.15

@@ -2,6 +2,7 @@
 #include "stage/cues/rig_binding.h"
 
 #include "anim/playback/goal_joints.h"
+#include "stage/cues/defaults.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/kinds.h"
 #include "stage/cues/opening.h"

@@ -1,6 +1,7 @@
 #include "stage/cues/turn.h"
 
 #include "base/maths.h"
+#include "stage/cues/chart_cues.h"
 
 #include <stance/moving.h>
 

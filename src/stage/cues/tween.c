@@ -1,6 +1,8 @@
 #include "stage/cues/tween.h"
 
 #include "base/text.h"
+#include "chart/symbols.h"
+#include "stage/cues/chart_cues.h"
 
 enum { TWEEN_ACCUMULATES = STN_PLAN_FIRST_OWN };
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "chart/expression/words.h"
+#include "chart/lookup.h"
 #include "stage/world/body.h"
 
 static uint64_t view_signature(const stn_group *group) {

@@ -57,8 +57,8 @@ static STN_NOINLINE void sample_boxes(stn_target_ref ref, double fraction,
     }
 }
 
-static void recall_boxes(stn_target_ref ref, double fraction, const stn_cue *const *boxes,
-                         uint32_t count, stn_segment *placed, stn_memo *memo) {
+static void reuse_placed_boxes(stn_target_ref ref, double fraction, const stn_cue *const *boxes,
+                               uint32_t count, stn_segment *placed, stn_memo *memo) {
     const stn_anim_state *state = stn_target_animator(ref)->state;
     stn_memo_key key = {state->layers[0].lead, fraction, state->step, 0,
                         stn_target_rig_binding(ref)->serial};
@@ -83,7 +83,7 @@ void stn_place_boxes(stn_target_ref ref, const stn_stride *stride, double fracti
                      stn_memo *memo) {
     STN_ASSERT(count <= STANCE_MAX_BOXES);
     if (memo && stn_target_player(ref) && stn_pose_is_plain(stn_target_animator(ref)))
-        recall_boxes(ref, fraction, boxes, count, placed, memo);
+        reuse_placed_boxes(ref, fraction, boxes, count, placed, memo);
     else
         sample_boxes(ref, fraction, boxes, count, placed);
     stn_footing footing = stn_stride_at(stride, fraction);

@@ -1,6 +1,7 @@
 #include "stage/strikes/reach.h"
 
 #include "anim/rig/clip_sample.h"
+#include "stage/cues/defaults.h"
 #include "stage/cues/rig_binding.h"
 
 /* The slack is for keys that fall between the samples, and for blends that overshoot. */

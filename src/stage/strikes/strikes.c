@@ -1,5 +1,6 @@
 #include "stage/strikes/strikes.h"
 
+#include "stage/cues/defaults.h"
 #include "stage/strikes/meetings.h"
 #include "stage/strikes/sweeps.h"
 #include "stage/strikes/victims.h"

@@ -2,6 +2,7 @@
 
 #include "base/tasks.h"
 #include "base/text.h"
+#include "stage/cues/defaults.h"
 
 /* A sword's tip strays a few millimetres from a straight line in this long. */
 #define SWEEP_PIECE_SECONDS 0.01

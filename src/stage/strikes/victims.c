@@ -1,5 +1,6 @@
 #include "stage/strikes/victims.h"
 
+#include "stage/cues/defaults.h"
 #include "stage/strikes/reach.h"
 #include "stage/strikes/sweep_cells.h"
 

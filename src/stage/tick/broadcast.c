@@ -186,19 +186,13 @@ static stance_result read_broadcast(stance_stage *stage, const stn_group *none, 
     return stn_ok();
 }
 
-static const char *subject_of_broadcast(const stn_command *broadcast) {
-    return broadcast->call->name;
-}
-
 const stn_command_type stn_broadcast_command = {
-    .name = "broadcast",
     .addressee = STN_FOR_ANY_OR_ALL,
     .timing = STN_WAITS_FOR_TICK,
     .run = run_broadcast,
     .resume = resume_broadcast,
     .write = write_broadcast,
     .read = read_broadcast,
-    .subject = subject_of_broadcast,
 };
 
 stance_result stn_stage_broadcast(stance_stage *stage, stn_call event, const char *tag,

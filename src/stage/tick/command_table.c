@@ -1,6 +1,5 @@
 #include "stage/tick/command_table.h"
 
-#include "base/text.h"
 #include "stage/tick/broadcast.h"
 #include "stage/tick/cue_commands.h"
 #include "stage/tick/input_queue.h"
@@ -8,7 +7,6 @@
 #include "stage/tick/spawn.h"
 #include "stage/tick/steering.h"
 #include "stage/tick/world_commands.h"
-#include <stdio.h>
 
 const stn_command_type *const stn_command_types[STN_COMMAND_KINDS] = {
     [STN_COMMAND_BROADCAST] = &stn_broadcast_command,
@@ -87,17 +85,4 @@ stance_result stn_command_read(stance_stage *stage, stn_reader *list, bool fleet
             memcpy(&room->spawn.user, user, sizeof(void *));
     }
     return body.failed ? stn_refuse(STANCE_BAD_FILE, "a stored call is damaged") : result;
-}
-
-void stn_command_describe(const stn_command *command, char text[STN_COMMAND_TEXT_SIZE]) {
-    const stn_command_type *type = stn_command_type_of(command);
-    const char *given = type->subject ? type->subject(command) : command->name;
-    char subject[STANCE_MAX_NAME + 1], quoted[sizeof subject + 3] = "";
-    if (stn_text_copy(subject, sizeof subject, given ? given : "") > 0)
-        (void)snprintf(quoted, sizeof quoted, " \"%s\"", subject);
-    if (stn_command_is_for_all(command))
-        (void)snprintf(text, STN_COMMAND_TEXT_SIZE, "%s%s for every target", type->name, quoted);
-    else
-        (void)snprintf(text, STN_COMMAND_TEXT_SIZE, "%s%s for target %ld", type->name, quoted,
-                       (long)command->target);
 }

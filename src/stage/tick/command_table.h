@@ -1,5 +1,5 @@
-/* The table of commands. A row says all that the stage knows of one kind: how it is run, written,
- * read and described, and when it has to wait. */
+/* The table of commands. A row says all that the stage knows of one kind: how it is run, written
+ * and read, and when it has to wait. */
 #ifndef STN_STAGE_TICK_COMMAND_TABLE_H
 #define STN_STAGE_TICK_COMMAND_TABLE_H
 
@@ -42,7 +42,6 @@ typedef stance_result stn_command_fn(stance_stage *stage, stn_target_ref ref,
                                      const stn_command *command);
 
 typedef struct {
-    const char *name;
     stn_addressee addressee;
     stn_command_timing timing;
     bool is_inert;     /* it reads no variable and runs none of the game's code */
@@ -57,8 +56,6 @@ typedef struct {
     /* `group` is the target's, and NULL for a spawn. */
     stance_result (*read)(stance_stage *stage, const stn_group *group, stn_reader *body,
                           stn_command *command, stn_command_room *room);
-    /* The name that it is about, in place of the command's own `name`. */
-    const char *(*subject)(const stn_command *command);
     /* In place of `timing`, for a kind whose commands differ. */
     stn_command_timing (*timing_of)(const stn_command *command);
 } stn_command_type;
@@ -82,10 +79,5 @@ bool stn_command_write(const stance_stage *stage, const stn_command *command, bo
  * only when the list itself is broken. */
 stance_result stn_command_read(stance_stage *stage, stn_reader *list, bool fleeting,
                                stn_command *command, stn_command_room *room);
-
-enum { STN_COMMAND_TEXT_SIZE = 2 * STANCE_MAX_NAME };
-
-/* Such as `cue "Walk" for target 3`. */
-void stn_command_describe(const stn_command *command, char text[STN_COMMAND_TEXT_SIZE]);
 
 #endif

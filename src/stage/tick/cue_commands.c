@@ -46,18 +46,12 @@ static stance_result read_cue_command(stance_stage *stage, const stn_group *grou
     return stn_ok();
 }
 
-static const char *subject_of_cue(const stn_command *command) {
-    return command->cue->name;
-}
-
 const stn_command_type stn_cue_command = {
-    .name = "cue",
     .timing = STN_WAITS_FOR_TICK,
     .run = run_cue_command,
     .resume = run_cue_command,
     .write = write_cue_command,
     .read = read_cue_command,
-    .subject = subject_of_cue,
 };
 
 static stance_result run_cancel_command(stance_stage *stage, stn_target_ref ref,
@@ -67,7 +61,6 @@ static stance_result run_cancel_command(stance_stage *stage, stn_target_ref ref,
 }
 
 const stn_command_type stn_cancel_command = {
-    .name = "cancel",
     .timing = STN_WAITS_FOR_TICK,
     .plain.most_number = STN_CUE_KINDS - 1,
     .run = run_cancel_command,
@@ -81,21 +74,18 @@ static stance_result run_control_command(stance_stage *stage, stn_target_ref ref
 }
 
 const stn_command_type stn_speed_command = {
-    .name = "speed",
     .is_inert = true,
     .plain.values = 1,
     .run = run_control_command,
 };
 
 const stn_command_type stn_blend_command = {
-    .name = "blend",
     .is_inert = true,
     .plain.values = 2,
     .run = run_control_command,
 };
 
 const stn_command_type stn_weight_command = {
-    .name = "weight",
     .is_inert = true,
     .plain.values = 1,
     .run = run_control_command,

@@ -49,7 +49,6 @@ static stance_result resume_input(stance_stage *stage, stn_target_ref ref,
 }
 
 const stn_command_type stn_input_command = {
-    .name = "input",
     .addressee = STN_FOR_ANY_OR_ALL,
     .timing = STN_NEVER_WAITS,
     .is_inert = true,

@@ -1,5 +1,6 @@
 #include "stage/tick/machine_commands.h"
 
+#include "machine/call_format.h"
 #include "stage/cues/instance_list.h"
 #include "stage/tick/host.h"
 #include "stage/world/signals.h"
@@ -35,10 +36,6 @@ static stance_result read_call_command(stance_stage *stage, const stn_group *gro
     return stn_call_read(&room->call, group->chart, body);
 }
 
-static const char *subject_of_call(const stn_command *command) {
-    return command->call->name;
-}
-
 static stn_command_timing timing_of_call(const stn_command *command) {
     stn_call_kind kind = command->call->kind;
     if (stn_call_traits(kind) & STN_CALL_IS_IMMEDIATE)
@@ -47,12 +44,10 @@ static stn_command_timing timing_of_call(const stn_command *command) {
 }
 
 const stn_command_type stn_call_command = {
-    .name = "call",
     .run = run_call_command,
     .resume = resume_call_command,
     .write = write_call_command,
     .read = read_call_command,
-    .subject = subject_of_call,
     .timing_of = timing_of_call,
 };
 
@@ -79,7 +74,6 @@ static stance_result run_signal_command(stance_stage *stage, stn_target_ref ref,
 }
 
 const stn_command_type stn_signal_command = {
-    .name = "signal",
     .plain = {.most_number = UINT32_MAX, .longest_name = STANCE_MAX_NAME, .needs_name = true},
     .run = run_signal_command,
     .resume = run_signal_command,
@@ -112,7 +106,6 @@ static stance_result read_data_command(stance_stage *stage, const stn_group *gro
 }
 
 const stn_command_type stn_data_command = {
-    .name = "data",
     .is_inert = true,
     .run = run_data_command,
     .write = write_data_command,
@@ -127,7 +120,6 @@ static stance_result run_user_command(stance_stage *stage, stn_target_ref ref,
 }
 
 const stn_command_type stn_user_command = {
-    .name = "user",
     .is_inert = true,
     .carries_user = true,
     .run = run_user_command,

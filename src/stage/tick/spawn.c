@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "machine/crowd/workspace.h"
 #include "machine/removal.h"
+#include "stage/cues/defaults.h"
 #include "stage/cues/instance.h"
 #include "stage/cues/instance_list.h"
 #include "stage/cues/rig_binding.h"
@@ -161,19 +162,13 @@ static stance_result read_spawn_command(stance_stage *stage, const stn_group *no
     return stn_ok();
 }
 
-static const char *subject_of_spawn(const stn_command *command) {
-    return command->spawn->name;
-}
-
 const stn_command_type stn_spawn_command = {
-    .name = "spawn",
     .addressee = STN_FOR_AWAITED,
     .timing = STN_WAITS_FOR_END,
     .carries_user = true,
     .run = admit_target,
     .write = write_spawn_command,
     .read = read_spawn_command,
-    .subject = subject_of_spawn,
 };
 
 stance_result stn_stage_spawn_command(stance_stage *stage, stn_command *command) {
@@ -221,7 +216,6 @@ static stance_result run_remove_command(stance_stage *stage, stn_target_ref ref,
 }
 
 const stn_command_type stn_remove_command = {
-    .name = "remove",
     .timing = STN_WAITS_FOR_END,
     .run = run_remove_command,
 };

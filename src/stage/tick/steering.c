@@ -1,5 +1,6 @@
 #include "stage/tick/steering.h"
 
+#include "anim/playback/actions.h"
 #include "anim/pose/joints.h"
 #include "base/text.h"
 #include "stage/cues/instance.h"
@@ -31,7 +32,6 @@ static stance_result run_steer_command(stance_stage *stage, stn_target_ref ref,
 }
 
 const stn_command_type stn_steer_command = {
-    .name = "steer",
     .timing = STN_WAITS_FOR_TICK,
     .plain = {.values = 1, .most_number = STN_STEER_INERTIAL_FADE},
     .run = run_steer_command,

@@ -1,6 +1,7 @@
 /* The statement that spawns a target. */
 #include "stage/tick/statements.h"
 
+#include "chart/symbols.h"
 #include "stage/cues/rig_binding.h"
 #include "stage/tick/command.h"
 #include "stage/tick/groups.h"

@@ -20,7 +20,6 @@ static stance_result run_position_command(stance_stage *stage, stn_target_ref re
 }
 
 const stn_command_type stn_position_command = {
-    .name = "position",
     .is_inert = true,
     .plain.values = 3,
     .run = run_position_command,
@@ -37,7 +36,6 @@ static stance_result run_slide_command(stance_stage *stage, stn_target_ref ref,
 }
 
 const stn_command_type stn_slide_command = {
-    .name = "slide",
     .is_inert = true,
     .plain.values = 3,
     .run = run_slide_command,
@@ -50,7 +48,6 @@ static stance_result run_yaw_command(stance_stage *stage, stn_target_ref ref,
 }
 
 const stn_command_type stn_yaw_command = {
-    .name = "yaw",
     .is_inert = true,
     .plain.values = 1,
     .run = run_yaw_command,
@@ -77,7 +74,6 @@ static stance_result read_shape_command(stance_stage *stage, const stn_group *gr
 }
 
 const stn_command_type stn_shape_command = {
-    .name = "shape",
     .is_inert = true,
     .run = run_shape_command,
     .write = write_shape_command,
@@ -91,7 +87,6 @@ static stance_result run_tag_command(stance_stage *stage, stn_target_ref ref,
 }
 
 const stn_command_type stn_tag_command = {
-    .name = "tag",
     .is_inert = true,
     .plain.longest_name = STANCE_MAX_TAG,
     .run = run_tag_command,
@@ -104,7 +99,6 @@ static stance_result run_contact_command(stance_stage *stage, stn_target_ref ref
 }
 
 const stn_command_type stn_contact_command = {
-    .name = "contact",
     .addressee = STN_FOR_AWAITED,
     .timing = STN_WAITS_FOR_END,
     .plain.most_number = 1,
@@ -121,7 +115,6 @@ static stance_result run_shared_command(stance_stage *stage, stn_target_ref ref,
 }
 
 const stn_command_type stn_shared_command = {
-    .name = "shared",
     .addressee = STN_FOR_ANY_OR_ALL,
     .timing = STN_NEVER_WAITS,
     .is_inert = true,

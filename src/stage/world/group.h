@@ -92,7 +92,8 @@ static inline uint32_t stn_group_next_marked(const stn_group *group, stn_mark ma
         uint64_t rest = group->parts.marks[mark][row / 64] >> (row % 64);
         if (rest & 1)
             return row;
-        row = rest == 0 ? (row | 63) + 1 : row + ((rest & 0xff) ? 1 : 8);
+        uint32_t step = (rest & 0xff) ? 1 : 8;
+        row = rest == 0 ? (row | 63) + 1 : row + step;
     }
     return end;
 }

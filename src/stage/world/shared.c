@@ -1,6 +1,7 @@
 #include "stage/world/shared.h"
 
 #include "base/text.h"
+#include "chart/symbols.h"
 #include "stage/world/stage.h"
 
 #include <math.h>

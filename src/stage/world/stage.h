@@ -224,11 +224,4 @@ static inline stance_result stn_stage_check_not_frozen(const stance_stage *stage
         "an observer cannot change a stage that is being restored, loaded or reloaded");
 }
 
-/* Visits every payload that waits in a machine or for the next tick. */
-void stn_stage_visit_payloads(const stance_stage *stage,
-                              void (*visit)(const void *payload, size_t size, void *data),
-                              void *data);
-/* Refuses when one of them is not fit for a snapshot or a save. */
-stance_result stn_stage_check_payloads(const stance_stage *stage);
-
 #endif

@@ -1,4 +1,4 @@
-/* Jobs that once cost more for each item as they grew. Each is timed at two sizes. */
+/* Jobs whose cost for each item must not rise as they grow. Each is timed at two sizes. */
 #include "scaling.h"
 
 #include <stdio.h>

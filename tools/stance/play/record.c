@@ -11,9 +11,9 @@
 enum { TIME_COLUMNS_WIDTH = 17, LEAST_TARGET_WIDTH = 6, MOST_TARGET_WIDTH = 24 };
 
 static int target_width(const cli_log *log) {
-    return log->target_width < LEAST_TARGET_WIDTH  ? LEAST_TARGET_WIDTH
-           : log->target_width > MOST_TARGET_WIDTH ? MOST_TARGET_WIDTH
-                                                   : log->target_width;
+    if (log->target_width < LEAST_TARGET_WIDTH)
+        return LEAST_TARGET_WIDTH;
+    return log->target_width > MOST_TARGET_WIDTH ? MOST_TARGET_WIDTH : log->target_width;
 }
 
 /* A script's text cannot steer the terminal or pass for another row. Returns the characters. */

@@ -1,10 +1,12 @@
-/* The steps that ask a target something: `expect` and `print`. */
-#include "play/record.h"
-#include "play/scenario.h"
+#include "play/scenario_ask.h"
 
+#include "play/record.h"
+
+#include "base/caret.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "cli.h"
+#include "play/scenario_verbs.h"
 
 #include <inttypes.h>
 #include <stance/explain.h>

@@ -1,8 +1,13 @@
-#include "play/scenario.h"
+#include "play/scenario_read.h"
 
+#include "base/caret.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "cli.h"
+#include "play/scenario_ask.h"
+#include "play/scenario_settings.h"
+#include "play/scenario_verbs.h"
+#include "play/scenario_words.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,5 +1,6 @@
-/* The lines of a scenario that have no tick, such as `script fight.bas`. */
-#include "play/scenario.h"
+#include "play/scenario_settings.h"
+
+#include "play/scenario_words.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,9 @@
-#include "play/scenario.h"
+#include "play/scenario_verbs.h"
 
 #include "base/text.h"
 #include "play/live.h"
+#include "play/scenario_ask.h"
+#include "play/scenario_words.h"
 
 #include <stance/inspect.h>
 #include <string.h>

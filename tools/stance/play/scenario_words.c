@@ -1,5 +1,4 @@
-/* What a step's arguments mean to a chart. */
-#include "play/scenario.h"
+#include "play/scenario_words.h"
 
 #include "base/number.h"
 #include "base/text.h"

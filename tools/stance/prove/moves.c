@@ -1,6 +1,10 @@
 #include "prove/moves.h"
 
 #include "base/number.h"
+#include "play/scenario_read.h"
+#include "play/scenario_verbs.h"
+#include "play/scenario_words.h"
+#include "prove/survey_terms.h"
 #include "prove/text.h"
 
 #include <inttypes.h>

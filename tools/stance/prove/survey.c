@@ -1,6 +1,8 @@
 /* The survey of states, rules and statements. */
 #include "prove/survey.h"
 
+#include "prove/survey_terms.h"
+
 #include <math.h>
 #include <string.h>
 

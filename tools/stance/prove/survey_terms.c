@@ -1,5 +1,4 @@
-/* The survey of expressions and of the events that rules listen for. */
-#include "prove/survey.h"
+#include "prove/survey_terms.h"
 
 #include "base/text.h"
 
@@ -382,9 +381,9 @@ unsigned survey_event(survey *found, chart_facts *facts, const char *event, inpu
         return 0;
     if (IS_ONE_OF(kind, "strike", "cue"))
         return ON_OTHERS;
-    unsigned contact = IS_ONE_OF(kind, "collide", "separate")
-                           ? survey_contact(found, facts, *rest == '*' ? "" : rest)
-                           : ON_GAME;
+    unsigned contact = ON_GAME;
+    if (IS_ONE_OF(kind, "collide", "separate"))
+        contact = survey_contact(found, facts, *rest == '*' ? "" : rest);
     if (contact != ON_GAME)
         return contact;
     if (strchr(event, '*')) {

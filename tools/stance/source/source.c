@@ -1,5 +1,6 @@
 #include "source/source.h"
 
+#include "base/caret.h"
 #include "base/error.h"
 #include "base/number.h"
 #include "base/source.h"

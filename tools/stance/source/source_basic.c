@@ -1,3 +1,4 @@
+/* Charts from an AntBASIC script. */
 #include "source/source.h"
 
 #include "cli.h"

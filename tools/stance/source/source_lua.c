@@ -1,3 +1,4 @@
+/* Charts from a Lua or Luau script. */
 #include "source/source.h"
 
 #ifdef STANCE_HAS_LUA

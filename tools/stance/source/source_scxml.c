@@ -1,3 +1,4 @@
+/* Charts from an SCXML document. */
 #include "source/source.h"
 
 #ifdef STANCE_HAS_SCXML

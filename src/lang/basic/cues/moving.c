@@ -40,7 +40,9 @@ static void read_tween_easing(stn_loader *loader, stance_tween *tween) {
     bool starts_time = loader->token[1].kind == STN_TOKEN_NUMBER;
     bool in = !starts_time && stn_load_take(loader, "IN");
     bool out = stn_load_take(loader, "OUT");
-    tween->ease = in == out ? STANCE_EASE_IN_OUT : in ? STANCE_EASE_IN : STANCE_EASE_OUT;
+    tween->ease = STANCE_EASE_IN_OUT;
+    if (in != out)
+        tween->ease = in ? STANCE_EASE_IN : STANCE_EASE_OUT;
     if (!named)
         take_curve_name(loader, &tween->curve);
 }

@@ -84,11 +84,13 @@ static void read_play_rate_option(stn_loader *loader, stance_play *play) {
 static void read_play_option(stn_loader *loader, stance_play *play, play_word word) {
     switch (word) {
     case PLAY_WORD_ONCE:
+        play->mode = STANCE_PLAY_ONCE;
+        break;
     case PLAY_WORD_HOLD:
+        play->mode = STANCE_PLAY_HOLD;
+        break;
     case PLAY_WORD_LOOP:
-        play->mode = word == PLAY_WORD_LOOP   ? STANCE_PLAY_LOOP
-                     : word == PLAY_WORD_HOLD ? STANCE_PLAY_HOLD
-                                              : STANCE_PLAY_ONCE;
+        play->mode = STANCE_PLAY_LOOP;
         break;
     case PLAY_WORD_FADE:
         read_play_fades(loader, play);

@@ -1,6 +1,7 @@
 #include "lang/basic/expressions/amounts.h"
 
 #include "base/number.h"
+#include "chart/symbols.h"
 #include "lang/basic/expressions/lookup.h"
 #include "lang/basic/expressions/phrase.h"
 #include "lang/basic/text/cursor.h"

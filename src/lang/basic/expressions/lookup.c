@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "chart/expression/words.h"
+#include "chart/lookup.h"
+#include "chart/symbols.h"
 #include "chart/values.h"
 #include "lang/basic/text/cursor.h"
 #include "lang/basic/text/problems.h"

@@ -1,6 +1,9 @@
 #include "lang/basic/expressions/phrase.h"
 
 #include "chart/expression/words.h"
+#include "chart/lookup.h"
+#include "chart/symbols.h"
+#include "chart/vocabulary.h"
 #include "lang/basic/expressions/body_names.h"
 #include "lang/basic/expressions/lookup.h"
 #include "lang/basic/expressions/trigger_words.h"
@@ -183,9 +186,11 @@ static void open_bracket(phrase_reader *reader, bool is_other_in) {
 
 static void refuse_inner_trigger(stn_loader *loader) {
     const stn_token *token = loader->token;
-    const char *advice = STN_TOKEN_IN(token, "PRESSED", "RELEASED") ? "; HELD can go anywhere"
-                         : stn_token_is(token, "AFTER")             ? "; TIME can go anywhere"
-                                                                    : "";
+    const char *advice = "";
+    if (STN_TOKEN_IN(token, "PRESSED", "RELEASED"))
+        advice = "; HELD can go anywhere";
+    else if (stn_token_is(token, "AFTER"))
+        advice = "; TIME can go anywhere";
     stn_load_fail(loader, token,
                   "%.*s is a trigger, not a value: give it a WHEN of its own, and join any "
                   "condition to it with AND%s",

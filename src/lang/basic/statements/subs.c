@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "chart/expression/words.h"
+#include "chart/symbols.h"
 #include "lang/basic/cues/draft.h"
 #include "lang/basic/expressions/lookup.h"
 #include "lang/basic/expressions/phrase.h"

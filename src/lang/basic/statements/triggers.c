@@ -1,5 +1,6 @@
 #include "lang/basic/statements/triggers.h"
 
+#include "chart/symbols.h"
 #include "chart/values.h"
 #include "lang/basic/cues/boxes.h"
 #include "lang/basic/declarations/model.h"

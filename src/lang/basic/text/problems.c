@@ -1,5 +1,6 @@
 #include "lang/basic/text/problems.h"
 
+#include "base/caret.h"
 #include "base/text.h"
 
 #include <stdlib.h>

@@ -1,8 +1,12 @@
-/* A lone animator, made from what a chart says of its targets, and the methods that change it. */
-#include "lang/lua/animation/animation.h"
+#include "lang/lua/animation/animator.h"
+
+#include "lang/lua/animation/questions.h"
+#include "lang/lua/define/cues.h"
 #include "lang/lua/define/posing.h"
 #include "lang/lua/finalizers.h"
 #include "lang/lua/methods.h"
+#include "lang/lua/module.h"
+#include "lang/lua/target.h"
 
 #include <stance/strike.h>
 

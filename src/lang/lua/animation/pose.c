@@ -1,5 +1,8 @@
 #include "lang/lua/animation/pose.h"
 
+#include "lang/lua/animation/questions.h"
+#include "lang/lua/module.h"
+
 #include <math.h>
 
 static void release_pose(void *record) {

@@ -1,5 +1,7 @@
-/* What a script can ask of any animator. */
-#include "lang/lua/animation/animation.h"
+#include "lang/lua/animation/questions.h"
+
+#include "lang/lua/animation/animator.h"
+#include "lang/lua/animation/sampling.h"
 
 #include <stance/posing.h>
 

@@ -1,5 +1,8 @@
-/* The method `pose`, with its ground and its outside pose. */
+#include "lang/lua/animation/sampling.h"
+
+#include "lang/lua/animation/animator.h"
 #include "lang/lua/animation/pose.h"
+#include "lang/lua/animation/questions.h"
 
 #include <math.h>
 

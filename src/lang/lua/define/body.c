@@ -1,7 +1,7 @@
-/* What a definition gives its targets: a rig with clips and markers, an animator, a tag, a shape
- * and a place. */
+#include "lang/lua/define/body.h"
+
 #include "lang/lua/define/boxes.h"
-#include "lang/lua/define/chart.h"
+#include "lang/lua/define/cues.h"
 #include "lang/lua/define/rig_files.h"
 
 void stn_lua_read_shape(const stn_reading *reading, int table, stance_shape *shape) {

@@ -1,7 +1,14 @@
 /* state.define, and the methods of a chart. */
 #include "lang/lua/animation/animation.h"
+#include "lang/lua/animation/animator.h"
+#include "lang/lua/changes.h"
+#include "lang/lua/define/body.h"
 #include "lang/lua/define/extend.h"
+#include "lang/lua/define/hooks.h"
+#include "lang/lua/define/states.h"
+#include "lang/lua/define/transitions.h"
 #include "lang/lua/methods.h"
+#include "lang/lua/module.h"
 
 #include <stdlib.h>
 

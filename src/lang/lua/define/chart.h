@@ -50,42 +50,6 @@ void stn_lua_start_author(stn_lua_author *author, lua_State *lua, const char *fu
 /* Has the chart keep the value at `index`, and gives its number. 0 for index 0. */
 int stn_lua_author_keep(const stn_lua_author *author, int index);
 
-/* The callbacks' `data`: the numbers of the kept functions, 0 where there is none. */
-typedef struct {
-    stn_lua_chart *record;
-    int enter, update, exit, event; /* a rule's action is `enter` */
-    int test;                       /* a condition, a guard or a function for expressions */
-} stn_lua_hooks;
-
-stn_lua_hooks *stn_lua_make_hooks(const stn_lua_author *author);
-void stn_lua_on_enter(stance_machine *machine, void *data);
-void stn_lua_on_update(stance_machine *machine, double seconds, void *data);
-void stn_lua_on_exit(stance_machine *machine, void *data);
-bool stn_lua_on_event(stance_machine *machine, const stance_event *event, void *data);
-bool stn_lua_on_condition(const stance_machine *machine, void *data);
-bool stn_lua_on_guard(const stance_machine *machine, const stance_transition *transition,
-                      void *data);
-double stn_lua_on_function(stance_machine *machine, const stance_argument *arguments, size_t count,
-                           void *data);
-
-/* These push tables for scripts. The machine's object is at `object`. */
-void stn_lua_push_transition(lua_State *lua, int object, const stance_transition *transition);
-void stn_lua_push_event(lua_State *lua, int object, const stance_event *event);
-
-/* Each reads a field of a chart's definition. */
-void stn_lua_read_states(stn_lua_author *author, int table);
-void stn_lua_read_transitions(stn_lua_author *author, int table, stance_state_id scope);
-void stn_lua_read_target_defaults(stn_lua_author *author, int table);
-
-void stn_lua_read_guard(stn_lua_author *author, int table, const char *state, stance_gate gate);
-/* The event that a name or a trigger at `table[key]` stands for, or NULL. */
-const char *stn_lua_read_event(const stn_lua_author *author, int table, const char *key);
-/* The cues among the fields of a state or a transition, in pushed memory. */
-stance_statements stn_lua_read_cues(stn_lua_author *author, int table, stance_state_id scope);
-/* The statements of `table[key]`, if that is text, and then the cues, which may use what those have
- * worked out. In pushed memory. */
-stance_statements stn_lua_read_statements(const stn_reading *reading, int table, const char *key,
-                                          stance_statements cues);
 #define STN_LUA_CUES_NEED_A_STAGE                                                                  \
     "a lone machine cannot play cues; spawn this chart on a stage, from state.stage()"
 #define STN_LUA_CUE_FIELDS                                                                         \
@@ -95,22 +59,8 @@ stance_statements stn_lua_read_statements(const stn_reading *reading, int table,
         .name = "sequence"                                                                         \
     }
 
-/* Descriptions that both definitions and methods take. They may push memory. */
-void stn_lua_read_play(const stn_reading *reading, int table, stance_play *play);
-void stn_lua_read_tween(const stn_reading *reading, int table, stance_tween *tween);
-void stn_lua_read_motion(const stn_reading *reading, int table, stance_motion *motion);
-void stn_lua_read_turn(const stn_reading *reading, int table, stance_turn *turn);
-void stn_lua_read_knockback(const stn_reading *reading, int table, stance_knockback *shove);
-/* A target, or an expression for one. */
-void stn_lua_read_other_target(lua_State *lua, int index, stance_target *target,
-                               const char **expression);
-void stn_lua_read_gait(const stn_reading *reading, int table, stance_gait *gait);
-void stn_lua_read_shape(const stn_reading *reading, int table, stance_shape *shape);
-
 extern const char *const stn_lua_gates[];
 extern const stn_lua_function stn_lua_chart_functions[], stn_lua_chart_methods[];
 extern const stn_lua_function stn_lua_trigger_functions[];
-int stn_lua_add_state(lua_State *lua);
-int stn_lua_add_transition(lua_State *lua);
 
 #endif

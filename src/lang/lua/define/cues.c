@@ -1,6 +1,6 @@
-/* Cues, as a definition or a method describes them. */
+#include "lang/lua/define/cues.h"
+
 #include "lang/lua/define/boxes.h"
-#include "lang/lua/define/chart.h"
 #include "lang/lua/define/posing.h"
 
 #include <float.h>

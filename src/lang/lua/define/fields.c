@@ -1,6 +1,7 @@
 #include "lang/lua/define/fields.h"
 
 #include "base/text.h"
+#include "lang/lua/module.h"
 
 #include <float.h>
 #include <math.h>
@@ -129,7 +130,9 @@ static bool is_whole(lua_State *lua, int index, double low, double high) {
 }
 
 static float to_float(double number) {
-    return fabs(number) > FLT_MAX ? (number > 0 ? INFINITY : -INFINITY) : (float)number;
+    if (fabs(number) > FLT_MAX)
+        return number > 0 ? INFINITY : -INFINITY;
+    return (float)number;
 }
 
 bool stn_lua_to_vector(lua_State *lua, int index, stance_vec3 *vector, const char **texts) {

@@ -1,5 +1,5 @@
-/* The C callbacks that stand for a chart's Lua functions. */
-#include "lang/lua/define/chart.h"
+#include "lang/lua/define/hooks.h"
+
 #include "lang/lua/payload.h"
 
 stn_lua_hooks *stn_lua_make_hooks(const stn_lua_author *author) {

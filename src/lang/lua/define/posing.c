@@ -1,6 +1,7 @@
 #include "lang/lua/define/posing.h"
 
 #include "base/number.h"
+#include "lang/lua/define/cues.h"
 
 #include <float.h>
 

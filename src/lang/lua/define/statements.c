@@ -1,5 +1,4 @@
-/* Text in place of a callback, such as "hp -= 1; spark(hp)", which the chart keeps as data. */
-#include "lang/lua/define/chart.h"
+#include "lang/lua/define/statements.h"
 
 static const char statement_blanks[] = " \t\r\n";
 

@@ -1,8 +1,10 @@
-/* A definition's states. They are all added first, so that their rules, guards and cues may name
- * any of them. */
-#include "lang/lua/define/chart.h"
+#include "lang/lua/define/states.h"
 
+#include "lang/lua/define/cues.h"
 #include "lang/lua/define/deeds.h"
+#include "lang/lua/define/hooks.h"
+#include "lang/lua/define/statements.h"
+#include "lang/lua/define/transitions.h"
 #include <stance/prove.h>
 
 static const char *const history_names[] = {"none", "shallow", "deep", NULL};

@@ -1,7 +1,10 @@
-/* A definition's transitions, and the triggers that they wait for. A trigger is a plain table. */
-#include "lang/lua/define/chart.h"
+#include "lang/lua/define/transitions.h"
+
+#include "lang/lua/define/cues.h"
 #include "lang/lua/define/deeds.h"
+#include "lang/lua/define/hooks.h"
 #include "lang/lua/define/posing.h"
+#include "lang/lua/define/statements.h"
 #include "lang/lua/payload.h"
 
 #include <stdio.h>

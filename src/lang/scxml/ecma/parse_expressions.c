@@ -1,5 +1,4 @@
-/* Expressions, by rising precedence from the bottom of the file. */
-#include "lang/scxml/ecma/parser.h"
+#include "lang/scxml/ecma/parse_expressions.h"
 
 #include "base/error.h"
 #include "base/text.h"

@@ -1,7 +1,9 @@
-/* Scripts, and the way into the parser. */
+#include "lang/scxml/ecma/parse_statements.h"
+
 #include "lang/scxml/ecma/parser.h"
 
 #include "base/error.h"
+#include "lang/scxml/ecma/parse_expressions.h"
 
 static stn_es_node *parse_statement(stn_es_parser *parser);
 

@@ -38,7 +38,5 @@ stn_es_node *stn_es_node_of(stn_es_parser *parser, stn_es_kind kind, const char 
                             stn_es_node *first);
 
 stn_es_node *stn_es_parse_identifier(stn_es_parser *parser);
-stn_es_node *stn_es_parse_assignment(stn_es_parser *parser); /* an expression with no comma */
-stn_es_node *stn_es_parse_expression(stn_es_parser *parser);
 
 #endif

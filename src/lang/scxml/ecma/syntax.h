@@ -63,10 +63,6 @@ typedef struct {
     bool unusual;         /* a chart would misread some part of it */
 } stn_es_parsed;
 
-/* The tree points into the source. What cannot be read is one STN_ES_INVALID or UNSUPPORTED. */
-stn_es_parsed stn_es_parse(stn_arena *arena, const stance_allocator *allocator, const char *source,
-                           bool script);
-
 /* Whether it can name a variable. */
 bool stn_es_is_identifier(const char *name);
 

@@ -46,7 +46,7 @@ typedef struct stn_es_object {
 typedef enum {
     STN_ES_FINE,
     STN_ES_THROWN, /* ECMAScript would throw here too */
-    STN_ES_STUCK   /* ECMAScript has an answer, which we cannot give */
+    STN_ES_STUCK   /* ECMAScript has an answer, which this subset cannot give */
 } stn_es_outcome;
 
 typedef struct {

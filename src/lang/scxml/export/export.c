@@ -6,6 +6,9 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "lang/scxml/export/ids.h"
+#include "lang/scxml/export/rules.h"
+#include "lang/scxml/export/statements.h"
 
 #include <math.h>
 #include <stance/prove.h>

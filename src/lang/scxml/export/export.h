@@ -27,20 +27,4 @@ typedef struct {
 /* Reports that the current state has `what`, with a `name` in quotes unless that is NULL. */
 void stn_export_omit(stn_export *exporter, stance_place place, const char *what, const char *name);
 
-/* Fills in `states`. False when out of memory. */
-bool stn_export_choose_ids(stn_export *exporter);
-/* The nearest thing to `name` that XML takes as an id. "" when out of memory. */
-const char *stn_export_plain_name(stn_export *exporter, const char *name);
-
-/* An id for a variable that ECMAScript takes, which is nearly always its name. */
-const char *stn_export_variable_id(stn_export *exporter, const char *name);
-
-/* These write attributes. */
-void stn_export_targets(stn_export *exporter, const char *attribute, const stance_rule_info *rule);
-void stn_export_events(stn_export *exporter, const char *const *events, uint32_t count, bool heard);
-
-/* These write elements. */
-void stn_export_statements(stn_export *exporter, stance_statement_list statements);
-void stn_export_rules(stn_export *exporter, stance_rule_list rules);
-
 #endif

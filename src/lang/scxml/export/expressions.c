@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "lang/scxml/ecma/object.h"
+#include "lang/scxml/export/ids.h"
 
 #include <math.h>
 #include <string.h>

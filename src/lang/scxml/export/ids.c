@@ -1,5 +1,4 @@
-/* A state's name may be any text and is unique only among its siblings. An id is neither. */
-#include "lang/scxml/export/export.h"
+#include "lang/scxml/export/ids.h"
 
 #include "lang/scxml/ecma/library.h"
 #include "lang/scxml/ecma/object.h"

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "lang/scxml/vocabulary.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,9 +1,10 @@
-/* Rules as transitions. An option is written only where an import would assume otherwise. */
-#include "lang/scxml/export/export.h"
+#include "lang/scxml/export/rules.h"
 
 #include "lang/scxml/export/expressions.h"
 
 #include "base/number.h"
+#include "lang/scxml/export/ids.h"
+#include "lang/scxml/export/statements.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,8 @@
-/* Statements as executable content. */
-#include "lang/scxml/export/export.h"
+#include "lang/scxml/export/statements.h"
 
 #include "lang/scxml/export/expressions.h"
+#include "lang/scxml/export/ids.h"
+#include "lang/scxml/export/rules.h"
 
 static bool has_data(const stance_statement_info *statement) {
     return statement->arguments.text != NULL;

@@ -1,8 +1,10 @@
 #include "lang/scxml/import/actions.h"
 
+#include "lang/scxml/attributes.h"
 #include "lang/scxml/import/data.h"
 #include "lang/scxml/import/names.h"
 #include "lang/scxml/import/values.h"
+#include "lang/scxml/vocabulary.h"
 
 static stn_action *make_action(stn_import *importer, stn_action_kind kind, stance_place place) {
     return stn_import_keep(importer, &(stn_action){.kind = kind, .place = place},

@@ -1,6 +1,7 @@
 #include "lang/scxml/import/data.h"
 
 #include "base/text.h"
+#include "lang/scxml/attributes.h"
 #include "lang/scxml/import/facts.h"
 #include "lang/scxml/import/notation.h"
 

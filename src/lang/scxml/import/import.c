@@ -5,11 +5,13 @@
 #include "base/file.h"
 #include "base/source.h"
 #include "base/text.h"
+#include "lang/scxml/attributes.h"
 #include "lang/scxml/import/actions.h"
 #include "lang/scxml/import/data.h"
 #include "lang/scxml/import/names.h"
 #include "lang/scxml/import/rules.h"
 #include "lang/scxml/session/events.h"
+#include "lang/scxml/vocabulary.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "lang/scxml/ecma/library.h"
 #include "lang/scxml/ecma/object.h"
+#include "lang/scxml/ecma/parse_statements.h"
 #include "lang/scxml/import/data.h"
 #include "lang/scxml/import/notation.h"
 #include "lang/scxml/import/values.h"
@@ -345,7 +346,8 @@ static void make_builtin(scope *in, stn_es_node *call, const stn_es_builtin *bui
 
 static void resolve_method(scope *in, stn_es_node *call) {
     const char *owner = owner_of(in, call->first), *key = key_of(call->first);
-    const stn_es_builtin *builtin = key ? stn_es_find_builtin(owner ? owner : "", key) : NULL;
+    const char *prefix = owner ? owner : "";
+    const stn_es_builtin *builtin = key ? stn_es_find_builtin(prefix, key) : NULL;
     if (builtin) {
         make_builtin(in, call, builtin, owner ? NULL : call->first->first);
     } else if (owner && !strcmp(owner, "Math") && !strcmp(key, "random") && !call->first->next) {

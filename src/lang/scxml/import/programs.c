@@ -4,6 +4,8 @@
 #include "lang/scxml/import/labels.h"
 #include "lang/scxml/import/notation.h"
 #include "lang/scxml/import/values.h"
+#include "lang/scxml/session/actions.h"
+#include "lang/scxml/vocabulary.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,9 @@
 #include "lang/scxml/import/rules.h"
 
+#include "lang/scxml/attributes.h"
 #include "lang/scxml/import/programs.h"
 #include "lang/scxml/import/statements.h"
+#include "lang/scxml/vocabulary.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "lang/scxml/import/statements.h"
 
+#include "lang/scxml/attributes.h"
 #include "lang/scxml/import/facts.h"
 #include "lang/scxml/import/notation.h"
 #include "lang/scxml/import/programs.h"

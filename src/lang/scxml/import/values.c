@@ -2,7 +2,10 @@
 
 #include "base/file.h"
 #include "base/source.h"
+#include "lang/scxml/attributes.h"
 #include "lang/scxml/ecma/json.h"
+#include "lang/scxml/ecma/parse_statements.h"
+#include "lang/scxml/vocabulary.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
-/* Runs executable content. An error becomes an event, and ends the block that it is in. */
-#include "lang/scxml/session/model.h"
+#include "lang/scxml/session/actions.h"
 
 #include "base/text.h"
+#include "lang/scxml/attributes.h"
 #include "lang/scxml/ecma/object.h"
 #include "lang/scxml/session/evaluate.h"
 #include "lang/scxml/session/events.h"

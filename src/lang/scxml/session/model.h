@@ -95,8 +95,4 @@ static inline bool stn_model_keeps_memory(const stn_model *model) {
            model->makes_ids;
 }
 
-/* `data` is a stn_program. Its arguments are the values of the program's STN_ES_WORD nodes. */
-double stn_program_run(stance_machine *machine, const stance_argument *arguments, size_t count,
-                       void *data);
-
 #endif
