@@ -110,7 +110,7 @@ static void compare_plantings(const limb_places *from, const limb_places *to, in
         for (last = first; last + 1 < count; last++)
             if (from[last].at[side][joint].y > fmin(lowest + 0.05, 0.2) ||
                 distance(from[last].at[side][joint], from[last + 1].at[side][joint]) >
-                    0.15 / SAMPLES_A_SECOND)
+                    0.3 / SAMPLES_A_SECOND)
                 break;
         int size = last - first + 1;
         likeness->plantings += size > 3;

@@ -31,7 +31,7 @@ typedef struct {
 } test_likeness;
 
 /* A foot is planted while its ankle or its toes are within 5 cm of their lowest and slower than
- * 0.15 m/s. */
+ * 0.3 m/s. */
 test_likeness compare_clips(const test_body *source, int clip, const test_body *target, int copy);
 
 #endif

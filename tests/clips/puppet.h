@@ -53,6 +53,6 @@ stance_rig *puppet_create(puppet_desc desc);
 /* Of every pose of the figure's clips on a puppet, retargeted, trimmed and mirrored; 0 on failure.
  */
 uint64_t puppet_baked_hash(void);
-#define PUPPET_BAKED_HASH UINT64_C(0xf64205705c53d6c7)
+#define PUPPET_BAKED_HASH UINT64_C(0x479b99b5044d942c)
 
 #endif

@@ -2,7 +2,7 @@
 
 /* A foot is planted when it is this low and this slow, in lengths of the source's leg. */
 #define PLANT_HEIGHT 0.2
-#define PLANT_SPEED 0.75
+#define PLANT_SPEED 1.1
 #define PLANT_BLIP_SECONDS 0.1 /* a tremor this short, or a pause half as long, is ignored */
 /* A planted foot that goes further and faster than these is walking on the spot. */
 #define PLANT_CREEP 0.3
