@@ -123,7 +123,8 @@ TEST(every_clause_of_a_long_condition_is_explained) {
         when = test_format("%s or hp < %zu", when, clauses);
         stance_machine *machine = start_traced(chasing_when(when));
         run(machine, 1);
-        const char *verdicts = strstr(finish(machine), "1:false/");
+        const char *found = strstr(finish(machine), "1:false/");
+        const char *verdicts = found ? found : "";
         assert_int_equal(count_of(test_format("%.*s", (int)strcspn(verdicts, "\n"), verdicts), "F"),
                          clauses);
     }
