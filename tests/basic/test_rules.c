@@ -1,6 +1,7 @@
 #include "scene.h"
 
 #include "chart/chart.h"
+#include "support/guard_script.h"
 
 TEST(the_boxer_buffers_a_punch_until_it_has_recovered) {
     assert_string_equal(
@@ -18,24 +19,6 @@ TEST(the_dead_boxer_stays_down) {
     assert_string_equal(run_script(boxer_script, 30, "1 press punch, 5 set hp 0, 9 press punch"),
                         "0:Move 1:Attack 5:Dead 5:'down after 0 punches'");
 }
-
-static const char guard_script[] = "STATE Guard\n"
-                                   "  VAR dist = 20, hp = 80\n"
-                                   "  WHEN hp < 20 GOTO Flee\n"
-                                   "  Idle:\n"
-                                   "    WHEN dist < 10 GOTO Chase\n"
-                                   "    WHEN AFTER 2 GOTO Patrol\n"
-                                   "  Patrol:\n"
-                                   "    WHEN dist < 10 GOTO Chase\n"
-                                   "    WHEN AFTER 5 GOTO Idle\n"
-                                   "  Chase:\n"
-                                   "    WHEN dist < 2 GOTO Attack\n"
-                                   "    WHEN dist > 15 GOTO Patrol\n"
-                                   "  Attack:\n"
-                                   "    WHEN AFTER 0.5 GOTO Chase\n"
-                                   "  Flee:\n"
-                                   "    WHEN hp > 50 GOTO Idle\n"
-                                   "ENDSTATE\n";
 
 TEST(the_guard_makes_its_round) {
     assert_string_equal(

@@ -2,6 +2,7 @@ stance_add_tests()
 
 add_executable(lens_game game/game.c)
 stance_configure(lens_game)
+target_include_directories(lens_game PRIVATE ..)
 target_link_libraries(lens_game PRIVATE stance)
 set_target_properties(lens_game PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 add_dependencies(lens_tests lens_game)

@@ -1,27 +1,11 @@
 /* A small game for the browser tests to look at: `lens_game SCENE TRACE [COUNT TICKS]`. */
+#include "support/guard_script.h"
+
 #include <stance/basic.h>
 #include <stance/trace.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char guard_script[] = "STATE Guard\n"
-                                   "  VAR dist = 20, hp = 80\n"
-                                   "  WHEN hp < 20 GOTO Flee\n"
-                                   "  Idle:\n"
-                                   "    WHEN dist < 10 GOTO Chase\n"
-                                   "    WHEN AFTER 2 GOTO Patrol\n"
-                                   "  Patrol:\n"
-                                   "    WHEN dist < 10 GOTO Chase\n"
-                                   "    WHEN AFTER 5 GOTO Idle\n"
-                                   "  Chase:\n"
-                                   "    WHEN dist < 2 GOTO Attack\n"
-                                   "    WHEN dist > 15 GOTO Patrol\n"
-                                   "  Attack:\n"
-                                   "    WHEN AFTER 0.5 GOTO Chase\n"
-                                   "  Flee:\n"
-                                   "    WHEN hp > 50 GOTO Idle\n"
-                                   "ENDSTATE\n";
 
 static void must(bool ok) {
     if (ok)
