@@ -289,6 +289,10 @@ static bool loses_race(stn_frame *frame, stn_race *race, uint32_t position) {
     const stance_event *event = frame->event;
     uint32_t tried = race->tried;
     race->tried = position;
+    if (race->calm) {
+        race->calm = false;
+        return false;
+    }
     frame->event = NULL;
     bool changed = walk_polled_rules(frame, STN_POLL_EARLY, tried, position);
     frame->event = event;

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t tried;          /* rules up to this position are done with */
     uint8_t moves;           /* the frame's when the step began */
     const stn_entry *wanted; /* a later event that one of those would lose to, once it is known */
+    bool calm; /* no early rule holds, which is known only until anything else has run */
 } stn_race;
 
 typedef enum { STN_OFFER_PASSED, STN_OFFER_TAKEN, STN_OFFER_LOST, STN_OFFER_LATE } stn_offer;

@@ -33,7 +33,7 @@ static void poll_and_settle(stn_frame *frame, stn_poll_kind kind, uint32_t tried
 }
 
 /* The queue and the posted events. Returns how far the early rules have got among them. */
-static STN_NOINLINE uint32_t take_what_waits(stn_frame *frame) {
+static STN_NOINLINE uint32_t take_what_waits(stn_frame *frame, bool calm) {
     stn_entry *queued = stn_entry_first(frame->store, frame->row, STN_ENTRY_QUEUE);
     if (queued)
         queued->flags |= STN_ENTRY_CURRENT;
@@ -42,14 +42,14 @@ static STN_NOINLINE uint32_t take_what_waits(stn_frame *frame) {
     try_queue_in(frame, STANCE_QUEUE_BEFORE_UPDATE);
     /* An event that a hook has heard must not then lose to an early rule. */
     bool races = !frame->store->chart->event_hook;
-    stn_race race = {.moves = frame->is.moves, .tried = races ? 0 : UINT32_MAX};
+    stn_race race = {.moves = frame->is.moves, .tried = races ? 0 : UINT32_MAX, .calm = calm};
     stn_deliver_posted(frame, STN_ENTRY_CURRENT, &race);
     if (frame->is.moves != race.moves)
         return UINT32_MAX;
     return races ? race.tried : 0;
 }
 
-static STN_NOINLINE void age_parts(stn_frame *frame) {
+void stn_update_age_parts(stn_frame *frame) {
     double seconds = scaled_step(frame);
     if (stn_frame_row(frame)->flags & STN_ROW_OWN_CLOCK)
         stn_advance_clocks(frame->store, frame->row, seconds);
@@ -67,14 +67,7 @@ static STN_NOINLINE void age_parts(stn_frame *frame) {
     }
 }
 
-STN_INLINE void let_time_rise(stn_frame *frame) {
-    frame->store->risen = frame->row + 1;
-    if (stn_frame_row(frame)->flags &
-        (STN_ROW_OWN_CLOCK | 1U << STN_ENTRY_EVENT | 1U << STN_ENTRY_LOCK | STN_ROW_COUNTING))
-        age_parts(frame);
-}
-
-void stn_update_early(stn_frame *frame) {
+STN_INLINE void run_first_half(stn_frame *frame, bool calm) {
     stn_store *store = frame->store;
     if (STN_UNLIKELY(stn_row_has(stn_frame_row(frame), STN_ENTRY_FREEZE)))
         stn_step_freeze(frame);
@@ -83,18 +76,18 @@ void stn_update_early(stn_frame *frame) {
         return;
     uint32_t tried = 0;
     if (flags & STN_ROW_WAITING)
-        tried = take_what_waits(frame);
+        tried = take_what_waits(frame, calm);
     if ((store->chart->features & STN_HAS_EARLY_RULES) && tried != UINT32_MAX)
         poll_and_settle(frame, STN_POLL_EARLY, tried);
-    let_time_rise(frame);
+    stn_let_time_rise(frame);
 }
 
-void stn_update_early_knowing(stn_frame *frame, const stn_request *change) {
-    if (change) {
-        stn_change(frame, change);
-        stn_settle(frame);
-    }
-    let_time_rise(frame);
+void stn_update_early(stn_frame *frame) {
+    run_first_half(frame, false);
+}
+
+void stn_update_early_calmly(stn_frame *frame) {
+    run_first_half(frame, true);
 }
 
 static void age_queue(stn_frame *frame) {

@@ -7,8 +7,8 @@
 
 /* A scan that lasts for fewer rows than this costs more than it saves. */
 enum { SHORTEST_STRETCH = 8 };
-/* For up to this many rows, a loop is quicker than a call to the C library. */
-enum { FEW_ROWS = 4 };
+/* Empty states are forgotten this often, and whenever this many of a block's rows have run. */
+enum { TICKS_BETWEEN_SWEEPS = 8, ROWS_WORTH_A_SWEEP = 64 };
 /* The columns of up to this many rows are taken to be in the cache. */
 enum { MOST_CACHED_ROWS = 20000 };
 
@@ -18,42 +18,40 @@ typedef struct {
     const stn_workspace *work;
     const stn_column_kernels *kernels;
     const uint32_t *host_changes;
+    stn_members *members;
     size_t block;
     uint32_t first_row;
     stn_pass pass;
     stn_mask counting;
+    stn_lent_columns guard;
     bool sleepers_have_work, visits_are_plain;
     uint32_t fetched, fetch_end; /* the rows whose columns are still to be fetched */
-    size_t ran_count;
-    uint16_t ran[STN_BLOCK_ROWS]; /* the lanes that may have changed state */
+    size_t woken_count, ran_count;
+    uint16_t ran[STN_BLOCK_ROWS]; /* the lanes that are still to be relisted */
 } block_pass;
 
-STN_INLINE void update_early(stn_frame *frame) {
-    const uint32_t unusual =
-        STN_ROW_WAITING | STN_ROW_PAUSED | STN_ROW_OWN_CLOCK | stn_entry_bit(STN_ENTRY_FREEZE);
+/* It names no rule, so they are all tried. */
+static const stn_request not_picked;
+
+STN_INLINE void update_early(stn_frame *frame, const stn_request *picked) {
+    const uint32_t unusual = 1U << STN_ENTRY_QUEUE | 1U << STN_ENTRY_RAISED | STN_ROW_PAUSED |
+                             STN_ROW_OWN_CLOCK | stn_entry_bit(STN_ENTRY_FREEZE);
     const stn_store *store = frame->store;
-    const stn_program *program = store->wake.program;
-    if ((frame->record->flags & unusual) || store->observer_count > 0 ||
-        !stn_crowd_is_ready(store) || !program->candidates) {
+    if ((frame->record->flags & unusual) || store->observer_count > 0) {
         stn_update_early(frame);
         return;
     }
-    uint32_t depth = 1;
-    for (uint32_t slot = 1; slot < store->width; slot++)
-        depth += frame->record->slots[slot].state != 0;
-    stn_step_run list =
-        program->states[store->width > 0 ? frame->record->slots[depth - 1].state : 0].shortlist;
-    const stn_candidate *picked =
-        stn_shortlist_pick(store, frame->row, program->candidates + list.first, list.count);
-    if (!picked)
-        stn_update_early_knowing(frame, NULL);
-    else if (picked->request.rule && !stn_may_have_gates(store, frame->row))
-        stn_update_early_knowing(frame, &picked->request);
+    bool has_events = stn_row_has(frame->record, STN_ENTRY_EVENT);
+    if (has_events && !picked)
+        stn_update_early_calmly(frame);
+    else if (!picked || (!has_events && picked->rule && !stn_may_have_gates(store, frame->row)))
+        stn_update_early_knowing(frame, picked);
     else
         stn_update_early(frame);
 }
 
-void stn_crowd_run_row(stn_store *store, uint32_t row, stn_pass pass) {
+STN_INLINE void run_woken_row(stn_store *store, uint32_t row, stn_pass pass,
+                              const stn_request *picked) {
     store->wake.turn = row;
     if (pass & STN_PASS_EARLY)
         store->risen = row;
@@ -61,7 +59,7 @@ void stn_crowd_run_row(stn_store *store, uint32_t row, stn_pass pass) {
         stn_frame frame;
         stn_frame_open(&frame, store, row, stn_store_machine(store, row));
         if (pass & STN_PASS_EARLY) {
-            update_early(&frame);
+            update_early(&frame, picked);
             store->risen = row + 1;
         }
         if ((pass & STN_PASS_LATE) &&
@@ -76,6 +74,15 @@ void stn_crowd_run_row(stn_store *store, uint32_t row, stn_pass pass) {
         stn_wake_schedule(store, row);
     else
         store->wake.wake[row] = (uint32_t)store->ticks;
+}
+
+void stn_crowd_run_row(stn_store *store, uint32_t row, stn_pass pass) {
+    bool picks = (pass & STN_PASS_EARLY) && stn_crowd_is_ready(store) &&
+                 store->wake.program->shortlists &&
+                 !(stn_store_row(store, row)->flags & STN_ROW_FREE);
+    run_woken_row(store, row, pass,
+                  picks ? stn_shortlist_pick(store, row, store->wake.program->shortlists)
+                        : &not_picked);
 }
 
 /* Ends the update of a row that was visited, and did more than set variables. */
@@ -117,36 +124,28 @@ static bool visit_row(stn_store *store, uint32_t row, bool rises) {
 }
 
 /* Copies each variable that the program uses and that the game may write unannounced. */
-static size_t guard_lent_variables(const block_pass *self, size_t from, size_t end) {
-    size_t count = 0;
-    for (uint32_t i = 0; i < self->program->variable_count; i++) {
+static void guard_lent_variables(block_pass *self, size_t from, size_t end) {
+    const stn_workspace *work = self->work;
+    /* Each copy lies across the cache's lines as its column does. */
+    stn_value *copies =
+        work->seen + (uintptr_t)self->store->values / sizeof *copies % STN_SEEN_SLACK;
+    size_t count = 0, limit = (end + 63) / 64 * 64;
+    for (uint32_t i = 0; from < end && i < self->program->variable_count; i++) {
         stance_variable_id variable = self->program->variables[i];
         if (!(self->store->lent & stn_variable_bit(variable)))
             continue;
         const stn_value *values = stn_store_column(self->store, variable) + self->first_row;
-        memcpy(self->work->seen + count * self->work->lanes + from, values + from,
-               (end - from) * sizeof *values);
-        self->work->guarded[count++] = values;
+        memcpy(copies + count * work->lanes + from, values + from, (limit - from) * sizeof *values);
+        work->guarded[count++] = values;
     }
-    return count;
+    self->guard = (stn_lent_columns){work->guarded, copies, count, work->lanes, limit};
 }
 
-STN_INLINE bool lane_was_written(const stn_workspace *work, size_t guarded, size_t lane) {
+STN_INLINE bool lane_was_written(const stn_lent_columns *guard, size_t count, size_t lane) {
     int32_t written = 0;
-    const stn_value *seen = work->seen + lane;
-    for (size_t i = 0; i < guarded; i++, seen += work->lanes)
-        written |= work->guarded[i][lane].integer ^ seen->integer;
-    return written;
-}
-
-STN_INLINE bool lanes_were_written(const stn_workspace *work, size_t guarded, size_t from,
-                                   size_t end) {
-    int written = 0;
-    const stn_value *seen = work->seen + from;
-    for (size_t i = 0; end - from > FEW_ROWS && i < guarded; i++, seen += work->lanes)
-        written |= memcmp(work->guarded[i] + from, seen, (end - from) * sizeof *seen) != 0;
-    for (size_t lane = from; end - from <= FEW_ROWS && lane < end; lane++)
-        written |= lane_was_written(work, guarded, lane);
+    const stn_value *seen = guard->copies + lane;
+    for (size_t i = 0; i < count; i++, seen += guard->stride)
+        written |= guard->columns[i][lane].integer ^ seen->integer;
     return written;
 }
 
@@ -199,7 +198,6 @@ static size_t list_rows_to_run(const block_pass *self, const stn_findings *found
 typedef struct {
     const uint32_t *host_changes;
     uint32_t changes, revision;
-    size_t guarded;
 } scan_basis;
 
 STN_INLINE bool basis_has_changed(const stn_store *store, scan_basis basis) {
@@ -213,7 +211,6 @@ STN_INLINE bool basis_has_changed(const stn_store *store, scan_basis basis) {
 STN_INLINE size_t visit_guarded_lanes(block_pass *self, scan_basis basis, size_t guarded,
                                       size_t lane, size_t last) {
     stn_store *store = self->store;
-    const stn_workspace *work = self->work;
     stn_state *const *states = store->chart->states;
     uint32_t row = self->first_row + (uint32_t)lane;
     stn_frame frame;
@@ -235,7 +232,7 @@ STN_INLINE size_t visit_guarded_lanes(block_pass *self, scan_basis basis, size_t
             break;
         store->wake.wake[row] = due;
         if (STN_UNLIKELY(lane == last || basis_has_changed(store, basis) ||
-                         lane_was_written(work, guarded, lane + 1))) {
+                         lane_was_written(&self->guard, guarded, lane + 1))) {
             store->frames = frame.outer;
             return lane;
         }
@@ -254,7 +251,7 @@ STN_INLINE size_t visit_guarded_lanes(block_pass *self, scan_basis basis, size_t
 /* Each usual count of lent variables gets a loop of its own. */
 static STN_NOINLINE size_t visit_lanes(block_pass *self, scan_basis basis, size_t lane,
                                        size_t last) {
-    switch (basis.guarded) {
+    switch (self->guard.count) {
     case 0:
         return visit_guarded_lanes(self, basis, 0, lane, last);
     case 1:
@@ -262,7 +259,7 @@ static STN_NOINLINE size_t visit_lanes(block_pass *self, scan_basis basis, size_
     case 2:
         return visit_guarded_lanes(self, basis, 2, lane, last);
     default:
-        return visit_guarded_lanes(self, basis, basis.guarded, lane, last);
+        return visit_guarded_lanes(self, basis, self->guard.count, lane, last);
     }
 }
 
@@ -273,17 +270,36 @@ static size_t end_of_visits(const stn_findings *found, size_t lane) {
     return lane + (others ? stn_lowest_bit(others) : 64) - 1;
 }
 
+STN_INLINE void run_woken_lane(block_pass *self, size_t lane, const stn_request *picked) {
+    stn_store *store = self->store;
+    uint32_t row = self->first_row + (uint32_t)lane;
+    const stn_row *record = stn_store_row(store, row);
+    bool was_listed = stn_members_remove(store, self->members, record, lane);
+    if (picked != &not_picked)
+        run_woken_row(store, row, STN_PASS_WHOLE, picked);
+    else
+        stn_crowd_run_row(store, row, self->pass);
+    if (STN_LIKELY(was_listed))
+        stn_members_add(store, self->members, record, lane);
+    else
+        self->ran[self->ran_count++] = (uint16_t)lane;
+    self->woken_count++;
+}
+
 /* Runs the row in a lane, and maybe some that follow it. Gives the last. */
 STN_INLINE size_t run_lane(block_pass *self, const stn_findings *found, scan_basis basis,
                            size_t lane, bool awake) {
-    uint32_t row = self->first_row + (uint32_t)lane;
-    if (!awake && self->visits_are_plain)
-        return visit_lanes(self, basis, lane, end_of_visits(found, lane));
     if (awake)
-        stn_crowd_run_row(self->store, row, self->pass);
-    if (awake || visit_row(self->store, row, self->pass & STN_PASS_EARLY))
+        run_woken_lane(self, lane, &not_picked);
+    else if (self->visits_are_plain)
+        return visit_lanes(self, basis, lane, end_of_visits(found, lane));
+    else if (visit_row(self->store, self->first_row + (uint32_t)lane, self->pass & STN_PASS_EARLY))
         self->ran[self->ran_count++] = (uint16_t)lane;
     return lane;
+}
+
+STN_INLINE bool lanes_were_written(const block_pass *self, size_t from, size_t end) {
+    return self->guard.count > 0 && self->kernels->differ(&self->guard, from, end);
 }
 
 /* A scan waits for memory and a row does not, so each row asks for some of the next scan's share.
@@ -299,6 +315,30 @@ static STN_NOINLINE void fetch_more_of_next_block(block_pass *self) {
     self->fetched += 64;
 }
 
+/* Runs listed lanes that are all awake. A pick is a long chain of loads, so they are made side by
+ * side, ahead of their turns: they rest on nothing but the basis. Gives the lane at which it
+ * stopped, or 0 if the basis held to the end. */
+static STN_NOINLINE size_t run_woken_lanes(block_pass *self, scan_basis basis,
+                                           const uint16_t *lanes, size_t count) {
+    const stn_store *store = self->store;
+    const stn_request *picks[STN_BLOCK_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t row = self->first_row + lanes[i];
+        picks[i] = stn_store_row(store, row)->flags & STN_ROW_FREE
+                       ? NULL
+                       : stn_shortlist_pick(store, row, self->program->shortlists);
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t next = lanes[i] + 1U;
+        if (self->fetched < self->fetch_end)
+            fetch_more_of_next_block(self);
+        run_woken_lane(self, lanes[i], picks[i]);
+        if (basis_has_changed(store, basis) || lanes_were_written(self, next, lanes[i + 1] + 1U))
+            return next;
+    }
+    return 0;
+}
+
 /* Gives the lane at which it stopped, which is past `from`. */
 static size_t run_stretch(block_pass *self, size_t from, size_t end) {
     stn_store *store = self->store;
@@ -306,10 +346,15 @@ static size_t run_stretch(block_pass *self, size_t from, size_t end) {
     stn_scan(store, self->kernels, self->block, from, end, self->pass, &found);
     uint16_t lanes[STN_LANE_LIST_ROOM];
     size_t count = list_rows_to_run(self, &found, lanes);
-    scan_basis basis = {self->host_changes, *self->host_changes, store->chart->revision,
-                        count > 0 && store->lent ? guard_lent_variables(self, lanes[0], end) : 0};
+    scan_basis basis = {self->host_changes, *self->host_changes, store->chart->revision};
+    guard_lent_variables(self, count > 0 ? lanes[0] : end, end);
     store->wake.disturbed = false;
     lanes[count] = (uint16_t)(end - 1);
+    if (self->pass == STN_PASS_WHOLE && self->program->shortlists && !self->program->has_visits &&
+        !self->sleepers_have_work) {
+        size_t stop = run_woken_lanes(self, basis, lanes, count);
+        return stop ? stop : end;
+    }
     for (size_t i = 0; i < count;) {
         size_t lane = lanes[i];
         if (self->fetched < self->fetch_end)
@@ -320,7 +365,8 @@ static size_t run_stretch(block_pass *self, size_t from, size_t end) {
         from = run_lane(self, &found, basis, lane, awake) + 1;
         i += from - lane;
         if (basis_has_changed(store, basis) ||
-            lanes_were_written(self->work, basis.guarded, from, lanes[i] + 1U))
+            (lanes[i] == from ? lane_was_written(&self->guard, self->guard.count, from)
+                              : lanes_were_written(self, from, lanes[i] + 1U)))
             return from;
     }
     if (self->sleepers_have_work)
@@ -365,23 +411,24 @@ void stn_block_run(stn_store *store, const stn_crowd_options *options,
     self.work = store->wake.workspace;
     self.kernels = kernels;
     self.host_changes = self.program->reads_host ? options->host_changes : &never_changes;
+    self.members = stn_block_members(self.work, block);
     self.block = block;
     self.first_row = (uint32_t)block * STN_BLOCK_ROWS;
     self.pass = pass;
-    self.counting =
-        pass & STN_PASS_EARLY ? stn_block_members(self.work, block)->counting : (stn_mask){{0}};
+    self.counting = pass & STN_PASS_EARLY ? self.members->counting : (stn_mask){{0}};
     self.sleepers_have_work = self.program->written_count > 0 || !stn_mask_is_empty(&self.counting);
     self.visits_are_plain = pass == STN_PASS_WHOLE && store->width == 1 &&
                             !(store->chart->features &
                               (STN_HAS_NESTING | STN_HAS_LATE_RULES | STN_HAS_IMMEDIATE_RULES)) &&
                             stn_mask_is_empty(&self.counting);
-    self.ran_count = 0;
+    self.woken_count = self.ran_count = 0;
     self.fetched = self.first_row + STN_BLOCK_ROWS;
     self.fetch_end =
         store->count > MOST_CACHED_ROWS && self.fetched + STN_BLOCK_ROWS <= store->count
             ? self.fetched + STN_BLOCK_ROWS
             : 0;
     run_stretches(&self);
-    if (self.ran_count > 0)
+    if (self.ran_count > 0 || self.woken_count >= ROWS_WORTH_A_SWEEP ||
+        (store->ticks + block) % TICKS_BETWEEN_SWEEPS == 0)
         stn_members_relist(store, block, self.ran, self.ran_count);
 }

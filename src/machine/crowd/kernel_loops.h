@@ -261,9 +261,46 @@ FORM_TARGET static stn_mask FORM(join)(const stn_plain_check *checks, size_t cou
     return any;
 }
 
+FORM_INLINE bool FORM(differ_as)(const stn_lent_columns *guard, size_t count, size_t from,
+                                 size_t end) {
+    enum { GROUP = 4 * W_LANES };
+    const uint32_t all = (uint32_t)(((uint64_t)1 << GROUP) - 1);
+    const size_t last = guard->end - GROUP;
+    /* A load that straddles two cache lines counts twice. */
+    size_t skew = (uintptr_t)(guard->copies + from) / sizeof(stn_value) % W_LANES;
+    size_t start = from < W_LANES ? 0 : from - skew;
+    uint32_t differing = 0;
+    for (; from < end; from = start += GROUP) {
+        start = start < last ? start : last;
+        W_TYPE same[4] = {W_SPLAT(-1), W_SPLAT(-1), W_SPLAT(-1), W_SPLAT(-1)};
+        for (size_t column = 0; column < count; column++) {
+            const stn_value *now = guard->columns[column] + start;
+            const stn_value *then = guard->copies + column * guard->stride + start;
+            STN_UNROLL
+            for (size_t part = 0, i = 0; part < 4; part++, i += W_LANES)
+                same[part] = W_AND(same[part], W_EQUAL(W_LOAD(now + i), W_LOAD(then + i)));
+        }
+        differing |= (W_BITS(same[0], same[1], same[2], same[3]) ^ all) >> (from - start);
+    }
+    return differing != 0;
+}
+
+FORM_TARGET static STN_NOINLINE bool FORM(differ_in_many)(const stn_lent_columns *guard,
+                                                          size_t from, size_t end) {
+    return FORM(differ_as)(guard, guard->count, from, end);
+}
+
+FORM_TARGET static bool FORM(differ)(const stn_lent_columns *guard, size_t from, size_t end) {
+    if (guard->count == 1)
+        return FORM(differ_as)(guard, 1, from, end);
+    if (guard->count == 2)
+        return FORM(differ_as)(guard, 2, from, end);
+    return FORM(differ_in_many)(guard, from, end);
+}
+
 const stn_column_kernels FORM(stn_columns) = {
-    FORM(test),  FORM(test_pairs), FORM(compare), FORM(test_span),
-    FORM(widen), FORM(calculate),  FORM(store),   FORM(join),
+    FORM(test),      FORM(test_pairs), FORM(compare), FORM(test_span), FORM(widen),
+    FORM(calculate), FORM(store),      FORM(join),    FORM(differ),
 };
 
 #undef FORM

@@ -17,6 +17,14 @@ typedef struct {
     uint32_t state, first, second;
 } stn_plain_check;
 
+/* Columns that the game may write unannounced, and copies of them as they were scanned. */
+typedef struct {
+    const stn_value *const *columns;
+    const stn_value *copies;
+    size_t count, stride;
+    size_t end; /* the lane at which the copies end, a multiple of 64 */
+} stn_lent_columns;
+
 typedef struct {
     /* Floats against a number, by any relation of one or two neighbouring outcomes. */
     void (*test)(stn_mask *holds, const stn_value *values, float number, unsigned relation,
@@ -43,6 +51,9 @@ typedef struct {
      */
     stn_mask (*join)(const stn_plain_check *checks, size_t count, const stn_mask *states,
                      const stn_mask *answers);
+
+    /* Whether a column differs from its copy from lane `from` up to `end`, or maybe just after. */
+    bool (*differ)(const stn_lent_columns *guard, size_t from, size_t end);
 } stn_column_kernels;
 
 const stn_column_kernels *stn_column_kernels_for(stance_simd simd);

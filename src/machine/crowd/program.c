@@ -223,19 +223,6 @@ static void *append_part(char **end, const void *part, size_t size) {
     return start;
 }
 
-/* Gives the number of candidates, and writes them if there is a list. */
-static uint32_t make_shortlists(const stn_store *store, stn_state_program *states,
-                                stn_candidate *list) {
-    uint32_t count = 0;
-    for (uint32_t id = 1; stn_chart_has_shortlists(store->chart) && id <= store->chart->state_count;
-         id++) {
-        states[id].shortlist = (stn_step_run){
-            count, stn_shortlist_make(store, store->chart->states[id], list ? list + count : NULL)};
-        count += states[id].shortlist.count;
-    }
-    return count;
-}
-
 static stn_program *pack_program(const stn_store *store, const program_builder *builder) {
     const stance_chart *chart = builder->terms.chart;
     size_t terms = builder->terms.count * sizeof(stn_term);
@@ -243,19 +230,20 @@ static stn_program *pack_program(const stn_store *store, const program_builder *
     size_t states = ((size_t)chart->state_count + 1) * sizeof(stn_state_program);
     size_t variables = ((size_t)chart->variable_count + 1) * sizeof(uint32_t);
     size_t plain = builder->step_count * sizeof(stn_plain_check);
-    size_t candidates = make_shortlists(store, builder->states, NULL) * sizeof(stn_candidate);
+    size_t shortlists = stn_chart_has_shortlists(chart) ? stn_shortlists_make(store, NULL) : 0;
     stn_program *program =
         stn_allocate(builder->terms.allocator, 1,
-                     sizeof *program + candidates + terms + steps + states + 2 * variables + plain);
+                     sizeof *program + shortlists + terms + steps + states + 2 * variables + plain);
     if (!program)
         return NULL;
     char *end = (char *)(program + 1);
     program->step = builder->terms.step;
     program->state_count = chart->state_count;
     program->cache_count = builder->terms.cache_count;
-    if (stn_chart_has_shortlists(chart))
-        program->candidates = append_part(&end, NULL, candidates);
-    make_shortlists(store, builder->states, program->candidates);
+    if (shortlists > 0) {
+        program->shortlists = append_part(&end, NULL, shortlists);
+        stn_shortlists_make(store, program->shortlists);
+    }
     program->terms = append_part(&end, builder->terms.terms, terms);
     program->steps = append_part(&end, builder->steps, steps);
     program->states = append_part(&end, builder->states, states);

@@ -27,10 +27,9 @@ typedef struct {
 typedef struct {
     stn_step_run early, late; /* checks, which are steps with only a term */
     stn_step_run update;
-    stn_step_run shortlist; /* of candidates */
-    uint32_t sleep;         /* updates from its entry until a plain timer is due */
-    bool counts_firing;     /* it has a timer whose next time depends on its firings so far */
-    bool visited;           /* its update is run for each machine in turn */
+    uint32_t sleep;     /* updates from its entry until a plain timer is due */
+    bool counts_firing; /* it has a timer whose next time depends on its firings so far */
+    bool visited;       /* its update is run for each machine in turn */
 } stn_state_program;
 
 /* With no more tests than this, it is quicker to run each for a whole block than to ask who needs
@@ -46,7 +45,7 @@ typedef struct stn_program {
     double step;
     stn_term *terms;
     stn_step *steps;
-    stn_candidate *candidates; /* NULL for a chart with no shortlists */
+    stn_shortlist *shortlists; /* NULL for a chart with none */
     stn_state_program *states; /* by id */
     /* The variables that it uses. The first `written_count` are those that it sets. */
     stance_variable_id *variables;

@@ -1,14 +1,11 @@
 #include "machine/crowd/wake.h"
 
 #include "chart/rule_index.h"
-#include "machine/crowd/program.h"
 #include "machine/intervals.h"
 #include "machine/observe.h"
 #include "machine/rules.h"
 
 #include <math.h>
-
-enum { LONGEST_SLEEP = 1 << 30 };
 
 uint32_t stn_updates_for(stn_duration duration, double step) {
     uint32_t updates = duration.updates > 0 ? duration.updates : UINT32_MAX;
@@ -30,11 +27,6 @@ bool stn_timer_counts_firing(const stn_rule *rule) {
 
 static uint32_t sooner(uint32_t a, uint32_t b) {
     return a < b ? a : b;
-}
-
-/* What is checked after the time has risen sees one update more. */
-static uint32_t updates_until(uint32_t due, uint32_t age, bool late) {
-    return due > age ? due - age - late : 0;
 }
 
 /* An overall deadline is on another clock than its state's, so it is looked at on every tick. */
@@ -72,8 +64,8 @@ static STN_NOINLINE uint32_t sleep_for_firings(const stn_store *store, uint32_t 
     for (size_t i = 0; i < STN_COUNT(lists); i++)
         for (const stn_link *link = lists[i]; link; link = stn_link_after_run(link))
             if (stn_timer_counts_firing(link->rule))
-                sleep = sooner(sleep, updates_until(next_firing(store, row, link->rule, state), age,
-                                                    link->rule->late));
+                sleep = sooner(sleep, stn_updates_until(next_firing(store, row, link->rule, state),
+                                                        age, link->rule->late));
     return sleep;
 }
 
@@ -96,7 +88,7 @@ static STN_NOINLINE uint32_t sleep_for_parts(const stn_store *store, uint32_t ro
                                  lock->flags & STN_ENTRY_COUNTED ? lock->count : 0};
         uint32_t due = stn_duration_is_set(deadline) ? stn_updates_for(deadline, store->step) : 0;
         uint32_t age = stn_store_updates(store, row, store->chart->states[lock->state]->slot);
-        sleep = sooner(sleep, updates_until(due, age, true));
+        sleep = sooner(sleep, stn_updates_until(due, age, true));
     }
     return sleep;
 }
@@ -105,7 +97,7 @@ static uint32_t updates_to_sleep(const stn_store *store, uint32_t row) {
     const stn_row *record = stn_store_row(store, row);
     if (store->observer_count > 0 && stn_store_wants_verdicts(store, row))
         return 0;
-    uint32_t sleep = LONGEST_SLEEP;
+    uint32_t sleep = STN_LONGEST_SLEEP;
     if ((record->flags & STN_ROW_COUNTING) && !stn_store_is_paused(store, row))
         return 0;
     if (record->flags & (STN_ROW_PAUSED | STN_ROW_FREE))
@@ -116,14 +108,14 @@ static uint32_t updates_to_sleep(const stn_store *store, uint32_t row) {
         stance_state_id id = record->slots[slot].state;
         const stn_state_program *state = &store->wake.program->states[id];
         uint32_t age = id ? (uint32_t)store->ticks + 1 - record->slots[slot].entered : 0;
-        sleep = sooner(sleep, updates_until(state->sleep, age, false));
+        sleep = sooner(sleep, stn_updates_until(state->sleep, age, false));
         if (state->counts_firing)
             sleep = sooner(sleep, sleep_for_firings(store, row, store->chart->states[id], age));
     }
     return sleep;
 }
 
-void stn_wake_schedule(stn_store *store, uint32_t row) {
+void stn_wake_schedule_fully(stn_store *store, uint32_t row) {
     STN_ASSERT(store->wake.revision == store->chart->revision && row < store->risen);
     store->wake.wake[row] = (uint32_t)store->ticks + 1 + updates_to_sleep(store, row);
 }

@@ -1,7 +1,5 @@
 #include "machine/crowd/workspace.h"
 
-#include "machine/store/entries.h"
-
 enum { CACHE_LINE = 64 };
 
 static size_t whole_lines(size_t size) {
@@ -18,7 +16,8 @@ static stn_workspace *make_workspace(const stn_store *store) {
                         whole_lines(((size_t)program->state_count + 7) / 8)};
     size_t blocks = ((size_t)store->capacity + STN_BLOCK_ROWS - 1) / STN_BLOCK_ROWS;
     size_t doubles = (size_t)plan.lanes * (program->cache_count + program->register_count);
-    size_t values = (size_t)plan.lanes * (program->written_count + program->variable_count + 2);
+    size_t values = (size_t)plan.lanes * (program->written_count + program->variable_count + 2) +
+                    STN_SEEN_SLACK;
     size_t batch = store->chart->features & STN_HAS_BATCHES ? store->capacity : 0;
     uint64_t size = sizeof plan + CACHE_LINE + (uint64_t)blocks * plan.members_size +
                     program->plain_test_count * sizeof(stn_mask) + doubles * sizeof(double) +
@@ -34,7 +33,7 @@ static stn_workspace *make_workspace(const stn_store *store) {
     plan.registers = (double *)(void *)(plan.answers + program->plain_test_count);
     plan.staged = (stn_value *)(void *)(plan.registers + doubles);
     plan.seen = plan.staged + (size_t)plan.lanes * program->written_count;
-    plan.spare = plan.seen + (size_t)plan.lanes * program->variable_count;
+    plan.spare = plan.seen + (size_t)plan.lanes * program->variable_count + STN_SEEN_SLACK;
     plan.batch = (uint32_t *)(void *)(plan.staged + values);
     plan.in_order = (uint16_t *)(void *)(plan.batch + batch);
     plan.guarded = (const stn_value **)(void *)(plan.in_order + plan.lanes);
@@ -75,28 +74,6 @@ void stn_members_clear(const stn_workspace *work, size_t block) {
         members->states[index] = (stn_mask){{0}};
 }
 
-STN_INLINE void list_member(const stn_store *store, stn_members *members, size_t first,
-                            size_t lane) {
-    const stn_workspace *work = store->wake.workspace;
-    const stn_row *record = stn_store_row(store, (uint32_t)(first + lane));
-    if (record->flags & (STN_ROW_FREE | STN_ROW_PAUSED))
-        return;
-    if (record->flags & STN_ROW_OWN_CLOCK) {
-        stn_mask_set(&members->own_clock, lane);
-        return;
-    }
-    if (stn_row_has(record, STN_ENTRY_EVENT))
-        stn_mask_set(&members->counting, lane);
-    for (uint32_t slot = 0; slot < store->width; slot++) {
-        /* This passes over an empty slot, and a state that a callback has only just added. */
-        uint32_t index = record->slots[slot].state - 1;
-        if (index >= work->state_count)
-            continue;
-        stn_mask_set(&members->states[index], lane);
-        stn_present_states(work, members)[index / 64] |= (uint64_t)1 << index % 64;
-    }
-}
-
 void stn_members_relist(const stn_store *store, size_t block, const uint16_t *lanes, size_t count) {
     const stn_workspace *work = store->wake.workspace;
     stn_members *members = stn_block_members(work, block);
@@ -112,5 +89,7 @@ void stn_members_relist(const stn_store *store, size_t block, const uint16_t *la
             stn_present_states(work, members)[index / 64] &= ~((uint64_t)1 << index % 64);
     }
     for (size_t i = 0; i < count; i++)
-        list_member(store, members, block * STN_BLOCK_ROWS, lanes[i]);
+        stn_members_add(store, members,
+                        stn_store_row(store, (uint32_t)block * STN_BLOCK_ROWS + lanes[i]),
+                        lanes[i]);
 }

@@ -4,6 +4,7 @@
 #define STN_MACHINE_CROWD_WORKSPACE_H
 
 #include "machine/crowd/program.h"
+#include "machine/store/entries.h"
 
 /* A row that is paused or free is in none of these. One with a clock of its own is in no state. */
 typedef struct {
@@ -11,6 +12,9 @@ typedef struct {
     stn_mask counting; /* it has an event that waits for its time */
     stn_mask states[]; /* by id - 1, and then a bit for each state that may have members */
 } stn_members;
+
+/* The spare values of `seen`, which make a cache line. */
+enum { STN_SEEN_SLACK = 16 };
 
 typedef struct stn_workspace {
     uint32_t capacity; /* the store's */
@@ -52,8 +56,50 @@ static inline uint64_t *stn_present_states(const stn_workspace *work, stn_member
              states_ &= states_ - 1)
 
 void stn_members_clear(const stn_workspace *work, size_t block);
-/* Has the members follow what these rows of a block have done. */
+/* Has the members follow what these rows of a block have done, and forgets empty states. */
 void stn_members_relist(const stn_store *store, size_t block, const uint16_t *lanes, size_t count);
+
+/* For a row that is in none of the masks. */
+STN_INLINE void stn_members_add(const stn_store *store, stn_members *members, const stn_row *record,
+                                size_t lane) {
+    const stn_workspace *work = store->wake.workspace;
+    if (record->flags & (STN_ROW_FREE | STN_ROW_PAUSED))
+        return;
+    if (record->flags & STN_ROW_OWN_CLOCK) {
+        stn_mask_set(&members->own_clock, lane);
+        return;
+    }
+    if (stn_row_has(record, STN_ENTRY_EVENT))
+        stn_mask_set(&members->counting, lane);
+    for (uint32_t slot = 0, width = store->width; slot < width; slot++) {
+        /* This passes over an empty slot, and a state that a callback has only just added. */
+        uint32_t index = record->slots[slot].state - 1;
+        if (index >= work->state_count)
+            continue;
+        stn_mask_set(&members->states[index], lane);
+        stn_present_states(work, members)[index / 64] |= (uint64_t)1 << index % 64;
+    }
+}
+
+/* Takes a row out of the states that it is in. False if it was not listed in just those, and so has
+ * to be relisted. No set of active states is part of another, but for the empty one. */
+STN_INLINE bool stn_members_remove(const stn_store *store, stn_members *members,
+                                   const stn_row *record, size_t lane) {
+    uint64_t bit = (uint64_t)1 << lane % 64, listed = bit;
+    uint32_t width = store->width;
+    if (width == 0 || !record->slots[0].state || (record->flags & STN_ROW_FREE))
+        return false;
+    members->counting.words[lane / 64] &= ~bit;
+    for (uint32_t slot = 0; slot < width; slot++) {
+        stance_state_id id = record->slots[slot].state;
+        if (!id)
+            continue;
+        STN_ASSERT(id <= store->wake.workspace->state_count);
+        listed &= members->states[id - 1].words[lane / 64];
+        members->states[id - 1].words[lane / 64] &= ~bit;
+    }
+    return listed;
+}
 
 static inline size_t stn_block_count(const stn_store *store) {
     return ((size_t)store->count + STN_BLOCK_ROWS - 1) / STN_BLOCK_ROWS;
