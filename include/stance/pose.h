@@ -50,7 +50,7 @@ STANCE_API stance_result stance_animator_look_at(stance_animator *animator,
                                                  const stance_look *look);
 
 typedef struct {
-    const char *joint; /* a hand or a foot; the two joints above it bend */
+    const char *joint; /* a hand or a foot; the elbow and shoulder, or knee and hip, bend */
     stance_vec3 point;
     stance_vec3 pole; /* the way that the elbow or knee should point; by default as in the clips */
     double softness;  /* the part of its length over which it eases into full stretch; 0.004 */

@@ -81,6 +81,69 @@ TEST(any_goal_in_reach_is_reached_within_a_millimetre) {
     assert_in_range(reached, 500, 1900);
 }
 
+/* A pelvis and one limb, with a joint along each bone. All are turned and scaled at random. */
+static void start_twisted_limb(const char *const names[6], uint64_t *seed) {
+    static const int parents[] = {-1, 0, 1, 2, 3, 4};
+    stance_transform rest[6];
+    for (int i = 0; i < 6; i++) {
+        stance_vec3 axis = random_near(seed, (stance_vec3){0}, 0.3);
+        float scale = (float)test_random_between(seed, 0.9, 1.1);
+        rest[i] =
+            (stance_transform){{0, i ? -0.2F : 1, 0},
+                               {axis.x, axis.y, axis.z,
+                                sqrtf(1 - axis.x * axis.x - axis.y * axis.y - axis.z * axis.z)},
+                               {scale, scale, scale}};
+    }
+    tear_down_rig(NULL);
+    rig = stance_rig_create(
+        &(stance_rig_desc){.joint_count = 6, .parents = parents, .names = names, .rest = rest});
+    assert_ok(stance_rig_add_clip(rig, &(stance_clip_desc){.name = "Idle", .length = 1}));
+    assert_ok(stance_rig_add_clip(rig, &(stance_clip_desc){.name = "Walk", .length = 1}));
+    assert_ok(stance_rig_add_clip(rig, &(stance_clip_desc){.name = "Run", .length = 1}));
+    start_animator(NULL);
+    pose_on(NULL);
+}
+
+static bool find_low_step(stance_vec3 foot, size_t character, stance_ground_hit *hit, void *data) {
+    (void)foot, (void)character, (void)data;
+    hit->height = 0.05F;
+    return true;
+}
+
+TEST(twist_joints_and_wrists_lie_along_a_limb_and_do_not_bend) {
+    static const char *const limbs[][6] = {
+        {"hips", "upperarm.r", "upperarm_twist.r", "lowerarm.r", "wrist.r", "hand.r"},
+        {"Troll_Hips", "Troll_Arm", "Troll_Arm_Twist", "Troll_ForeArm", "Troll_ForeArm_Twist",
+         "Troll_Hand"},
+        {"Hips", "LeftUpLeg", "LeftUpLegRoll", "LeftLeg", "LeftLegRoll", "LeftFoot"},
+        {"DEF-spine", "DEF-thigh.L", "DEF-thigh.L.001", "DEF-shin.L", "DEF-shin.L.001",
+         "DEF-foot.L"}};
+    uint64_t seed = 3;
+    for (int round = 0; round < 80; round++) {
+        const char *const *names = limbs[round % 4];
+        start_twisted_limb(names, &seed);
+        stance_vec3 top = place_of(names[1]), end = place_of(names[5]);
+        double upper = apart(top, place_of(names[3])), lower = apart(place_of(names[3]), end);
+        if (round % 4 >= 2) {
+            stance_matrix sole = model[5];
+            assert_ok(stance_animator_plant_feet(animator, NULL));
+            step(1, 1);
+            pose_on(&(stance_ground){.find = find_low_step});
+            sole.m[1][3] += 0.05F;
+            for (int i = 0; i < 12; i++)
+                assert_near(model[5].m[i / 4][i % 4], sole.m[i / 4][i % 4], 1e-3);
+        }
+        stance_vec3 goal = random_near(&seed, (stance_vec3){top.x, top.y, top.z + 0.3F}, 0.1);
+        assert_ok(
+            stance_animator_reach(animator, &(stance_reach){.joint = names[5], .point = goal}));
+        step(1, 1);
+        pose_on(NULL);
+        assert_near(apart(place_of(names[5]), goal), 0, 1e-3);
+        assert_near(apart(top, place_of(names[3])), upper, 1e-4);
+        assert_near(apart(place_of(names[3]), goal), lower, 1e-3);
+    }
+}
+
 TEST(a_goal_that_goes_out_of_reach_gives_no_pop) {
     step(1, 0.3);
     pose_on(NULL);
@@ -256,6 +319,7 @@ TEST(goals_that_cannot_be_had_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIGURE_TEST(any_goal_in_reach_is_reached_within_a_millimetre),
+        FIGURE_TEST(twist_joints_and_wrists_lie_along_a_limb_and_do_not_bend),
         FIGURE_TEST(a_goal_that_goes_out_of_reach_gives_no_pop),
         FIGURE_TEST(the_elbow_points_to_the_pole),
         FIGURE_TEST(a_look_fades_in_aims_exactly_and_fades_out),

@@ -132,6 +132,8 @@ bool stn_extras_are_sound(const stn_anim_setup *setup, const stn_anim_extras *ex
     stn_anim_extras fitted = *extras;
     sound = sound && stn_goals_fit(setup->rig, &fitted).ok;
     for (uint32_t i = 0; sound && i < extras->goal_count; i++)
-        sound = fitted.goals[i].depth == extras->goals[i].depth;
+        sound = fitted.goals[i].depth == extras->goals[i].depth &&
+                fitted.goals[i].to_middle == extras->goals[i].to_middle &&
+                fitted.goals[i].to_upper == extras->goals[i].to_upper;
     return sound && fitted.pelvis == extras->pelvis;
 }

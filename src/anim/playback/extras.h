@@ -43,8 +43,8 @@ typedef struct {
     stn_quad rest[2];
     uint16_t joint;
     uint8_t kind, chain, ending;
-    uint8_t depth; /* how many joints there are from the top down to it */
-    uint8_t unused[2];
+    uint8_t depth;               /* how many joints there are from the top down to it */
+    uint8_t to_middle, to_upper; /* how far above it the two joints of a limb are that bend */
 } stn_goal;
 
 typedef struct stn_anim_extras {

@@ -31,9 +31,55 @@ static int find_head_joint(const stance_rig *rig) {
     return head;
 }
 
+/* Rigify cuts "thigh.L" in two, and calls the second half "thigh.L.001". */
+static bool is_second_half_of_bone(const stance_rig *rig, int joint) {
+    static const char *const bones[] = {"upper_arm", "forearm", "thigh", "shin"};
+    const char *whole = rig->joints[rig->joints[joint].parent].name;
+    const char *name = rig->joints[joint].name;
+    if (strncmp(name, whole, strlen(whole)) != 0 || !strstr(name + strlen(whole), "00"))
+        return false;
+    for (size_t i = 0; i < STN_COUNT(bones); i++)
+        if (joint_name_has(rig, joint, bones[i], false))
+            return true;
+    return false;
+}
+
+/* Whether a joint lies along a bone of the limb that ends at `end`, and so must not bend. */
+static bool is_within_bone(const stance_rig *rig, int joint, int end) {
+    int parent = rig->joints[joint].parent;
+    if (parent < 0)
+        return false;
+    /* A word that the end has too is the character's name, as in "Troll_Hand". */
+    static const char *const words[] = {"twist", "roll", "wrist"};
+    for (size_t i = 0; i < STN_COUNT(words); i++)
+        if (joint_name_has(rig, joint, words[i], false) &&
+            !joint_name_has(rig, end, words[i], false))
+            return true;
+    return is_second_half_of_bone(rig, joint) ||
+           (joint_name_has(rig, end, "slot", false) && joint_name_has(rig, joint, "hand", false));
+}
+
+/* The next joint above `below` that bends, or -1. */
+static int next_joint_of_limb(const stance_rig *rig, int below, int end) {
+    int joint = below < 0 ? -1 : rig->joints[below].parent;
+    while (joint >= 0 && is_within_bone(rig, joint, end))
+        joint = rig->joints[joint].parent;
+    return joint;
+}
+
+static int middle_joint_of_limb(const stance_rig *rig, int end) {
+    return next_joint_of_limb(rig, end, end);
+}
+
 static int upper_joint_of_limb(const stance_rig *rig, int end) {
-    int middle = rig->joints[end].parent;
-    return middle < 0 ? -1 : rig->joints[middle].parent;
+    return next_joint_of_limb(rig, middle_joint_of_limb(rig, end), end);
+}
+
+static uint8_t steps_up_to_joint(const stance_rig *rig, int joint, int above) {
+    uint8_t steps = 0;
+    for (; joint != above; joint = rig->joints[joint].parent)
+        steps++;
+    return steps;
 }
 
 static stance_result check_limb_end(const stance_rig *rig, stn_goal_kind kind, int joint) {
@@ -109,8 +155,12 @@ static stn_quad gap_between_joints(const stance_matrix *from, const stance_matri
 /* The way that a limb is bent at rest. If it is straight, a knee goes forward and an elbow back. */
 static void fit_limb_goal(const stance_rig *rig, stn_goal *goal) {
     stance_matrix end = joint_rest_matrix(rig, goal->joint);
-    stance_matrix middle = joint_rest_matrix(rig, rig->joints[goal->joint].parent);
-    stance_matrix upper = joint_rest_matrix(rig, upper_joint_of_limb(rig, goal->joint));
+    int middle_joint = middle_joint_of_limb(rig, goal->joint);
+    int upper_joint = upper_joint_of_limb(rig, goal->joint);
+    goal->to_middle = steps_up_to_joint(rig, goal->joint, middle_joint);
+    goal->to_upper = steps_up_to_joint(rig, goal->joint, upper_joint);
+    stance_matrix middle = joint_rest_matrix(rig, middle_joint);
+    stance_matrix upper = joint_rest_matrix(rig, upper_joint);
     stn_quad chord = gap_between_joints(&upper, &end);
     stn_quad along = rest_direction(chord);
     stn_quad out = rest_direction(gap_between_joints(&upper, &middle));
@@ -158,7 +208,9 @@ stance_result stn_goals_fit(const stance_rig *rig, stn_anim_extras *extras) {
             continue;
         if (goal - extras->goals >= STANCE_MAX_FEET)
             return stn_refuse(STANCE_TOO_LARGE, "at most %d feet can be planted", STANCE_MAX_FEET);
-        int hip = branch.parents[branch.parents[branch.parents[place]]];
+        int hip = place;
+        for (int step = 0; step <= goal->to_upper; step++)
+            hip = branch.parents[hip];
         pelvis = pelvis < 0 ? hip : common_ancestor(&branch, pelvis, hip);
         if (pelvis < 0)
             return stn_refuse(STANCE_UNSUPPORTED, "planted feet must hang from one pelvis");

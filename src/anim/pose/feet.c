@@ -114,8 +114,9 @@ static void locate_legs(const stn_goal_group *group, planted_legs *legs) {
     for (int foot = 0; foot < legs->count; foot++) {
         path = &legs->legs[foot].path;
         stn_find_joint_path(all, group->model->goals[foot].joint, path);
-        stn_locate_path(all, path, below, path->count - 2, pelvis, legs->legs[foot].thighs);
-        stn_locate_path(all, path, path->count - 2, path->count, legs->legs[foot].thighs,
+        int under_thigh = path->count - group->model->goals[foot].to_upper;
+        stn_locate_path(all, path, below, under_thigh, pelvis, legs->legs[foot].thighs);
+        stn_locate_path(all, path, under_thigh, path->count, legs->legs[foot].thighs,
                         legs->legs[foot].ankles);
     }
 }
@@ -155,9 +156,11 @@ void stn_plant_group_feet(const stn_goal_group *group, int count) {
     }
     for (int foot = 0; foot < count; foot++) {
         const stn_joint_path *path = &legs.legs[foot].path;
-        stn_ik_chain chain = stn_path_chain(all, path, path->count - 3, path->count);
+        const stn_goal *goal = &group->model->goals[foot];
+        stn_ik_chain chain =
+            stn_path_chain(all, path, path->count - goal->to_upper - 1, path->count);
         stn_fill_idle_lanes(group, legs.legs[foot].goals);
-        all->recipes->kernel->bend(&chain, legs.legs[foot].thighs, group->model->goals[foot].rest,
-                                   legs.legs[foot].goals, true);
+        all->recipes->kernel->bend(&chain, goal->to_upper - goal->to_middle, legs.legs[foot].thighs,
+                                   goal->rest, legs.legs[foot].goals, true);
     }
 }

@@ -50,8 +50,8 @@ typedef struct stn_pose_kernel {
     void (*locate)(const stn_ik_chain *chain, const stance_matrix *above, stance_matrix *out);
     void (*aim)(const stn_ik_chain *chain, const stance_matrix *above, const stn_quad *rest,
                 const stn_ik_goal *goals);
-    void (*bend)(const stn_ik_chain *chain, const stance_matrix *upper_frames, const stn_quad *rest,
-                 const stn_ik_goal *goals, bool is_foot);
+    void (*bend)(const stn_ik_chain *chain, int middle_index, const stance_matrix *upper_frames,
+                 const stn_quad *rest, const stn_ik_goal *goals, bool is_foot);
 
     /* `local_matrices` and `descend` for `width` characters at once, one in each lane, on a rig of
      * one part. All the poses have scales or none has. `shifts` says which joints' translations may

@@ -262,10 +262,37 @@ LANES_INLINE Four LANES(turn_to_pole)(Four axis, Four out, Four pole) {
     return LANES(turn_of)(LANES(times)(axis, sine), LANES(dot3)(out, wanted), axis);
 }
 
-/* The chain is the limb's three joints. With `is_foot`, the options hold the ground's normal in
- * place of a pole, and the end keeps its own rotation in model space, tilted to that. */
-LANES_KERNEL void LANES(bend)(const stn_ik_chain *chain, const stance_matrix *upper_frames,
-                              const stn_quad *rest, const stn_ik_goal *goals, bool is_foot) {
+LANES_INLINE Four LANES(scaled_by)(const stn_ik_chain *chain, int index, Four v) {
+    if (!chain->poses->scaled)
+        return v;
+    Four scale = LANES(channel)(chain, STANCE_TRACK_SCALE, index);
+    return (Four){Mul(v.x, scale.x), Mul(v.y, scale.y), Mul(v.z, scale.z), v.w};
+}
+
+/* Takes a bone, and the rotation of its far joint, up through the joints along it that do not
+ * bend: those after `near` and before `far`. */
+LANES_KERNEL void LANES(span_bone)(const stn_ik_chain *chain, int near, int far, Four *bone,
+                                   Four *rotation) {
+    for (int i = far - 1; i > near; i--) {
+        Four own = LANES(rotation_at)(chain, i);
+        *bone = LANES(plus)(LANES(channel)(chain, STANCE_TRACK_TRANSLATION, i),
+                            LANES(rotate)(own, LANES(scaled_by)(chain, i, *bone)), Splat(1));
+        *rotation = LANES(turn)(own, *rotation);
+    }
+}
+
+/* Makes such a rotation the far joint's own again. */
+LANES_KERNEL void LANES(unspan_bone)(const stn_ik_chain *chain, int near, int far, Four *rotation) {
+    for (int i = near + 1; i < far; i++)
+        *rotation = LANES(turn)(LANES(undo)(LANES(rotation_at)(chain, i)), *rotation);
+}
+
+/* The chain goes from the limb's upper joint to its end. With `is_foot`, the options hold the
+ * ground's normal in place of a pole, and the end keeps its own rotation in model space, tilted to
+ * that. */
+LANES_KERNEL void LANES(bend)(const stn_ik_chain *chain, int middle_index,
+                              const stance_matrix *upper_frames, const stn_quad *rest,
+                              const stn_ik_goal *goals, bool is_foot) {
     LANES(frame) frame;
     LANES(inverse) inverse;
     for (int row = 0; row < 3; row++)
@@ -274,14 +301,18 @@ LANES_KERNEL void LANES(bend)(const stn_ik_chain *chain, const stance_matrix *up
     Four point = LANES(goal_field)(&goals->point), options = LANES(goal_field)(&goals->options);
     Four goal = LANES(point_in)(&inverse, point);
 
-    Four middle = LANES(rotation_at)(chain, 1);
-    Four upper = LANES(channel)(chain, STANCE_TRACK_TRANSLATION, 1);
-    Four lower = LANES(channel)(chain, STANCE_TRACK_TRANSLATION, 2);
-    if (chain->poses->scaled) {
-        Four scale = LANES(channel)(chain, STANCE_TRACK_SCALE, 1);
-        lower =
-            (Four){Mul(lower.x, scale.x), Mul(lower.y, scale.y), Mul(lower.z, scale.z), lower.w};
+    int last = chain->count - 1;
+    bool has_twists = last > 2;
+    Four middle = LANES(rotation_at)(chain, middle_index);
+    Four end = is_foot ? LANES(rotation_at)(chain, last) : middle;
+    Four upper = LANES(channel)(chain, STANCE_TRACK_TRANSLATION, middle_index);
+    Four lower = LANES(channel)(chain, STANCE_TRACK_TRANSLATION, last);
+    if (has_twists) {
+        LANES(span_bone)(chain, 0, middle_index, &upper, &middle);
+        LANES(span_bone)(chain, middle_index, last, &lower, &end);
     }
+    for (int i = middle_index; i > 0; i--)
+        lower = LANES(scaled_by)(chain, i, lower);
     Vector a = LANES(length3)(upper), b = LANES(length3)(lower);
     Vector c = LANES(soften)(LANES(length3)(goal), Add(a, b), options.w);
     Vector cosine = LANES(clamp)(
@@ -307,13 +338,18 @@ LANES_KERNEL void LANES(bend)(const stn_ik_chain *chain, const stance_matrix *up
     Four turned_upper = LANES(turn)(LANES(rotation_at)(chain, 0), swing);
     Four turned_middle = LANES(turn)(fold, middle);
     LANES(put_rotation)(chain, 0, &turned_upper, &point.w);
-    LANES(put_rotation)(chain, 1, &turned_middle, &point.w);
+    Four own_middle = turned_middle;
+    if (has_twists)
+        LANES(unspan_bone)(chain, 0, middle_index, &own_middle);
+    LANES(put_rotation)(chain, middle_index, &own_middle, &point.w);
     if (!is_foot)
         return;
     Four tilt = LANES(arc)(LANES(unit)(inverse.columns[1]), LANES(unit)(given), hinge);
-    Four sole = LANES(turn)(tilt, LANES(turn)(middle, LANES(rotation_at)(chain, 2)));
+    Four sole = LANES(turn)(tilt, LANES(turn)(middle, end));
     sole = LANES(turn)(LANES(undo)(LANES(turn)(swing, turned_middle)), sole);
-    LANES(put_rotation)(chain, 2, &sole, &point.w);
+    if (has_twists)
+        LANES(unspan_bone)(chain, middle_index, last, &sole);
+    LANES(put_rotation)(chain, last, &sole, &point.w);
 }
 
 #undef Less

@@ -81,14 +81,15 @@ static void solve_group_goal(const stn_goal_group *group, uint32_t index) {
     stn_joint_path path;
     stn_find_joint_path(all, goal->joint, &path);
     bool looks = goal->kind == STN_GOAL_LOOK;
-    int first = path.count - (looks ? goal->chain : 3);
+    int first = path.count - (looks ? goal->chain : goal->to_upper + 1);
     stance_matrix frames[STN_WIDEST_VECTOR];
     stn_locate_path(all, &path, 0, looks ? first : first + 1, NULL, frames);
     stn_ik_chain chain = stn_path_chain(all, &path, first, path.count);
     if (looks)
         all->recipes->kernel->aim(&chain, frames, goal->rest, goals);
     else
-        all->recipes->kernel->bend(&chain, frames, goal->rest, goals, false);
+        all->recipes->kernel->bend(&chain, goal->to_upper - goal->to_middle, frames, goal->rest,
+                                   goals, false);
 }
 
 static bool have_same_goals(const stn_anim_extras *a, const stn_anim_extras *b) {
