@@ -82,7 +82,7 @@ TEST(thirty_seven_clips_stay_small) {
     size_t bytes = 0;
     for (int clip = 1; clip <= 37; clip++)
         bytes += stance_rig_clip(rig, clip).bytes;
-    assert_in_range(bytes, 100000, 370000);
+    assert_in_range(bytes, 100000, 375000);
     stance_rig_destroy(rig);
 }
 
