@@ -211,33 +211,42 @@ STN_INLINE bool basis_has_changed(const stn_store *store, scan_basis basis) {
 STN_INLINE size_t visit_guarded_lanes(block_pass *self, scan_basis basis, size_t guarded,
                                       size_t lane, size_t last) {
     stn_store *store = self->store;
-    stn_state *const *states = store->chart->states;
-    uint32_t row = self->first_row + (uint32_t)lane;
+    const stance_chart *chart = store->chart;
+    stn_state *const *states = chart->states;
+    uint32_t *wake = store->wake.wake + self->first_row;
+    /* A callback could be changing `self`, for all that the compiler knows, but not these. */
+    const stn_value *few[2] = {guarded > 0 ? self->guard.columns[0] : NULL,
+                               guarded > 1 ? self->guard.columns[1] : NULL};
+    const stn_value *copies[2] = {self->guard.copies,
+                                  self->guard.copies + (guarded > 1 ? self->guard.stride : 0)};
     stn_frame frame;
-    stn_frame_open(&frame, store, row, stn_store_machine(store, row));
-    for (const stn_state *state = states[frame.record->slots[0].state];; lane++, row++) {
-        stn_row *record = frame.record,
-                *next = (stn_row *)(void *)((char *)record + (lane < last ? stn_row_size(1) : 0));
+    stn_frame_open(&frame, store, self->first_row + (uint32_t)lane,
+                   stn_store_machine(store, self->first_row + (uint32_t)lane));
+    stn_row *record = frame.record;
+    for (const stn_state *state = states[record->slots[0].state];;) {
+        stn_row *next = (stn_row *)(void *)((char *)record + (lane < last ? stn_row_size(1) : 0));
         const stn_state *next_state = states[next->slots[0].state];
-        uint32_t flags = record->flags, due = store->wake.wake[row];
-        store->wake.turn = row;
-        store->risen = row + 1;
+        uint32_t flags = record->flags, due = wake[lane];
+        store->wake.turn = frame.row;
+        store->risen = frame.row + 1;
         frame.running = state;
         if (STN_UNLIKELY(state->statements[STANCE_ON_UPDATE]))
             stn_run_statements(&frame, state, state->statements[STANCE_ON_UPDATE]);
-        if (state->update)
+        if (STN_LIKELY(state->update))
             state->update(frame.machine, store->step, state->data);
         if (STN_UNLIKELY(frame.is.failure | frame.slot.kind | (record->flags ^ flags) |
                          (flags & TIMED_PARTS) | store->observer_count))
             break;
-        store->wake.wake[row] = due;
-        if (STN_UNLIKELY(lane == last || basis_has_changed(store, basis) ||
-                         lane_was_written(&self->guard, guarded, lane + 1))) {
+        wake[lane] = due;
+        if (STN_UNLIKELY(lane++ == last || basis_has_changed(store, basis) ||
+                         (guarded > 2 && lane_was_written(&self->guard, guarded, lane)) ||
+                         (guarded > 0 && few[0][lane].integer != copies[0][lane].integer) ||
+                         (guarded > 1 && few[1][lane].integer != copies[1][lane].integer))) {
             store->frames = frame.outer;
-            return lane;
+            return lane - 1;
         }
-        frame.row = row + 1;
-        frame.record = next;
+        frame.row++;
+        frame.record = record = next;
         frame.machine++;
         state = next_state;
     }

@@ -103,23 +103,18 @@ STN_INLINE const double *place_in(const group_places *group, size_t row) {
     return ((const stn_transform *)(const void *)(group->places + row * group->place_stride))->at;
 }
 
-/* Lanes that follow one another get vector instructions. */
-static void take_roots(double *numbers, const uint16_t *lanes, ptrdiff_t count) {
-    if (count > 0 && lanes[count - 1] - lanes[0] == count - 1) {
-        for (double *number = numbers + lanes[0], *end = number + count; number < end; number++)
-            *number = sqrt(*number);
-        return;
-    }
-    for (ptrdiff_t i = 0; i < count; i++)
-        numbers[lanes[i]] = sqrt(numbers[lanes[i]]);
+STN_INLINE void fetch_place(const group_places *group, size_t row) {
+    STN_PREFETCH(group->ids + row * group->id_stride);
+    STN_PREFETCH(place_in(group, row));
+    STN_PREFETCH(place_in(group, row) + STN_AXIS_Z);
 }
 
 /* Answers from `next` on while the foes are there and in that group, and gives where it stopped.
- * Foes lie anywhere in memory, so a batch of them is fetched before any is measured. */
+ * Foes lie anywhere in memory, so each is fetched while earlier ones are measured. */
 static STN_NOINLINE const uint16_t *measure_within(const stn_group *group,
                                                    const stn_lane_query *query,
                                                    const uint16_t *next, const stn_group *other) {
-    enum { FIRST_BATCH = 4, LARGEST_BATCH = 128 };
+    enum { FIRST_BATCH = 8, LARGEST_BATCH = 512, GROWTH = 8, AHEAD = 16 };
     group_places own = places_of(group);
     const group_places foes = places_of(other);
     const stn_handle_table handles = group->stage->world.handles;
@@ -127,23 +122,25 @@ static STN_NOINLINE const uint16_t *measure_within(const stn_group *group,
     const uint16_t *offsets = query->offsets, *end = query->lanes + query->count;
     double *answers = query->answers;
     stance_target ids[LARGEST_BATCH];
-    uint32_t rows[LARGEST_BATCH];
+    uint32_t rows[LARGEST_BATCH + AHEAD];
     own.places += query->first_row * own.place_stride;
-    for (ptrdiff_t batch = FIRST_BATCH; next < end; batch = LARGEST_BATCH) {
+    for (ptrdiff_t batch = FIRST_BATCH; next < end;
+         batch = batch < LARGEST_BATCH ? batch * GROWTH : batch) {
         ptrdiff_t count = end - next < batch ? end - next : batch;
         for (ptrdiff_t i = 0; i < count; i++) {
             ids[i] = stn_target_from_number(stn_operand_at(targets, next[i]));
             uint32_t row = handles.entries[(uint32_t)ids[i] & handles.mask] - foes.first_entry;
             rows[i] = row < foes.count ? row : 0; /* whose id is another */
-            STN_PREFETCH(foes.ids + rows[i] * foes.id_stride);
-            STN_PREFETCH(place_in(&foes, rows[i]));
-            STN_PREFETCH(place_in(&foes, rows[i]) + STN_AXIS_Z);
         }
+        memset(rows + count, 0, AHEAD * sizeof *rows);
+        for (ptrdiff_t i = 0; i < AHEAD; i++)
+            fetch_place(&foes, rows[i]);
         ptrdiff_t done = 0;
         for (; done < count; done++) {
+            fetch_place(&foes, rows[done + AHEAD]);
             size_t lane = next[done];
             if (STN_UNLIKELY(!ids[done])) {
-                answers[lane] = (double)FLT_MAX * FLT_MAX;
+                answers[lane] = FLT_MAX;
                 continue;
             }
             if (STN_UNLIKELY(
@@ -151,9 +148,8 @@ static STN_NOINLINE const uint16_t *measure_within(const stn_group *group,
                     ids[done]))
                 break;
             const double *from = place_in(&own, offsets[lane]), *to = place_in(&foes, rows[done]);
-            answers[lane] = squares_of(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
+            answers[lane] = sqrt(squares_of(to[0] - from[0], to[1] - from[1], to[2] - from[2]));
         }
-        take_roots(answers, next, done);
         next += done;
         if (done < count)
             break;
