@@ -89,9 +89,90 @@ TEST(every_test_of_a_variable_holds_on_a_stage_as_it_does_alone) {
     assert_in_range(held, races * VALUES / 4, races * VALUES * 3 / 4);
 }
 
+enum { WRITTEN_ROWS = 140, MOST_LENT = 3 };
+
+typedef struct {
+    float *column;
+    stance_machine *receiver; /* or NULL, to write to the column */
+    const char *variable;
+    uint32_t row;
+} meddling;
+
+static void meddle(stance_machine *machine, void *data) {
+    (void)machine;
+    const meddling *self = data;
+    if (self->receiver)
+        assert_ok(stance_machine_set(self->receiver, self->variable, 1));
+    else
+        self->column[self->row] = 1;
+}
+
+static stance_chart *make_meddled_chart(meddling *self, int lent) {
+    static const char *const variables[MOST_LENT] = {"a", "b", "c"};
+    static const char *const conditions[MOST_LENT] = {"a > 0", "b > 0", "c > 0"};
+    stance_chart *chart = stance_chart_create(NULL);
+    const stance_state_desc states[] = {{.name = "Waiting"},
+                                        {.name = "Meddling", .enter = meddle, .data = self},
+                                        {.name = "Seen"},
+                                        {.name = "Missed"}};
+    for (size_t i = 0; i < sizeof states / sizeof *states; i++)
+        assert_ok(stance_chart_add_state(chart, &states[i]));
+    for (int i = 0; i < lent; i++) {
+        self->variable = variables[i];
+        assert_ok(stance_chart_add_variable(chart, &(stance_variable_desc){.name = variables[i]}));
+        assert_ok(stance_chart_add_rule(
+            chart, &(stance_rule_desc){.from = "Waiting", .to = "Seen", .when = conditions[i]}));
+    }
+    assert_ok(stance_chart_add_variable(chart, &(stance_variable_desc){.name = "part"}));
+    assert_ok(stance_chart_add_rule(
+        chart, &(stance_rule_desc){.from = "Waiting", .to = "Meddling", .when = "part == 1"}));
+    assert_ok(stance_chart_add_rule(
+        chart, &(stance_rule_desc){.from = "Waiting", .to = "Missed", .when = "part == 2"}));
+    return chart;
+}
+
+/* The written row is asleep, or awake and about to fire a later rule. */
+static void write_ahead(stance_simd simd, uint32_t writer, uint32_t written, bool awake,
+                        bool by_call) {
+    int lent = 1 + (int)((writer + written) % MOST_LENT);
+    meddling self = {.row = written};
+    stance_chart *chart = make_meddled_chart(&self, lent);
+    stance_stage *stage = stance_stage_create(&(stance_stage_desc){.simd = simd});
+    stance_machine *machines[WRITTEN_ROWS];
+    for (size_t row = 0; row < WRITTEN_ROWS; row++)
+        machines[row] = stance_target_machine(stage, stance_stage_spawn(stage, chart, NULL));
+    for (uint32_t id = 1; !by_call && id <= (uint32_t)lent; id++)
+        self.column = stance_stage_floats(stage, chart, stance_chart_variable_name(chart, id));
+    self.receiver = by_call ? machines[written] : NULL;
+    assert_ok(stance_stage_tick(stage));
+    assert_ok(stance_machine_set(machines[writer], "part", 1));
+    if (awake)
+        assert_ok(stance_machine_set(machines[written], "part", 2));
+    assert_ok(stance_stage_tick(stage));
+    assert_string_equal(stance_machine_current(machines[written]), "Seen");
+    assert_ok(stance_stage_destroy(stage));
+    stance_chart_destroy(chart);
+}
+
+static void write_at_every_distance(stance_simd simd, uint32_t writer) {
+    for (uint32_t written = writer + 1; written < WRITTEN_ROWS; written++) {
+        write_ahead(simd, writer, written, false, false);
+        write_ahead(simd, writer, written, true, false);
+    }
+    write_ahead(simd, writer, writer + 2, true, true);
+}
+
+TEST(a_write_to_a_later_row_counts_on_the_same_tick_at_any_distance) {
+    static const uint32_t writers[] = {0, 7, 62, 100, 131};
+    for (stance_simd simd = STANCE_SIMD_SCALAR; simd <= STANCE_SIMD_WASM; simd++)
+        for (size_t i = 0; i < sizeof writers / sizeof *writers && stance_simd_available(simd); i++)
+            write_at_every_distance(simd, writers[i]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_test_of_a_variable_holds_on_a_stage_as_it_does_alone),
+        cmocka_unit_test(a_write_to_a_later_row_counts_on_the_same_tick_at_any_distance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,7 +30,7 @@ typedef struct {
     uint16_t ran[STN_BLOCK_ROWS]; /* the lanes that are still to be relisted */
 } block_pass;
 
-/* It names no rule, so they are all tried. */
+/* Stands in where no pick has been made. It names no rule, so they are all tried. */
 static const stn_request not_picked;
 
 STN_INLINE void update_early(stn_frame *frame, const stn_request *picked) {
@@ -211,8 +211,7 @@ STN_INLINE bool basis_has_changed(const stn_store *store, scan_basis basis) {
 STN_INLINE size_t visit_guarded_lanes(block_pass *self, scan_basis basis, size_t guarded,
                                       size_t lane, size_t last) {
     stn_store *store = self->store;
-    const stance_chart *chart = store->chart;
-    stn_state *const *states = chart->states;
+    stn_state *const *states = store->chart->states;
     uint32_t *wake = store->wake.wake + self->first_row;
     /* A callback could be changing `self`, for all that the compiler knows, but not these. */
     const stn_value *few[2] = {guarded > 0 ? self->guard.columns[0] : NULL,
