@@ -20,8 +20,9 @@ TEST(run_starts_with_each_blocks_count_times_the_option) {
 }
 
 TEST(a_finding_points_into_the_included_file) {
-    assert_contains(test_stance("check", write_game()).err,
-                    "lib/base.bas:3:3: \"Lost\" cannot be reached\n  Lost: FINAL\n");
+    assert_contains(
+        test_stance("check", write_game()).err,
+        "lib/base.bas:3:3: \"Lost\" cannot be reached (in Imp and 1 more)\n  Lost: FINAL\n");
 }
 
 TEST(a_recording_carries_the_included_files) {
