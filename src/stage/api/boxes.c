@@ -25,9 +25,10 @@ size_t stance_target_boxes(const stance_stage *stage, stance_target target, doub
     uint32_t wanted = count < capacity ? count : (uint32_t)capacity;
     stn_segment placed[STANCE_MAX_BOXES];
     stn_stride stride = stn_target_stride(ref, stage->world.ticks);
+    fraction = fraction < 1 ? fmax(fraction, 0) : 1;
+    stn_footing footing = stn_stride_at(&stride, fraction);
     if (wanted > 0)
-        stn_place_boxes(ref, &stride, fraction < 1 ? fmax(fraction, 0) : 1, live, wanted, placed,
-                        NULL);
+        stn_place_boxes(ref, &footing, fraction, live, wanted, placed, NULL);
     for (uint32_t i = 0; i < wanted; i++)
         boxes[i] = (stance_live_box){.kind = kind_of_box(live[i]),
                                      .name = live[i]->name,

@@ -140,10 +140,13 @@ static void steer_block(stn_group *group, uint32_t block) {
         ahead = ~(uint64_t)1 << index;
         if (is_target_paused(ref))
             continue;
-        if (turns->surveyed >> index & 1)
-            steer_one_instance(ref, stn_instance_at(ref, turns->steered[index]));
-        else
+        if (!(turns->surveyed >> index & 1)) {
             steer_every_instance(ref);
+            continue;
+        }
+        stn_cue_instance *instance = stn_instance_at(ref, turns->steered[index]);
+        if (instance->kind != STN_CUE_MOTION || !stn_motion_keep_pursuing(ref, instance))
+            steer_one_instance(ref, instance);
     }
 }
 
@@ -225,6 +228,9 @@ static STN_NOINLINE void take_full_turn(stn_target_ref ref, double speed, bool h
     stn_anim_queue queue = {.items = turns->events + *events,
                             .capacity = MOST_EVENTS_IN_SECOND_PASS};
     bool has_room = *events + MOST_EVENTS_IN_SECOND_PASS <= STN_TURN_EVENTS;
+    const stn_cue_instance *first = stn_first_instance(ref);
+    if (first) /* the next may be in a pool, and can come while the animator is updated */
+        STN_PREFETCH(stn_instance_at(ref, first->next));
     turns->event_counts[ref.row % STN_TURN_ROWS] = 0;
     if (player && !has_coasted && !(has_room && update_animator(ref, speed, &queue))) {
         turns->speeds[ref.row % STN_TURN_ROWS] = speed;
@@ -277,9 +283,18 @@ static uint64_t advance_block(stn_group *group, uint32_t block, uint64_t rows,
     return moving ? calm & ~stn_advance_motions(group, block, moving, steps) : calm;
 }
 
-/* Gives the rows whose animator could not coast, and leaves the gait's speed in `steps`. */
-static STN_NOINLINE uint64_t coast_block(stn_group *group, uint32_t block, uint64_t rows,
-                                         stn_cue_step *steps) {
+STN_INLINE unsigned count_fading_clips(const stance_animator *animator) {
+    unsigned count = animator->state->layers[0].fading_count;
+    STN_KEEP_LOOP
+    for (int layer = 1; layer < animator->setup->layer_count; layer++)
+        count += animator->state->layers[layer].fading_count;
+    return count;
+}
+
+/* Gives the rows whose animator could not coast, and leaves the gait's speed in `steps`. While an
+ * animator is in the cache, it is quick to note what spares the search for strikes a look at it. */
+STN_INLINE uint64_t coast_rows(stn_group *group, uint32_t block, uint64_t rows, stn_cue_step *steps,
+                               bool has_boxes) {
     enum { PLAYERS_AHEAD = 8 };
     const stn_columns *parts = &group->parts;
     if (!parts->columns[STN_COLUMN_PLAYER])
@@ -288,7 +303,7 @@ static STN_NOINLINE uint64_t coast_block(stn_group *group, uint32_t block, uint6
     size_t ahead = block + 1 < playing_blocks(group) ? PLAYERS_AHEAD * size : 0;
     uint8_t *players = parts->columns[STN_COLUMN_PLAYER] + (size_t)block * STN_TURN_ROWS * size;
     const stn_rig_binding *rig_bindings = group->rig_bindings;
-    uint64_t stuck = 0;
+    uint64_t stuck = 0, windowless = 0, faded = 0;
     for (; rows; rows &= rows - 1) {
         unsigned index = stn_lowest_bit(rows);
         stn_player *player = (void *)(players + index * size);
@@ -297,26 +312,26 @@ static STN_NOINLINE uint64_t coast_block(stn_group *group, uint32_t block, uint6
             continue;
         const double speeds[] = {steps[index].speed, player->speed};
         double speed = steps[index].speed = speeds[steps[index].speed < 0];
-        if (!stn_animator_coast(rig_bindings[player->rig_binding - 1].setup,
-                                (stn_anim_state *)(player + 1), speed, steps[index].seconds))
+        const stance_animator animator = {.setup = rig_bindings[player->rig_binding - 1].setup,
+                                          .state = (stn_anim_state *)(player + 1)};
+        unsigned fading = has_boxes ? count_fading_clips(&animator) : 0;
+        if (!stn_animator_coast(animator.setup, animator.state, speed, steps[index].seconds)) {
             stuck |= rows & (0 - rows);
+        } else if (has_boxes) {
+            windowless |= (uint64_t)!stn_animator_may_have_spans(&animator) << index;
+            faded |= (uint64_t)(count_fading_clips(&animator) != fading) << index;
+        }
     }
+    parts->turns[block].measured &= ~(stuck | faded);
+    parts->turns[block].windowless = windowless;
     return stuck;
 }
 
-/* This is quick while the animators are in the cache, and spares the search for strikes a look. */
-static uint64_t rows_without_windows(stn_group *group, uint32_t block, uint64_t coasted) {
-    uint64_t rows = 0;
-    for (; coasted; coasted &= coasted - 1) {
-        unsigned index = stn_lowest_bit(coasted);
-        stn_player *player =
-            stn_target_player((stn_target_ref){group, block * STN_TURN_ROWS + index});
-        bool may_have = player && stn_animator_may_have_spans(&(stance_animator){
-                                      .setup = group->rig_bindings[player->rig_binding - 1].setup,
-                                      .state = (stn_anim_state *)(player + 1)});
-        rows |= (uint64_t)!may_have << index;
-    }
-    return rows;
+static STN_NOINLINE uint64_t coast_block(stn_group *group, uint32_t block, uint64_t rows,
+                                         stn_cue_step *steps) {
+    return stn_cues_of(group->chart)->boxes.count > 0
+               ? coast_rows(group, block, rows, steps, true)
+               : coast_rows(group, block, rows, steps, false);
 }
 
 static void take_turns_in_block(stn_group *group, uint32_t block) {
@@ -332,8 +347,7 @@ static void take_turns_in_block(stn_group *group, uint32_t block) {
     rows &= ~paused;
     uint64_t calm = advance_block(group, block, rows, steps);
     uint64_t stuck = coast_block(group, block, rows, steps);
-    if (stn_cues_of(group->chart)->boxes.hits_in_windows)
-        turns->windowless = rows_without_windows(group, block, rows & ~stuck);
+    turns->measured &= ~paused;
     for (; paused; paused &= paused - 1) {
         stn_target_ref ref = {group, block * STN_TURN_ROWS + stn_lowest_bit(paused)};
         if (stn_target_player(ref))

@@ -106,6 +106,7 @@ static inline void stn_target_stir(stn_target_ref ref) {
     turns->surveyed &= others;
     turns->steering &= others;
     turns->calm &= others;
+    turns->measured &= others;
 }
 
 /* A row's animator with room for the few events of one call, which observers hear afterwards. */

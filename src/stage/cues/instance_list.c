@@ -89,7 +89,7 @@ bool stn_group_reserve_instances(stn_group *group, uint32_t count) {
 void stn_group_stir(stn_group *group) {
     stn_turns *turns = group->parts.turns;
     for (uint32_t i = 0; turns && i < group->parts.capacity / STN_TURN_ROWS; i++)
-        turns[i].surveyed = turns[i].steering = turns[i].calm = 0;
+        turns[i].surveyed = turns[i].steering = turns[i].calm = turns[i].measured = 0;
 }
 
 void stn_group_copy_instances(stn_copier *copier, stn_group *group) {

@@ -128,13 +128,10 @@ static bool steer_motion(stn_target_ref ref, stn_cue_instance *instance,
     if (instance->mode != STN_GO_TOWARD)
         return stn_instance_varies(ref, instance, 1U << STN_MOTION_SPEED);
     stn_target_ref other = stn_instance_seek(ref, instance, STN_MOTION_TOWARD);
-    stn_turns *turns = stn_target_turns(ref);
-    turns->pursuing &= ~stn_turn_bit(ref.row);
-    for (uint32_t axis = STN_AXIS_X; other.group && axis <= STN_AXIS_Z; axis++) {
-        double *goal = &instance->numbers[STN_MOTION_X + axis], now = stn_target_axis(other, axis);
-        turns->pursuing |= now != *goal ? stn_turn_bit(ref.row) : 0;
-        *goal = now;
-    }
+    if (other.group)
+        stn_motion_aim_at(ref, instance, other);
+    else
+        stn_target_turns(ref)->pursuing &= ~stn_turn_bit(ref.row);
     return true;
 }
 

@@ -24,7 +24,9 @@ typedef struct stn_point_node {
 
 bool stn_point_index_open(stn_point_index *index, const stance_allocator *allocator,
                           uint32_t count) {
-    index->count = index->node_count = index->cells.counts[0] = 0;
+    if (index->count > 0)
+        index->was_busy = index->questions > POINT_COST_OF_CELLS;
+    index->count = index->node_count = index->cells.counts[0] = index->questions = 0;
     index->effort = 0;
     if (count <= index->capacity)
         return true;
@@ -307,10 +309,12 @@ STN_INLINE point_search search_points(stn_point_index *index, const stn_point_qu
     uint64_t count = index->count;
     if (count == 0 || !(query->radius >= 0))
         return search;
+    index->questions++;
     if (index->node_count > 0 || index->effort > POINT_COST_OF_TREE * count) {
         build_point_tree(index);
         (counts ? find_all_under : find_nearest_under)(&search, index->nodes);
-    } else if (index->effort < POINT_COST_OF_CELLS * count || count <= POINT_LARGEST_LEAF) {
+    } else if ((!index->was_busy && index->effort < POINT_COST_OF_CELLS * count) ||
+               count <= POINT_LARGEST_LEAF) {
         index->effort += count;
         for (size_t i = 0; i < count; i++)
             try_point(&search, &index->points[i], counts);

@@ -30,6 +30,8 @@ typedef struct {
     uint32_t node_count; /* 0 until it is built */
     stn_point_cells cells;
     uint64_t effort; /* points and rows of cells that have been looked at without the tree */
+    uint32_t questions;
+    bool was_busy; /* the last points were asked enough to be worth sorting, so these will be */
 } stn_point_index;
 
 /* The points within `radius` of `from`, its edge included, but for the one whose id is `except`. */

@@ -4,7 +4,7 @@
 
 /* A body moves more slowly than a weapon, so its pieces are longer. */
 #define VICTIM_PIECE_SECONDS 0.02
-enum { VICTIM_MOST_PIECES = 4 };
+enum { VICTIM_MOST_PIECES = 4, PAIRS_AHEAD = 4 };
 
 /* What can be struck of one victim, through the tick. */
 typedef struct {
@@ -35,15 +35,17 @@ static void place_victim(stn_target_ref ref, victim_body *body, stn_memo *memo) 
     list_live_hurtboxes(ref, body);
     stn_stride stride = stn_target_stride(ref, stn_running_tick(ref.group->stage));
     body->pieces = stn_pieces_of_tick(ref, &stride, 1, VICTIM_PIECE_SECONDS, VICTIM_MOST_PIECES);
+    stn_footing footing = stn_stride_at(&stride, 0);
     for (uint32_t i = 0; body->count > 0 && i <= body->pieces; i++) {
         double fraction = (double)i / body->pieces;
+        if (i > 0)
+            footing = stn_stride_on_from(&stride, footing, fraction);
         if (!body->is_shape) {
-            stn_place_boxes(ref, &stride, fraction, body->boxes, body->count, body->placed[i],
+            stn_place_boxes(ref, &footing, fraction, body->boxes, body->count, body->placed[i],
                             memo);
             continue;
         }
         stance_vec3 offset = body->shape.offset;
-        stn_footing footing = stn_stride_at(&stride, fraction);
         stn_vector centre = stn_footing_place(&footing, (stn_vector){offset.x, offset.y, offset.z});
         body->placed[i][0] = (stn_segment){centre, centre};
     }
@@ -114,6 +116,8 @@ static void meet_pairs(size_t share, void *context) {
     uint32_t first = stn_share_start(work, pairs->count, share),
              end = stn_share_start(work, pairs->count, share + 1);
     for (uint32_t i = first; i < end; i++) {
+        if (i + PAIRS_AHEAD < end)
+            stn_fetch_player(work->victims[pairs->items[i + PAIRS_AHEAD] >> 32].ref);
         stn_target_ref victim = work->victims[pairs->items[i] >> 32].ref;
         if (i == first || pairs->items[i] >> 32 != pairs->items[i - 1] >> 32)
             place_victim(victim, &body, &work->memos[share]);

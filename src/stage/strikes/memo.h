@@ -12,12 +12,11 @@
 
 enum { STN_MEMO_BITS = 10 };
 
-/* All that a box's place depends on while one plain clip is playing. It has no padding. */
+/* All that a box's place depends on while one plain clip is playing. It is made of whole words,
+ * since reading a word that was just written in parts stalls the processor. */
 typedef struct {
-    stn_lead_playback lead;
-    double fraction;
-    float step;
-    uint32_t box;     /* its cue's id */
+    uint64_t lead[2], fraction;
+    uint64_t step_and_box;
     uint64_t binding; /* the serial of the rig binding */
 } stn_memo_key;
 
@@ -41,17 +40,32 @@ static inline bool stn_pose_is_plain(const stance_animator *animator) {
     return is_plain;
 }
 
-/* Where the key is, or would go. */
-static inline stn_memo_entry *stn_memo_slot(stn_memo *memo, const stn_memo_key *key) {
-    uint64_t words[sizeof *key / sizeof(uint64_t)], hash = 0;
-    memcpy(words, key, sizeof words);
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        hash = (hash ^ hash >> 32 ^ words[i]) * 0x9e3779b97f4a7c15U;
-    return &memo->entries[hash >> (64 - STN_MEMO_BITS)];
+/* `box` is its cue's id. */
+static inline stn_memo_key stn_memo_key_of(const stn_anim_state *state, double fraction,
+                                           uint32_t box, uint64_t binding) {
+    stn_memo_key key = {.binding = binding};
+    uint32_t step;
+    _Static_assert(sizeof key.lead == sizeof(stn_lead_playback), "the key holds all of the lead");
+    memcpy(key.lead, &state->layers[0].lead, sizeof key.lead);
+    memcpy(&key.fraction, &fraction, sizeof fraction);
+    memcpy(&step, &state->step, sizeof step);
+    key.step_and_box = (uint64_t)step << 32 | box;
+    return key;
 }
 
-static inline bool stn_memo_holds(const stn_memo_entry *entry, const stn_memo_key *key) {
-    return memcmp((const char *)&entry->key, (const char *)key, sizeof *key) == 0;
+/* Where the key is, or would go. */
+static inline stn_memo_entry *stn_memo_slot(stn_memo *memo, stn_memo_key key) {
+    uint64_t hash = key.lead[0] * 0x9e3779b97f4a7c15U + key.lead[1] * 0xbf58476d1ce4e5b9U +
+                    key.fraction * 0x94d049bb133111ebU +
+                    (key.step_and_box ^ key.binding << 16) * 0xd6e8feb86659fd93U;
+    return &memo->entries[(hash ^ hash >> 32) * 0x9e3779b97f4a7c15U >> (64 - STN_MEMO_BITS)];
+}
+
+static inline bool stn_memo_holds(const stn_memo_entry *entry, stn_memo_key key) {
+    const stn_memo_key *held = &entry->key;
+    return ((held->lead[0] ^ key.lead[0]) | (held->lead[1] ^ key.lead[1]) |
+            (held->fraction ^ key.fraction) | (held->step_and_box ^ key.step_and_box) |
+            (held->binding ^ key.binding)) == 0;
 }
 
 #endif

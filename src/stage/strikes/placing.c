@@ -60,25 +60,24 @@ static STN_NOINLINE void sample_boxes(stn_target_ref ref, double fraction,
 static void reuse_placed_boxes(stn_target_ref ref, double fraction, const stn_cue *const *boxes,
                                uint32_t count, stn_segment *placed, stn_memo *memo) {
     const stn_anim_state *state = stn_target_animator(ref)->state;
-    stn_memo_key key = {state->layers[0].lead, fraction, state->step, 0,
-                        stn_target_rig_binding(ref)->serial};
+    uint64_t binding = stn_target_rig_binding(ref)->serial;
     uint32_t known = 0;
     for (; known < count; known++) {
-        key.box = boxes[known]->id;
-        const stn_memo_entry *entry = stn_memo_slot(memo, &key);
-        if (!stn_memo_holds(entry, &key))
+        stn_memo_key key = stn_memo_key_of(state, fraction, boxes[known]->id, binding);
+        const stn_memo_entry *entry = stn_memo_slot(memo, key);
+        if (!stn_memo_holds(entry, key))
             break;
         placed[known] = entry->segment;
     }
     if (known < count)
         sample_boxes(ref, fraction, boxes + known, count - known, placed + known);
     for (; known < count; known++) {
-        key.box = boxes[known]->id;
-        *stn_memo_slot(memo, &key) = (stn_memo_entry){key, placed[known]};
+        stn_memo_key key = stn_memo_key_of(state, fraction, boxes[known]->id, binding);
+        *stn_memo_slot(memo, key) = (stn_memo_entry){key, placed[known]};
     }
 }
 
-void stn_place_boxes(stn_target_ref ref, const stn_stride *stride, double fraction,
+void stn_place_boxes(stn_target_ref ref, const stn_footing *footing, double fraction,
                      const stn_cue *const *boxes, uint32_t count, stn_segment *placed,
                      stn_memo *memo) {
     STN_ASSERT(count <= STANCE_MAX_BOXES);
@@ -86,10 +85,9 @@ void stn_place_boxes(stn_target_ref ref, const stn_stride *stride, double fracti
         reuse_placed_boxes(ref, fraction, boxes, count, placed, memo);
     else
         sample_boxes(ref, fraction, boxes, count, placed);
-    stn_footing footing = stn_stride_at(stride, fraction);
     for (uint32_t i = 0; i < count; i++)
-        placed[i] = (stn_segment){stn_footing_place(&footing, placed[i].from),
-                                  stn_footing_place(&footing, placed[i].to)};
+        placed[i] = (stn_segment){stn_footing_place(footing, placed[i].from),
+                                  stn_footing_place(footing, placed[i].to)};
 }
 
 uint32_t stn_pieces_of_tick(stn_target_ref ref, const stn_stride *stride, double share,

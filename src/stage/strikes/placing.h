@@ -15,8 +15,9 @@ static inline stn_rig_binding *stn_target_rig_binding(stn_target_ref ref) {
     return player ? &ref.group->rig_bindings[player->rig_binding - 1] : NULL;
 }
 
-/* Samples only the joints that these boxes are on. `memo` may be NULL. */
-void stn_place_boxes(stn_target_ref ref, const stn_stride *stride, double fraction,
+/* Samples only the joints that these boxes are on. `footing` is the target's at that fraction.
+ * `memo` may be NULL. */
+void stn_place_boxes(stn_target_ref ref, const stn_footing *footing, double fraction,
                      const stn_cue *const *boxes, uint32_t count, stn_segment *placed,
                      stn_memo *memo);
 /* Into how many straight pieces to cut this much of the tick, with none longer than `seconds` of

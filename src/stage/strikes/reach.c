@@ -147,7 +147,6 @@ static void measure_strays(const stance_rig *rig, int anchor, stn_hurt_bounds *b
             stray = fmax(stray, stn_vector_length(stn_vector_minus(
                                     anchor_position(rig, anchor, clip, i), centre)));
         bounds->strays[clip] = (float)stn_clamp_to_float(stray * REACH_SLACK);
-        bounds->furthest = fmaxf(bounds->furthest, bounds->strays[clip]);
     }
 }
 
@@ -170,15 +169,17 @@ static bool measure_hurt_bounds(stn_group *group, stn_rig_binding *binding) {
         *binding->hurt_bounds =
             (stn_hurt_bounds){ends.cues->boxes.hurtbox_count,
                               rig->clip_count,
-                              {(float)height, (float)stn_clamp_to_float(radius * REACH_SLACK)},
-                              0};
+                              {(float)height, (float)stn_clamp_to_float(radius * REACH_SLACK)}};
         measure_strays(rig, anchor, binding->hurt_bounds);
+        for (uint32_t block = 0;
+             group->parts.turns && block < group->parts.capacity / STN_TURN_ROWS; block++)
+            group->parts.turns[block].measured = 0;
     }
     stn_release(allocator, habits);
     return made;
 }
 
-bool stn_group_measure_reach(stn_group *group) {
+static bool measure_rig_bindings(stn_group *group) {
     uint32_t hurtbox_count = stn_cues_of(group->chart)->boxes.hurtbox_count;
     for (uint32_t i = 0; i < group->rig_binding_capacity; i++) {
         stn_rig_binding *binding = &group->rig_bindings[i];
@@ -191,19 +192,80 @@ bool stn_group_measure_reach(stn_group *group) {
     return true;
 }
 
-float stn_group_longest_reach(const stn_group *group) {
-    float longest = 0;
-    for (uint32_t i = 0; i < group->rig_binding_capacity; i++) {
-        const stn_rig_binding *binding = &group->rig_bindings[i];
-        if (!binding->setup)
+static float stray_of_layer(const stance_rig *rig, const stn_hurt_bounds *bounds,
+                            const stn_layer_state *layer) {
+    float stray = bounds->strays[layer->lead.clip];
+    for (int i = 0; i < layer->fading_count; i++) {
+        float other = bounds->strays[layer->fading[i].clip];
+        stray = other > stray ? other : stray;
+    }
+    const stn_blend_space *space = rig->clips[layer->lead.clip].space;
+    for (int i = 0; space && i < space->point_count; i++)
+        stray = fmaxf(stray, bounds->strays[space->clips[i]]);
+    return stray;
+}
+
+/* An additive layer moves the anchor by the difference of two poses. Planted feet and an inertial
+ * fade move it too. */
+static stn_reach reach_of_player(stn_target_ref ref) {
+    const float with_extras = 1.5F;
+    const stance_animator *animator = stn_target_animator(ref);
+    const stn_anim_setup *setup = animator->setup;
+    const stn_hurt_bounds *bounds = stn_target_rig_binding(ref)->hurt_bounds;
+    stn_reach reach = bounds->from_anchor;
+    for (int number = 0; number < setup->layer_count; number++) {
+        const stn_layer_setup *layer = &setup->layers[number];
+        float stray = stray_of_layer(setup->rig, bounds, &animator->state->layers[number]);
+        reach.radius += layer->additive ? 2 * stray + bounds->strays[layer->reference] : stray;
+    }
+    reach.radius *= animator->state->has_extras ? with_extras : 1;
+    return reach;
+}
+
+static uint64_t rows_to_measure(const stn_group *group, uint32_t block) {
+    if (block * STN_TURN_ROWS >= group->store->count)
+        return 0;
+    return group->parts.marks[STN_MARK_PLAYING][block] & ~group->parts.turns[block].measured;
+}
+
+/* Gives the longest radius. */
+static float measure_block(stn_group *group, uint32_t block) {
+    const uint32_t first = block * STN_TURN_ROWS;
+    uint64_t *measured = &group->parts.turns[block].measured;
+    stn_reach *reaches = group->parts.reaches + first;
+    for (uint64_t rows = rows_to_measure(group, block + 1); rows; rows &= rows - 1)
+        stn_fetch_player((stn_target_ref){group, first + STN_TURN_ROWS + stn_lowest_bit(rows)});
+    *measured &= group->parts.marks[STN_MARK_PLAYING][block];
+    for (uint64_t rows = rows_to_measure(group, block); rows; rows &= rows - 1) {
+        stn_target_ref ref = {group, first + stn_lowest_bit(rows)};
+        if (!stn_target_player(ref))
             continue;
-        float radius = binding->hurt_bounds->from_anchor.radius,
-              stray = binding->hurt_bounds->furthest;
-        for (int number = 0; number < binding->setup->layer_count; number++)
-            radius += binding->setup->layers[number].additive ? 2 * stray + stray : stray;
-        longest = fmaxf(longest, radius);
+        reaches[ref.row - first] = reach_of_player(ref);
+        *measured |= stn_turn_bit(ref.row);
+    }
+    float longest = 0;
+    for (uint64_t rows = *measured; rows; rows &= rows - 1) {
+        unsigned index = stn_lowest_bit(rows);
+        STN_ASSERT(stn_target_player((stn_target_ref){group, first + index}) &&
+                   reaches[index].radius ==
+                       reach_of_player((stn_target_ref){group, first + index}).radius);
+        longest = reaches[index].radius > longest ? reaches[index].radius : longest;
     }
     return longest;
+}
+
+bool stn_group_measure_reach(stn_group *group, float *longest) {
+    stn_columns *parts = &group->parts;
+    *longest = 0;
+    if (!parts->columns[STN_COLUMN_PLAYER])
+        return true;
+    if (!measure_rig_bindings(group) ||
+        !stn_reserve(stn_stage_allocator(group->stage), &parts->reaches, &parts->reach_capacity,
+                     parts->capacity, sizeof *parts->reaches))
+        return false;
+    for (uint32_t block = 0; block * STN_TURN_ROWS < group->store->count; block++)
+        *longest = fmaxf(*longest, measure_block(group, block));
+    return true;
 }
 
 stn_reach stn_chart_plain_reach(const stance_chart *chart) {

@@ -30,9 +30,8 @@ static void renew_struck(stn_strike_work *work) {
         const stn_sweep *sweep = &work->sweeps[place];
         if (!sweep->span.was_open || !sweep->span.is_open || sweep->blow.kind == STN_ONCE_A_MEETING)
             continue;
-        for (uint32_t i = stn_struck_place(list, sweep->blow);
-             i < list->count && stn_is_same_blow(list->items[i], sweep->blow); i++)
-            work->renewed[i] = true;
+        for (uint32_t i = 0; i < sweep->struck_count; i++)
+            work->renewed[sweep->first_struck + i] = true;
     }
 }
 

@@ -20,7 +20,7 @@ bool stn_sweep_cells_open(stn_strike_work *work, double reach) {
     cells->mask = (uint32_t)buckets - 1;
     cells->link_count = 1;
     cells->reach = reach;
-    cells->scale = 1 / reach;
+    cells->scale = 1 / (2 * reach);
     return true;
 }
 

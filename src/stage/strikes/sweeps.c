@@ -6,7 +6,7 @@
 
 /* A sword's tip strays a few millimetres from a straight line in this long. */
 #define SWEEP_PIECE_SECONDS 0.01
-enum { SWEEP_MOST_PIECES = 64, SWEEPS_A_SHARE = 64, MOST_STRIKE_SHARES = 8 };
+enum { SWEEP_MOST_PIECES = 64, SWEEPS_A_SHARE = 64, MOST_STRIKE_SHARES = 8, SWEEPS_AHEAD = 4 };
 
 static stn_struck blow_of_hitbox(stn_target_ref ref, const stn_cue *box, uint32_t serial,
                                  const stn_window *window) {
@@ -109,10 +109,13 @@ static bool add_sweeps_of_group(stn_strike_work *work, stn_group *group) {
 static void trace_sweep(const stn_strike_work *work, stn_sweep *sweep, stn_memo *memo) {
     stn_stride stride = stn_target_stride(sweep->attacker, stn_running_tick(work->stage));
     double width = sweep->span.to - sweep->span.from;
+    stn_footing footing = {0};
     for (uint32_t i = 0; i <= sweep->pieces; i++) {
         stn_segment *placed = &work->path[sweep->first + i];
         double fraction = stn_lesser(sweep->span.from + width * i / sweep->pieces, 1);
-        stn_place_boxes(sweep->attacker, &stride, fraction, &sweep->box, 1, placed, memo);
+        footing = i > 0 ? stn_stride_on_from(&stride, footing, fraction)
+                        : stn_stride_at(&stride, fraction);
+        stn_place_boxes(sweep->attacker, &footing, fraction, &sweep->box, 1, placed, memo);
         if (i == 0)
             sweep->bounds = stn_bounds_of(placed);
         else
@@ -120,11 +123,28 @@ static void trace_sweep(const stn_strike_work *work, stn_sweep *sweep, stn_memo 
     }
 }
 
+/* Attackers mostly come in the list's order, so `guess` is where the last one's blows ended. */
+static uint32_t find_struck_by_sweep(const stn_struck_list *list, stn_sweep *sweep,
+                                     uint32_t guess) {
+    bool is_right =
+        (guess == 0 || stn_struck_compare(&list->items[guess - 1], &sweep->blow) < 0) &&
+        (guess == list->count || stn_struck_compare(&list->items[guess], &sweep->blow) >= 0);
+    uint32_t end = sweep->first_struck = is_right ? guess : stn_struck_place(list, sweep->blow);
+    while (end < list->count && stn_is_same_blow(list->items[end], sweep->blow))
+        end++;
+    sweep->struck_count = end - sweep->first_struck;
+    return end;
+}
+
 static void trace_sweeps(size_t share, void *context) {
     stn_strike_work *work = context;
-    uint32_t end = stn_share_start(work, work->sweep_count, share + 1);
-    for (uint32_t i = stn_share_start(work, work->sweep_count, share); i < end; i++)
+    uint32_t end = stn_share_start(work, work->sweep_count, share + 1), struck = 0;
+    for (uint32_t i = stn_share_start(work, work->sweep_count, share); i < end; i++) {
+        if (i + SWEEPS_AHEAD < end)
+            stn_fetch_player(work->sweeps[i + SWEEPS_AHEAD].attacker);
+        struck = find_struck_by_sweep(&work->stage->world.struck, &work->sweeps[i], struck);
         trace_sweep(work, &work->sweeps[i], &work->memos[share]);
+    }
 }
 
 bool stn_find_sweeps(stn_strike_work *work) {

@@ -47,6 +47,7 @@ static stn_reach reach_with_shape(stn_reach reach, const stance_shape *shape) {
 typedef struct {
     bool has_hurtboxes, uses_shape;
     stn_reach plain;
+    float longest_reach; /* of those with an animator */
     double longest_step; /* of one that uses the cells */
     int64_t tries;       /* of sweeps in the cells that are left */
 } group_bodies;
@@ -54,8 +55,8 @@ typedef struct {
 /* Its radius is 0 if it cannot be struck. */
 STN_INLINE stn_victim bound_victim(stn_target_ref ref, const group_bodies *bodies,
                                    stn_segment way) {
-    stn_reach reach =
-        bodies->has_hurtboxes && stn_target_player(ref) ? stn_target_reach(ref) : bodies->plain;
+    const stn_reach *posed = bodies->has_hurtboxes ? stn_target_reach(ref) : NULL;
+    stn_reach reach = posed ? *posed : bodies->plain;
     if (bodies->uses_shape) {
         stance_shape shape = stn_target_shape(ref);
         reach = reach_with_shape(reach, &shape);
@@ -104,7 +105,11 @@ static bool is_yet_to_strike(const stn_sweep *sweep, stn_target_ref victim) {
         return true;
     stn_struck struck = sweep->blow;
     struck.victim = stn_target_handle(victim);
-    return !stn_struck_find(&victim.group->stage->world.struck, struck);
+    const stn_struck_list *list = &victim.group->stage->world.struck;
+    return sweep->struck_count == 0 ||
+           !stn_struck_find(
+               &(stn_struck_list){list->items + sweep->first_struck, .count = sweep->struck_count},
+               struck);
 }
 
 static bool keep_victim(stn_strike_work *work, const stn_victim *victim) {
@@ -130,14 +135,13 @@ static bool add_pair(stn_strike_work *work, uint32_t victim, uint32_t sweep) {
 static double fill_cells_for(stn_strike_work *work, const stn_group *group,
                              const group_bodies *bodies) {
     enum { FEWEST_TARGETS = 16 };
-    const double step_share = 0.125;
+    const double step_share = 0.25;
     if (group->store->live < FEWEST_TARGETS + work->sweep_count / 2 ||
         group->parts.columns[STN_COLUMN_BODY] || (bodies->has_hurtboxes && bodies->uses_shape))
         return 0;
     double radius = bodies->has_hurtboxes
-                        ? fmaxf(stn_group_longest_reach(group), bodies->plain.radius)
+                        ? fmaxf(bodies->longest_reach, bodies->plain.radius)
                         : reach_with_shape(bodies->plain, &stn_group_defaults(group)->shape).radius;
-    radius *= group->parts.columns[STN_COLUMN_EXTRAS] ? STN_REACH_WITH_EXTRAS : 1;
     if (radius == 0 || !stn_sweep_cells_open(work, radius * (1 + step_share)))
         return 0;
     const char *tag = stn_group_tag(group);
@@ -174,34 +178,51 @@ static bool add_to_strike_grid(stn_strike_work *work, const stn_victim *victim) 
            keep_victim(work, victim);
 }
 
-/* The few that are near a sweep are picked out first, so that their animators are fetched together.
- */
-static bool add_victims_of_block(stn_strike_work *work, stn_target_ref first,
-                                 group_bodies *bodies) {
-    const uint32_t for_the_grid = UINT32_MAX;
+enum { FOR_THE_GRID = INT32_MAX };
+
+/* Whether it stepped further than the root of `squares`. Who has moved cannot be foreseen, so there
+ * is no branch on that. */
+STN_INLINE bool stepped_beyond(const stn_transform *place, uint64_t tick, double squares) {
+    stn_vector step = {place->at[0] - place->before[0], place->at[1] - place->before[1],
+                       place->at[2] - place->before[2]};
+    return (place->moved == tick) & (stn_vector_dot(step, step) > squares);
+}
+
+/* Gives the rows of a block that may be struck, and for each its first link, or FOR_THE_GRID. */
+static uint64_t find_near_rows(const stn_strike_work *work, stn_target_ref first,
+                               const group_bodies *bodies, uint32_t *links) {
+    const stn_transform *places = stn_target_column(first, STN_COLUMN_PLACE);
     const uint64_t tick = stn_running_tick(work->stage);
     const stn_sweep_cells cells = work->cells;
-    const double most_squares =
-        bodies->tries > 0 ? bodies->longest_step * bodies->longest_step : -1;
-    uint32_t links[STN_TURN_ROWS], left = first.group->store->count - first.row;
+    const double most_squares = bodies->longest_step * bodies->longest_step;
+    const bool uses_cells = places && bodies->tries > 0;
+    uint32_t left = first.group->store->count - first.row;
     uint64_t near = 0;
     for (uint32_t i = 0; i < left && i < STN_TURN_ROWS; i++) {
-        stn_target_ref ref = {first.group, first.row + i};
-        stn_segment way = stn_target_way(ref, tick);
-        stn_vector step = stn_vector_minus(way.to, way.from);
-        links[i] = stn_vector_dot(step, step) <= most_squares ? stn_sweeps_near(&cells, way.to)
-                                                              : for_the_grid;
-        near |= (uint64_t)((links[i] != 0) & (stn_group_target(ref.group, ref.row) != 0)) << i;
+        uint32_t link = FOR_THE_GRID;
+        if (uses_cells && STN_LIKELY(!stepped_beyond(&places[i], tick, most_squares)))
+            link = stn_sweeps_near(
+                &cells, (stn_vector){.x = places[i].at[STN_AXIS_X], .z = places[i].at[STN_AXIS_Z]});
+        links[i] = link;
+        near |= (uint64_t)(link != 0) << i;
     }
-    for (uint64_t rows = near; rows; rows &= rows - 1)
-        stn_fetch_player((stn_target_ref){first.group, first.row + stn_lowest_bit(rows)});
+    return near;
+}
+
+static bool add_victims_of_block(stn_strike_work *work, stn_target_ref first,
+                                 group_bodies *bodies) {
+    const uint64_t tick = stn_running_tick(work->stage);
+    uint32_t links[STN_TURN_ROWS];
+    uint64_t near = find_near_rows(work, first, bodies, links);
     bool made = true;
     for (; made && near; near &= near - 1) {
         unsigned i = stn_lowest_bit(near);
         stn_target_ref ref = {first.group, first.row + i};
+        if (!stn_group_target(ref.group, ref.row))
+            continue;
         stn_victim victim = bound_victim(ref, bodies, stn_target_way(ref, tick));
         if (victim.radius > 0)
-            made = links[i] == for_the_grid
+            made = links[i] == FOR_THE_GRID
                        ? add_to_strike_grid(work, &victim)
                        : pair_with_near_sweeps(work, &victim, links[i], &bodies->tries);
     }
@@ -216,7 +237,7 @@ static bool add_victims_of_group(stn_strike_work *work, stn_group *group) {
                            .uses_shape = !boxes->hides_shape && stn_group_may_have_shapes(group)};
     if (!bodies.has_hurtboxes && !bodies.uses_shape)
         return true;
-    if (bodies.has_hurtboxes && !stn_group_measure_reach(group))
+    if (bodies.has_hurtboxes && !stn_group_measure_reach(group, &bodies.longest_reach))
         return false;
     bodies.plain = bodies.has_hurtboxes ? stn_chart_plain_reach(group->chart) : (stn_reach){0};
     bodies.longest_step = fill_cells_for(work, group, &bodies);

@@ -11,8 +11,9 @@ typedef struct {
     const stn_cue *box;
     stn_struck blow; /* with no victim */
     stn_window_span span;
-    uint32_t first, pieces; /* it is at `pieces` + 1 places of the `path` */
-    stn_bounds bounds;      /* of that path */
+    uint32_t first, pieces;              /* it is at `pieces` + 1 places of the `path` */
+    stn_bounds bounds;                   /* of that path */
+    uint32_t first_struck, struck_count; /* those of the stage's list that have its blow */
 } stn_sweep;
 
 /* Where a sweep first met a victim. */

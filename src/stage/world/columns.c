@@ -23,6 +23,7 @@ void stn_columns_release(stn_columns *parts, const stance_allocator *allocator) 
         stn_pool_release(&parts->instances[pool], allocator);
     stn_release(allocator, parts->animators);
     stn_release(allocator, parts->turns);
+    stn_release(allocator, parts->reaches);
 }
 
 bool stn_columns_reserve(stn_columns *parts, const stance_allocator *allocator, uint32_t rows) {

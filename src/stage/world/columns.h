@@ -65,8 +65,10 @@ typedef struct {
     stn_pool instances[STN_CUE_POOLS];
     /* These two are not simulation. They come with the player and the instances columns. */
     stance_animator *animators;
-    stn_turns *turns; /* one for every STN_TURN_ROWS rows */
-    bool has_births;  /* any but plain ones; until then snapshots leave that column out */
+    stn_turns *turns;   /* one for every STN_TURN_ROWS rows */
+    stn_reach *reaches; /* nor is this, which comes with the first blow that may strike the group */
+    uint32_t reach_capacity;
+    bool has_births; /* any but plain ones; until then snapshots leave that column out */
 } stn_columns;
 
 /* The sizes of the columns that cues use are left to fill in. */

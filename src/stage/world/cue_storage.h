@@ -42,6 +42,11 @@ typedef struct {
     uint64_t serial;                     /* no other of its stage has had it */
 } stn_rig_binding;
 
+/* A sphere about a point straight above a target's position. See strikes/reach.h. */
+typedef struct {
+    float height, radius;
+} stn_reach;
+
 enum { STN_MOST_ANIM_EVENTS = 4096 }; /* of one animator in one tick */
 enum { STN_TURN_ROWS = 64, STN_TURN_EVENTS = 32 };
 
@@ -57,6 +62,7 @@ typedef struct {
     uint64_t paced;      /* an expression has given its `speeds` */
     uint64_t pursuing;   /* the target that its motion is for has moved since the last tick */
     uint64_t windowless; /* if it is surveyed, no window of its clips was open on this tick */
+    uint64_t measured;   /* its place in the group's `reaches` is up to date */
     uint64_t news;       /* the third pass has to see it */
     uint64_t overflowed; /* its animator has yet to be updated, with more room for events */
     uint64_t unfinished; /* the rest of its turn is for the calling thread */

@@ -61,6 +61,15 @@ static inline stn_footing stn_stride_at(const stn_stride *stride, double fractio
                           stride->yaw + stride->turn * (fraction - 1));
 }
 
+/* The same, given its footing at some other fraction, whose heading serves if it did not turn. */
+static inline stn_footing stn_stride_on_from(const stn_stride *stride, stn_footing other,
+                                             double fraction) {
+    if (stride->turn != 0)
+        return stn_stride_at(stride, fraction);
+    other.at = stn_vector_plus(stride->end, stride->step, fraction - 1);
+    return other;
+}
+
 static inline stance_vec3 stn_vector_to_floats(stn_vector vector) {
     return (stance_vec3){(float)stn_clamp_to_float(vector.x), (float)stn_clamp_to_float(vector.y),
                          (float)stn_clamp_to_float(vector.z)};

@@ -3,10 +3,16 @@
 #include "base/memory.h"
 
 uint32_t stn_struck_place(const stn_struck_list *list, stn_struck struck) {
+    const uint64_t high = stn_struck_high_key(&struck), low = stn_struck_low_key(&struck);
     uint32_t first = 0;
-    for (uint32_t count = list->count; count > 0; count /= 2)
-        if (stn_struck_compare(&list->items[first + count / 2], &struck) < 0)
-            first += count-- / 2 + 1;
+    /* Which half it is in cannot be foreseen, so there is no branch on that. */
+    for (uint32_t count = list->count; count > 0; count /= 2) {
+        const stn_struck *middle = &list->items[first + count / 2];
+        uint32_t is_after =
+            (stn_struck_high_key(middle) < high) |
+            ((stn_struck_high_key(middle) == high) & (stn_struck_low_key(middle) < low));
+        first += (count - count / 2) & (0 - is_after);
+    }
     return first;
 }
 

@@ -27,13 +27,20 @@ typedef struct {
     uint32_t count, capacity;
 } stn_struck_list;
 
+static inline uint64_t stn_struck_high_key(const stn_struck *struck) {
+    return (uint64_t)struck->attacker << 32 | struck->kind;
+}
+
+static inline uint64_t stn_struck_low_key(const stn_struck *struck) {
+    return (uint64_t)struck->which << 32 | (uint32_t)struck->victim;
+}
+
 /* By the fields in their order. */
 static inline int stn_struck_compare(const stn_struck *a, const stn_struck *b) {
-    uint64_t first = (uint64_t)a->attacker << 32 | a->kind,
-             second = (uint64_t)b->attacker << 32 | b->kind;
+    uint64_t first = stn_struck_high_key(a), second = stn_struck_high_key(b);
     if (first == second) {
-        first = (uint64_t)a->which << 32 | (uint32_t)a->victim;
-        second = (uint64_t)b->which << 32 | (uint32_t)b->victim;
+        first = stn_struck_low_key(a);
+        second = stn_struck_low_key(b);
     }
     return (first > second) - (first < second);
 }
