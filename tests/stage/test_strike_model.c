@@ -195,6 +195,44 @@ TEST(a_crowd_takes_the_same_blows_whichever_way_they_are_found) {
     stance_rig_destroy(figure);
 }
 
+/* A stage remembers how far each body reaches, and a restored one has to work that out afresh. */
+TEST(a_crowd_that_changes_its_clips_takes_the_blows_of_one_restored_on_every_tick) {
+    static const char *const states[] = {"Punch", "Punch", "Walk", "Hit", "Death", "Jump"};
+    static brawl played[2];
+    uint64_t hashes[2];
+    make_fighters();
+    for (int restores = 0; restores < 2; restores++) {
+        uint64_t seed = 3;
+        stance_stage *brawlers = make_stage((stance_stage_desc){.rate = 60});
+        assert_ok(stance_stage_add_observer(brawlers, count_strike, &played[restores]));
+        for (int i = 0; i < FIGHTERS; i++) {
+            stance_spawn at = {.position.x = (float)test_random_between(&seed, 0, 8)};
+            at.position.z = (float)test_random_between(&seed, 0, 8);
+            assert_int_not_equal(stance_stage_spawn(brawlers, chart, &at), 0);
+        }
+        for (int tick = 0; tick < 300; tick++) {
+            assert_ok(stance_target_change(brawlers, 1 + (int)test_random_below(&seed, FIGHTERS),
+                                           states[test_random_below(&seed, 6)],
+                                           &(stance_request){.reenter = true}));
+            if (restores) {
+                blob snapshot = snapshot_of(brawlers);
+                assert_ok(stance_stage_restore(brawlers, snapshot.bytes, snapshot.size));
+                free(snapshot.bytes);
+            }
+            assert_ok(stance_stage_tick(brawlers));
+        }
+        hashes[restores] = stance_stage_hash(brawlers);
+        assert_ok(stance_stage_destroy(brawlers));
+    }
+    int blows = 0;
+    for (int pair = 0; pair < FIGHTERS * FIGHTERS; pair++)
+        blows += played[0].strikes[pair / FIGHTERS][pair % FIGHTERS];
+    assert_in_range(blows, 50, INT32_MAX);
+    assert_memory_equal(played[0].strikes, played[1].strikes, sizeof played[0].strikes);
+    assert_int_equal(hashes[0], hashes[1]);
+    stance_rig_destroy(figure);
+}
+
 /* Root motion, fades and layers all move a body away from where its target stands. */
 TEST(a_body_is_struck_wherever_its_clips_take_it) {
     static const char *const upper[] = {"Hips"};
@@ -244,6 +282,7 @@ int main(void) {
         STAGE_TEST(the_blows_of_a_plain_model_land_at_every_tick_rate),
         STAGE_TEST(threads_change_no_blow),
         STAGE_TEST(a_crowd_takes_the_same_blows_whichever_way_they_are_found),
+        STAGE_TEST(a_crowd_that_changes_its_clips_takes_the_blows_of_one_restored_on_every_tick),
         STAGE_TEST(a_body_is_struck_wherever_its_clips_take_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

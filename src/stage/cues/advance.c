@@ -173,9 +173,10 @@ static bool advance_instances(stn_target_ref ref, uint32_t link, stn_cue_step *s
 }
 
 /* 0 when no gait is playing, and otherwise the activity plus 1. */
-static uint16_t playing_gait(const stance_animator *animator) {
-    stance_activity activity = stance_animator_activity(animator);
-    return activity == STANCE_ACTIVITY_ACTION || !animator->state->gaits.clips[STANCE_ACTIVITY_IDLE]
+static uint16_t playing_gait(stn_target_ref ref) {
+    const stance_animator animator = stn_animator_of(ref);
+    stance_activity activity = stance_animator_activity(&animator);
+    return activity == STANCE_ACTIVITY_ACTION || !animator.state->gaits.clips[STANCE_ACTIVITY_IDLE]
                ? 0
                : (uint16_t)(activity + 1);
 }
@@ -214,7 +215,7 @@ static bool finish_turn(stn_target_ref ref, bool animated) {
 }
 
 static bool update_animator(stn_target_ref ref, double speed, stn_anim_queue *queue) {
-    stance_animator animator = *stn_target_animator(ref);
+    stance_animator animator = stn_animator_of(ref);
     animator.events = queue;
     return stance_animator_update(&animator, speed, turn_seconds(ref)).ok;
 }
@@ -242,7 +243,7 @@ static STN_NOINLINE void take_full_turn(stn_target_ref ref, double speed, bool h
     if ((turns->overflowed & bit) || (!(turns->calm & bit) && follows_on_calling_thread(ref)))
         turns->unfinished |= bit;
     if ((turns->unfinished & bit) || finish_turn(ref, true) || queue.count > 0 ||
-        (player && playing_gait(stn_target_animator(ref)) != player->reported))
+        (player && playing_gait(ref) != player->reported))
         turns->news |= bit;
 }
 
@@ -295,7 +296,7 @@ STN_INLINE unsigned count_fading_clips(const stance_animator *animator) {
  * animator is in the cache, it is quick to note what spares the search for strikes a look at it. */
 STN_INLINE uint64_t coast_rows(stn_group *group, uint32_t block, uint64_t rows, stn_cue_step *steps,
                                bool has_boxes) {
-    enum { PLAYERS_AHEAD = 8 };
+    enum { PLAYERS_AHEAD = 16 };
     const stn_columns *parts = &group->parts;
     if (!parts->columns[STN_COLUMN_PLAYER])
         return 0;
@@ -375,7 +376,7 @@ static void take_turns(size_t task, void *context) {
 
 static void report_gait(stn_target_ref ref) {
     stn_player *player = stn_target_player(ref);
-    uint16_t gait = player ? playing_gait(stn_target_animator(ref)) : 0;
+    uint16_t gait = player ? playing_gait(ref) : 0;
     if (!player || gait == player->reported)
         return;
     player->reported = gait;

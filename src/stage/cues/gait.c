@@ -47,9 +47,9 @@ bool stn_gait_steer(stn_target_ref ref, stn_cue_instance *gait) {
     turns->paced &= ~stn_turn_bit(ref.row);
     if (!stn_target_player(ref))
         return false;
-    const stance_animator *animator = stn_target_animator(ref);
-    stn_animator_use_gaits(animator, gait ? &stn_instance_binding(ref, gait)->gaits
-                                          : &animator->setup->gaits);
+    const stance_animator animator = stn_animator_of(ref);
+    stn_animator_use_gaits(&animator,
+                           gait ? &stn_instance_binding(ref, gait)->gaits : &animator.setup->gaits);
     if (!gait || !stn_instance_read(ref, gait, STN_GAIT_SPEED))
         return false;
     turns->paced |= stn_turn_bit(ref.row);
@@ -60,18 +60,18 @@ bool stn_gait_steer(stn_target_ref ref, stn_cue_instance *gait) {
 double stn_gait_keeping_speed(stn_target_ref ref, double speed) {
     if (!stn_target_player(ref))
         return speed;
-    const stance_animator *animator = stn_target_animator(ref);
-    const double starts[] = {0, animator->setup->walk_start, animator->setup->run_start};
-    bool keeps = stn_gait_pick(animator->setup, animator->state, speed) == animator->state->gait;
-    return keeps ? speed : starts[animator->state->gait];
+    const stance_animator animator = stn_animator_of(ref);
+    const double starts[] = {0, animator.setup->walk_start, animator.setup->run_start};
+    bool keeps = stn_gait_pick(animator.setup, animator.state, speed) == animator.state->gait;
+    return keeps ? speed : starts[animator.state->gait];
 }
 
 bool stn_gait_is_same_at(stn_target_ref ref, double speed, double other_speed) {
     if (!stn_target_player(ref))
         return true;
-    const stance_animator *animator = stn_target_animator(ref);
-    return stn_gait_pick(animator->setup, animator->state, speed) ==
-           stn_gait_pick(animator->setup, animator->state, other_speed);
+    const stance_animator animator = stn_animator_of(ref);
+    return stn_gait_pick(animator.setup, animator.state, speed) ==
+           stn_gait_pick(animator.setup, animator.state, other_speed);
 }
 
 const stn_cue_type stn_gait_cue = {

@@ -110,7 +110,9 @@ static stance_result prepare_instance(stn_target_ref ref, const stn_cue *cue,
         return stn_refuse(STANCE_BAD_ARGUMENT, "the cue \"%s\" was made for another chart",
                           cue->base.label);
     const stn_cue_type *type = stn_cue_types[cue->plan.kind];
-    *instance = (stn_cue_instance){.cue = cue->id, .what = cue->what};
+    memset(instance, 0, offsetof(stn_cue_instance, numbers)); /* the plan gives those */
+    instance->cue = cue->id;
+    instance->what = cue->what;
     stn_instance_set_plan(instance, &cue->plan);
     if (type->progress == STN_KEEPS_PATH)
         instance->point_count = cue->path_count;
@@ -151,11 +153,12 @@ static uint32_t next_instance_serial(stn_target_ref ref) {
 static stn_cue_instance *enter_instance(stn_target_ref ref, instance_survey survey,
                                         stn_cue_instance *instance, const stn_cue *cue) {
     if (instance->state && !survey.visit) {
-        stn_cue_instance visit = {.serial = next_instance_serial(ref),
-                                  .state = instance->state,
-                                  .phase = STN_INSTANCE_RESTING,
-                                  .kind = STN_INSTANCE_VISIT};
-        visit.visit = visit.serial;
+        stn_cue_instance visit; /* it has no numbers, which take long to clear */
+        memset(&visit, 0, offsetof(stn_cue_instance, numbers));
+        visit.visit = visit.serial = next_instance_serial(ref);
+        visit.state = instance->state;
+        visit.phase = STN_INSTANCE_RESTING;
+        visit.kind = STN_INSTANCE_VISIT;
         survey.last = survey.visit = stn_target_append_instance(ref, survey.last, &visit);
     }
     if (survey.visit) {

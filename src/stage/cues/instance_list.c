@@ -202,7 +202,5 @@ void stn_fetch_instances(stn_group *group, uint32_t block, uint64_t rows) {
         STN_UNROLL
         for (size_t i = 0; i < STN_COUNT(columns); i++)
             STN_PREFETCH(stn_target_column(ref, columns[i]));
-        if (group->parts.animators)
-            STN_PREFETCH(stn_target_animator(ref));
     }
 }

@@ -83,7 +83,7 @@ static stance_result bind_play(const stn_anim_setup *setup, const stn_cue *cue,
 void stn_animator_access_open(stn_animator_access *access, stn_target_ref ref) {
     access->queue = (stn_anim_queue){
         .items = access->items, .capacity = STN_COUNT(access->items), .drop_oldest = true};
-    access->animator = stn_target_player(ref) ? *stn_target_animator(ref) : (stance_animator){0};
+    access->animator = stn_target_player(ref) ? stn_animator_of(ref) : (stance_animator){0};
     access->animator.events = &access->queue;
 }
 
@@ -100,7 +100,7 @@ static uint32_t visit_of_marker(stn_target_ref ref, uint64_t generation) {
 
 /* Only a chart that asks about layers gets the event that names one, and gets it first. */
 static void signal_marker(stn_target_ref ref, stn_anim_event event) {
-    const stn_anim_setup *setup = stn_target_animator(ref)->setup;
+    const stn_anim_setup *setup = stn_animator_of(ref).setup;
     const char *name = stn_rig_marker_name(setup->rig, event.marker);
     uint32_t visit = visit_of_marker(ref, event.generation);
     stn_group_refresh_event_filter(ref.group);
@@ -115,7 +115,7 @@ static void signal_marker(stn_target_ref ref, stn_anim_event event) {
 
 void stn_target_announce(stn_target_ref ref, stn_anim_queue *queue) {
     for (stn_anim_event event; stn_anim_queue_take(queue, &event);) {
-        const stance_rig *rig = stn_target_animator(ref)->setup->rig;
+        const stance_rig *rig = stn_animator_of(ref).setup->rig;
         if (event.kind == STANCE_ANIM_MARKER)
             signal_marker(ref, event);
         if (!stn_stage_is_observed(ref.group->stage))
@@ -282,7 +282,7 @@ static bool steer_play(stn_target_ref ref, stn_cue_instance *instance,
 
 static void follow_play(stn_target_ref ref, stn_cue_instance *instance, bool animated) {
     (void)animated;
-    const stn_anim_state *state = stn_target_animator(ref)->state;
+    const stn_anim_state *state = stn_animator_of(ref).state;
     if (!layer_plays_instance(state, instance))
         instance->phase = STN_INSTANCE_ENDED;
     else if (state->layers[instance->layer].action.stage == STN_ACTION_HELD)

@@ -135,12 +135,8 @@ void stn_group_release_rig_bindings(stn_group *group) {
 }
 
 static void point_animator(stn_target_ref ref) {
-    stn_player *player = stn_target_player(ref);
-    if (player)
-        *stn_target_animator(ref) =
-            (stance_animator){.setup = ref.group->rig_bindings[player->rig_binding - 1].setup,
-                              .state = (stn_anim_state *)(player + 1),
-                              .extras = stn_target_column(ref, STN_COLUMN_EXTRAS)};
+    if (stn_target_player(ref))
+        *stn_target_animator(ref) = stn_animator_of(ref);
 }
 
 void stn_target_give_animator(stn_target_ref ref, uint32_t rig_binding) {

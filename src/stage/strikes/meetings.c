@@ -59,7 +59,7 @@ static stn_segment hurtbox_at(const victim_body *body, uint32_t box, double frac
 }
 
 static stn_mover hurtbox_mover(const victim_body *body, uint32_t box, double from, double to) {
-    stn_mover mover = {.first = hurtbox_at(body, box, from), .last = hurtbox_at(body, box, to)};
+    stn_mover mover = {hurtbox_at(body, box, from), hurtbox_at(body, box, to), 0, false, {0, 0, 0}};
     if (!body->is_shape) {
         mover.radius = body->boxes[box]->plan.numbers[STN_BOX_RADIUS];
         return mover;
@@ -94,7 +94,8 @@ static void meet_victim(const stn_strike_work *work, const stn_sweep *sweep,
         return;
     for (uint32_t piece = 0; piece < sweep->pieces && !meeting->sweep; piece++) {
         const stn_segment *path = &work->path[sweep->first + piece];
-        stn_mover hitbox = {path[0], path[1], .radius = sweep->box->plan.numbers[STN_BOX_RADIUS]};
+        stn_mover hitbox = {
+            path[0], path[1], sweep->box->plan.numbers[STN_BOX_RADIUS], false, {0, 0, 0}};
         double from = sweep->span.from + width * piece, earliest = 2;
         for (uint32_t box = 0; box < body->count; box++) {
             stn_mover hurtbox = hurtbox_mover(body, box, from, from + width);
@@ -116,8 +117,11 @@ static void meet_pairs(size_t share, void *context) {
     uint32_t first = stn_share_start(work, pairs->count, share),
              end = stn_share_start(work, pairs->count, share + 1);
     for (uint32_t i = first; i < end; i++) {
-        if (i + PAIRS_AHEAD < end)
-            stn_fetch_player(work->victims[pairs->items[i + PAIRS_AHEAD] >> 32].ref);
+        if (i + PAIRS_AHEAD < end) {
+            uint64_t later = pairs->items[i + PAIRS_AHEAD];
+            stn_fetch_player(work->victims[later >> 32].ref);
+            stn_fetch_bytes(&work->sweeps[(uint32_t)later], sizeof *work->sweeps);
+        }
         stn_target_ref victim = work->victims[pairs->items[i] >> 32].ref;
         if (i == first || pairs->items[i] >> 32 != pairs->items[i - 1] >> 32)
             place_victim(victim, &body, &work->memos[share]);

@@ -31,11 +31,11 @@ typedef struct {
 } stn_memo;
 
 /* Whether the pose follows from the base layer's lead alone. */
-static inline bool stn_pose_is_plain(const stance_animator *animator) {
-    const stn_anim_state *state = animator->state;
+static inline bool stn_pose_is_plain(stance_animator animator) {
+    const stn_anim_state *state = animator.state;
     bool is_plain = state->updated && !state->has_extras && state->layers[0].fading_count == 0 &&
-                    !animator->setup->rig->clips[state->layers[0].lead.clip].space;
-    for (int layer = 1; layer < animator->setup->layer_count; layer++)
+                    !animator.setup->rig->clips[state->layers[0].lead.clip].space;
+    for (int layer = 1; layer < animator.setup->layer_count; layer++)
         is_plain &= state->layers[layer].lead.clip == 0 && state->layers[layer].fading_count == 0;
     return is_plain;
 }

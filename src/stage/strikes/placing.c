@@ -43,9 +43,10 @@ static STN_NOINLINE void sample_boxes(stn_target_ref ref, double fraction,
         for (size_t end = 0; end < 2; end++)
             ends[i][end] = list_joint_once(joints, &joint_count, ends[i][end]);
     }
-    if (joint_count > 0)
-        stn_animator_joints(stn_target_animator(ref), fraction, joints, (size_t)joint_count,
-                            matrices);
+    if (joint_count > 0) {
+        const stance_animator animator = stn_animator_of(ref);
+        stn_animator_joints(&animator, fraction, joints, (size_t)joint_count, matrices);
+    }
     for (uint32_t i = 0; i < count; i++) {
         for (size_t end = 0; end < 2; end++) {
             const double *offset =
@@ -59,7 +60,7 @@ static STN_NOINLINE void sample_boxes(stn_target_ref ref, double fraction,
 
 static void reuse_placed_boxes(stn_target_ref ref, double fraction, const stn_cue *const *boxes,
                                uint32_t count, stn_segment *placed, stn_memo *memo) {
-    const stn_anim_state *state = stn_target_animator(ref)->state;
+    const stn_anim_state *state = stn_animator_of(ref).state;
     uint64_t binding = stn_target_rig_binding(ref)->serial;
     uint32_t known = 0;
     for (; known < count; known++) {
@@ -81,7 +82,7 @@ void stn_place_boxes(stn_target_ref ref, const stn_footing *footing, double frac
                      const stn_cue *const *boxes, uint32_t count, stn_segment *placed,
                      stn_memo *memo) {
     STN_ASSERT(count <= STANCE_MAX_BOXES);
-    if (memo && stn_target_player(ref) && stn_pose_is_plain(stn_target_animator(ref)))
+    if (memo && stn_target_player(ref) && stn_pose_is_plain(stn_animator_of(ref)))
         reuse_placed_boxes(ref, fraction, boxes, count, placed, memo);
     else
         sample_boxes(ref, fraction, boxes, count, placed);
@@ -95,10 +96,11 @@ uint32_t stn_pieces_of_tick(stn_target_ref ref, const stn_stride *stride, double
     /* A point that turns this far strays from a straight line by 1/200 of its arm. */
     const double most_turn = 0.2;
     double pieces = fabs(stride->turn) / most_turn;
-    const stance_animator *animator = stn_target_player(ref) ? stn_target_animator(ref) : NULL;
-    for (int layer = 0; animator && layer < animator->setup->layer_count; layer++) {
-        double rate = stn_greater(fabs((double)animator->state->layers[layer].lead.rate), 1);
-        pieces = stn_greater(pieces, animator->state->step * rate / seconds);
+    const stance_animator animator =
+        stn_target_player(ref) ? stn_animator_of(ref) : (stance_animator){0};
+    for (int layer = 0; animator.setup && layer < animator.setup->layer_count; layer++) {
+        double rate = stn_greater(fabs((double)animator.state->layers[layer].lead.rate), 1);
+        pieces = stn_greater(pieces, animator.state->step * rate / seconds);
     }
     return 1 + (uint32_t)stn_lesser(pieces * share * (1 - FLT_EPSILON), most - 1);
 }

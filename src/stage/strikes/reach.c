@@ -209,16 +209,16 @@ static float stray_of_layer(const stance_rig *rig, const stn_hurt_bounds *bounds
  * fade move it too. */
 static stn_reach reach_of_player(stn_target_ref ref) {
     const float with_extras = 1.5F;
-    const stance_animator *animator = stn_target_animator(ref);
-    const stn_anim_setup *setup = animator->setup;
+    const stance_animator animator = stn_animator_of(ref);
+    const stn_anim_setup *setup = animator.setup;
     const stn_hurt_bounds *bounds = stn_target_rig_binding(ref)->hurt_bounds;
     stn_reach reach = bounds->from_anchor;
     for (int number = 0; number < setup->layer_count; number++) {
         const stn_layer_setup *layer = &setup->layers[number];
-        float stray = stray_of_layer(setup->rig, bounds, &animator->state->layers[number]);
+        float stray = stray_of_layer(setup->rig, bounds, &animator.state->layers[number]);
         reach.radius += layer->additive ? 2 * stray + bounds->strays[layer->reference] : stray;
     }
-    reach.radius *= animator->state->has_extras ? with_extras : 1;
+    reach.radius *= animator.state->has_extras ? with_extras : 1;
     return reach;
 }
 

@@ -6,7 +6,7 @@
 
 /* A sword's tip strays a few millimetres from a straight line in this long. */
 #define SWEEP_PIECE_SECONDS 0.01
-enum { SWEEP_MOST_PIECES = 64, SWEEPS_A_SHARE = 64, MOST_STRIKE_SHARES = 8, SWEEPS_AHEAD = 4 };
+enum { SWEEP_MOST_PIECES = 64, SWEEPS_A_SHARE = 64, MOST_STRIKE_SHARES = 8, SWEEPS_AHEAD = 8 };
 
 static stn_struck blow_of_hitbox(stn_target_ref ref, const stn_cue *box, uint32_t serial,
                                  const stn_window *window) {
@@ -30,13 +30,13 @@ static bool add_sweep(stn_strike_work *work, stn_target_ref ref, const stn_cue *
         !stn_reserve(allocator, &work->path, &work->path_capacity,
                      (size_t)work->path_count + pieces + 1, sizeof *work->path))
         return false;
-    work->sweeps[work->sweep_count++] =
-        (stn_sweep){.attacker = ref,
-                    .box = box,
-                    .blow = blow_of_hitbox(ref, box, serial, span.window),
-                    .span = span,
-                    .first = work->path_count,
-                    .pieces = pieces};
+    stn_sweep *sweep = &work->sweeps[work->sweep_count++]; /* tracing fills in the rest */
+    sweep->attacker = ref;
+    sweep->box = box;
+    sweep->blow = blow_of_hitbox(ref, box, serial, span.window);
+    sweep->span = span;
+    sweep->first = work->path_count;
+    sweep->pieces = pieces;
     work->path_count += pieces + 1;
     return true;
 }
@@ -62,10 +62,12 @@ static bool add_sweeps_of_target(stn_strike_work *work, stn_target_ref ref,
 static bool add_sweeps_of_row(stn_strike_work *work, stn_target_ref ref,
                               const stn_chart_boxes *boxes) {
     stn_window_span spans[STN_MOST_WINDOW_SPANS];
-    uint32_t span_count = boxes->hits_in_windows && stn_target_player(ref) &&
-                                  stn_animator_may_have_spans(stn_target_animator(ref))
-                              ? stn_animator_window_spans(stn_target_animator(ref), spans)
-                              : 0;
+    uint32_t span_count = 0;
+    if (boxes->hits_in_windows && stn_target_player(ref)) {
+        const stance_animator animator = stn_animator_of(ref);
+        if (stn_animator_may_have_spans(&animator))
+            span_count = stn_animator_window_spans(&animator, spans);
+    }
     if ((span_count == 0 && !boxes->hits_without_windows) ||
         !stn_group_target(ref.group, ref.row) || stn_attacker_waits(ref))
         return true;

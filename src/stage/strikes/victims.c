@@ -185,7 +185,8 @@ enum { FOR_THE_GRID = INT32_MAX };
 STN_INLINE bool stepped_beyond(const stn_transform *place, uint64_t tick, double squares) {
     stn_vector step = {place->at[0] - place->before[0], place->at[1] - place->before[1],
                        place->at[2] - place->before[2]};
-    return (place->moved == tick) & (stn_vector_dot(step, step) > squares);
+    double stepped = stn_vector_dot(step, step);
+    return (place->moved == tick) & (stepped > squares);
 }
 
 /* Gives the rows of a block that may be struck, and for each its first link, or FOR_THE_GRID. */

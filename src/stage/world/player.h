@@ -14,6 +14,15 @@ static inline stance_animator *stn_target_animator(stn_target_ref ref) {
     return &ref.group->parts.animators[ref.row];
 }
 
+/* The same by value, for a target that has one. It spares a crowd a read from far away. */
+static inline stance_animator stn_animator_of(stn_target_ref ref) {
+    stn_player *player = stn_target_column(ref, STN_COLUMN_PLAYER);
+    STN_ASSERT(player && player->rig_binding);
+    return (stance_animator){.setup = ref.group->rig_bindings[player->rig_binding - 1].setup,
+                             .state = (stn_anim_state *)(player + 1),
+                             .extras = stn_target_column(ref, STN_COLUMN_EXTRAS)};
+}
+
 /* NULL for a target with no animator. */
 static inline const stn_anim_setup *stn_target_anim_setup(stn_target_ref ref) {
     return stn_target_player(ref) ? stn_target_animator(ref)->setup : NULL;
@@ -38,7 +47,7 @@ STN_INLINE void stn_fetch_player(stn_target_ref ref) {
     if (!player)
         return;
     stn_fetch_bytes(player, STN_BUSY_PLAYER_BYTES);
-    STN_PREFETCH(stn_target_animator(ref));
+    STN_PREFETCH(stn_store_row(ref.group->store, ref.row));
 }
 
 #endif

@@ -8,9 +8,8 @@ uint32_t stn_struck_place(const stn_struck_list *list, stn_struck struck) {
     /* Which half it is in cannot be foreseen, so there is no branch on that. */
     for (uint32_t count = list->count; count > 0; count /= 2) {
         const stn_struck *middle = &list->items[first + count / 2];
-        uint32_t is_after =
-            (stn_struck_high_key(middle) < high) |
-            ((stn_struck_high_key(middle) == high) & (stn_struck_low_key(middle) < low));
+        uint64_t its_high = stn_struck_high_key(middle), its_low = stn_struck_low_key(middle);
+        uint32_t is_after = (its_high < high) | ((its_high == high) & (its_low < low));
         first += (count - count / 2) & (0 - is_after);
     }
     return first;
