@@ -77,7 +77,7 @@ static bool confine_variable(const stance_chart *chart, stn_calm *calm, stance_v
         keys = (key_run){low > keys.low ? low : keys.low, high < keys.high ? high : keys.high};
     }
     *range = (stn_calm_range){variable - 1, integer ? 0 : INT32_MAX, (uint32_t)keys.low,
-                                     (uint32_t)(keys.high - keys.low)};
+                              (uint32_t)(keys.high - keys.low)};
     if (index == calm->range_count)
         calm->range_count++;
     return keys.low <= keys.high;

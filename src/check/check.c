@@ -10,9 +10,10 @@
 #include "check/reach.h"
 
 const char *stance_finding_name(stance_finding_kind kind) {
-    static const char *const names[] = {"unreachable",  "dead_end",       "hidden_rule",
-                                        "never_holds",  "stuck_lock",     "endless_loop",
-                                        "missing_clip", "missing_marker", "slow_path", "unheard_event", "unknown_tag", "misplaced", "too_late", "rival_cues"};
+    static const char *const names[] = {
+        "unreachable",  "dead_end",     "hidden_rule",    "never_holds", "stuck_lock",
+        "endless_loop", "missing_clip", "missing_marker", "slow_path",   "unheard_event",
+        "unknown_tag",  "misplaced",    "too_late",       "rival_cues"};
     return (size_t)kind < STN_COUNT(names) ? names[kind] : "unknown";
 }
 

@@ -2,11 +2,11 @@
 #include "support/command.h"
 
 static const char *script_with(const char *line) {
-    return test_scratch_text("seen.bas",
-                             test_format("STATE Seer\nVAR foe AS TARGET\nLook:\n%s\nENDSTATE\n"
-                                         "STATE Goblin\nTAG Enemy\nSHAPE SPHERE 1\nVAR hp\nCONST most = 3\n"
-                                         "Dead: RETAG Corpse\nENDSTATE\n",
-                                         line));
+    return test_scratch_text(
+        "seen.bas", test_format("STATE Seer\nVAR foe AS TARGET\nLook:\n%s\nENDSTATE\n"
+                                "STATE Goblin\nTAG Enemy\nSHAPE SPHERE 1\nVAR hp\nCONST most = 3\n"
+                                "Dead: RETAG Corpse\nENDSTATE\n",
+                                line));
 }
 
 static const char *said_of(const char *line) {

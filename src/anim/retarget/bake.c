@@ -175,7 +175,7 @@ static void plant_baked_feet(clip_baker *baker) {
         key->pelvis = stn_dvec_mix(left, right, 0.5);
     }
     stn_retarget_feet(&(stn_planting){baker->plants, baker->count, baked_clip_loops(baker),
-                                   drive->source->leg_length, drive->scale});
+                                      drive->source->leg_length, drive->scale});
     for (int i = 0; i < baker->count; i++)
         apply_planting(drive, &baker->plants[i], &baker->keys[i]);
 }

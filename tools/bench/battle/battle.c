@@ -116,8 +116,8 @@ static bool totals_agree(const char *what, double staged, double by_hand) {
 
 static bool fought_alike(const war *self) {
     const battle_tally *ours = &self->staged_tally, *theirs = &self->by_hand_tally;
-    bool same = totals_agree("survivors", ours->survivors, theirs->survivors) &
-                totals_agree("health", ours->health, theirs->health);
+    bool same = totals_agree("survivors", ours->survivors, theirs->survivors);
+    same &= totals_agree("health", ours->health, theirs->health);
     for (int state = 0; state < BATTLE_STATES; state++)
         same &= totals_agree(state_names[state], ours->in_state[state], theirs->in_state[state]);
     return same;
