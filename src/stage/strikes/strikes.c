@@ -144,9 +144,11 @@ void stn_stage_release_strikes(stance_stage *stage) {
     if (!work)
         return;
     stn_overlaps_release(&work->search);
-    void *blocks[] = {work->memos,       work->sweeps,       work->path,    work->victims,
-                      work->meetings,    work->struck.items, work->renewed, work->cells.firsts,
-                      work->cells.links, work->pairs.items,  work};
+    for (size_t i = 0; i < STN_COUNT(work->memos); i++)
+        stn_release(stn_stage_allocator(stage), work->memos[i].entries);
+    void *blocks[] = {work->sweeps,       work->path,    work->victims,      work->meetings,
+                      work->struck.items, work->renewed, work->cells.firsts, work->cells.links,
+                      work->pairs.items,  work};
     for (size_t i = 0; i < STN_COUNT(blocks); i++)
         stn_release(stn_stage_allocator(stage), blocks[i]);
 }

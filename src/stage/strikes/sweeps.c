@@ -6,7 +6,7 @@
 
 /* A sword's tip strays a few millimetres from a straight line in this long. */
 #define SWEEP_PIECE_SECONDS 0.01
-enum { SWEEP_MOST_PIECES = 64, SWEEPS_A_SHARE = 64, MOST_STRIKE_SHARES = 8, SWEEPS_AHEAD = 8 };
+enum { SWEEP_MOST_PIECES = 64, SWEEPS_A_SHARE = 64, SWEEPS_AHEAD = 8 };
 
 static stn_struck blow_of_hitbox(stn_target_ref ref, const stn_cue *box, uint32_t serial,
                                  const stn_window *window) {
@@ -149,6 +149,22 @@ static void trace_sweeps(size_t share, void *context) {
     }
 }
 
+/* A memo grows with the blows that its share has to place, and forgets what it held. */
+static bool make_room_in_memo(const stn_strike_work *work, stn_memo *memo) {
+    enum { FEWEST_BITS = 8, MOST_BITS = 13, ENTRIES_A_SWEEP = 4 };
+    uint32_t bits = FEWEST_BITS;
+    while (bits < MOST_BITS &&
+           (1U << bits) / ENTRIES_A_SWEEP < work->sweep_count / work->share_count)
+        bits++;
+    if (bits <= memo->bits)
+        return true;
+    if (!stn_resize(stn_stage_allocator(work->stage), &memo->entries, 0, (size_t)1 << bits,
+                    sizeof *memo->entries))
+        return false;
+    memo->bits = bits;
+    return true;
+}
+
 bool stn_find_sweeps(stn_strike_work *work) {
     stance_stage *stage = work->stage;
     work->sweep_count = work->path_count = 0;
@@ -156,13 +172,10 @@ bool stn_find_sweeps(stn_strike_work *work) {
         if (!add_sweeps_of_group(work, stn_stage_group_at(stage, rank)))
             return false;
     uint32_t shares = stage->desc.tasks.run ? work->sweep_count / SWEEPS_A_SHARE + 1 : 1;
-    work->share_count = shares < MOST_STRIKE_SHARES ? shares : MOST_STRIKE_SHARES;
-    if (work->share_count > work->memo_capacity) {
-        if (!stn_resize(stn_stage_allocator(stage), &work->memos, 0, work->share_count,
-                        sizeof *work->memos))
+    work->share_count = shares < STN_MOST_STRIKE_SHARES ? shares : STN_MOST_STRIKE_SHARES;
+    for (uint32_t share = 0; share < work->share_count; share++)
+        if (!make_room_in_memo(work, &work->memos[share]))
             return false;
-        work->memo_capacity = work->share_count;
-    }
     stn_run_tasks(&stage->desc.tasks, trace_sweeps, work->share_count, work);
     return true;
 }

@@ -5,6 +5,8 @@
 #include "anim/playback/open_windows.h"
 #include "stage/strikes/placing.h"
 
+enum { STN_MOST_STRIKE_SHARES = 8 };
+
 /* One hitbox, for a stretch of the tick in which it was live. */
 typedef struct {
     stn_target_ref attacker;
@@ -55,8 +57,8 @@ typedef struct stn_strike_work {
     stn_sweep_cells cells;
     stn_overlaps search;
     stn_pairs pairs; /* a victim's index above a sweep's; those of one victim are together */
-    stn_memo *memos; /* one for each share of a step */
-    uint32_t share_count, memo_capacity;
+    stn_memo memos[STN_MOST_STRIKE_SHARES]; /* one for each share of a step */
+    uint32_t share_count;
     stn_struck_list struck; /* the next of the stage's */
     uint8_t *renewed;       /* for each of the stage's: what struck it is still live */
     uint32_t renewed_capacity;
