@@ -128,7 +128,7 @@ int main(int argc, char **argv) {
         argc, argv,
         &(kit_example){"crowd", "Thousands of animated characters on one tick",
                        "Arrows=roll the ball|Z X=zoom", start, tick, draw, stop, verify,
-                       .options = {{"--count", "N", "how many; 3000", &count_text},
-                                   {"--threads", "N", "to share the work; 1", &threads_text}},
+                       .options = {{"--count", "N", "how many; 3000", &count_text, 0},
+                                   {"--threads", "N", "to share the work; 1", &threads_text, 0}},
                        .stage = &stage});
 }

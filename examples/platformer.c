@@ -165,6 +165,6 @@ int main(int argc, char **argv) {
     return kit_run(argc, argv,
                    &(kit_example){"platformer", "Edit examples/platformer.bas while it runs",
                                   "Left Right=walk|Space=jump", start, tick, draw, stop, verify,
-                                  .options = {{NULL, "SCRIPT", "your own copy of it", &path}},
+                                  .options = {{NULL, "SCRIPT", "your own copy of it", &path, 0}},
                                   .stage = &stage});
 }

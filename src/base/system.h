@@ -7,6 +7,9 @@
 #define WIN32_LEAN_AND_MEAN
 #endif
 #include <windows.h>
+/* It defines these two as nothing, which in the drop-in would reach every file. */
+#undef near
+#undef far
 #else
 /* Strict C11 hides POSIX on these. The BSDs and macOS show more when nothing is asked for. */
 #if (defined(__linux__) || defined(__wasm__)) && !defined(_DEFAULT_SOURCE)

@@ -77,8 +77,9 @@ TEST(markers_are_read_from_extras_in_each_form) {
 TEST(windows_are_read_from_extras_in_each_form_and_a_flawed_one_is_left_out) {
     static const char *const forms[] = {
         "[{'name': 'cut', 'from': 0.25, 'to': 0.5}, 7, {'name': 'cut', 'from': 0.75, 'to': 1.004}]",
-        "[{'name': 'cut', 'from_frame': 15, 'to_frame': 30}, {'name': 'late', 'from': 0, 'to': 9}, "
-        "{'name': 'cut', 'from_frame': 18, 'to_frame': 24, 'fps': 24}]",
+        ("[{'name': 'cut', 'from_frame': 15, 'to_frame': 30}, {'name': 'late', 'from': 0, 'to': "
+         "9}, "
+         "{'name': 'cut', 'from_frame': 18, 'to_frame': 24, 'fps': 24}]"),
         "{'cut': [[0.25, 0.5], [0.75, 1]], 'backwards': [0.5, 0.25], 'half': [0.5], 'odd': 'x'}"};
     for (size_t i = 0; i < STN_COUNT(forms); i++) {
         stance_rig *rig = load_changed("animations/0/extras/windows", forms[i]);
