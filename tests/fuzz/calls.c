@@ -2,11 +2,19 @@
 #include "draw.h"
 #include "stage/world/stage.h"
 
+#include <stance/debugger.h>
 #include <stance/figure.h>
 #include <stance/strike.h>
 #include <stance/trace.h>
 
-enum { CHARTS = 2, MOST_TARGETS = 8, MOST_CALLS = 150, MOST_WAITING = 8192, SEED_SIZE = 1500 };
+enum {
+    CHARTS = 2,
+    MOST_TARGETS = 8,
+    MOST_CALLS = 150,
+    MOST_WAITING = 8192,
+    SEED_SIZE = 1500,
+    FUTURE_TICKS = 12
+};
 
 typedef struct {
     fuzz_dice dice;
@@ -229,12 +237,78 @@ static void make_call(call_run *run) {
     }
 }
 
+static uint64_t hash_after_rewind(stance_stage *stage) {
+    stn_writer traced = fuzz_writer();
+    stance_debugger *debugger =
+        stance_debug_stage(stage, &(stance_debugger_desc){.trace = fuzz_sink(&traced)});
+    uint64_t start = stance_stage_ticks(stage);
+    char rewind[32];
+    (void)snprintf(rewind, sizeof rewind, "rewind %llu",
+                   (unsigned long long)start + FUTURE_TICKS / 2);
+    REQUIRE(debugger && stance_debugger_watch(debugger, true).ok);
+    fuzz_hash_after(stage, FUTURE_TICKS);
+    REQUIRE(stance_debugger_command(debugger, rewind, (stance_sink){0}).ok);
+    REQUIRE(stance_debugger_let_go(debugger).ok);
+    uint64_t hash = fuzz_hash_after(stage, (int)(start + FUTURE_TICKS - stance_stage_ticks(stage)));
+    REQUIRE(stance_debugger_close(debugger).ok);
+    stn_writer_release(&traced);
+    return hash;
+}
+
+/* A new stage has nothing left over that could stand in for what a save leaves out. With no
+ * observer, it also takes the quickest paths. */
+static void check_on_new_stage(call_run *run, bool debugged) {
+    stance_stage *first = run->stage;
+    take_snapshot(run);
+    uint64_t later = fuzz_hash_after(first, FUTURE_TICKS);
+    run->stage = stance_stage_create(
+        &(stance_stage_desc){.simd = debugged ? STANCE_SIMD_SCALAR : STANCE_SIMD_BEST,
+                             .allocator = fuzz_allocator(),
+                             .on_fault = fuzz_ignore_fault});
+    for (int i = CHARTS; i-- > 0;)
+        stance_stage_add_chart(run->stage, run->charts[i]);
+    REQUIRE(stance_stage_add_rig(run->stage, the_rig(), "figure").ok);
+    REQUIRE(stance_stage_load(run->stage, run->save.bytes, run->save.size).ok);
+    REQUIRE(stance_stage_hash(run->stage) == run->snapshot_hash);
+    REQUIRE(later ==
+            (debugged ? hash_after_rewind(run->stage) : fuzz_hash_after(run->stage, FUTURE_TICKS)));
+    fuzz_look_at_targets(run->stage);
+    REQUIRE(stance_stage_destroy(run->stage).ok);
+    run->stage = first;
+}
+
+/* Gives the machine's save after a few calls, which are the same each time. */
+static stn_writer lone_future(const call_run *run, stance_machine *machine) {
+    fuzz_dice dice = {run->dice.bytes, run->dice.size, 0};
+    stn_writer save = fuzz_writer();
+    for (int i = 0; i < FUTURE_TICKS; i++) {
+        stance_machine_update(machine, 0.02);
+        call_machine(&dice, machine);
+    }
+    REQUIRE(stance_machine_save(machine, fuzz_sink(&save)).ok);
+    return save;
+}
+
+static void check_on_new_machine(const call_run *run) {
+    stance_machine *second = stance_machine_create(run->lone_chart, NULL);
+    stn_writer save = fuzz_writer();
+    REQUIRE(second && stance_machine_save(run->lone, fuzz_sink(&save)).ok);
+    REQUIRE(stance_machine_load(second, save.bytes, save.size).ok);
+    stn_writer expected = lone_future(run, run->lone), found = lone_future(run, second);
+    REQUIRE(found.size == expected.size && memcmp(found.bytes, expected.bytes, found.size) == 0);
+    REQUIRE(stance_machine_destroy(second).ok);
+    stn_writer_release(&save);
+    stn_writer_release(&expected);
+    stn_writer_release(&found);
+}
+
 static bool run_calls(const uint8_t *bytes, size_t size) {
     call_run run = {.dice = {bytes, size, 0},
                     .stage = fuzz_stage(),
                     .traced = fuzz_writer(),
                     .recording = fuzz_writer(),
                     .save = fuzz_writer()};
+    REQUIRE(stance_stage_add_rig(run.stage, the_rig(), "figure").ok);
     for (int i = 0; i < CHARTS; i++) {
         run.charts[i] =
             draw_chart(&run.dice, i ? "Two" : "One", the_rig(), call_from_callback, &run);
@@ -258,6 +332,8 @@ static bool run_calls(const uint8_t *bytes, size_t size) {
     }
     if (run.is_recording)
         toggle_recording(&run);
+    check_on_new_stage(&run, size % 4 == 1);
+    check_on_new_machine(&run);
 
     REQUIRE(stance_stage_destroy(run.stage).ok && stance_machine_destroy(run.lone).ok);
     stance_animator_destroy(run.animator);

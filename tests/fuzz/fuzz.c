@@ -1,6 +1,7 @@
 #include "fuzz.h"
 
 #include <glob.h>
+#include <stance/strike.h>
 
 const fuzz_target *const fuzz_targets[] = {&fuzz_basic, &fuzz_scenario, &fuzz_gltf,
                                            &fuzz_scxml, &fuzz_save,     &fuzz_recording,
@@ -58,10 +59,24 @@ stance_stage *fuzz_stage(void) {
     return stage;
 }
 
-static uint64_t hash_after(stance_stage *stage, int ticks) {
+uint64_t fuzz_hash_after(stance_stage *stage, int ticks) {
     for (int i = 0; i < ticks; i++)
         REQUIRE(stance_stage_tick(stage).ok);
     return stance_stage_hash(stage);
+}
+
+void fuzz_look_at_targets(stance_stage *stage) {
+    static stance_matrix model[64];
+    stance_target targets[64];
+    stance_live_box boxes[8];
+    uint64_t hash = stance_stage_hash(stage);
+    size_t count = stance_stage_targets(stage, NULL, targets, STN_COUNT(targets));
+    for (size_t i = 0; i < count && i < STN_COUNT(targets); i++) {
+        stance_target_boxes(stage, targets[i], 0.5, boxes, STN_COUNT(boxes));
+        if (stance_target_animator(stage, targets[i]))
+            stance_stage_sample(stage, &targets[i], 1, 0.5, &(stance_pose){.model = model});
+    }
+    REQUIRE(stance_stage_hash(stage) == hash);
 }
 
 void fuzz_check_stage(stance_stage *stage, int ticks) {
@@ -70,15 +85,15 @@ void fuzz_check_stage(stance_stage *stage, int ticks) {
     stn_writer save = fuzz_writer();
     REQUIRE(stance_stage_snapshot(stage, snapshot, size).ok);
     REQUIRE(stance_stage_save(stage, fuzz_sink(&save), NULL).ok);
-    uint64_t now = stance_stage_hash(stage), later = hash_after(stage, ticks);
+    uint64_t now = stance_stage_hash(stage), later = fuzz_hash_after(stage, ticks);
 
     REQUIRE(stance_stage_restore(stage, snapshot, size).ok);
     REQUIRE(stance_stage_hash(stage) == now);
-    REQUIRE(hash_after(stage, ticks) == later);
+    REQUIRE(fuzz_hash_after(stage, ticks) == later);
 
     REQUIRE(stance_stage_load(stage, save.bytes, save.size).ok);
     REQUIRE(stance_stage_hash(stage) == now);
-    REQUIRE(hash_after(stage, ticks) == later);
+    REQUIRE(fuzz_hash_after(stage, ticks) == later);
     stn_writer_release(&save);
     free(snapshot);
 }

@@ -37,6 +37,9 @@ stn_writer fuzz_writer(void);
 
 /* A stage that prints nothing. */
 stance_stage *fuzz_stage(void);
+uint64_t fuzz_hash_after(stance_stage *stage, int ticks);
+/* Asks for what a game draws, which must change nothing. */
+void fuzz_look_at_targets(stance_stage *stage);
 /* Requires that a snapshot and a save each lead to the same future as the stage itself has. */
 void fuzz_check_stage(stance_stage *stage, int ticks);
 
@@ -44,6 +47,8 @@ void fuzz_check_stage(stance_stage *stage, int ticks);
 void fuzz_offer_files(const char *pattern, fuzz_seed_fn *offer);
 /* Offers each block of the manual that is fenced as `language`. */
 void fuzz_offer_blocks(const char *language, fuzz_seed_fn *offer);
+/* Offers each script of the project that needs no other file. */
+void fuzz_offer_lone_scripts(fuzz_seed_fn *offer);
 /* Every model is a light copy of the built-in figure, and every function gives 0. */
 stance_script *fuzz_load_script(const void *text, size_t size);
 

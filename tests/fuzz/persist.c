@@ -5,6 +5,10 @@
 #include "stage/scene.h"
 #include "stage/world/fields.h"
 
+#include <stance/figure.h>
+#include <stance/moving.h>
+#include <stance/posing.h>
+
 enum { PREAMBLE = STN_MAGIC_SIZE + 4, SIZE_FIELD = 4, CHECKSUM = 8, MOST_TARGETS = 64 };
 
 static void put_number(uint8_t *bytes, uint64_t value, size_t size) {
@@ -36,6 +40,23 @@ static void mend_recording(uint8_t *bytes, size_t size) {
     }
 }
 
+static stance_rig *make_figure(const char *path, void *data) {
+    (void)path, (void)data;
+    return stance_figure_create(NULL);
+}
+
+/* The script of the samples of version 2. */
+static void add_brawl(stance_stage *stage) {
+    static stance_script *script;
+    if (!script)
+        script = stance_script_load_file(
+            TEST_SOURCE_DIR "/tests/stage/samples/brawl.bas",
+            &(stance_script_desc){.load_model = make_figure, .on_fault = fuzz_ignore_fault});
+    REQUIRE(script);
+    for (size_t i = 0; i < stance_script_chart_count(script); i++)
+        REQUIRE(stance_stage_add_chart(stage, stance_script_chart(script, i)).ok);
+}
+
 /* The charts and rigs take long to make, so they are kept, and each input gets a new stage. */
 static test_scene *open_scene(void) {
     static test_scene scene;
@@ -48,19 +69,18 @@ static test_scene *open_scene(void) {
             stance_stage_add_chart(scene.stage, scene.drone).ok &&
             stance_stage_add_chart(scene.stage, scene.fighter).ok &&
             stance_stage_add_rig(scene.stage, scene.spare_rig, "spare").ok);
+    add_brawl(scene.stage);
     return &scene;
 }
 
 static void use_stage(test_scene *scene) {
-    static stance_matrix model[64];
     stance_target targets[MOST_TARGETS];
     size_t count = stance_stage_targets(scene->stage, NULL, targets, MOST_TARGETS);
     for (size_t i = 0; i < count && i < MOST_TARGETS; i++) {
         stance_machine *machine = stance_target_machine(scene->stage, targets[i]);
         REQUIRE(machine && stance_machine_current_path(machine));
-        if (stance_target_animator(scene->stage, targets[i]))
-            stance_stage_sample(scene->stage, &targets[i], 1, 0.5, &(stance_pose){.model = model});
     }
+    fuzz_look_at_targets(scene->stage);
     fuzz_check_stage(scene->stage, 2);
     for (size_t i = 0; i < count && i < MOST_TARGETS; i++)
         stance_target_send(scene->stage, targets[i], i % 2 ? "hit" : "done", NULL);
@@ -121,6 +141,16 @@ static void make_calls(stance_stage *stage) {
     stance_mailbox_post(stance_machine_open_mailbox(hero, 0), "cheer", NULL);
     stance_machine_push(stance_target_machine(stage, 2), "Hurt", NULL);
     stance_stage_spawn(stage, NULL, &(stance_spawn){.name = "Wall", .shape.radius = 1});
+    stance_target_turn(stage, 1, &(stance_turn){.toward = 2, .speed = 1});
+    stance_target_knockback(stage, 2, &(stance_knockback){.from = 1, .distance = 1});
+    stance_target_slide(stage, 3, path[0]);
+    stance_target_ik(stage, 1, &(stance_ik){.look = &(stance_look){.fade = 0.1}, .toward = 2});
+    stance_target_set_fade(stage, 1, 0.2, true);
+    stance_target_set_rate(stage, 1, NULL, -1);
+    stance_target_seek(stage, 1, NULL, 0.1);
+    stance_machine_freeze(hero, 0.02, 0);
+    stance_stage_set_shared(stage, "blows", 3);
+    stance_stage_broadcast(stage, "cheer", &(stance_message){.values = {1}}, NULL);
 }
 
 static void offer_moments(fuzz_seed_fn *offer, bool recordings) {
@@ -145,11 +175,12 @@ static void offer_moments(fuzz_seed_fn *offer, bool recordings) {
 
 static void offer_saves(fuzz_seed_fn *offer) {
     offer_moments(offer, false);
-    fuzz_offer_files("tests/stage/samples/scene.save", offer);
+    fuzz_offer_files("tests/stage/samples/*.save", offer);
 }
 
 static void offer_recordings(fuzz_seed_fn *offer) {
     offer_moments(offer, true);
+    fuzz_offer_files("tests/stage/samples/brawl-v2.recording", offer);
 }
 
 const fuzz_target fuzz_save = {"save", run_save, offer_saves};

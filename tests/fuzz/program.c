@@ -36,7 +36,7 @@ static const char *write_script(void) {
     sample_release(&leg);
     return test_scratch_text(
         "duel.bas",
-        "STATE Knight\nVAR hp = 3\nWHEN PRESSED punch GOTO Attack\nReady:\n"
+        "STATE Knight\nVAR hp = 3, mood = \"calm\"\nWHEN PRESSED punch GOTO Attack\nReady:\n"
         "WHEN PRESSED forward GOTO Reel\nAttack:\nSEND hit TO Goblin\nReel:\nENDSTATE\n"
         "STATE Goblin\nMODEL \"leg.glb\"\nLurk:\nWHEN EVENT hit OR EVENT victory GOTO Reel\n"
         "Reel:\nPLAY \"Kick\"\nENDSTATE\n");
@@ -77,7 +77,11 @@ static void offer_scenarios(fuzz_seed_fn *offer) {
         "6 Knight separate Goblin\n6 Goblin play Kick\n7 * pause\n8 * resume\n8 Goblin stop\n"
         "9 Goblin start\n9 Knight change Ready reenter\n10 Goblin remove\n"
         "0.2s Knight send hit 2 3\n+1 Knight expect IN(Reel) AND hp > 0\n+.1s * print hp / 2\n";
+    static const char with_settings[] =
+        "script duel.bas\nrate 30\nseed 7\ncount 2\nstrict\n0 Knight set mood keen\n"
+        "1 Goblin post hit 0.1 1 2\n+2 Knight expect mood = \"keen\" OR DISTANCE(Goblin) < 1\n";
     offer(every_verb, sizeof every_verb - 1);
+    offer(with_settings, sizeof with_settings - 1);
     fuzz_offer_files("examples/fight/*.scenario", offer);
 }
 
@@ -101,7 +105,8 @@ static void offer_traced(const void *text, size_t size) {
     stance_script *script = fuzz_load_script(text, size);
     stance_stage *stage = fuzz_stage();
     stn_writer trace = fuzz_writer();
-    REQUIRE(script && stance_trace_stage(stage, &(stance_trace_desc){.sink = fuzz_sink(&trace)}));
+    REQUIRE(script &&
+            stance_trace_stage(stage, &(stance_trace_desc){.sink = fuzz_sink(&trace), .poses = 1}));
     stance_target target = stance_stage_spawn(stage, stance_script_chart(script, 0), NULL);
     for (stance_state_id state = 1; state < 4; state++) {
         stance_stage_tick(stage);
@@ -117,6 +122,7 @@ static void offer_traces(fuzz_seed_fn *offer) {
     offer_trace = offer;
     fuzz_offer_files("tests/lens/scenes/boxer.bas", offer_traced);
     fuzz_offer_files("tests/lens/scenes/sentry.bas", offer_traced);
+    fuzz_offer_files("tests/stage/samples/brawl.bas", offer_traced);
     fuzz_offer_files("tests/lens/*.trace", offer);
 }
 

@@ -4,9 +4,10 @@
 #include <stance/check.h>
 #include <stance/figure.h>
 #include <stance/scxml.h>
+#include <stance/strike.h>
 #include <stance/trace.h>
 
-enum { MOST_BLOCKS = 4, MOST_JOINTS = 64 };
+enum { MOST_BLOCKS = 12, MOST_JOINTS = 64 };
 
 static void copy_clip(const stance_rig *from, int clip, stance_rig *to) {
     stance_clip_info info = stance_rig_clip(from, clip);
@@ -20,14 +21,21 @@ static void copy_clip(const stance_rig *from, int clip, stance_rig *to) {
         stance_rig_add_marker(to, info.name,
                               &(stance_marker_desc){marker.name, .time = marker.time});
     }
+    stance_window windows[STANCE_MAX_WINDOWS];
+    for (size_t i = 0, count = stance_rig_windows(from, clip, windows, STN_COUNT(windows));
+         i < count; i++)
+        stance_rig_add_window(to, info.name, &windows[i]);
 }
 
 /* The figure's joints, clips and markers without its keys, which would take most of the time. */
 static stance_rig *make_figure(const char *path, void *data) {
-    (void)path, (void)data;
-    static stance_rig *figure;
-    if (!figure)
-        figure = stance_figure_create(NULL);
+    (void)data;
+    static stance_rig *plain, *fight;
+    if (!plain) {
+        plain = stance_figure_create(NULL);
+        fight = stance_figure_create_fight(NULL);
+    }
+    const stance_rig *figure = strcmp(path, STANCE_FIGURE_FIGHT) == 0 ? fight : plain;
     const char *names[MOST_JOINTS];
     int parents[MOST_JOINTS], count = stance_rig_joint_count(figure);
     REQUIRE(count <= MOST_JOINTS);
@@ -47,10 +55,31 @@ static bool find_any_function(stance_script_function *function, void *data) {
     return function->name[0] != 'z';
 }
 
+/* The dungeon's files, each after those that it includes. */
+static const char *const dungeon_files[] = {"fighter.bas", "hero.bas",   "enemies.bas",
+                                            "king.bas",    "things.bas", "dungeon.bas"};
+
+static const char *dungeon_text(size_t file) {
+    static const char *texts[STN_COUNT(dungeon_files)];
+    if (!texts[file])
+        texts[file] = test_read_file(
+            test_format("%s/examples/dungeon/%s", TEST_SOURCE_DIR, dungeon_files[file]), NULL);
+    return texts[file];
+}
+
+static bool read_dungeon_file(const char *path, stance_sink sink, void *data) {
+    (void)data;
+    for (size_t i = 0; i < STN_COUNT(dungeon_files); i++)
+        if (strcmp(path, dungeon_files[i]) == 0)
+            return sink.write(dungeon_text(i), strlen(dungeon_text(i)), sink.data);
+    return false;
+}
+
 stance_script *fuzz_load_script(const void *text, size_t size) {
     return stance_script_load(text, size,
                               &(stance_script_desc){.find_function = find_any_function,
                                                     .load_model = make_figure,
+                                                    .read_file = read_dungeon_file,
                                                     .allocator = fuzz_allocator(),
                                                     .on_fault = fuzz_ignore_fault});
 }
@@ -122,19 +151,38 @@ static bool run_basic(const uint8_t *bytes, size_t size) {
 
 static fuzz_seed_fn *offer_script;
 
-/* The target gives a script no other files. */
+/* The target gives a script no other files than the dungeon's. */
 static void offer_if_whole(const void *text, size_t size) {
     const char *script = test_format("%.*s", (int)size, (const char *)text);
     if (!strstr(script, "INCLUDE \"") && !strstr(script, "CLIPS \""))
         offer_script(text, size);
 }
 
-static void offer_scripts(fuzz_seed_fn *offer) {
+void fuzz_offer_lone_scripts(fuzz_seed_fn *offer) {
     offer_script = offer;
     fuzz_offer_files("examples/*.bas", offer_if_whole);
     fuzz_offer_files("examples/*/*.bas", offer_if_whole);
     fuzz_offer_files("tests/*/*/*.bas", offer_if_whole);
+    fuzz_offer_files("tests/platforms/*.bas", offer_if_whole);
     fuzz_offer_blocks("basic", offer_if_whole);
+}
+
+/* As it is, and then as one text, so that changes reach all of it. */
+static void offer_dungeon(fuzz_seed_fn *offer) {
+    fuzz_offer_files("examples/dungeon/dungeon.bas", offer);
+    stn_writer whole = fuzz_writer();
+    for (size_t i = 0; i < STN_COUNT(dungeon_files); i++)
+        stn_write_bytes(&whole, dungeon_text(i), strlen(dungeon_text(i)));
+    stn_write_bytes(&whole, "", 1);
+    for (char *at = (char *)whole.bytes; (at = strstr(at, "INCLUDE"));)
+        *at = '\'';
+    offer(whole.bytes, whole.size - 1);
+    stn_writer_release(&whole);
+}
+
+static void offer_scripts(fuzz_seed_fn *offer) {
+    fuzz_offer_lone_scripts(offer);
+    offer_dungeon(offer);
 }
 
 const fuzz_target fuzz_basic = {"basic", run_basic, offer_scripts};

@@ -30,7 +30,7 @@ static bool load_script(const uint8_t *bytes, size_t size) {
 
 TEST(scripts_are_whole_or_refused) {
     start(load_script);
-    fuzz_basic.seeds(cut_everywhere);
+    fuzz_offer_lone_scripts(cut_everywhere);
     assert_in_range(refused, cuts / 2, cuts - 1);
 }
 
