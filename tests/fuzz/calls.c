@@ -10,10 +10,12 @@
 enum {
     CHARTS = 2,
     MOST_TARGETS = 8,
+    CROWD = 20,
     MOST_CALLS = 150,
     MOST_WAITING = 8192,
-    SEED_SIZE = 1500,
-    FUTURE_TICKS = 12
+    SEED_SIZE = 4000,
+    FUTURE_TICKS = 12,
+    MOST_WORK = 100000
 };
 
 typedef struct {
@@ -28,6 +30,7 @@ typedef struct {
     void *snapshot;
     size_t snapshot_size;
     uint64_t snapshot_hash;
+    size_t work;
 } call_run;
 
 static const stance_rig *the_rig(void) {
@@ -121,6 +124,14 @@ static void call_from_callback(stance_machine *machine, void *data) {
         REQUIRE(!stance_stage_tick(run->stage).ok && !stance_stage_destroy(run->stage).ok);
 }
 
+/* Endless changes and heaps of targets are slow by nature, so such a run is cut short. */
+static void count_work(stance_stage *stage, const stance_report *report, void *data) {
+    call_run *run = data;
+    size_t targets =
+        report->kind == STANCE_REPORT_TICK_ENDS ? stance_stage_targets(stage, NULL, NULL, 0) : 1;
+    run->work += targets * targets;
+}
+
 static void ignore_notice(const stance_machine *machine, const stance_notice *notice, void *data) {
     (void)machine, (void)data;
     REQUIRE(notice->text);
@@ -192,10 +203,78 @@ static void roll_back_lone(call_run *run) {
     free(snapshot);
 }
 
+static uint64_t hash_after_rewind(stance_stage *stage) {
+    stn_writer traced = fuzz_writer();
+    stance_debugger *debugger =
+        stance_debug_stage(stage, &(stance_debugger_desc){.trace = fuzz_sink(&traced)});
+    uint64_t start = stance_stage_ticks(stage);
+    char rewind[32];
+    (void)snprintf(rewind, sizeof rewind, "rewind %llu",
+                   (unsigned long long)start + FUTURE_TICKS / 2);
+    REQUIRE(debugger && stance_debugger_watch(debugger, true).ok);
+    fuzz_hash_after(stage, FUTURE_TICKS);
+    REQUIRE(stance_debugger_command(debugger, rewind, (stance_sink){0}).ok);
+    REQUIRE(stance_debugger_let_go(debugger).ok);
+    uint64_t hash = fuzz_hash_after(stage, (int)(start + FUTURE_TICKS - stance_stage_ticks(stage)));
+    REQUIRE(stance_debugger_close(debugger).ok);
+    stn_writer_release(&traced);
+    return hash;
+}
+
+/* A new stage has nothing left over that could stand in for what a save leaves out. With no
+ * observer, it also takes the quickest paths. */
+static void check_on_new_stage(call_run *run, bool debugged) {
+    stance_stage *first = run->stage;
+    take_snapshot(run);
+    uint64_t later = fuzz_hash_after(first, FUTURE_TICKS);
+    run->stage = stance_stage_create(
+        &(stance_stage_desc){.simd = debugged ? STANCE_SIMD_SCALAR : STANCE_SIMD_BEST,
+                             .allocator = fuzz_allocator(),
+                             .on_fault = fuzz_ignore_fault});
+    for (int i = CHARTS; i-- > 0;)
+        stance_stage_add_chart(run->stage, run->charts[i]);
+    REQUIRE(stance_stage_add_rig(run->stage, the_rig(), NULL).ok);
+    REQUIRE(stance_stage_load(run->stage, run->save.bytes, run->save.size).ok);
+    REQUIRE(stance_stage_hash(run->stage) == run->snapshot_hash);
+    REQUIRE(later ==
+            (debugged ? hash_after_rewind(run->stage) : fuzz_hash_after(run->stage, FUTURE_TICKS)));
+    fuzz_look_at_targets(run->stage);
+    REQUIRE(stance_stage_destroy(run->stage).ok);
+    run->stage = first;
+}
+
+/* Enough of one chart for its rules to run on whole columns. */
+static void spawn_crowd(call_run *run) {
+    if (stance_stage_targets(run->stage, NULL, NULL, 0) < MOST_TARGETS)
+        stance_stage_populate(run->stage, DRAW_FROM(&run->dice, run->charts), CROWD);
+}
+
+static void make_rare_call(call_run *run) {
+    fuzz_dice *dice = &run->dice;
+    uint32_t kind = draw_below(dice, 8);
+    stance_target target = (stance_target)draw_below(dice, 6);
+    if (kind == 0)
+        spawn_crowd(run);
+    else if (kind == 1)
+        fuzz_look_at_targets(run->stage);
+    else if (kind == 2)
+        stance_target_set_held(run->stage, target ? target : STANCE_EVERY_TARGET, "up",
+                               draw_below(dice, 2));
+    else if (kind == 3 && !run->is_recording)
+        check_on_new_stage(run, draw_flag(dice));
+    else
+        fuzz_hash_after(run->stage, 3);
+}
+
 static void make_call(call_run *run) {
     fuzz_dice *dice = &run->dice;
     uint32_t kind = draw_below(dice, 64);
     switch (kind) {
+    case 0:
+        if (is_long_input(dice))
+            make_rare_call(run);
+        REQUIRE(stance_stage_tick(run->stage).ok);
+        break;
     case 1:
         toggle_recording(run);
         break;
@@ -237,46 +316,6 @@ static void make_call(call_run *run) {
     }
 }
 
-static uint64_t hash_after_rewind(stance_stage *stage) {
-    stn_writer traced = fuzz_writer();
-    stance_debugger *debugger =
-        stance_debug_stage(stage, &(stance_debugger_desc){.trace = fuzz_sink(&traced)});
-    uint64_t start = stance_stage_ticks(stage);
-    char rewind[32];
-    (void)snprintf(rewind, sizeof rewind, "rewind %llu",
-                   (unsigned long long)start + FUTURE_TICKS / 2);
-    REQUIRE(debugger && stance_debugger_watch(debugger, true).ok);
-    fuzz_hash_after(stage, FUTURE_TICKS);
-    REQUIRE(stance_debugger_command(debugger, rewind, (stance_sink){0}).ok);
-    REQUIRE(stance_debugger_let_go(debugger).ok);
-    uint64_t hash = fuzz_hash_after(stage, (int)(start + FUTURE_TICKS - stance_stage_ticks(stage)));
-    REQUIRE(stance_debugger_close(debugger).ok);
-    stn_writer_release(&traced);
-    return hash;
-}
-
-/* A new stage has nothing left over that could stand in for what a save leaves out. With no
- * observer, it also takes the quickest paths. */
-static void check_on_new_stage(call_run *run, bool debugged) {
-    stance_stage *first = run->stage;
-    take_snapshot(run);
-    uint64_t later = fuzz_hash_after(first, FUTURE_TICKS);
-    run->stage = stance_stage_create(
-        &(stance_stage_desc){.simd = debugged ? STANCE_SIMD_SCALAR : STANCE_SIMD_BEST,
-                             .allocator = fuzz_allocator(),
-                             .on_fault = fuzz_ignore_fault});
-    for (int i = CHARTS; i-- > 0;)
-        stance_stage_add_chart(run->stage, run->charts[i]);
-    REQUIRE(stance_stage_add_rig(run->stage, the_rig(), "figure").ok);
-    REQUIRE(stance_stage_load(run->stage, run->save.bytes, run->save.size).ok);
-    REQUIRE(stance_stage_hash(run->stage) == run->snapshot_hash);
-    REQUIRE(later ==
-            (debugged ? hash_after_rewind(run->stage) : fuzz_hash_after(run->stage, FUTURE_TICKS)));
-    fuzz_look_at_targets(run->stage);
-    REQUIRE(stance_stage_destroy(run->stage).ok);
-    run->stage = first;
-}
-
 /* Gives the machine's save after a few calls, which are the same each time. */
 static stn_writer lone_future(const call_run *run, stance_machine *machine) {
     fuzz_dice dice = {run->dice.bytes, run->dice.size, 0};
@@ -308,12 +347,12 @@ static bool run_calls(const uint8_t *bytes, size_t size) {
                     .traced = fuzz_writer(),
                     .recording = fuzz_writer(),
                     .save = fuzz_writer()};
-    REQUIRE(stance_stage_add_rig(run.stage, the_rig(), "figure").ok);
     for (int i = 0; i < CHARTS; i++) {
         run.charts[i] =
             draw_chart(&run.dice, i ? "Two" : "One", the_rig(), call_from_callback, &run);
         stance_stage_add_chart(run.stage, run.charts[i]);
     }
+    REQUIRE(stance_stage_add_observer(run.stage, count_work, &run).ok);
     run.lone_chart = draw_chart(&run.dice, "Lone", the_rig(), call_from_callback, &run);
     run.lone = stance_machine_create(run.lone_chart, NULL);
     stance_animator_desc desc = fuzz_animator_desc();
@@ -323,16 +362,19 @@ static bool run_calls(const uint8_t *bytes, size_t size) {
     run.animator = stance_animator_create(the_rig(), &desc);
     REQUIRE(run.animator && stance_machine_add_observer(run.lone, ignore_notice, NULL).ok);
     spawn(&run, &run.dice);
+    if (is_long_input(&run.dice) && draw_flag(&run.dice))
+        spawn_crowd(&run);
     /* Only some runs, since a load also clears away what the calls before it may have spoilt. */
     bool loads_after_each_call = size > 0 && bytes[size - 1] % 4 == 3;
-    for (int i = 0; i < MOST_CALLS && run.dice.at < size; i++) {
+    for (int i = 0; i < MOST_CALLS && run.dice.at < size && run.work < MOST_WORK; i++) {
         make_call(&run);
         if (loads_after_each_call && !run.is_recording)
             fuzz_check_stage(run.stage, 0);
     }
     if (run.is_recording)
         toggle_recording(&run);
-    check_on_new_stage(&run, size % 4 == 1);
+    if (run.work < MOST_WORK)
+        check_on_new_stage(&run, size % 4 == 1);
     check_on_new_machine(&run);
 
     REQUIRE(stance_stage_destroy(run.stage).ok && stance_machine_destroy(run.lone).ok);
@@ -353,7 +395,7 @@ static void offer_noise(fuzz_seed_fn *offer) {
     for (int i = 0; i < 100; i++) {
         for (size_t at = 0; at < sizeof bytes; at++)
             bytes[at] = (uint8_t)test_random_below(&seed, 256);
-        offer(bytes, sizeof bytes);
+        offer(bytes, i % 2 ? sizeof bytes : 1500);
     }
 }
 

@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+bool is_long_input(const fuzz_dice *dice) {
+    return dice->size > 2000;
+}
+
 uint32_t draw_below(fuzz_dice *dice, uint32_t bound) {
     return dice->at < dice->size ? dice->bytes[dice->at++] % bound : 0;
 }

@@ -11,6 +11,8 @@ typedef struct {
     size_t size, at;
 } fuzz_dice;
 
+/* A long input has bytes to spare for fuller charts, more targets and more kinds of call. */
+bool is_long_input(const fuzz_dice *dice);
 uint32_t draw_below(fuzz_dice *dice, uint32_t bound);
 /* True one time in four. */
 bool draw_flag(fuzz_dice *dice);

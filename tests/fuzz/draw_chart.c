@@ -46,6 +46,13 @@ static stance_statement draw_deed(const chart_maker *maker) {
         {.kind = STANCE_DO_CHANGE, .name = "A", .value = "n"},
         {.kind = STANCE_DO_CHANGE, .name = "B"}};
     static const char *const variables[] = {"foe", NULL};
+    static const stance_statement spawning[] = {
+        {.kind = STANCE_DO_SET, .name = "spawned", .value = "spawned + 1"},
+        {.kind = STANCE_DO_SPAWN,
+         .name = "Two",
+         .value = "x, 0, a",
+         .variables = variables,
+         .arguments = "self"}};
     static const stance_statement deeds[] = {
         {.kind = STANCE_DO_CHOOSE, .then = {choices, 2}},
         {.kind = STANCE_DO_COOLDOWN},
@@ -54,15 +61,13 @@ static stance_statement draw_deed(const chart_maker *maker) {
         {.kind = STANCE_DO_BROADCAST},
         {.kind = STANCE_DO_RETAG},
         {.kind = STANCE_DO_POST, .arguments = "rnd"},
-        {.kind = STANCE_DO_SPAWN,
-         .name = "Two",
-         .value = "x, 0, a",
-         .variables = variables,
-         .arguments = "self"}};
-    /* A chart that spawned its own kind would make each run long. */
+        {.kind = STANCE_DO_IF, .value = "spawned < 2", .then = {spawning, 2}}};
+    /* A chart that spawned its own kind, or without end, would make each run long. */
     bool may_spawn = strcmp(stance_chart_name(maker->chart), "Two") != 0;
     stance_statement deed =
         deeds[draw_below(dice, (uint32_t)(sizeof deeds / sizeof *deeds) - !may_spawn)];
+    if (deed.kind == STANCE_DO_IF)
+        return deed;
     deed.name = deed.name ? deed.name : draw_event(dice);
     deed.time = draw_expression(dice);
     deed.time_in_updates = draw_flag(dice);
@@ -82,7 +87,15 @@ static stance_statement draw_steering(fuzz_dice *dice) {
                                               {.kind = STANCE_DO_CANCEL_TURN},
                                               {.kind = STANCE_DO_CANCEL_KNOCKBACK},
                                               {.kind = STANCE_DO_QUEUE_PHASE, .name = "after"}};
-    return DRAW_FROM(dice, steers);
+    static const stance_statement others[] = {
+        {.kind = STANCE_DO_FACE, .value = "a"},
+        {.kind = STANCE_DO_CANCEL_PLAY},
+        {.kind = STANCE_DO_CANCEL_TWEEN},
+        {.kind = STANCE_DO_CANCEL_MOTION},
+        {.kind = STANCE_DO_SET, .name = "a", .value = "a + dt"},
+        {.kind = STANCE_DO_SET, .name = "foe", .value = "nearest(One)"}};
+    return is_long_input(dice) && draw_below(dice, 2) ? DRAW_FROM(dice, others)
+                                                      : DRAW_FROM(dice, steers);
 }
 
 static stance_statement draw_statement(const chart_maker *maker) {
@@ -183,6 +196,8 @@ static void add_part(const chart_maker *maker) {
     fuzz_dice *dice = maker->dice;
     const char *state = draw_state(dice);
     uint32_t kind = draw_below(dice, 10);
+    if (is_long_input(dice) && draw_flag(dice))
+        kind = 6 + kind % 2;
     if (kind < 5) {
         add_rule(maker);
     } else if (kind < 7) {
@@ -231,10 +246,11 @@ stance_chart *draw_chart(fuzz_dice *dice, const char *name, const stance_rig *ri
         stance_chart_add_variable(
             chart, &(stance_variable_desc){variables[i], .integer = (i > 0) != draw_flag(dice)});
     stance_chart_add_variable(chart, &(stance_variable_desc){"pool", .shared = !draw_flag(dice)});
+    stance_chart_add_variable(chart, &(stance_variable_desc){.name = "spawned"});
     stance_chart_add_variable(chart, &(stance_variable_desc){"mood", .text = "calm"});
     for (size_t i = 0, count = STN_COUNT(states) - draw_below(dice, 3); i < count; i++)
         add_state(&maker, states[i]);
-    for (uint32_t parts = draw_below(dice, 20); parts > 0; parts--)
+    for (uint32_t parts = draw_below(dice, is_long_input(dice) ? 80 : 20); parts > 0; parts--)
         add_part(&maker);
     return chart;
 }

@@ -6,10 +6,11 @@
 set -eu
 cd "$(dirname "$0")/../.."
 
-limit="-max_total_time=${1:-600}"
-if [ "${1:-}" = short ]; then
-    limit="-runs=1500 -seed=1"
-    rm -rf build-fuzz/corpus
+seconds=${1:-600}
+corpora=build-fuzz/corpus
+if [ "$seconds" = short ]; then
+    corpora=build-fuzz/short-corpus
+    rm -rf "$corpora"
 fi
 [ $# -eq 0 ] || shift
 [ $# -gt 0 ] || set -- basic scenario gltf scxml save recording trace calls
@@ -25,13 +26,24 @@ with_fixed_addresses() {
     if setarch -R true 2>/dev/null; then setarch -R "$@"; else "$@"; fi
 }
 
+# The short pass gives each target about as much time.
+limit_for() {
+    case $seconds:$1 in
+    short:calls | short:trace) echo -seed=1 -runs=250 ;;
+    short:basic | short:scenario | short:recording) echo -seed=1 -runs=500 ;;
+    short:*) echo -seed=1 -runs=1500 ;;
+    *) echo "-max_total_time=$seconds" ;;
+    esac
+}
+
+# With so many edges, libFuzzer's entropic schedule would take more time than the targets do.
 fuzz() {
-    corpus=build-fuzz/corpus/$1
+    corpus=$corpora/$1
     log=build-fuzz/$1.log
     mkdir -p "$corpus"
-    # shellcheck disable=SC2086 # the limit may be two options
-    if with_fixed_addresses build-fuzz/bin/fuzzer --target="$1" --seeds="$corpus" $limit \
-        -max_len=8192 -timeout=300 -malloc_limit_mb=512 -print_final_stats=1 \
+    # shellcheck disable=SC2046 # the limit may be two options
+    if with_fixed_addresses build-fuzz/bin/fuzzer --target="$1" --seeds="$corpus" $(limit_for "$1") \
+        -entropic=0 -max_len=16384 -timeout=300 -malloc_limit_mb=512 -print_final_stats=1 \
         -artifact_prefix="build-fuzz/$1-" "$corpus" >"$log" 2>&1; then
         echo "$1: $(sed -n 's/^stat::number_of_executed_units: *//p' "$log") runs, nothing found"
     else
