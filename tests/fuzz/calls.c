@@ -15,7 +15,8 @@ enum {
     MOST_WAITING = 8192,
     SEED_SIZE = 4000,
     FUTURE_TICKS = 12,
-    MOST_WORK = 100000
+    MOST_WORK = 100000,
+    BYTES_PER_WORK = 64
 };
 
 typedef struct {
@@ -124,7 +125,7 @@ static void call_from_callback(stance_machine *machine, void *data) {
         REQUIRE(!stance_stage_tick(run->stage).ok && !stance_stage_destroy(run->stage).ok);
 }
 
-/* Endless changes and heaps of targets are slow by nature, so such a run is cut short. */
+/* Endless changes and heaps of targets or cues are slow by nature, so such a run is cut short. */
 static void count_work(stance_stage *stage, const stance_report *report, void *data) {
     call_run *run = data;
     size_t targets =
@@ -368,6 +369,7 @@ static bool run_calls(const uint8_t *bytes, size_t size) {
     bool loads_after_each_call = size > 0 && bytes[size - 1] % 4 == 3;
     for (int i = 0; i < MOST_CALLS && run.dice.at < size && run.work < MOST_WORK; i++) {
         make_call(&run);
+        run.work += stance_stage_snapshot_size(run.stage) / BYTES_PER_WORK;
         if (loads_after_each_call && !run.is_recording)
             fuzz_check_stage(run.stage, 0);
     }

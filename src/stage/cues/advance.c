@@ -46,8 +46,12 @@ static bool is_advancing(const stn_cue_instance *instance) {
 
 /* ---- The first pass ---- */
 
-static bool turn_has_come(stn_target_ref ref, const stn_cue_instance *instance) {
-    const stn_cue_instance *before = stn_target_find_instance(ref, instance->after);
+/* In a chain each waits for the one just before it, so a long chain needs no searches. */
+static bool turn_has_come(stn_target_ref ref, const stn_cue_instance *instance,
+                          const stn_cue_instance *previous) {
+    const stn_cue_instance *before = previous && previous->serial == instance->after
+                                         ? previous
+                                         : stn_target_find_instance(ref, instance->after);
     return !before || stn_instance_is_over(before);
 }
 
@@ -60,6 +64,7 @@ static void steer_every_instance(stn_target_ref ref) {
     uint64_t bit = stn_turn_bit(ref.row);
     uint32_t steered = 0, advanced = 0, gait = 0;
     bool is_settled = true;
+    const stn_cue_instance *previous = NULL;
     stn_animator_access access;
     stn_animator_access_open(&access, ref);
     turns->surveyed |= bit; /* until an observer stirs it again */
@@ -68,7 +73,7 @@ static void steer_every_instance(stn_target_ref ref) {
         const stn_cue_type *type = stn_instance_type(instance);
         is_settled &=
             instance->phase != STN_INSTANCE_WAITING && instance->phase != STN_INSTANCE_SHELVED;
-        if (instance->phase == STN_INSTANCE_WAITING && turn_has_come(ref, instance))
+        if (instance->phase == STN_INSTANCE_WAITING && turn_has_come(ref, instance, previous))
             (void)stn_instance_begin(ref, instance, &access);
         bool has_begun =
             instance->phase != STN_INSTANCE_WAITING && instance->phase != STN_INSTANCE_ENDED;
@@ -80,6 +85,7 @@ static void steer_every_instance(stn_target_ref ref) {
             advanced = add_link(advanced, link);
         if (access.queue.count > 0)
             stn_target_announce(ref, &access.queue);
+        previous = instance;
         link = instance->next;
     }
     if (stn_gait_steer(ref, stn_instance_at(ref, gait)))
