@@ -321,6 +321,9 @@ static uint32_t first_rule_for_later_events(const stn_frame *frame, stn_race *ra
         if (position < first)
             race->wanted = entry;
         first = position;
+        /* Nothing further on can matter, and to look would make a flood of events quadratic. */
+        if (first <= race->tried)
+            break;
     }
     return first;
 }
