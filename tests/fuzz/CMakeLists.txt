@@ -9,6 +9,8 @@ list(FILTER program_sources INCLUDE REGEX "/stance/(cli\\.c|(diagram|play|source
 list(FILTER program_sources EXCLUDE REGEX "/watch\\.c$")
 stance_add_tests(stance_gltf stance_scxml stance_viewer PkgConfig::JANSSON)
 target_sources(fuzz_helpers PRIVATE ${program_sources} ../gltf/sample.c ../stage/scene.c)
+# Built here without Graphviz, this stands in for the Lens's own.
+target_sources(fuzz_helpers INTERFACE ${PROJECT_SOURCE_DIR}/src/diagram/svg.c)
 target_include_directories(fuzz_helpers PRIVATE ${PROJECT_SOURCE_DIR}/tools/stance)
 target_compile_definitions(fuzz_helpers PRIVATE STANCE_HAS_JANSSON STANCE_HAS_GLTF)
 # The viewer reads files with the program's code, so each archive needs the other.

@@ -99,8 +99,9 @@ static inline const stn_cue_type *stn_instance_type(const stn_cue_instance *inst
     return stn_cue_types[instance->kind];
 }
 
-static inline bool stn_mode_is_among(unsigned mode, unsigned modes) {
-    return modes >> mode & 1;
+/* It is also asked of modes that have yet to be checked. */
+static inline bool stn_mode_is_among(unsigned mode, uint16_t modes) {
+    return mode < 16 && (modes >> mode & 1);
 }
 
 static inline bool stn_plan_needs_rig(const stn_cue_plan *plan) {
