@@ -26,12 +26,12 @@ with_fixed_addresses() {
     if setarch -R true 2>/dev/null; then setarch -R "$@"; else "$@"; fi
 }
 
-# The short pass gives each target about as much time.
+# The short pass gives the slow targets fewer runs.
 limit_for() {
     case $seconds:$1 in
-    short:calls | short:trace) echo -seed=1 -runs=250 ;;
-    short:basic | short:scenario | short:recording) echo -seed=1 -runs=500 ;;
-    short:*) echo -seed=1 -runs=1500 ;;
+    short:calls | short:trace) echo -seed=1 -runs=500 ;;
+    short:basic | short:scenario | short:recording) echo -seed=1 -runs=1500 ;;
+    short:*) echo -seed=1 -runs=4000 ;;
     *) echo "-max_total_time=$seconds" ;;
     esac
 }
