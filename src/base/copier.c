@@ -30,6 +30,7 @@ static bool snapshot_has_left(stn_copier *copier, uint64_t size) {
 void stn_copy_bytes(stn_copier *copier, void *state, size_t size) {
     if (size == 0 || (stn_copier_is_reading(copier) && !snapshot_has_left(copier, size)))
         return;
+    STN_ASSERT(state || copier->pass != STN_COPY_OUT);
     if (copier->pass == STN_COPY_OUT)
         memcpy(copier->to + copier->at, state, size);
     else if (copier->pass == STN_COPY_IN && state)

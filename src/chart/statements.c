@@ -1,5 +1,6 @@
 #include "chart/statements.h"
 
+#include "base/assert.h"
 #include "base/bytes.h"
 #include "chart/events.h"
 #include "chart/expression/print.h"
@@ -129,6 +130,7 @@ static stance_result compile_choices(statement_compiler *compiler, const stance_
                              "each choice must be a STANCE_DO_CHANGE");
     STN_TRY(compile_statement_list(compiler, choices, &statement->then));
     const stance_statement *written = choices.items;
+    STN_ASSERT(written);
     for (stn_statement *choice = statement->then; choice; choice = choice->next, written++) {
         choice->reenter = true;
         STN_TRY(
@@ -223,6 +225,7 @@ static stance_result compile_subject(stance_chart *chart, const stance_statement
 static stance_result check_assigned_type(const stance_chart *chart,
                                          const stn_statement *statement) {
     const stn_variable *variable = &chart->variables[statement->id - 1];
+    STN_ASSERT(statement->value);
     const stn_node *value = statement->value->root;
     if (value->textual && !variable->textual)
         return stn_refuse(STANCE_BAD_EXPRESSION,

@@ -1,5 +1,6 @@
 #include "debug/machines.h"
 
+#include "base/assert.h"
 #include "base/text.h"
 #include "debug/breakpoints.h"
 #include "debug/clock.h"
@@ -145,6 +146,7 @@ static void name_after_chart(const stance_debugger *debugger, const stance_machi
 static stance_result add_lone_machine(stance_debugger *debugger, stance_machine *machine,
                                       const char *name, bool has_twin) {
     STN_TRY(check_lone_machine(debugger, machine));
+    STN_ASSERT(machine);
     char made[2 * STANCE_MAX_NAME];
     if (!name) {
         name_after_chart(debugger, machine, has_twin, made);

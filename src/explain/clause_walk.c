@@ -1,5 +1,6 @@
 #include "explain/clause_walk.h"
 
+#include "base/assert.h"
 #include "chart/expression/words.h"
 
 /* Words that read only these say all there is to say by holding or not. */
@@ -31,6 +32,7 @@ static bool walk_joined(const stn_clause_walk *walk, stn_condition_clause clause
         bool second = walk_joined(walk, clause, joint);
         return decided ? first : second;
     }
+    STN_ASSERT(walk->holds || !clause.asked);
     clause.held = clause.asked && walk->holds(node, walk->data);
     walk->visit(&clause, walk->data);
     const stn_node *group = inside_nots(node);

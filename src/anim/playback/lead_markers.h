@@ -22,7 +22,7 @@ typedef struct {
 /* For an update that begins with the lead at `time`. */
 stn_marker_source stn_lead_choose_markers(stn_layer_update *update, const stn_blend *blend,
                                           double time);
-void stn_leg_fire_markers(const stn_layer_update *update, int clip, stn_leg leg);
+void stn_leg_fire_markers(const stn_layer_update *update, int number, stn_leg leg);
 
 /* Both of those, for a lead that simply runs forwards. */
 void stn_lead_fire_markers(stn_layer_update *update, const stn_blend *blend, stn_stretch stretch);

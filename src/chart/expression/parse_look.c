@@ -41,7 +41,7 @@ bool stn_parser_sees_second_argument(const stn_parser *parser) {
     char quote = '\0';
     for (const char *at = parser->at; *at && depth >= 0; at++) {
         if (quote)
-            quote = *at == quote ? '\0' : quote;
+            quote = (char)(*at == quote ? '\0' : quote);
         else if (*at == '"' || *at == '\'')
             quote = *at;
         else if (*at == ',' && depth == 0)

@@ -1,5 +1,6 @@
 #include "chart/expression/parse_name.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "chart/expression/parse_look.h"
 #include "chart/expression/words.h"
@@ -80,11 +81,13 @@ static void note_wrong_count(stn_parser *parser, const stn_word *word, const cha
 }
 
 static stn_node *word_node(stn_parser *parser, const stn_word *word, stn_node *arguments) {
-    if (stn_word_op(word) == STN_OP_ANGLE)
+    stn_op op = stn_word_op(word);
+    STN_ASSERT(arguments || op != STN_OP_AS_TEXT);
+    if (op == STN_OP_ANGLE)
         return stn_parser_look(parser, STN_OP_ANGLE, NULL, arguments);
-    if (stn_word_op(word) == STN_OP_AS_TEXT && arguments->textual)
+    if (op == STN_OP_AS_TEXT && arguments->textual)
         return arguments;
-    stn_node *node = stn_parser_branch(parser, stn_word_op(word), 0, arguments);
+    stn_node *node = stn_parser_branch(parser, op, 0, arguments);
     if (!node)
         return NULL;
     if ((word->reads & STN_READS_CHANCE) && !parser->options->draws)

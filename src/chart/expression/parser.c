@@ -1,5 +1,6 @@
 #include "chart/expression/parser.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "chart/expression/words.h"
 
@@ -150,6 +151,7 @@ static void fold_constants(stn_node *node) {
 }
 
 static void recognise_test(stn_node *node) {
+    STN_ASSERT(node->first && node->first->next);
     stn_node *left = node->first;
     stn_node *right = left->next;
     if (left->op == STN_OP_NUMBER && right->op == STN_OP_VARIABLE) {
@@ -168,6 +170,7 @@ static void recognise_test(stn_node *node) {
 
 /* A variable or a constant that is plainly a number. Others' variables and values may be either. */
 static bool is_plainly_a_number(const stn_node *node) {
+    STN_ASSERT(node);
     return !node->textual && (node->op == STN_OP_NUMBER || node->op == STN_OP_VARIABLE);
 }
 

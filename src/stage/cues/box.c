@@ -1,5 +1,6 @@
 #include "stage/cues/box.h"
 
+#include "base/assert.h"
 #include "base/text.h"
 #include "stage/cues/chart_cues.h"
 #include "stage/cues/defaults.h"
@@ -121,6 +122,7 @@ static stance_result begin_box(stn_target_ref ref, stn_cue_instance *instance,
         if (older == instance || !stn_instance_is(older, STN_CUE_BOX))
             continue;
         const stn_cue *other = stn_instance_cue(ref, older);
+        STN_ASSERT(cue && other); /* a box is only ever a chart's */
         if (other == cue && older->visit == instance->visit)
             twin = older;
         else if (twin && !((other->plan.mode ^ cue->plan.mode) & STN_BOX_HURTS))

@@ -35,6 +35,7 @@ static void tell_of_contact(stance_stage *stage, stn_contact pair, bool begins) 
 /* A chart's tag always has room, however many the game has given out. */
 static stance_result tag_number(stance_stage *stage, stance_target target, uint16_t *tag) {
     stn_target_ref ref = stn_stage_lookup(stage, target);
+    STN_ASSERT(ref.group);
     const stn_body *body = stn_target_column(ref, STN_COLUMN_BODY);
     uint32_t number = body ? body->tag : 0;
     if (!number)

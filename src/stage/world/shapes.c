@@ -1,5 +1,6 @@
 #include "stage/world/shapes.h"
 
+#include "base/assert.h"
 #include "stage/space/capsule.h"
 #include "stage/world/body.h"
 #include "stage/world/stride.h"
@@ -95,6 +96,7 @@ static bool add_group_volumes(stn_grid *grid, stn_group *group, bool *any_swept)
  * they touch, only where they are counts, so that they part on time. */
 static bool shapes_did_meet(const stance_stage *stage, stn_contact pair) {
     stn_target_ref refs[] = {stn_stage_lookup(stage, pair.low), stn_stage_lookup(stage, pair.high)};
+    STN_ASSERT(refs[0].group && refs[1].group);
     stance_shape a = stn_target_shape(refs[0]), b = stn_target_shape(refs[1]);
     if (!a.swept && !b.swept)
         return true;

@@ -95,9 +95,10 @@ double bench_cost_of_removals(uint32_t n) {
     job self = start_job(n);
     for (stance_target target = 1; self.ok && target < (stance_target)n; target++)
         self.ok = stance_stage_set_contact(self.stage, target, target + 1, true).ok;
+    uint32_t period = n > CALL_TICKS ? n / CALL_TICKS : 1;
     for (uint32_t i = 1; self.ok && i <= n; i++)
         self.ok = stance_stage_remove(self.stage, (stance_target)i).ok &&
-                  (i % (n / CALL_TICKS) != 0 || stance_stage_tick(self.stage).ok);
+                  (i % period != 0 || stance_stage_tick(self.stage).ok);
     return finish_job(&self, n);
 }
 

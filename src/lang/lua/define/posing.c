@@ -5,15 +5,14 @@
 
 #include <float.h>
 
+#define IK_OFFSET(part, member) (offsetof(stn_lua_ik, part) + offsetof(stance_##part, member))
 #define IK_FIELD(part, member, how)                                                                \
-    .name = #member, .kind = (how), .offset = offsetof(stn_lua_ik, part.member)
+    .name = #member, .kind = (how), .offset = IK_OFFSET(part, member)
 #define IK_FORMULA(part, member, how)                                                              \
     IK_FIELD(part, member, how), .expression = offsetof(stn_lua_ik, ik.expressions.member)
 #define IK_SHARED_FIELDS(part)                                                                     \
     {IK_FORMULA(part, weight, STN_FIELD_NUMBER)},                                                  \
-        {IK_FORMULA(part, fade, STN_FIELD_ZEROABLE),                                               \
-         .second = offsetof(stn_lua_ik, part.no_fade)},                                            \
-    {                                                                                              \
+        {IK_FORMULA(part, fade, STN_FIELD_ZEROABLE), .second = IK_OFFSET(part, no_fade)}, {        \
         IK_FIELD(ik, detached, STN_FIELD_FLAG)                                                     \
     }
 
