@@ -89,6 +89,6 @@ const char **cli_split_names(stn_arena *arena, const char *list);
 /* For the languages. Adding prints why when it fails. The other is a stance_model_fn whose data is
  * the source: it reads through `files`, and knows the built-in figure. */
 bool cli_source_add_chart(cli_source *source, stance_chart *chart);
-stance_rig *cli_source_load_model(const char *path, void *source);
+stance_rig *cli_source_load_model(const char *path, void *data);
 
 #endif
