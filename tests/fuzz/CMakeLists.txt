@@ -3,7 +3,7 @@ if(NOT TARGET stance_gltf OR NOT TARGET stance_scxml OR NOT TARGET stance_viewer
   return()
 endif()
 
-# The parts of the stance program that read scenarios and traces. Lua stays out.
+# The parts of the stance program that read scenarios and traces. Graphviz and Lua stay out.
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/stance/*.c)
 list(FILTER program_sources INCLUDE REGEX "/stance/(cli\\.c|(diagram|play|source)/)")
 list(FILTER program_sources EXCLUDE REGEX "/watch\\.c$")
@@ -18,7 +18,7 @@ target_link_libraries(fuzz_helpers INTERFACE
   $<TARGET_FILE:stance_viewer> $<TARGET_FILE:fuzz_helpers>)
 
 if("${CMAKE_C_FLAGS_DEBUG}" MATCHES "fuzzer-no-link")
-  add_executable(fuzzer fuzzer/entry.c ${PROJECT_SOURCE_DIR}/tools/stance/diagram/known_leaks.c)
+  add_executable(fuzzer fuzzer/entry.c)
   stance_configure(fuzzer)
   target_link_libraries(fuzzer PRIVATE fuzz_helpers)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
