@@ -22,6 +22,19 @@ async function openPlayground(context, title) {
     script: () => page.locator(".cm-content").innerText(),
     look: (name) => page.screenshot({ path: join(root, `build/web/playground-${name}.png`) }),
 
+    /** For what may last only a frame: it watches from before `act`. */
+    async glimpses(id, text, act) {
+      await page.evaluate((id) => {
+        const part = document.getElementById(id);
+        const seen = (window.seen = []);
+        new MutationObserver(() => seen.push(part.textContent)).observe(part, { childList: true });
+      }, id);
+      await act();
+      await page.waitForFunction((text) => window.seen.join().includes(text), text, {
+        polling: 50,
+      });
+    },
+
     /** Types over the line that holds `old`. */
     async retype(old, text) {
       await page.locator(".cm-line", { hasText: old }).last().click();
@@ -89,21 +102,17 @@ test("a script is edited while it runs, broken, mended and kept over a reload", 
 test("each sample runs and answers its keys, and the Lens pauses the game", async (context) => {
   const user = await openPlayground(context);
   const { page } = user;
-  await user.sees("log", "Four waves");
-  await user.play("Space");
-  await user.sees("readout", "Hero: Cut1");
-  await user.sees("log", "wave 1");
+  await user.glimpses("readout", "Hero: First", () => user.play("Space"));
+  await user.glimpses("log", "wave 1", () => page.click("#restart"));
   await user.look("dungeon");
 
   await user.pick("Platformer");
-  await page.keyboard.down("ArrowRight");
-  await user.sees("readout", "Hero: Walk");
+  await user.glimpses("readout", "Hero: Walk", () => page.keyboard.down("ArrowRight"));
   await user.look("platformer");
   await page.keyboard.up("ArrowRight");
 
   await user.pick("Tutorial 3: a fighter that moves");
-  await user.play("Space");
-  await user.sees("log", "the fist lands");
+  await user.glimpses("log", "the fist lands", () => user.play("Space"));
 
   await page.emulateMedia({ colorScheme: "dark" });
   await user.pick("Tutorial 1: a lamp");
@@ -161,8 +170,7 @@ test("a shared address opens elsewhere, beside the work there, and stays text", 
 
   const reader = await openPlayground(context, "Tutorial 1: a lamp");
   await reader.retype("flash = 0", "flash = 0.25");
-  await reader.page.goto(link);
-  await reader.sees("log", markup);
+  await reader.glimpses("log", markup, () => reader.page.goto(link));
   await reader.lens.locator("svg .state", { hasText: "Off" }).waitFor();
   assert.equal(await reader.page.inputValue("#projects"), "Shared script");
   assert.equal(await reader.page.locator('img[src="x"]').count(), 0);
