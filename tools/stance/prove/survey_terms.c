@@ -1,5 +1,6 @@
 #include "prove/survey_terms.h"
 
+#include "base/assert.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -38,6 +39,7 @@ void clock_note_time(clock_facts *clock, double ticks) {
 /* ---- Expressions ---- */
 
 static number_set *numbers_of(survey_site site, const stance_term_info *term) {
+    STN_ASSERT(site.facts);
     if (site.is_invariant)
         return NULL;
     if (term->kind == STANCE_TERM_VARIABLE)

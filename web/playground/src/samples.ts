@@ -18,9 +18,9 @@ function sample(level: string, main: string, folder?: string): Project {
 
 export const samples = new Map([
   ["Dungeon", sample("dungeon", "dungeon.bas", "/dungeon/")],
-  ["Tutorial 1: a lamp", sample("plain", "lamp.bas")],
-  ["Tutorial 2: a fighter that commits", sample("plain", "commit.bas")],
-  ["Tutorial 3: a fighter that moves", sample("plain", "fighter.bas")],
+  ["Tutorial 1: a lamp", sample("plain", "samples/lamp.bas")],
+  ["Tutorial 2: a fighter that commits", sample("plain", "samples/commit.bas")],
+  ["Tutorial 3: a fighter that moves", sample("plain", "samples/fighter.bas")],
   ["Platformer", sample("platformer", "platformer.bas")],
-  ["Crowd", sample("field", "flock.bas")],
+  ["Crowd", sample("field", "samples/flock.bas")],
 ]);
