@@ -51,6 +51,7 @@ static test_body character_body(const stance_rig *rig, int which) {
 }
 
 static void check_on_the_others(int which) {
+    (void)test_data_path(characters[0].file); /* any skip comes before there is a rig to leak */
     stance_rig *source = load_character(which);
     test_body from = character_body(source, which);
     int plantings = 0;
