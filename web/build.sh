@@ -13,10 +13,7 @@ emcc() {
     NODE_PATH=/usr/share/nodejs command emcc -O2 -msimd128 -fno-slp-vectorize -fno-vectorize "$@"
 }
 
-if ! cmp -s package-lock.json node_modules/.installed; then
-    npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
-    cp package-lock.json node_modules/.installed
-fi
+"$root/tools/lens/install.sh" "$root/web"
 
 # The drop-in compiles in a fraction of the time that its files take one by one.
 cmake -DOUTPUT="$work" -P "$root/cmake/DropIn.cmake"

@@ -94,11 +94,6 @@ export class Debugger extends Follower {
     return { ...result, reply: new TextDecoder().decode(reply) };
   }
 
-  /** Whether the next tick will run. A game that has logic of its own holds that too. */
-  beginTick(): boolean {
-    return this.runtime.c.debuggerBeginTick(this);
-  }
-
   /** For the Lens's page: a line that lists the arrows of a chart in the trace, and then its DOT. */
   drawChart(record: Uint8Array, seen: string): string {
     const { runtime } = this;
